@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Unwraps a file down to its dicts, without looking inside them. */
+
+#include "archive.h"
+#include "bounds.h"
+#include "elf_file.h"
+#include "format.h"
+#include "notes.h"
+
+/* What ld calls the parent; a bare dict gets the same name. */
+#define LD_PARENT_NAME	".ctf"
+#define FIRST_GCC_WITH_ARRAYS_IN_ORDER 14
+
+/* As strcmp(), but with '-' and '_' equal. */
+int kctf_module_name_cmp(const char *a, const char *b)
+{
+	for (;; a++, b++) {
+		u8 left = *a == '-' ? '_' : *a;
+		u8 right = *b == '-' ? '_' : *b;
+
+		if (left != right || !left)
+			return left - right;
+	}
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+	const struct kctf_entry *left = a, *right = b;
+	int order = kctf_module_name_cmp(left->name, right->name);
+
+	if (order)
+		return order;
+	/* ld can use a name twice; keep those in the order of the file. */
+	return (left->dict.data > right->dict.data) -
+	       (left->dict.data < right->dict.data);
+}
+
+const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
+					   const char *name)
+{
+	u32 low = 0, high = archive->nr_entries;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (kctf_module_name_cmp(archive->entries[middle].name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (low == archive->nr_entries ||
+	    kctf_module_name_cmp(archive->entries[low].name, name))
+		return NULL;
+	return &archive->entries[low];
+}
+
+static int read_entry(struct kctf_bytes table, u32 index,
+		      struct kctf_entry *entry, struct kctf_error *error)
+{
+	const u8 *stored = table.data + sizeof(struct kctf_archive_header) +
+			   index * sizeof(struct kctf_archive_entry);
+	u64 names_at = get_unaligned_le64(table.data + offsetof(struct kctf_archive_header, names));
+	u64 dicts_at = get_unaligned_le64(table.data + offsetof(struct kctf_archive_header, dicts));
+	struct kctf_bytes rest;
+	u64 size;
+
+	if (!kctf_bytes_from(table, names_at, &rest) ||
+	    !kctf_bytes_from(rest, get_unaligned_le64(stored), &rest))
+		goto no_name;
+	if (rest.size > KCTF_MAX_NAME)
+		rest.size = KCTF_MAX_NAME;
+	entry->name = kctf_bytes_string(rest, 0);
+	if (!entry->name)
+		goto no_name;
+
+	if (!kctf_bytes_from(table, dicts_at, &rest) ||
+	    !kctf_bytes_from(rest, get_unaligned_le64(stored + sizeof(u64)), &rest) ||
+	    rest.size < sizeof(size))
+		size = 0;
+	else
+		size = get_unaligned_le64(rest.data);
+	/* A dict that is out of bounds stays empty, and fails alone when opened. */
+	if (size >= sizeof(size))
+		kctf_bytes_slice(rest, sizeof(size), size - sizeof(size), &entry->dict);
+	return 0;
+
+no_name:
+	return kctf_corrupt(error, "truncated or corrupt: the name of dict %u lies outside the archive",
+			    index);
+}
+
+static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
+		      struct kctf_error *error)
+{
+	u64 model, count;
+	int err;
+	u32 i;
+
+	if (table.size < sizeof(struct kctf_archive_header))
+		return kctf_corrupt(error, "truncated: the archive header is incomplete");
+	model = get_unaligned_le64(table.data + offsetof(struct kctf_archive_header, model));
+	count = get_unaligned_le64(table.data + offsetof(struct kctf_archive_header, nr_dicts));
+	if (!count)
+		return kctf_corrupt(error, "the archive holds no dicts");
+	if (count > KCTF_MAX_DICTS)
+		return kctf_fail(error, -E2BIG, "the archive claims %llu dicts; the limit is %u",
+				 count, KCTF_MAX_DICTS);
+	if (count * sizeof(struct kctf_archive_entry) >
+	    table.size - sizeof(struct kctf_archive_header))
+		return kctf_corrupt(error, "truncated: the archive's table of dicts is incomplete");
+
+	/* ld can get the model wrong, so the ELF class goes first. */
+	if (!archive->pointer_size &&
+	    (model == KCTF_MODEL_ILP32 || model == KCTF_MODEL_LP64))
+		archive->pointer_size = model == KCTF_MODEL_LP64 ? 8 : 4;
+
+	archive->entries = kctf_zalloc(count, sizeof(*archive->entries));
+	if (!archive->entries)
+		return kctf_no_memory(error);
+	archive->nr_entries = count;
+	for (i = 0; i < count; i++) {
+		err = read_entry(table, i, &archive->entries[i], error);
+		if (err)
+			return err;
+	}
+	kctf_sort(archive->entries, count, sizeof(*archive->entries), compare_entries);
+	return 0;
+}
+
+static int read_dicts(struct kctf_archive *archive, struct kctf_bytes ctf,
+		      struct kctf_error *error)
+{
+	if (ctf.size >= sizeof(u64) &&
+	    get_unaligned_le64(ctf.data) == KCTF_ARCHIVE_MAGIC)
+		return read_table(archive, ctf, error);
+
+	archive->entries = kctf_zalloc(1, sizeof(*archive->entries));
+	if (!archive->entries)
+		return kctf_no_memory(error);
+	archive->entries->name = LD_PARENT_NAME;
+	archive->entries->dict = ctf;
+	archive->nr_entries = 1;
+	return 0;
+}
+
+static void find_special_entries(struct kctf_archive *archive)
+{
+	archive->parent = kctf_archive_find(archive, KCTF_PARENT_NAME);
+	if (!archive->parent)
+		archive->parent = kctf_archive_find(archive, LD_PARENT_NAME);
+	if (!archive->parent && archive->nr_entries == 1)
+		archive->parent = archive->entries;
+
+	/* libctf can leave "vmlinux" empty and put its types under this name. */
+	archive->vmlinux = kctf_archive_find(archive, KCTF_VMLINUX_NAME "#0");
+	if (!archive->vmlinux)
+		archive->vmlinux = kctf_archive_find(archive, KCTF_VMLINUX_NAME);
+	if (archive->vmlinux == archive->parent)
+		archive->vmlinux = NULL;
+}
+
+/* Return: 12 for "GCC: (Debian 12.2.0-14) 12.2.0"; 0 for another tool. */
+static unsigned int gcc_major_version(const char *comment)
+{
+	const char *digit = strchr(comment, ')');
+	unsigned int major = 0;
+
+	if (strncmp(comment, "GCC: (", 6) || !digit || digit[1] != ' ')
+		return 0;
+	for (digit += 2; isdigit((u8)*digit) && major < 1000; digit++)
+		major = major * 10 + *digit - '0';
+	return major;
+}
+
+/*
+ * A link lists the compiler of every input, the C library's too. The newest
+ * is the one that the user ran.
+ */
+static enum kctf_array_order array_order_of(struct kctf_bytes comments)
+{
+	unsigned int newest = 0;
+	const char *comment;
+	size_t at = 0;
+
+	while ((comment = kctf_bytes_string(comments, at))) {
+		unsigned int major = gcc_major_version(comment);
+
+		newest = max(newest, major);
+		at += strlen(comment) + 1;
+	}
+	if (!newest)
+		return KCTF_ARRAYS_UNKNOWN;
+	return newest < FIRST_GCC_WITH_ARRAYS_IN_ORDER ? KCTF_ARRAYS_REVERSED :
+							 KCTF_ARRAYS_IN_ORDER;
+}
+
+static int read_notes(struct kctf_archive *archive, struct kctf_bytes notes,
+		      struct kctf_error *error)
+{
+	u32 version;
+
+	if (notes.size < sizeof(struct kctf_notes_header) ||
+	    memcmp(notes.data, KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC)))
+		return kctf_corrupt(error, "the " KCTF_NOTES_SECTION " section is corrupt");
+	version = get_unaligned_le32(notes.data + offsetof(struct kctf_notes_header, version));
+	if (version != KCTF_NOTES_VERSION)
+		return kctf_corrupt(error, "archive format %u is unknown to this kctf, which reads format %u",
+				    version, KCTF_NOTES_VERSION);
+	archive->from_ctftool = true;
+	archive->array_order = KCTF_ARRAYS_IN_ORDER;
+	return 0;
+}
+
+static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
+		    struct kctf_error *error)
+{
+	struct kctf_bytes ctf, notes, comments;
+	struct kctf_elf elf;
+	int err;
+
+	err = kctf_elf_open(&elf, file, error) ?:
+	      kctf_elf_section(&elf, ".ctf", &ctf, error) ?:
+	      kctf_elf_section(&elf, ".comment", &comments, error) ?:
+	      kctf_elf_section(&elf, KCTF_NOTES_SECTION, &notes, error);
+	if (err)
+		return err;
+	if (!ctf.size)
+		return kctf_fail(error, -ENODATA, "this ELF file has no CTF; compile it with -gctf");
+
+	archive->pointer_size = elf.word_size;
+	archive->array_order = array_order_of(comments);
+	err = read_dicts(archive, ctf, error);
+	if (!err && notes.data)
+		err = read_notes(archive, notes, error);
+	return err;
+}
+
+/* Return: 0, -ENODATA for an ELF file without CTF, or another negative errno. */
+int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
+		      struct kctf_error *error)
+{
+	int err;
+
+	*archive = (struct kctf_archive) {};
+	if (!file.size)
+		return kctf_corrupt(error, "the file is empty");
+	if (kctf_elf_matches(file))
+		err = read_elf(archive, file, error);
+	else
+		err = read_dicts(archive, file, error);
+	if (err) {
+		kctf_archive_close(archive);
+		return err;
+	}
+	find_special_entries(archive);
+	return 0;
+}
+
+void kctf_archive_close(struct kctf_archive *archive)
+{
+	kctf_free(archive->entries);
+	*archive = (struct kctf_archive) {};
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef KCTF_ARCHIVE_H
+#define KCTF_ARCHIVE_H
+
+#include "bytes.h"
+#include "error.h"
+
+enum kctf_array_order {
+	KCTF_ARRAYS_UNKNOWN,
+	KCTF_ARRAYS_IN_ORDER,
+	/* As GCC before 14 writes them: a[2][3] is 3 arrays of 2. */
+	KCTF_ARRAYS_REVERSED,
+};
+
+/* One dict of a file, not yet decoded. */
+struct kctf_entry {
+	const char *name;
+	struct kctf_bytes dict;
+};
+
+/*
+ * The dicts of an ELF file, an archive or a bare dict. It points into the
+ * file's bytes, and so do the layers opened from it.
+ */
+struct kctf_archive {
+	struct kctf_entry *entries;	/* sorted by kctf_module_name_cmp() */
+	u32 nr_entries;
+	const struct kctf_entry *parent;	/* or the only dict; may be NULL */
+	const struct kctf_entry *vmlinux;	/* NULL unless it is a child */
+	enum kctf_array_order array_order;
+	u8 pointer_size;		/* 0 if the file does not say */
+	bool from_ctftool;
+};
+
+int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
+		      struct kctf_error *error);
+void kctf_archive_close(struct kctf_archive *archive);
+const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
+					   const char *name);
+int kctf_module_name_cmp(const char *a, const char *b);
+
+#endif /* KCTF_ARCHIVE_H */

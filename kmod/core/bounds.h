@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The limits that bound every allocation, walk and answer. */
+#ifndef KCTF_BOUNDS_H
+#define KCTF_BOUNDS_H
+
+#define KCTF_MAX_ARCHIVE_SIZE	(256U << 20)
+#define KCTF_MAX_DICTS		65536U
+/* Of one dict, inflated. The fields of struct kctf_slot depend on it. */
+#define KCTF_MAX_DICT_SIZE	(128U << 20)
+#define KCTF_MAX_TYPES		(4U << 20)
+#define KCTF_MAX_NAME		4096U
+/* Different definitions of one name in one dict. */
+#define KCTF_MAX_NAMESAKES	1024U
+/* Types in a chain of typedefs, pointers, arrays or members held by value. */
+#define KCTF_MAX_CHAIN		128U
+/* Structs within structs, or parameter lists within parameter lists. */
+#define KCTF_MAX_NESTING	24U
+/* Members that one lookup or comparison may visit. */
+#define KCTF_MAX_STEPS		(1U << 18)
+#define KCTF_MAX_QUERY		4096U
+#define KCTF_MAX_TEXT		(4U << 20)
+
+#endif /* KCTF_BOUNDS_H */

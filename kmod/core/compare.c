@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Decides whether two definitions are identical, and so count as one.
+ *
+ * Whatever a type holds by value is compared in full. Behind a pointer, or in a
+ * prototype, a tagged type is compared by its tag alone: one file may know only
+ * a forward where another has the definition.
+ */
+
+#include "bounds.h"
+#include "type.h"
+
+/* Two types with parts that are still to be compared. */
+struct pair {
+	u32 a;
+	u32 b;
+	u32 next_part : 31;
+	u32 by_tag : 1;
+};
+
+enum verdict {
+	DIFFERENT,
+	IDENTICAL,
+	SAME_IF_TARGETS_ARE,
+	SAME_IF_PARTS_ARE,
+};
+
+static bool strings_equal(const struct kctf_dict *dict, const struct pair *pair,
+			  u32 in_a, u32 in_b)
+{
+	return !strcmp(kctf_id_string(dict, pair->a, in_a),
+		       kctf_id_string(dict, pair->b, in_b));
+}
+
+static enum kctf_record_kind tag_kind(const struct kctf_record *record)
+{
+	enum kctf_record_kind kind = kctf_record_kind(record);
+
+	return kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind;
+}
+
+static bool constants_equal(const struct kctf_dict *dict, u32 a, u32 b, u32 *steps)
+{
+	u32 count = kctf_record_count(kctf_id_record(dict, a));
+	u32 i;
+
+	for (i = 0; i < count; i++) {
+		if (++*steps > KCTF_MAX_STEPS ||
+		    kctf_enum_value(dict, a, i) != kctf_enum_value(dict, b, i) ||
+		    strcmp(kctf_enum_name(dict, a, i), kctf_enum_name(dict, b, i)))
+			return false;
+	}
+	return true;
+}
+
+static enum verdict compare_tagged(const struct kctf_dict *dict, struct pair *pair,
+				   u32 *steps)
+{
+	const struct kctf_record *a = kctf_id_record(dict, pair->a);
+	const struct kctf_record *b = kctf_id_record(dict, pair->b);
+
+	if (kctf_record_kind(a) == KCTF_K_FORWARD || kctf_record_kind(b) == KCTF_K_FORWARD ||
+	    (pair->by_tag && *kctf_id_name(dict, pair->a)))
+		return IDENTICAL;
+	if (kctf_record_size(a) != kctf_record_size(b) ||
+	    kctf_record_count(a) != kctf_record_count(b))
+		return DIFFERENT;
+	if (kctf_record_kind(a) != KCTF_K_ENUM)
+		return SAME_IF_PARTS_ARE;
+	return constants_equal(dict, pair->a, pair->b, steps) ? IDENTICAL : DIFFERENT;
+}
+
+static enum verdict compare_records(const struct kctf_dict *dict, struct pair *pair,
+				    u32 *steps)
+{
+	const struct kctf_record *a = kctf_id_record(dict, pair->a);
+	const struct kctf_record *b = kctf_id_record(dict, pair->b);
+	const u32 *data_a = kctf_record_data(a), *data_b = kctf_record_data(b);
+
+	if (pair->a == pair->b)
+		return IDENTICAL;
+	if (tag_kind(a) != tag_kind(b))
+		return DIFFERENT;
+
+	switch (tag_kind(a)) {
+	case KCTF_K_FUNCTION:
+		pair->by_tag = true;
+		return kctf_record_count(a) == kctf_record_count(b) ?
+		       SAME_IF_PARTS_ARE : DIFFERENT;
+	case KCTF_K_POINTER:
+		pair->by_tag = true;
+		fallthrough;
+	case KCTF_K_VOLATILE:
+	case KCTF_K_CONST:
+	case KCTF_K_RESTRICT:
+		return SAME_IF_TARGETS_ARE;
+	case KCTF_K_ARRAY:
+		return data_a[2] == data_b[2] ? SAME_IF_TARGETS_ARE : DIFFERENT;
+	case KCTF_K_SLICE:
+		return data_a[1] == data_b[1] ? SAME_IF_TARGETS_ARE : DIFFERENT;
+	default:
+		break;
+	}
+
+	if (!strings_equal(dict, pair, a->name, b->name))
+		return DIFFERENT;
+	switch (tag_kind(a)) {
+	case KCTF_K_TYPEDEF:
+		return SAME_IF_TARGETS_ARE;
+	case KCTF_K_INTEGER:
+	case KCTF_K_FLOAT:
+		/* Not the format: a kernel has files where char is signed, and not. */
+		return kctf_record_size(a) == kctf_record_size(b) &&
+		       KCTF_ENCODING_OFFSET(*data_a) == KCTF_ENCODING_OFFSET(*data_b) &&
+		       KCTF_ENCODING_BITS(*data_a) == KCTF_ENCODING_BITS(*data_b) ?
+		       IDENTICAL : DIFFERENT;
+	case KCTF_K_UNKNOWN:
+		return IDENTICAL;
+	default:
+		return compare_tagged(dict, pair, steps);
+	}
+}
+
+static u32 count_parts(const struct kctf_dict *dict, const struct pair *whole)
+{
+	const struct kctf_record *record = kctf_id_record(dict, whole->a);
+
+	/* A function's return type comes after its parameters. */
+	return kctf_record_count(record) + (kctf_record_kind(record) == KCTF_K_FUNCTION);
+}
+
+/* Return: false if the next parts differ in name or place. */
+static bool take_parts(const struct kctf_dict *dict, struct pair *whole, struct pair *parts)
+{
+	const struct kctf_record *a = kctf_id_record(dict, whole->a);
+	const struct kctf_record *b = kctf_id_record(dict, whole->b);
+	u32 type_a = a->type, type_b = b->type;
+	u32 at = whole->next_part++;
+
+	if (kctf_record_kind(a) != KCTF_K_FUNCTION) {
+		const struct kctf_field *field_a = kctf_record_field(a, at);
+		const struct kctf_field *field_b = kctf_record_field(b, at);
+
+		if (kctf_field_bit_offset(a, field_a) != kctf_field_bit_offset(b, field_b) ||
+		    !strings_equal(dict, whole, field_a->name, field_b->name))
+			return false;
+		type_a = field_a->type;
+		type_b = field_b->type;
+	} else if (at < kctf_record_count(a)) {
+		type_a = ((const u32 *)kctf_record_data(a))[at];
+		type_b = ((const u32 *)kctf_record_data(b))[at];
+	}
+	*parts = (struct pair) {
+		.a = kctf_id_follow(whole->a, type_a),
+		.b = kctf_id_follow(whole->b, type_b),
+		.by_tag = whole->by_tag,
+	};
+	return true;
+}
+
+/*
+ * Adds the work done to @steps. Types too tangled to compare within the limits
+ * count as different, which makes their name ambiguous rather than a guess.
+ */
+bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b, u32 *steps)
+{
+	struct pair stack[KCTF_MAX_NESTING];
+	struct pair pair = { .a = a, .b = b };
+	unsigned int depth = 0;
+
+	while (++*steps <= KCTF_MAX_STEPS) {
+		switch (compare_records(dict, &pair, steps)) {
+		case DIFFERENT:
+			return false;
+		case SAME_IF_TARGETS_ARE:
+			pair.a = kctf_id_target(dict, pair.a);
+			pair.b = kctf_id_target(dict, pair.b);
+			continue;
+		case SAME_IF_PARTS_ARE:
+			if (depth == KCTF_MAX_NESTING)
+				return false;
+			stack[depth++] = pair;
+			break;
+		case IDENTICAL:
+			break;
+		}
+
+		while (depth && stack[depth - 1].next_part == count_parts(dict, &stack[depth - 1]))
+			depth--;
+		if (!depth)
+			return true;
+		if (!take_parts(dict, &stack[depth - 1], &pair))
+			return false;
+	}
+	return false;
+}

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints the path of each innermost member that covers a byte of a type. */
+
+#include "fields.h"
+#include "print.h"
+#include "type.h"
+
+struct search {
+	struct kctf_text *text;
+	struct kctf_type root;
+	u64 root_offset;
+	/* The structs and unions that hold the byte, each at the member in hand. */
+	struct kctf_cursor open[KCTF_MAX_NESTING];
+	unsigned int depth;
+	u32 steps;
+};
+
+/* A byte of a value. */
+struct spot {
+	struct kctf_type type;
+	u64 offset;
+	/* Nothing follows the value, so a flexible array in it may run on. */
+	bool is_last;
+};
+
+/* Moves @spot into the array element that holds it, printing subscripts to @text. */
+static int enter_arrays(struct spot *spot, struct kctf_text *text)
+{
+	u64 length, index;
+
+	while (kctf_type_enter_array(&spot->type, &length)) {
+		s64 size = kctf_type_size(spot->type);
+
+		if (size <= 0)
+			return size ?: -ERANGE;
+		index = div64_u64(spot->offset, size);
+		if (index >= length && (length || !spot->is_last))
+			return -ERANGE;
+		spot->offset -= index * size;
+		spot->is_last = false;
+		if (text)
+			kctf_text_format(text, "[%llu]", index);
+	}
+	return 0;
+}
+
+/* Moves @spot from a struct or union into its member @at. */
+static void enter_field(struct spot *spot, struct kctf_cursor at)
+{
+	struct kctf_placement placement = kctf_field_place(spot->type.dict, at);
+
+	spot->type.id = placement.type;
+	spot->offset -= placement.bit_offset / 8;
+	spot->is_last = spot->is_last && kctf_field_is_trailing(spot->type.dict, at);
+}
+
+/*
+ * Follows the first @depth open members from the root, printing their path to
+ * @text. Walking again each time keeps the stack of open members small.
+ */
+static int retrace(struct search *search, unsigned int depth, struct kctf_text *text,
+		   struct spot *spot)
+{
+	unsigned int i;
+	int err;
+
+	*spot = (struct spot) { search->root, search->root_offset, true };
+	err = enter_arrays(spot, text);
+	for (i = 0; !err && i < depth; i++) {
+		const char *name = kctf_field_name(spot->type.dict, search->open[i]);
+
+		if (text && *name) {
+			if (text->column)
+				kctf_text_char(text, '.');
+			kctf_text_name(text, name);
+		}
+		enter_field(spot, search->open[i]);
+		err = enter_arrays(spot, text);
+	}
+	search->steps += depth;
+	return err;
+}
+
+/* Whether a later member of a struct starts at or before byte @offset. */
+static bool is_overtaken(const struct kctf_dict *dict, struct kctf_cursor at, u64 offset)
+{
+	return kctf_id_kind(dict, at.id) == KCTF_K_STRUCT &&
+	       ++at.position < kctf_field_count(dict, at.id) &&
+	       kctf_field_place(dict, at).bit_offset / 8 <= offset;
+}
+
+/* Return: 1 if member @at of @holder may cover its byte, 0 if not, or an error. */
+static int field_may_cover(const struct spot *holder, struct kctf_cursor at)
+{
+	const struct kctf_dict *dict = holder->type.dict;
+	struct kctf_placement placement = kctf_field_place(dict, at);
+	u64 start = placement.bit_offset / 8;
+	s64 bits;
+
+	if (holder->offset < start)
+		return 0;
+	bits = kctf_placement_bits(dict, &placement);
+	/* Of a member of unknown size, only the first byte is certain. */
+	if (bits < 0 && !is_overtaken(dict, at, holder->offset))
+		return holder->offset == start ? 1 : bits;
+	if (bits < 0)
+		return 0;
+	if (bits && holder->offset - start <= (placement.bit_offset % 8 + bits - 1) / 8)
+		return 1;
+	return !placement.is_bitfield && holder->is_last && kctf_field_is_trailing(dict, at);
+}
+
+/* Moves the innermost open type to its next member that may cover the byte. */
+static int seek_field(struct search *search)
+{
+	struct kctf_cursor *at = &search->open[search->depth - 1];
+	struct spot holder;
+
+	retrace(search, search->depth - 1, NULL, &holder);
+	for (; at->position < kctf_field_count(holder.type.dict, at->id); at->position++) {
+		int covers = field_may_cover(&holder, *at);
+
+		cond_resched();
+		if (++search->steps > KCTF_MAX_STEPS || kctf_text_is_too_long(search->text))
+			return -E2BIG;
+		if (covers)
+			return covers;
+	}
+	return 0;
+}
+
+static bool is_in_bitfield(const struct search *search)
+{
+	return search->depth &&
+	       kctf_field_place(search->root.dict, search->open[search->depth - 1]).is_bitfield;
+}
+
+/*
+ * Prints the member in hand if it is a leaf, or opens it.
+ * Return: 1 if it was opened, 0 if it is done with, or an error.
+ */
+static int visit(struct search *search)
+{
+	const struct kctf_dict *dict = search->root.dict;
+	struct spot spot;
+	int err = retrace(search, search->depth, NULL, &spot);
+	s64 size;
+	u32 id;
+
+	if (err)
+		return err == -ERANGE ? 0 : err;
+
+	id = kctf_id_resolve(dict, spot.type.id);
+	if (!spot.type.pointers && kctf_kind_is_aggregate(kctf_id_kind(dict, id))) {
+		if (search->depth == KCTF_MAX_NESTING)
+			return -E2BIG;
+		search->open[search->depth++] = (struct kctf_cursor) { .id = id };
+		return 1;
+	}
+
+	/* A packed bit-field can span more bytes than its type has. */
+	size = kctf_type_size(spot.type);
+	if (size >= 0 && spot.offset >= (u64)size && !is_in_bitfield(search))
+		return 0;
+	/* An unnamed bit-field is padding. */
+	if (is_in_bitfield(search) && !*kctf_field_name(dict, search->open[search->depth - 1]))
+		return 0;
+	retrace(search, search->depth, search->text, &spot);
+	if (search->text->column)
+		kctf_text_char(search->text, '\n');
+	return 0;
+}
+
+/*
+ * Prints a path to a line; nothing for padding. May sleep.
+ * Return: 0, -ERANGE, -ENODATA or -E2BIG.
+ */
+int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset)
+{
+	struct search search = { .text = text, .root = type, .root_offset = offset };
+	s64 size = kctf_type_size(type);
+	size_t len_before = text->len;
+	int status;
+
+	if (size < 0)
+		return size;
+	status = visit(&search);
+	while (status >= 0 && search.depth) {
+		if (!status)
+			search.open[search.depth - 1].position++;
+		status = seek_field(&search);
+		if (status > 0)
+			status = visit(&search);
+		else if (!status)
+			search.depth--;
+	}
+	/* Past the end, only a flexible array has an answer. */
+	if (offset >= (u64)size && text->len == len_before)
+		return -ERANGE;
+	return status;
+}

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints a definition as C, with each member's offset and size beside it. */
+
+#include "fields.h"
+#include "print.h"
+#include "query.h"
+#include "type.h"
+
+#define COMMENT_COLUMN 56
+
+struct printer {
+	struct kctf_text *text;
+	const struct kctf_dict *dict;
+	/* The bodies that are open, each at the member being printed. */
+	struct kctf_cursor open[KCTF_MAX_NESTING];
+	unsigned int depth;
+};
+
+static void new_line(struct kctf_text *text, unsigned int indent)
+{
+	kctf_text_char(text, '\n');
+	while (indent--)
+		kctf_text_char(text, '\t');
+}
+
+static void start_comment(struct kctf_text *text)
+{
+	do
+		kctf_text_char(text, ' ');
+	while (text->column < COMMENT_COLUMN);
+	kctf_text_add(text, "/* ");
+}
+
+static int print_constants(struct printer *printer, u32 id)
+{
+	bool is_signed = kctf_enum_is_signed(printer->dict, id);
+	u32 count = kctf_record_count(kctf_id_record(printer->dict, id));
+	struct kctf_text *text = printer->text;
+	u32 i;
+
+	for (i = 0; i < count; i++) {
+		if (kctf_text_is_too_long(text))
+			return -E2BIG;
+		new_line(text, printer->depth + 1);
+		kctf_text_name(text, kctf_enum_name(printer->dict, id, i));
+		kctf_text_add(text, " = ");
+		kctf_text_value(text, kctf_enum_value(printer->dict, id, i), is_signed);
+		kctf_text_char(text, ',');
+	}
+	new_line(text, printer->depth);
+	kctf_text_char(text, '}');
+	return 0;
+}
+
+/* Notes the room that is unused between the previous member and bit @next. */
+static void print_gap(struct printer *printer, u64 next, const char *what)
+{
+	struct kctf_cursor at = printer->open[printer->depth - 1];
+	struct kctf_placement previous;
+	u64 end, gap;
+	s64 bits;
+
+	if (!at.position-- || kctf_id_kind(printer->dict, at.id) == KCTF_K_UNION)
+		return;
+	previous = kctf_field_place(printer->dict, at);
+	bits = kctf_placement_bits(printer->dict, &previous);
+	end = previous.bit_offset + bits;
+	if (bits < 0 || end >= next)
+		return;
+
+	gap = next - end;
+	new_line(printer->text, printer->depth);
+	kctf_text_format(printer->text, "/* %llu-%s %s */", gap % 8 ? gap : gap / 8,
+			 gap % 8 ? "bit" : "byte", what);
+}
+
+static void print_offset_and_size(struct printer *printer,
+				  const struct kctf_placement *placement)
+{
+	s64 size = kctf_id_size(printer->dict, placement->type);
+	struct kctf_text *text = printer->text;
+	u64 bit_offset = 0;
+	unsigned int i;
+
+	for (i = 0; i < printer->depth; i++)
+		bit_offset += kctf_field_place(printer->dict, printer->open[i]).bit_offset;
+
+	start_comment(text);
+	kctf_text_format(text, "%6llu", bit_offset / 8);
+	if (placement->is_bitfield)
+		kctf_text_format(text, ":%llu %3u bit%s */", bit_offset % 8, placement->bits,
+				 placement->bits == 1 ? "" : "s");
+	else if (size < 0)
+		kctf_text_add(text, "      ? */");
+	else
+		kctf_text_format(text, " %6lld */", size);
+}
+
+/* Prints what follows the current member's specifier, and moves past it. */
+static int finish_member(struct printer *printer)
+{
+	struct kctf_cursor *at = &printer->open[printer->depth - 1];
+	struct kctf_placement placement = kctf_field_place(printer->dict, *at);
+	struct kctf_label label = { .name = kctf_field_name(printer->dict, *at) };
+	int err;
+
+	err = kctf_print_declarator(printer->text, printer->dict, placement.type, label);
+	if (placement.is_bitfield)
+		kctf_text_format(printer->text, ":%u", placement.bits);
+	kctf_text_char(printer->text, ';');
+	print_offset_and_size(printer, &placement);
+	at->position++;
+	return err;
+}
+
+/* Prints the current member, or only opens it if it has members of its own. */
+static int start_member(struct printer *printer)
+{
+	const struct kctf_dict *dict = printer->dict;
+	struct kctf_placement placement = kctf_field_place(dict, printer->open[printer->depth - 1]);
+	u32 body;
+
+	print_gap(printer, placement.bit_offset, "hole");
+	new_line(printer->text, printer->depth);
+	body = kctf_print_open_body(printer->text, dict, placement.type);
+	if (!body) {
+		kctf_print_specifier(printer->text, dict, placement.type);
+		return finish_member(printer);
+	}
+	if (kctf_id_kind(dict, body) == KCTF_K_ENUM)
+		return print_constants(printer, body) ?: finish_member(printer);
+	if (printer->depth == KCTF_MAX_NESTING)
+		return -E2BIG;
+	printer->open[printer->depth++] = (struct kctf_cursor) { .id = body };
+	return 0;
+}
+
+/* Prints from after the opening brace of @id through its closing one. */
+static int print_body(struct printer *printer, u32 id)
+{
+	int err = 0;
+
+	if (kctf_id_kind(printer->dict, id) == KCTF_K_ENUM)
+		return print_constants(printer, id);
+
+	start_comment(printer->text);
+	kctf_text_add(printer->text, "offset   size */");
+	printer->open[printer->depth++] = (struct kctf_cursor) { .id = id };
+	while (!err && printer->depth) {
+		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
+		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
+
+		cond_resched();
+		if (kctf_text_is_too_long(printer->text))
+			return -E2BIG;
+		if (at->position < kctf_record_count(record)) {
+			err = start_member(printer);
+			continue;
+		}
+		print_gap(printer, kctf_record_size(record) * 8, "padding");
+		new_line(printer->text, --printer->depth);
+		kctf_text_char(printer->text, '}');
+		if (printer->depth)
+			err = finish_member(printer);
+	}
+	return err;
+}
+
+static int print_declaration(struct printer *printer, u32 id, struct kctf_label label)
+{
+	u32 body = kctf_print_open_body(printer->text, printer->dict, id);
+	int err = 0;
+
+	if (body)
+		err = print_body(printer, body);
+	else
+		kctf_print_specifier(printer->text, printer->dict, id);
+	return err ?: kctf_print_declarator(printer->text, printer->dict, id, label);
+}
+
+static int print_tagged(struct printer *printer, u32 id, struct kctf_label label)
+{
+	const struct kctf_record *record = kctf_id_record(printer->dict, id);
+
+	kctf_text_add(printer->text, kctf_tag_of(record));
+	kctf_print_label(printer->text, label);
+	if (kctf_record_kind(record) == KCTF_K_FORWARD)
+		return 0;
+	kctf_text_add(printer->text, " {");
+	return print_body(printer, id);
+}
+
+static u32 enum_of_match(const struct kctf_match *match)
+{
+	u32 position;
+
+	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
+}
+
+/* Prints the current definition of @match; for an enumerator, its enum. May sleep. */
+int kctf_print_definition(struct kctf_text *text, const struct kctf_match *match)
+{
+	const struct kctf_dict *dict = match->dict;
+	struct printer printer = { .text = text, .dict = dict };
+	struct kctf_label label = {
+		.name = dict->layers[match->place]->strings + match->slot->name,
+		.number = match->count > 1 ? match->number : 0,
+	};
+	enum kctf_class class = match->slot->class;
+	u32 id = class == KCTF_CLASS_ENUMERATOR ? enum_of_match(match) : kctf_match_type(match);
+	s64 size = kctf_id_size(dict, id);
+	int err = 0;
+
+	switch (class) {
+	case KCTF_CLASS_BASE:
+		kctf_print_label(text, label);
+		break;
+	case KCTF_CLASS_TYPEDEF:
+		kctf_text_add(text, "typedef");
+		err = print_declaration(&printer, kctf_id_target(dict, id), label);
+		break;
+	case KCTF_CLASS_FUNCTION:
+		/* One declared through a typedef still shows its parameters. */
+		err = print_declaration(&printer, kctf_id_unalias(dict, id), label);
+		break;
+	case KCTF_CLASS_VARIABLE:
+		err = print_declaration(&printer, id, label);
+		break;
+	case KCTF_CLASS_ENUMERATOR:
+		label = (struct kctf_label) { .name = kctf_id_name(dict, id) };
+		fallthrough;
+	default:
+		err = print_tagged(&printer, id, label);
+	}
+
+	kctf_text_char(text, ';');
+	if (size >= 0) {
+		start_comment(text);
+		kctf_text_format(text, "size: %lld */", size);
+	}
+	kctf_text_char(text, '\n');
+	return err;
+}

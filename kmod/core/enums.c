@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "type.h"
+
+static const struct kctf_constant *constants_of(const struct kctf_dict *dict, u32 id)
+{
+	return kctf_record_data(kctf_id_record(dict, id));
+}
+
+/* CTF does not say, but C compilers make an enum signed only if they must. */
+bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id)
+{
+	const struct kctf_constant *constants = constants_of(dict, id);
+	u32 count = kctf_record_count(kctf_id_record(dict, id));
+	u32 i;
+
+	for (i = 0; i < count; i++) {
+		if (constants[i].value < 0)
+			return true;
+	}
+	return false;
+}
+
+u64 kctf_enum_value(const struct kctf_dict *dict, u32 id, u32 position)
+{
+	return (s64)constants_of(dict, id)[position].value;
+}
+
+const char *kctf_enum_name(const struct kctf_dict *dict, u32 id, u32 position)
+{
+	return kctf_id_string(dict, id, constants_of(dict, id)[position].name);
+}
+
+/* Return: the enum that has a constant at @word of a layer's type section. */
+u32 kctf_enum_holding(const struct kctf_dict *dict, enum kctf_place place,
+		      u32 word, u32 *position)
+{
+	const struct kctf_layer *layer = dict->layers[place];
+	const struct kctf_constant *constant = (const void *)(layer->types + word);
+	u32 low = 1, high = layer->nr_types;
+
+	while (low < high) {
+		u32 middle = high - (high - low) / 2;
+
+		if (layer->offsets[middle] < word)
+			low = middle;
+		else
+			high = middle - 1;
+	}
+	*position = constant - constants_of(dict, kctf_id_in(place, low));
+	return kctf_id_in(place, low);
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A layer is one CTF dict, decoded, validated and indexed. It never changes
+ * once open, and everything in it is known to be in bounds.
+ */
+#ifndef KCTF_LAYER_H
+#define KCTF_LAYER_H
+
+#include "archive.h"
+#include "format.h"
+#include "index.h"
+#include "spelling.h"
+
+enum kctf_namespace {
+	KCTF_NS_TYPES,
+	KCTF_NS_SYMBOLS,
+	KCTF_NS_ENUMERATORS,
+	KCTF_NR_NAMESPACES
+};
+
+/* What a layer may have had to allocate, where it cannot read the file in place. */
+enum kctf_buffer {
+	KCTF_BUF_BODY,
+	KCTF_BUF_TYPES,
+	KCTF_BUF_SYMBOLS,
+	KCTF_NR_BUFFERS
+};
+
+struct kctf_layer {
+	const char *strings;
+	const u32 *types;
+	u32 *offsets;		/* in words, by type index; indexes start at 1 */
+	const struct kctf_symbol *symbols;
+	struct kctf_index names[KCTF_NR_NAMESPACES];
+	u32 *fields;		/* hash table of the members of large structs */
+	u32 nr_field_slots;
+	u32 strings_size;
+	u32 nr_type_words;
+	u32 nr_types;
+	u32 nr_symbols;
+	u8 pointer_size;
+	bool is_child;
+	bool arrays_reversed;	/* in the file; they are in order here */
+	const struct kctf_layer *parent;
+	void *buffers[KCTF_NR_BUFFERS];
+	/* The name under which this producer stores each of C's own types. */
+	u32 spellings[KCTF_NR_SPELLINGS];
+};
+
+int kctf_layer_open(const struct kctf_archive *archive,
+		    const struct kctf_entry *entry,
+		    const struct kctf_layer *parent,
+		    struct kctf_layer **opened, struct kctf_error *error);
+void kctf_layer_close(struct kctf_layer *layer);
+
+/* The stages of opening, in order. */
+int kctf_layer_decode(struct kctf_layer *layer, struct kctf_bytes dict,
+		      struct kctf_error *error);
+int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error);
+int kctf_layer_check_references(const struct kctf_layer *layer,
+				struct kctf_error *error);
+int kctf_layer_check_chains(const struct kctf_layer *layer,
+			    struct kctf_error *error);
+int kctf_layer_reorder_arrays(struct kctf_layer *layer, struct kctf_error *error);
+int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error);
+int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error);
+
+static inline const struct kctf_record *kctf_layer_record(const struct kctf_layer *layer,
+							  u32 index)
+{
+	return (const void *)(layer->types + layer->offsets[index]);
+}
+
+static inline u32 kctf_layer_id(const struct kctf_layer *layer, u32 index)
+{
+	return layer->is_child ? index | KCTF_ID_CHILD : index;
+}
+
+/* Return: the index of the layer's own type @id; 0 for any other type. */
+static inline u32 kctf_layer_own_index(const struct kctf_layer *layer, u32 id)
+{
+	if (layer->is_child != !!(id & KCTF_ID_CHILD))
+		return 0;
+	return id & ~KCTF_ID_CHILD;
+}
+
+/* Call in every loop over a whole layer, with the loop's counter. */
+static inline void kctf_layer_pace(u32 counter)
+{
+	if (!(counter % 4096))
+		cond_resched();
+}
+
+#endif /* KCTF_LAYER_H */

@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "bounds.h"
+#include "names.h"
+#include "type.h"
+
+static const struct kctf_index *index_for(const struct kctf_layer *layer,
+					  unsigned int classes)
+{
+	if (classes & KCTF_ANY_TYPE)
+		return &layer->names[KCTF_NS_TYPES];
+	return &layer->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
+}
+
+static const struct kctf_slot *first_bearer(const struct kctf_layer *layer,
+					    unsigned int classes,
+					    const struct kctf_key *key)
+{
+	return kctf_index_find(index_for(layer, classes), layer->strings, key);
+}
+
+static const struct kctf_slot *next_bearer(const struct kctf_layer *layer,
+					   const struct kctf_slot *slot,
+					   const struct kctf_key *key)
+{
+	return kctf_index_namesake(index_for(layer, BIT(slot->class)), slot,
+				   layer->strings, key);
+}
+
+static bool slot_is(const struct kctf_slot *slot, unsigned int classes, bool forward)
+{
+	return BIT(slot->class) & classes && slot->is_forward == forward;
+}
+
+/* Points @match at the first rival, if the layer at @place has one of @classes. */
+static bool match_in_layer(struct kctf_match *match, enum kctf_place place,
+			   unsigned int classes, bool forward)
+{
+	const struct kctf_layer *layer = match->dict->layers[place];
+	const struct kctf_slot *first = first_bearer(layer, classes, &match->key);
+	const struct kctf_slot *slot;
+	unsigned int present = 0;
+
+	for (slot = first; slot; slot = next_bearer(layer, slot, &match->key)) {
+		if (slot_is(slot, classes, forward))
+			present |= BIT(slot->class);
+	}
+	if (!present)
+		return false;
+
+	/* Types have an order of preference; a function and a variable have none. */
+	match->rivals = present & KCTF_ANY_SYMBOL ? KCTF_ANY_SYMBOL : present & -present;
+	match->place = place;
+	match->number = 1;
+	match->count = 0;
+	for (slot = first; slot; slot = next_bearer(layer, slot, &match->key)) {
+		if (slot_is(slot, match->rivals, forward) && !match->count++)
+			match->slot = slot;
+	}
+	return true;
+}
+
+static bool match_in_view(struct kctf_match *match, unsigned int classes, bool forward)
+{
+	unsigned int i;
+
+	for (i = 0; i < match->dict->nr_layers; i++) {
+		if (match_in_layer(match, match->dict->nearest[i], classes, forward))
+			return true;
+	}
+	return false;
+}
+
+/* Return: false if the current definition is the last, or was picked by number. */
+bool kctf_match_next(struct kctf_match *match)
+{
+	const struct kctf_layer *layer = match->dict->layers[match->place];
+
+	if (match->is_picked || match->number == match->count)
+		return false;
+	do
+		match->slot = next_bearer(layer, match->slot, &match->key);
+	while (!slot_is(match->slot, match->rivals, false));
+	match->number++;
+	return true;
+}
+
+/* Return: the number that @key ends in, which is then cut off; else 0. */
+static unsigned int take_number(struct kctf_key *key)
+{
+	size_t mark = strlen(KCTF_NUMBER_MARK), digits = key->len, at;
+	unsigned int number = 0;
+
+	while (digits && isdigit((u8)key->text[digits - 1]))
+		digits--;
+	if (digits <= mark || digits == key->len || key->text[digits] == '0' ||
+	    memcmp(key->text + digits - mark, KCTF_NUMBER_MARK, mark))
+		return 0;
+	for (at = digits; at < key->len && number <= KCTF_MAX_NAMESAKES; at++)
+		number = number * 10 + key->text[at] - '0';
+	*key = kctf_key_of(key->text, digits - mark);
+	return number;
+}
+
+static int match_numbered(struct kctf_match *match, unsigned int classes)
+{
+	unsigned int number = take_number(&match->key);
+
+	if (!number || !match_in_view(match, classes, false) ||
+	    match->count == 1 || number > match->count)
+		return -ENOENT;
+	while (match->number < number)
+		kctf_match_next(match);
+	match->is_picked = true;
+	return slot_is(match->slot, classes, false) ? 0 : -ENOENT;
+}
+
+/*
+ * @classes is a mask within one namespace. A definition in any layer goes before
+ * a forward in a nearer one.
+ *
+ * Return: 0, even if the name is ambiguous, or -ENOENT.
+ */
+int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
+		     unsigned int classes, struct kctf_match *match)
+{
+	*match = (struct kctf_match) { .dict = dict, .key = *key };
+	if (match_in_view(match, classes, false) ||
+	    (classes & KCTF_ANY_TYPE && match_in_view(match, classes, true)))
+		return 0;
+	return match_numbered(match, classes);
+}
+
+int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
+			      struct kctf_match *match)
+{
+	unsigned int i;
+
+	*match = (struct kctf_match) { .dict = dict };
+	for (i = 0; i < dict->nr_layers; i++) {
+		const struct kctf_layer *layer = dict->layers[dict->nearest[i]];
+
+		match->key = kctf_key_of_string(layer->strings + layer->spellings[spelling]);
+		if (match_in_layer(match, dict->nearest[i], BIT(KCTF_CLASS_BASE), false))
+			return 0;
+	}
+	return -ENOENT;
+}
+
+/* Return: the current type, or the type of the current symbol. */
+u32 kctf_match_type(const struct kctf_match *match)
+{
+	const struct kctf_layer *layer = match->dict->layers[match->place];
+	u32 id = kctf_id_in(match->place, match->slot->item);
+
+	if (match->rivals & KCTF_ANY_TYPE)
+		return id;
+	return kctf_id_follow(id, layer->symbols[match->slot->item].type);
+}
+
+/* Return: the view's one definition of @forward, or else @forward. */
+u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
+{
+	unsigned int class = BIT(kctf_class_of_record(kctf_id_record(dict, forward)));
+	struct kctf_match match = {
+		.dict = dict,
+		.key = kctf_key_of_string(kctf_id_name(dict, forward)),
+	};
+	u32 definition = 0, steps = 0;
+	unsigned int i;
+
+	for (i = 0; i < dict->nr_layers; i++) {
+		if (!match_in_layer(&match, dict->nearest[i], class, false))
+			continue;
+		if (match.count > 1)
+			return forward;
+		if (!definition)
+			definition = kctf_match_type(&match);
+		else if (!kctf_ids_identical(dict, definition, kctf_match_type(&match), &steps))
+			return forward;
+	}
+	return definition ?: forward;
+}
+
+/* Whether @slot is where a lookup of its name and class first lands. */
+static bool slot_leads(const struct kctf_dict *dict, unsigned int rank,
+		       const struct kctf_slot *slot)
+{
+	const struct kctf_layer *home = dict->layers[dict->nearest[rank]];
+	struct kctf_key key = kctf_key_of_string(home->strings + slot->name);
+	unsigned int class = BIT(slot->class), i;
+
+	for (i = 0; i <= rank; i++) {
+		const struct kctf_layer *layer = dict->layers[dict->nearest[i]];
+		const struct kctf_slot *other;
+
+		for (other = first_bearer(layer, class, &key); other;
+		     other = next_bearer(layer, other, &key)) {
+			if (slot_is(other, class, false))
+				return other == slot;
+		}
+	}
+	return false;
+}
+
+/*
+ * Lists each name that the view defines in @class once, in no useful order.
+ * Start with *@position at 0, and add one to it after each name.
+ *
+ * Return: the first name from *@position on, which moves to it; or NULL.
+ */
+const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
+			    u32 *position)
+{
+	u32 start = 0;
+	unsigned int rank;
+
+	for (rank = 0; rank < dict->nr_layers; rank++) {
+		const struct kctf_layer *layer = dict->layers[dict->nearest[rank]];
+		const struct kctf_index *index = index_for(layer, BIT(class));
+
+		for (; *position - start < index->nr_slots; ++*position) {
+			const struct kctf_slot *slot = &index->slots[*position - start];
+
+			if (slot->name && slot_is(slot, BIT(class), false) &&
+			    slot_leads(dict, rank, slot))
+				return layer->strings + slot->name;
+		}
+		start += index->nr_slots;
+	}
+	return NULL;
+}

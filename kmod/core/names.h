@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which definition a name means in a view. All of it works in any context. */
+#ifndef KCTF_NAMES_H
+#define KCTF_NAMES_H
+
+#include "dict.h"
+
+/* Between an ambiguous name and the number of one of its definitions. */
+#define KCTF_NUMBER_MARK "___"
+
+/* The definitions of a name in the nearest layer that has any. */
+struct kctf_match {
+	const struct kctf_dict *dict;
+	const struct kctf_slot *slot;	/* the current one */
+	struct kctf_key key;		/* without a number */
+	u16 number;			/* of the current one, from 1 */
+	u16 count;
+	u8 place;
+	u8 rivals;			/* the classes that are numbered together */
+	bool is_picked;			/* the name had a number */
+};
+
+int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
+		     unsigned int classes, struct kctf_match *match);
+int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
+			      struct kctf_match *match);
+bool kctf_match_next(struct kctf_match *match);
+u32 kctf_match_type(const struct kctf_match *match);
+u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward);
+const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
+			    u32 *position);
+
+static inline bool kctf_match_is_ambiguous(const struct kctf_match *match)
+{
+	return match->count > 1 && !match->is_picked;
+}
+
+#endif /* KCTF_NAMES_H */

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that the core takes from its surroundings. The core is written as kernel
+ * code; in user space, the same names are built on libc.
+ */
+#ifndef KCTF_PORT_H
+#define KCTF_PORT_H
+
+#ifdef __KERNEL__
+
+#include <linux/bitops.h>
+#include <linux/ctype.h>
+#include <linux/errno.h>
+#include <linux/export.h>
+#include <linux/kernel.h>
+#include <linux/math64.h>
+#include <linux/overflow.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <linux/string.h>
+#include <linux/zlib.h>
+
+#include "../compat.h"
+
+/* Macros, so that allocation profiling names the caller. */
+#define kctf_alloc(count, size) \
+	kvmalloc_array(count, size, GFP_KERNEL | __GFP_NOWARN)
+#define kctf_zalloc(count, size) \
+	kvcalloc(count, size, GFP_KERNEL | __GFP_NOWARN)
+#define kctf_free(memory) kvfree(memory)
+#define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
+
+static inline int kctf_zlib_begin(z_stream *stream)
+{
+	stream->workspace = kctf_alloc(1, zlib_inflate_workspacesize());
+	return stream->workspace ? zlib_inflateInit(stream) : Z_MEM_ERROR;
+}
+
+static inline void kctf_zlib_end(z_stream *stream)
+{
+	kctf_free(stream->workspace);
+}
+
+#else /* !__KERNEL__ */
+
+#include <ctype.h>
+#include <endian.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <linux/types.h>
+
+typedef __u8 u8;
+typedef __u16 u16;
+typedef __u32 u32;
+typedef __u64 u64;
+typedef __s32 s32;
+typedef __s64 s64;
+
+#define U8_MAX UINT8_MAX
+#define U32_MAX UINT32_MAX
+#define S64_MAX INT64_MAX
+#define BIT(n) (1UL << (n))
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#define fallthrough __attribute__((__fallthrough__))
+#define __printf(fmt, args) __attribute__((__format__(printf, fmt, args)))
+#define check_add_overflow __builtin_add_overflow
+#define check_mul_overflow __builtin_mul_overflow
+#define div64_u64(dividend, divisor) ((dividend) / (divisor))
+#define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
+#define cond_resched() ((void)0)
+#define noinline_for_stack
+#define EXPORT_SYMBOL_GPL(symbol) extern typeof(symbol) symbol
+
+#define KCTF_UNALIGNED(order, bits)					\
+static inline u##bits get_unaligned_##order##bits(const void *bytes)	\
+{									\
+	u##bits value;							\
+									\
+	memcpy(&value, bytes, sizeof(value));				\
+	return order##bits##toh(value);					\
+}
+KCTF_UNALIGNED(le, 16)
+KCTF_UNALIGNED(le, 32)
+KCTF_UNALIGNED(le, 64)
+KCTF_UNALIGNED(be, 16)
+KCTF_UNALIGNED(be, 32)
+KCTF_UNALIGNED(be, 64)
+
+#define kctf_alloc(count, size) reallocarray(NULL, count, size)
+#define kctf_zalloc calloc
+#define kctf_free free
+#define kctf_sort qsort
+#define kctf_zlib_begin inflateInit
+#define kctf_zlib_end inflateEnd
+#define zlib_inflate inflate
+
+#endif /* __KERNEL__ */
+
+#define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
+#include "../include/linux/kctf.h"
+
+#endif /* KCTF_PORT_H */

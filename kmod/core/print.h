@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Types as C text. Each function that can fail returns 0 or -E2BIG. */
+#ifndef KCTF_PRINT_H
+#define KCTF_PRINT_H
+
+#include "names.h"
+#include "text.h"
+
+/* The name that a declaration introduces. */
+struct kctf_label {
+	const char *name;	/* empty in an abstract declaration */
+	unsigned int number;	/* of one definition of an ambiguous name, or 0 */
+};
+
+/* A declaration is "SPECIFIER DECLARATOR", as in "const char *name[2]". */
+void kctf_print_specifier(struct kctf_text *text, const struct kctf_dict *dict, u32 id);
+int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
+			  struct kctf_label label);
+void kctf_print_label(struct kctf_text *text, struct kctf_label label);
+u32 kctf_print_open_body(struct kctf_text *text, const struct kctf_dict *dict, u32 id);
+const char *kctf_tag_of(const struct kctf_record *record);
+
+int kctf_print_definition(struct kctf_text *text, const struct kctf_match *match);
+int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset);
+
+#endif /* KCTF_PRINT_H */

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Looks up types, symbols and enumerators as users write them. */
+
+#include "bounds.h"
+#include "query.h"
+#include "type.h"
+
+static bool is_qualifier(struct kctf_span word)
+{
+	return kctf_span_is(word, "const") || kctf_span_is(word, "volatile") ||
+	       kctf_span_is(word, "restrict");
+}
+
+static unsigned int class_of_tag(struct kctf_span word)
+{
+	if (kctf_span_is(word, "struct"))
+		return BIT(KCTF_CLASS_STRUCT);
+	if (kctf_span_is(word, "union"))
+		return BIT(KCTF_CLASS_UNION);
+	return kctf_span_is(word, "enum") ? BIT(KCTF_CLASS_ENUM) : 0;
+}
+
+/* Takes the next word that is not a qualifier, if there is one. */
+static bool scan_unqualified(struct kctf_scan *scan, struct kctf_span *word)
+{
+	while (kctf_scan_word(scan, word)) {
+		if (!is_qualifier(*word))
+			return true;
+	}
+	return false;
+}
+
+static int parse_keywords(struct kctf_scan *scan, struct kctf_specifier *specifier,
+			  u32 keywords)
+{
+	struct kctf_span *name = &specifier->name, word;
+	bool is_one_word = true;
+
+	while (scan_unqualified(scan, &word)) {
+		if (!kctf_keywords_add(&keywords, word.text, word.len))
+			return kctf_scan_fail(scan, -EINVAL, word, "unexpected text");
+		name->len = word.text + word.len - name->text;
+		is_one_word = false;
+	}
+	specifier->spelling = kctf_spelling_of_keywords(keywords);
+	/* By itself, "complex" is an ordinary name. */
+	if (specifier->spelling < 0 && !is_one_word)
+		return kctf_scan_fail(scan, -EINVAL, *name, "not a C type");
+	return 0;
+}
+
+int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifier)
+{
+	struct kctf_span *name = &specifier->name, extra;
+	u32 keywords = 0;
+
+	specifier->spelling = -1;
+	if (!scan_unqualified(scan, name))
+		return kctf_scan_malformed(scan, "expected a type's name");
+
+	specifier->classes = class_of_tag(*name);
+	if (specifier->classes) {
+		if (!kctf_scan_word(scan, name))
+			return kctf_scan_malformed(scan, "expected a name after the tag");
+	} else {
+		specifier->classes = KCTF_ANY_TYPE;
+		if (kctf_keywords_add(&keywords, name->text, name->len))
+			return parse_keywords(scan, specifier, keywords);
+	}
+	if (scan_unqualified(scan, &extra))
+		return kctf_scan_fail(scan, -EINVAL, extra, "unexpected text");
+	return 0;
+}
+
+int kctf_match_specifier(const struct kctf_dict *dict,
+			 const struct kctf_specifier *specifier,
+			 struct kctf_match *match)
+{
+	struct kctf_key key;
+
+	if (specifier->spelling >= 0)
+		return kctf_names_match_spelling(dict, specifier->spelling, match);
+	key = kctf_key_of(specifier->name.text, specifier->name.len);
+	return kctf_names_match(dict, &key, specifier->classes, match);
+}
+
+static int parse_derivations(struct kctf_scan *scan, struct kctf_type *type)
+{
+	const char *start = scan->next;
+	struct kctf_span word;
+	u64 length;
+	int err;
+
+	while (kctf_scan_char(scan, '*')) {
+		if (!++type->pointers)
+			goto too_many;
+		if (scan_unqualified(scan, &word))
+			return kctf_scan_fail(scan, -EINVAL, word, "unexpected text");
+	}
+	while (kctf_scan_char(scan, '[')) {
+		err = kctf_scan_subscript(scan, &length);
+		if (err)
+			return err;
+		if (kctf_type_add_dimension(type, length))
+			goto too_many;
+	}
+	return 0;
+
+too_many:
+	return kctf_scan_fail(scan, -E2BIG, kctf_scan_since(scan, start),
+			      "too many pointers or dimensions");
+}
+
+int kctf_query_name_failed(struct kctf_scan *scan, int err, struct kctf_span name,
+			   unsigned int classes)
+{
+	static const char *const missing[] = {
+		[KCTF_CLASS_TYPEDEF] = "no such typedef",
+		[KCTF_CLASS_STRUCT] = "no such struct",
+		[KCTF_CLASS_UNION] = "no such union",
+		[KCTF_CLASS_ENUM] = "no such enum",
+		[KCTF_CLASS_FUNCTION] = "no such function",
+		[KCTF_CLASS_VARIABLE] = "no such variable",
+		[KCTF_CLASS_ENUMERATOR] = "no such enumerator",
+	};
+	const char *problem = classes & ~KCTF_ANY_TYPE ? "no such name" : "no such type";
+	unsigned int class;
+
+	for (class = 0; class < ARRAY_SIZE(missing); class++) {
+		if (classes == BIT(class) && missing[class])
+			problem = missing[class];
+	}
+	kctf_scan_fail(scan, err, name, err == -ENOTUNIQ ? "ambiguous name" : problem);
+	scan->classes = classes;
+	return err;
+}
+
+int kctf_query_incomplete(struct kctf_scan *scan, struct kctf_span culprit)
+{
+	return kctf_scan_fail(scan, -ENODATA, culprit, "incomplete type");
+}
+
+/* Takes a TYPE. A bare name is sought only among @classes. */
+int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
+		    unsigned int classes, struct kctf_type *type)
+{
+	struct kctf_specifier specifier;
+	struct kctf_match match;
+	int err;
+
+	*type = kctf_type_of(dict, 0);
+	err = kctf_parse_specifier(scan, &specifier) ?: parse_derivations(scan, type);
+	if (err)
+		return err;
+	if (specifier.classes == KCTF_ANY_TYPE)
+		specifier.classes = classes;
+
+	err = kctf_match_specifier(dict, &specifier, &match);
+	if (!err && kctf_match_is_ambiguous(&match))
+		err = -ENOTUNIQ;
+	if (err)
+		return kctf_query_name_failed(scan, err, specifier.name, specifier.classes);
+	type->id = kctf_match_type(&match);
+	return 0;
+}
+
+int kctf_find_type(const struct kctf_dict *dict, const char *name,
+		   struct kctf_type *type)
+{
+	struct kctf_type found;
+	struct kctf_scan scan;
+	int err;
+
+	err = kctf_scan_start(&scan, name) ?:
+	      kctf_query_type(dict, &scan, KCTF_ANY_TYPE, &found);
+	if (!err || err == -ENOENT || err == -ENOTUNIQ)
+		err = kctf_scan_end(&scan) ?: err;
+	if (!err)
+		*type = found;
+	return err;
+}
+EXPORT_SYMBOL_GPL(kctf_find_type);
+
+int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
+		     struct kctf_type *type)
+{
+	size_t len = name ? strnlen(name, KCTF_MAX_QUERY) : 0;
+	struct kctf_match match;
+	struct kctf_key key;
+
+	if (!len)
+		return -EINVAL;
+	if (len == KCTF_MAX_QUERY)
+		return -E2BIG;
+	key = kctf_key_of(name, len);
+	if (kctf_names_match(dict, &key, KCTF_ANY_SYMBOL, &match))
+		return -ENOENT;
+	if (kctf_match_is_ambiguous(&match))
+		return -ENOTUNIQ;
+	*type = kctf_type_of(dict, kctf_match_type(&match));
+	return 0;
+}
+EXPORT_SYMBOL_GPL(kctf_find_symbol);
+
+static void describe_enumerator(const struct kctf_dict *dict, u32 id, u32 position,
+				struct kctf_enumerator *found)
+{
+	*found = (struct kctf_enumerator) {
+		.type = kctf_type_of(dict, id),
+		.name = kctf_enum_name(dict, id, position),
+		.value = kctf_enum_value(dict, id, position),
+		.is_signed = kctf_enum_is_signed(dict, id),
+	};
+}
+
+void kctf_match_enumerator(const struct kctf_match *match, struct kctf_enumerator *found)
+{
+	u32 position;
+	u32 id = kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
+
+	describe_enumerator(match->dict, id, position, found);
+}
+
+static int scan_enumerator(struct kctf_scan *scan, struct kctf_span *name)
+{
+	if (!kctf_scan_word(scan, name))
+		return kctf_scan_malformed(scan, "expected an enumerator's name");
+	return kctf_scan_end(scan);
+}
+
+static int query_in_enum(const struct kctf_dict *dict, struct kctf_scan *scan,
+			 struct kctf_enumerator *found)
+{
+	const char *start = scan->next;
+	struct kctf_span enum_name, name;
+	struct kctf_type type;
+	u32 id, i;
+	int err;
+
+	err = kctf_query_type(dict, scan, BIT(KCTF_CLASS_TYPEDEF) | BIT(KCTF_CLASS_ENUM), &type);
+	if (err)
+		return kctf_query_prefer_syntax_error(scan, err);
+	enum_name = kctf_scan_since(scan, start);
+	if (!kctf_scan_char(scan, '.'))
+		return kctf_scan_malformed(scan, "expected .ENUMERATOR");
+	err = scan_enumerator(scan, &name);
+	if (err)
+		return err;
+
+	id = kctf_type_is_derived(&type) ? 0 : kctf_id_resolve(dict, type.id);
+	if (kctf_id_kind(dict, id) == KCTF_K_FORWARD)
+		return kctf_query_incomplete(scan, enum_name);
+	if (kctf_id_kind(dict, id) != KCTF_K_ENUM)
+		return kctf_scan_fail(scan, -EINVAL, enum_name, "not an enum");
+	for (i = 0; i < kctf_record_count(kctf_id_record(dict, id)); i++) {
+		if (kctf_span_is(name, kctf_enum_name(dict, id, i))) {
+			describe_enumerator(dict, id, i, found);
+			return 0;
+		}
+	}
+	return kctf_scan_fail(scan, -ENOENT, name, "no such enumerator in that enum");
+}
+
+/* Takes the whole rest of the query: ENUMERATOR or ENUM.ENUMERATOR. */
+int kctf_query_enumerator(const struct kctf_dict *dict, struct kctf_scan *scan,
+			  struct kctf_enumerator *found)
+{
+	struct kctf_match match;
+	struct kctf_span name;
+	struct kctf_key key;
+	int err;
+
+	if (strchr(scan->next, '.'))
+		return query_in_enum(dict, scan, found);
+	err = scan_enumerator(scan, &name);
+	if (err)
+		return err;
+
+	key = kctf_key_of(name.text, name.len);
+	err = kctf_names_match(dict, &key, BIT(KCTF_CLASS_ENUMERATOR), &match);
+	if (!err && kctf_match_is_ambiguous(&match))
+		err = -ENOTUNIQ;
+	if (err)
+		return kctf_query_name_failed(scan, err, name, BIT(KCTF_CLASS_ENUMERATOR));
+	kctf_match_enumerator(&match, found);
+	return 0;
+}
+
+int kctf_find_enumerator(const struct kctf_dict *dict, const char *name,
+			 struct kctf_enumerator *found)
+{
+	struct kctf_scan scan;
+
+	return kctf_scan_start(&scan, name) ?: kctf_query_enumerator(dict, &scan, found);
+}
+EXPORT_SYMBOL_GPL(kctf_find_enumerator);

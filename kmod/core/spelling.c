@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "spelling.h"
+
+enum {
+	KW_SIGNED	= BIT(0),
+	KW_UNSIGNED	= BIT(1),
+	KW_CHAR		= BIT(2),
+	KW_SHORT	= BIT(3),
+	KW_INT		= BIT(4),
+	KW_LONG		= BIT(5),
+	KW_SECOND_LONG	= BIT(6),
+	KW_INT128	= BIT(7),
+	KW_FLOAT	= BIT(8),
+	KW_DOUBLE	= BIT(9),
+	KW_COMPLEX	= BIT(10),
+	KW_REPEATED	= BIT(11),
+};
+
+static const struct {
+	const char *word;
+	u32 bit;
+} keyword_table[] = {
+	{ "signed", KW_SIGNED },
+	{ "unsigned", KW_UNSIGNED },
+	{ "char", KW_CHAR },
+	{ "short", KW_SHORT },
+	{ "int", KW_INT },
+	{ "long", KW_LONG },
+	{ "__int128", KW_INT128 },
+	{ "float", KW_FLOAT },
+	{ "double", KW_DOUBLE },
+	{ "_Complex", KW_COMPLEX },
+	{ "complex", KW_COMPLEX },
+};
+
+static const struct {
+	u32 required;
+	u32 optional;
+} spellings[KCTF_NR_SPELLINGS] = {
+	{ KW_CHAR },
+	{ KW_CHAR | KW_SIGNED },
+	{ KW_CHAR | KW_UNSIGNED },
+	{ KW_SHORT, KW_INT | KW_SIGNED },
+	{ KW_SHORT | KW_UNSIGNED, KW_INT },
+	{ 0, KW_INT | KW_SIGNED },
+	{ KW_UNSIGNED, KW_INT },
+	{ KW_LONG, KW_INT | KW_SIGNED },
+	{ KW_LONG | KW_UNSIGNED, KW_INT },
+	{ KW_LONG | KW_SECOND_LONG, KW_INT | KW_SIGNED },
+	{ KW_LONG | KW_SECOND_LONG | KW_UNSIGNED, KW_INT },
+	{ KW_INT128, KW_SIGNED },
+	{ KW_INT128 | KW_UNSIGNED },
+	{ KW_FLOAT },
+	{ KW_DOUBLE },
+	{ KW_DOUBLE | KW_LONG },
+	{ KW_COMPLEX | KW_FLOAT },
+	{ KW_COMPLEX | KW_DOUBLE },
+	{ KW_COMPLEX | KW_DOUBLE | KW_LONG },
+};
+
+/* Return: false if @word is not one of the keywords that C's own types use. */
+bool kctf_keywords_add(u32 *keywords, const char *word, size_t len)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(keyword_table); i++) {
+		u32 bit = keyword_table[i].bit;
+
+		if (strncmp(keyword_table[i].word, word, len) || keyword_table[i].word[len])
+			continue;
+		if (bit == KW_LONG && *keywords & KW_LONG)
+			bit = KW_SECOND_LONG;
+		*keywords |= *keywords & bit ? KW_REPEATED : bit;
+		return true;
+	}
+	return false;
+}
+
+/* Return: the spelling, or -EINVAL if the keywords make no type. */
+int kctf_spelling_of_keywords(u32 keywords)
+{
+	int i;
+
+	for (i = 0; keywords && i < KCTF_NR_SPELLINGS; i++) {
+		if ((keywords & ~spellings[i].optional) == spellings[i].required)
+			return i;
+	}
+	return -EINVAL;
+}
+
+int kctf_spelling_of(const char *name)
+{
+	u32 keywords = 0;
+
+	while (*name) {
+		size_t len = strcspn(name, " ");
+
+		if (!kctf_keywords_add(&keywords, name, len))
+			return -EINVAL;
+		name += len + (name[len] == ' ');
+	}
+	return kctf_spelling_of_keywords(keywords);
+}
+
+bool kctf_spelling_is_long(int spelling)
+{
+	return spelling >= 0 && (spellings[spelling].required & ~KW_UNSIGNED) == KW_LONG;
+}

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "text.h"
+
+#define TAB_WIDTH 8
+
+void kctf_text_char(struct kctf_text *text, char c)
+{
+	if (text->len < text->size)
+		text->buffer[text->len] = c;
+	text->len++;
+	text->last = c;
+
+	if (c == '\n')
+		text->column = 0;
+	else if (c == '\t')
+		text->column += TAB_WIDTH - text->column % TAB_WIDTH;
+	else
+		text->column++;
+}
+
+void kctf_text_add(struct kctf_text *text, const char *string)
+{
+	while (*string)
+		kctf_text_char(text, *string++);
+}
+
+/* For numbers and fixed words only: the result must be under 64 bytes. */
+void kctf_text_format(struct kctf_text *text, const char *fmt, ...)
+{
+	char piece[64];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(piece, sizeof(piece), fmt, args);
+	va_end(args);
+	kctf_text_add(text, piece);
+}
+
+void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed)
+{
+	if (is_signed)
+		kctf_text_format(text, "%lld", (s64)value);
+	else
+		kctf_text_format(text, "%llu", value);
+}
+
+static bool is_plain(u8 c)
+{
+	return c < 0x80 && (isalnum(c) || c == '_' || c == ' ' || c == '$' || c == '.');
+}
+
+/* Return: the length of the UTF-8 letter at @bytes; 0 for anything else. */
+static size_t letter_length(const u8 *bytes)
+{
+	size_t len = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+	size_t i;
+
+	/* 0xc2 leads the C1 controls, and 0xe2 the marks that reorder text. */
+	if (bytes[0] <= 0xc2 || bytes[0] == 0xe2 || bytes[0] > 0xf4)
+		return 0;
+	for (i = 1; i < len; i++) {
+		if ((bytes[i] & 0xc0) != 0x80)
+			return 0;
+	}
+	return len;
+}
+
+/* Adds a name from a file, so that it can be neither an escape sequence nor C. */
+void kctf_text_name(struct kctf_text *text, const char *name)
+{
+	const u8 *next = (const u8 *)name;
+
+	while (*next) {
+		size_t len = is_plain(*next) ? 1 : letter_length(next);
+
+		if (!len)
+			kctf_text_format(text, "\\x%02x", *next++);
+		while (len--)
+			kctf_text_char(text, *next++);
+	}
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "names.h"
+#include "type.h"
+
+/* So that any size or offset can also be given in bits. */
+#define MAX_SIZE	(S64_MAX / 8)
+
+/* A query's array lengths are kept 7 bits to the byte, low bits first. */
+#define DIM_BITS	7
+#define DIM_MORE	0x80
+
+/* Looks through typedefs, qualifiers, and a forward that has one definition. */
+u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id)
+{
+	id = kctf_id_unalias(dict, id);
+	if (kctf_id_kind(dict, id) == KCTF_K_FORWARD)
+		return kctf_names_complete(dict, id);
+	return id;
+}
+
+static s64 scale_size(s64 size, u64 count)
+{
+	u64 total;
+
+	if (size < 0)
+		return size;
+	if (check_mul_overflow((u64)size, count, &total) || total > MAX_SIZE)
+		return -ERANGE;
+	return total;
+}
+
+s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
+{
+	s64 count = 1;
+
+	for (;;) {
+		const struct kctf_record *record;
+		const struct kctf_array *array;
+
+		id = kctf_id_resolve(dict, id);
+		record = kctf_id_record(dict, id);
+		switch (kctf_record_kind(record)) {
+		case KCTF_K_ARRAY:
+			array = kctf_record_data(record);
+			count = scale_size(count, array->length);
+			fallthrough;
+		case KCTF_K_SLICE:
+			id = kctf_id_target(dict, id);
+			break;
+		case KCTF_K_POINTER:
+			return scale_size(count, dict->pointer_size);
+		case KCTF_K_INTEGER:
+			/* void */
+			if (!record->size)
+				return -ENODATA;
+			fallthrough;
+		case KCTF_K_FLOAT:
+		case KCTF_K_STRUCT:
+		case KCTF_K_UNION:
+		case KCTF_K_ENUM:
+			return scale_size(count, kctf_record_size(record));
+		default:
+			return -ENODATA;
+		}
+	}
+}
+
+/* Whether the type exists only to give some bit-field its width. */
+bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id)
+{
+	const struct kctf_record *record = kctf_id_record(dict, kctf_id_unalias(dict, id));
+	const u32 *encoding = kctf_record_data(record);
+
+	if (kctf_record_kind(record) == KCTF_K_SLICE)
+		return true;
+	return kctf_record_kind(record) == KCTF_K_INTEGER &&
+	       (KCTF_ENCODING_OFFSET(*encoding) ||
+		KCTF_ENCODING_BITS(*encoding) != kctf_record_size(record) * 8);
+}
+
+/* Makes @length the innermost of the lengths that a query put on @type. */
+int kctf_type_add_dimension(struct kctf_type *type, u64 length)
+{
+	unsigned int at = 0, skipped = 0;
+
+	while (skipped < type->rank)
+		skipped += !(type->dims[at++] & DIM_MORE);
+	do {
+		if (at == sizeof(type->dims))
+			return -E2BIG;
+		type->dims[at] = length & (DIM_MORE - 1);
+		length >>= DIM_BITS;
+		type->dims[at++] |= length ? DIM_MORE : 0;
+	} while (length);
+	type->rank++;
+	return 0;
+}
+
+static u64 take_dimension(struct kctf_type *type)
+{
+	unsigned int used = 0;
+	u64 length = 0;
+
+	do
+		length |= (u64)(type->dims[used] & (DIM_MORE - 1)) << used * DIM_BITS;
+	while (type->dims[used++] & DIM_MORE);
+	memmove(type->dims, type->dims + used, sizeof(type->dims) - used);
+	type->rank--;
+	return length;
+}
+
+/* If @type is an array, gives its length and becomes its element. */
+bool kctf_type_enter_array(struct kctf_type *type, u64 *length)
+{
+	const struct kctf_record *record;
+	const struct kctf_array *array;
+	u32 id;
+
+	if (type->rank) {
+		*length = take_dimension(type);
+		return true;
+	}
+	id = kctf_id_unalias(type->dict, type->id);
+	record = kctf_id_record(type->dict, id);
+	if (type->pointers || kctf_record_kind(record) != KCTF_K_ARRAY)
+		return false;
+	array = kctf_record_data(record);
+	*length = array->length;
+	type->id = kctf_id_follow(id, array->element);
+	return true;
+}
+
+s64 kctf_type_size(struct kctf_type type)
+{
+	s64 size;
+
+	if (!type.dict)
+		return -EINVAL;
+	size = type.pointers ? type.dict->pointer_size : kctf_id_size(type.dict, type.id);
+	while (type.rank)
+		size = scale_size(size, take_dimension(&type));
+	return size;
+}
+EXPORT_SYMBOL_GPL(kctf_type_size);

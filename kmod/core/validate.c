@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Checks that every record, name and type ID of a layer is in bounds. */
+
+#include "bounds.h"
+#include "layer.h"
+
+static size_t data_words(const struct kctf_record *record)
+{
+	size_t count = kctf_record_count(record);
+
+	switch (kctf_record_kind(record)) {
+	case KCTF_K_INTEGER:
+	case KCTF_K_FLOAT:
+		return 1;
+	case KCTF_K_ARRAY:
+		return KCTF_WORDS(struct kctf_array);
+	case KCTF_K_FUNCTION:
+		return count + count % 2;
+	case KCTF_K_STRUCT:
+	case KCTF_K_UNION:
+		return count * kctf_field_words(record);
+	case KCTF_K_ENUM:
+		return count * KCTF_WORDS(struct kctf_constant);
+	case KCTF_K_SLICE:
+		return KCTF_WORDS(struct kctf_slice);
+	default:
+		return 0;
+	}
+}
+
+/* Return: the length of the record at word @at; 0 if it overruns the section. */
+static size_t record_words(const struct kctf_layer *layer, u32 at)
+{
+	const struct kctf_record *record = (const void *)(layer->types + at);
+	size_t room = layer->nr_type_words - at;
+	size_t words = KCTF_WORDS(*record);
+
+	if (words > room)
+		return 0;
+	if (record->size == KCTF_LONG_SIZE)
+		words += 2;
+	if (words > room)
+		return 0;
+	words += data_words(record);
+	return words > room ? 0 : words;
+}
+
+/* Fills in the table from type index to record. */
+int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
+{
+	u32 at, index = 0;
+	size_t words;
+
+	for (at = 0; at < layer->nr_type_words; at += words) {
+		const struct kctf_record *record = (const void *)(layer->types + at);
+
+		index++;
+		words = record_words(layer, at);
+		if (!words)
+			return kctf_corrupt(error, "type %#x runs past the end of the type section",
+					    kctf_layer_id(layer, index));
+		if (kctf_record_kind(record) >= KCTF_NR_KINDS)
+			return kctf_corrupt(error, "type %#x is of unknown kind %u",
+					    kctf_layer_id(layer, index),
+					    kctf_record_kind(record));
+		if (index > KCTF_MAX_TYPES)
+			return kctf_fail(error, -E2BIG, "the dict has more than %u types",
+					 KCTF_MAX_TYPES);
+		kctf_layer_pace(index);
+	}
+
+	kctf_free(layer->offsets);
+	layer->offsets = kctf_alloc(index + 1, sizeof(*layer->offsets));
+	if (!layer->offsets)
+		return kctf_no_memory(error);
+	layer->nr_types = index;
+	layer->offsets[0] = 0;
+	for (at = 0, index = 1; index <= layer->nr_types; index++) {
+		layer->offsets[index] = at;
+		at += record_words(layer, at);
+		kctf_layer_pace(index);
+	}
+	return 0;
+}
+
+static bool name_is_valid(const struct kctf_layer *layer, u32 name)
+{
+	return name < layer->strings_size;
+}
+
+static bool id_is_valid(const struct kctf_layer *layer, u32 id)
+{
+	if (id & KCTF_ID_CHILD)
+		return layer->is_child && id - KCTF_ID_CHILD - 1 < layer->nr_types;
+	return id <= (layer->is_child ? layer->parent : layer)->nr_types;
+}
+
+#define BAD_NAME	"has a name outside the string table"
+#define BAD_ID		"refers to a type that does not exist"
+
+static const char *fault_in_fields(const struct kctf_layer *layer,
+				   const struct kctf_record *record)
+{
+	u32 i;
+
+	for (i = 0; i < kctf_record_count(record); i++) {
+		const struct kctf_field *field = kctf_record_field(record, i);
+
+		if (!name_is_valid(layer, field->name))
+			return BAD_NAME;
+		if (!id_is_valid(layer, field->type))
+			return BAD_ID;
+		/* So that adding a bit-field's own offset cannot wrap. */
+		if (kctf_field_bit_offset(record, field) > S64_MAX)
+			return "has a member at an impossible offset";
+	}
+	return NULL;
+}
+
+static const char *fault_in_record(const struct kctf_layer *layer,
+				   const struct kctf_record *record)
+{
+	const struct kctf_constant *constants = kctf_record_data(record);
+	const u32 *words = kctf_record_data(record);
+	u32 i;
+
+	if (!name_is_valid(layer, record->name))
+		return BAD_NAME;
+
+	switch (kctf_record_kind(record)) {
+	case KCTF_K_STRUCT:
+	case KCTF_K_UNION:
+		return fault_in_fields(layer, record);
+	case KCTF_K_ENUM:
+		for (i = 0; i < kctf_record_count(record); i++) {
+			if (!name_is_valid(layer, constants[i].name))
+				return BAD_NAME;
+		}
+		return NULL;
+	case KCTF_K_ARRAY:
+	case KCTF_K_SLICE:
+		/* An array's index type is never read. */
+		return id_is_valid(layer, words[0]) ? NULL : BAD_ID;
+	case KCTF_K_FUNCTION:
+		for (i = 0; i < kctf_record_count(record); i++) {
+			if (!id_is_valid(layer, words[i]))
+				return BAD_ID;
+		}
+		fallthrough;
+	case KCTF_K_POINTER:
+	case KCTF_K_TYPEDEF:
+	case KCTF_K_VOLATILE:
+	case KCTF_K_CONST:
+	case KCTF_K_RESTRICT:
+		return id_is_valid(layer, record->type) ? NULL : BAD_ID;
+	default:
+		return NULL;
+	}
+}
+
+/*
+ * Many names can share the tail of one string, so without a limit on length,
+ * hashing them would take quadratic time.
+ */
+static int check_strings(const struct kctf_layer *layer, struct kctf_error *error)
+{
+	const char *strings = layer->strings;
+	u32 at = 0, size = layer->strings_size;
+
+	if (!size || strings[0] || strings[size - 1])
+		return kctf_corrupt(error, "the string table does not start and end with a NUL");
+
+	/* Hop from one NUL to the last that is within reach of it. */
+	while (size - at > KCTF_MAX_NAME) {
+		u32 next = at + KCTF_MAX_NAME;
+
+		while (strings[next])
+			next--;
+		if (next == at)
+			return kctf_fail(error, -E2BIG, "a name has %u bytes or more",
+					 KCTF_MAX_NAME);
+		at = next;
+	}
+	return 0;
+}
+
+int kctf_layer_check_references(const struct kctf_layer *layer,
+				struct kctf_error *error)
+{
+	int err = check_strings(layer, error);
+	u32 i;
+
+	if (err)
+		return err;
+	for (i = 1; i <= layer->nr_types; i++) {
+		const char *fault = fault_in_record(layer, kctf_layer_record(layer, i));
+
+		if (fault)
+			return kctf_corrupt(error, "type %#x %s",
+					    kctf_layer_id(layer, i), fault);
+		kctf_layer_pace(i);
+	}
+	for (i = 0; i < layer->nr_symbols; i++) {
+		if (!name_is_valid(layer, layer->symbols[i].name))
+			return kctf_corrupt(error, "symbol %u " BAD_NAME, i);
+		if (!id_is_valid(layer, layer->symbols[i].type))
+			return kctf_corrupt(error, "symbol %u " BAD_ID, i);
+		kctf_layer_pace(i);
+	}
+	return 0;
+}
