@@ -125,7 +125,6 @@ static int answer_definitions(const struct kctf_question *question,
 {
 	struct kctf_key key = kctf_key_of_string(scan->next);
 	struct kctf_span name = { key.text, key.len };
-	size_t len_before = text->len;
 	struct kctf_match match;
 	int err;
 
@@ -134,13 +133,7 @@ static int answer_definitions(const struct kctf_question *question,
 		return kctf_query_name_failed(scan, err, name, BIT(question->class));
 	if (match.slot->is_forward)
 		return kctf_query_incomplete(scan, name);
-	do {
-		if (match.slot->class != question->class)
-			continue;
-		if (text->len != len_before)
-			kctf_text_char(text, '\n');
-		err = kctf_print_definition(text, &match);
-	} while (!err && kctf_match_next(&match));
+	err = kctf_print_definitions(text, &match, BIT(question->class));
 	return err ? blame_query(scan, key.text, err, NULL) : 0;
 }
 

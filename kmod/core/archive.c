@@ -23,6 +23,20 @@ int kctf_module_name_cmp(const char *a, const char *b)
 	}
 }
 
+/* Cuts "kernel/fs/nls/nls_iso8859-1.ko.xz" down to "nls_iso8859_1", in place. */
+char *kctf_module_of_path(char *path)
+{
+	char *name = strrchr(path, '/'), *c;
+
+	name = name ? name + 1 : path;
+	for (c = name; *c && *c != '.'; c++) {
+		if (*c == '-')
+			*c = '_';
+	}
+	*c = '\0';
+	return name;
+}
+
 static int compare_entries(const void *a, const void *b)
 {
 	const struct kctf_entry *left = a, *right = b;

@@ -38,5 +38,6 @@ void kctf_archive_close(struct kctf_archive *archive);
 const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
 					   const char *name);
 int kctf_module_name_cmp(const char *a, const char *b);
+char *kctf_module_of_path(char *path);
 
 #endif /* KCTF_ARCHIVE_H */

@@ -180,12 +180,8 @@ static int print_declaration(struct printer *printer, u32 id, struct kctf_label 
 
 static int print_tagged(struct printer *printer, u32 id, struct kctf_label label)
 {
-	const struct kctf_record *record = kctf_id_record(printer->dict, id);
-
-	kctf_text_add(printer->text, kctf_tag_of(record));
+	kctf_text_add(printer->text, kctf_tag_of(kctf_id_record(printer->dict, id)));
 	kctf_print_label(printer->text, label);
-	if (kctf_record_kind(record) == KCTF_K_FORWARD)
-		return 0;
 	kctf_text_add(printer->text, " {");
 	return print_body(printer, id);
 }
@@ -197,8 +193,7 @@ static u32 enum_of_match(const struct kctf_match *match)
 	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
 }
 
-/* Prints the current definition of @match; for an enumerator, its enum. May sleep. */
-int kctf_print_definition(struct kctf_text *text, const struct kctf_match *match)
+static int print_definition(struct kctf_text *text, const struct kctf_match *match)
 {
 	const struct kctf_dict *dict = match->dict;
 	struct printer printer = { .text = text, .dict = dict };
@@ -239,5 +234,24 @@ int kctf_print_definition(struct kctf_text *text, const struct kctf_match *match
 		kctf_text_format(text, "size: %lld */", size);
 	}
 	kctf_text_char(text, '\n');
+	return err;
+}
+
+/*
+ * Prints each definition of @match that is of one of @classes, after a blank line
+ * unless it starts the text. An enumerator is shown in its enum. May sleep.
+ */
+int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
+			   unsigned int classes)
+{
+	int err = 0;
+
+	do {
+		if (match->slot->is_forward || !(BIT(match->slot->class) & classes))
+			continue;
+		if (text->len)
+			kctf_text_char(text, '\n');
+		err = print_definition(text, match);
+	} while (!err && kctf_match_next(match));
 	return err;
 }

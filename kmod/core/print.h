@@ -20,7 +20,8 @@ void kctf_print_label(struct kctf_text *text, struct kctf_label label);
 u32 kctf_print_open_body(struct kctf_text *text, const struct kctf_dict *dict, u32 id);
 const char *kctf_tag_of(const struct kctf_record *record);
 
-int kctf_print_definition(struct kctf_text *text, const struct kctf_match *match);
+int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
+			   unsigned int classes);
 int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset);
 
 #endif /* KCTF_PRINT_H */

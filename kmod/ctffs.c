@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * DOC: ctffs
+ *
+ * A read-only filesystem in which a path is a query: MODULE/QUESTION/QUERY.
+ * Looking the path up runs the query, so that its error comes from open().
+ *
+ * There are endlessly many queries, so nothing is cached: a miss leaves no
+ * dentry, and a hit only until its last user goes. An inode points to its module
+ * and a dentry to its question, and neither holds a dict. The mount pins kctf.
+ */
+
+#include <linux/fs.h>
+#include <linux/fs_context.h>
+#include <linux/hash.h>
+#include <linux/seq_file.h>
+
+#include "core/answer.h"
+#include "core/names.h"
+#include "frontends.h"
+#include "registry.h"
+
+#define CTFFS_MAGIC	0x6b637466	/* "kctf" */
+#define ROOT_INO	1
+#define STATE_NAME	"state"
+/* Where the entries after "." and ".." start. */
+#define FIRST_POSITION	2
+
+/* Inodes come and go, but find(1) needs a path to keep its number. */
+static unsigned long child_ino(const struct inode *directory, const char *name)
+{
+	u64 hash = kctf_key_of_string(name).hash;
+
+	return (unsigned long)kctf_hash_mix(directory->i_ino, hash) | (ROOT_INO + 1);
+}
+
+static struct inode *make_inode(struct super_block *sb, unsigned long ino,
+				const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = new_inode(sb);
+
+	if (!inode)
+		return NULL;
+	inode->i_ino = ino;
+	inode->i_mode = directory_ops ? S_IFDIR | KCTF_DIR_MODE : S_IFREG | KCTF_FILE_MODE;
+	inode->i_flags |= S_IMMUTABLE;
+	inode->i_fop = file_ops;
+	if (directory_ops)
+		inode->i_op = directory_ops;
+	kctf_inode_init_times(inode);
+	return inode;
+}
+
+static struct inode *make_child(struct inode *directory, const char *name,
+				const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = make_inode(directory->i_sb, child_ino(directory, name),
+					 directory_ops, file_ops);
+
+	if (inode)
+		inode->i_private = directory->i_private;
+	return inode;
+}
+
+static struct dentry *finish_lookup(struct dentry *dentry, struct inode *inode)
+{
+	if (!inode)
+		return ERR_PTR(-ENOMEM);
+	d_add(dentry, inode);
+	return NULL;
+}
+
+static bool emit(struct file *file, struct dir_context *ctx, const char *name,
+		 unsigned int type)
+{
+	return dir_emit(ctx, name, strlen(name), child_ino(file_inode(file), name), type);
+}
+
+/* Nothing here is ever renamed, so the name and the parent are stable. */
+static int run_query(const struct dentry *dentry, struct kctf_text *text)
+{
+	const struct dentry *directory = dentry->d_parent;
+	struct kctf_dict *dict = kctf_module_get(d_inode(directory)->i_private);
+	struct kctf_scan scan;
+	int err;
+
+	if (IS_ERR(dict))
+		return PTR_ERR(dict);
+	err = kctf_answer(directory->d_fsdata, dict, dentry->d_name.name, &scan, text);
+	kctf_dict_put(dict);
+	return err;
+}
+
+static int answer_show(struct seq_file *seq, void *unused)
+{
+	struct kctf_text text = {};
+	int err;
+
+	text.size = seq_get_buf(seq, &text.buffer);
+	err = run_query(seq->private, &text);
+	if (!err)
+		seq_commit(seq, text.len < text.size ? text.len : -1);
+	return err;
+}
+
+static int answer_open(struct inode *inode, struct file *file)
+{
+	return single_open_size(file, answer_show, file_dentry(file), i_size_read(inode) + 1);
+}
+
+static const struct file_operations answer_fops = {
+	.open = answer_open,
+	.read_iter = seq_read_iter,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
+
+static struct dentry *question_lookup(struct inode *directory, struct dentry *dentry,
+				      unsigned int flags)
+{
+	struct kctf_text measure = {};
+	struct inode *inode;
+	int err = run_query(dentry, &measure);
+
+	if (err)
+		return ERR_PTR(err);
+	inode = make_child(directory, dentry->d_name.name, NULL, &answer_fops);
+	if (inode)
+		i_size_write(inode, measure.len);
+	return finish_lookup(dentry, inode);
+}
+
+static bool is_file_name(const char *name)
+{
+	return strlen(name) <= NAME_MAX && !strchr(name, '/') &&
+	       strcmp(name, ".") && strcmp(name, "..");
+}
+
+static int question_readdir(struct file *file, struct dir_context *ctx)
+{
+	const struct kctf_question *question = file_dentry(file)->d_fsdata;
+	struct kctf_dict *dict;
+	const char *name;
+	u32 position;
+
+	if (!dir_emit_dots(file, ctx) || !question->is_listable || ctx->pos > INT_MAX)
+		return 0;
+	dict = kctf_module_get(file_inode(file)->i_private);
+	if (IS_ERR(dict))
+		return PTR_ERR(dict);
+
+	position = ctx->pos - FIRST_POSITION;
+	while ((name = kctf_names_list(dict, question->class, &position))) {
+		ctx->pos = FIRST_POSITION + position;
+		if (is_file_name(name) && !emit(file, ctx, name, DT_REG))
+			break;
+		ctx->pos = FIRST_POSITION + ++position;
+		cond_resched();
+	}
+	kctf_dict_put(dict);
+	return 0;
+}
+
+#define DEFINE_DIRECTORY(name)						\
+static const struct inode_operations name##_iops = {			\
+	.lookup = name##_lookup,					\
+};									\
+static const struct file_operations name##_fops = {			\
+	.iterate_shared = name##_readdir,				\
+	.read = generic_read_dir,					\
+	.llseek = generic_file_llseek,					\
+}
+
+DEFINE_DIRECTORY(question);
+
+static int state_show(struct seq_file *seq, void *unused)
+{
+	return kctf_module_show_state(seq->private, seq);
+}
+DEFINE_SHOW_ATTRIBUTE(state);
+
+static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
+				    unsigned int flags)
+{
+	const char *name = dentry->d_name.name;
+	const struct kctf_question *question = kctf_question_find(name);
+
+	if (!strcmp(name, STATE_NAME))
+		return finish_lookup(dentry, make_child(directory, name, NULL, &state_fops));
+	if (!question)
+		return ERR_PTR(-ENOENT);
+	dentry->d_fsdata = (void *)question;
+	return finish_lookup(dentry, make_child(directory, name, &question_iops, &question_fops));
+}
+
+static int module_readdir(struct file *file, struct dir_context *ctx)
+{
+	if (!dir_emit_dots(file, ctx))
+		return 0;
+	for (; ctx->pos < FIRST_POSITION + KCTF_NR_QUESTIONS; ctx->pos++) {
+		if (!emit(file, ctx, kctf_questions[ctx->pos - FIRST_POSITION].name, DT_DIR))
+			return 0;
+	}
+	if (ctx->pos == FIRST_POSITION + KCTF_NR_QUESTIONS && emit(file, ctx, STATE_NAME, DT_REG))
+		ctx->pos++;
+	return 0;
+}
+
+DEFINE_DIRECTORY(module);
+
+static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry,
+				  unsigned int flags)
+{
+	struct kctf_module *module = kctf_module_find(dentry->d_name.name);
+	struct inode *inode;
+
+	if (!module)
+		return ERR_PTR(-ENOENT);
+	inode = make_child(directory, module->name, &module_iops, &module_fops);
+	if (inode)
+		inode->i_private = module;
+	return finish_lookup(dentry, inode);
+}
+
+static int root_readdir(struct file *file, struct dir_context *ctx)
+{
+	struct kctf_module *module;
+
+	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX)
+		return 0;
+	while ((module = kctf_module_at(ctx->pos - FIRST_POSITION)) &&
+	       emit(file, ctx, module->name, DT_DIR))
+		ctx->pos++;
+	return 0;
+}
+
+DEFINE_DIRECTORY(root);
+
+static int ctffs_reconfigure(struct fs_context *fc)
+{
+	fc->sb_flags |= SB_RDONLY;
+	return 0;
+}
+
+static const struct super_operations ctffs_sops = {
+	.statfs = simple_statfs,
+	.drop_inode = generic_delete_inode,
+};
+
+static const struct dentry_operations ctffs_dops = {
+	.d_delete = always_delete_dentry,
+};
+
+static int ctffs_fill_super(struct super_block *sb, struct fs_context *fc)
+{
+	sb->s_flags |= SB_RDONLY | SB_NOATIME;
+	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
+	sb->s_blocksize = PAGE_SIZE;
+	sb->s_blocksize_bits = PAGE_SHIFT;
+	sb->s_magic = CTFFS_MAGIC;
+	sb->s_time_gran = 1;
+	sb->s_op = &ctffs_sops;
+	sb->s_d_op = &ctffs_dops;
+	sb->s_root = d_make_root(make_inode(sb, ROOT_INO, &root_iops, &root_fops));
+	return sb->s_root ? 0 : -ENOMEM;
+}
+
+static int ctffs_get_tree(struct fs_context *fc)
+{
+	return get_tree_single(fc, ctffs_fill_super);
+}
+
+static const struct fs_context_operations ctffs_context_ops = {
+	.get_tree = ctffs_get_tree,
+	.reconfigure = ctffs_reconfigure,
+};
+
+static int ctffs_init_fs_context(struct fs_context *fc)
+{
+	fc->ops = &ctffs_context_ops;
+	return 0;
+}
+
+static struct file_system_type ctffs_type = {
+	.owner = THIS_MODULE,
+	.name = "ctffs",
+	.init_fs_context = ctffs_init_fs_context,
+	.kill_sb = kill_anon_super,
+};
+MODULE_ALIAS_FS("ctffs");
+
+int kctf_ctffs_init(void)
+{
+	return register_filesystem(&ctffs_type);
+}
+
+void kctf_ctffs_exit(void)
+{
+	unregister_filesystem(&ctffs_type);
+}

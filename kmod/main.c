@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <linux/module.h>
+#include <linux/utsname.h>
+
+#include "frontends.h"
+#include "registry.h"
+
+static char *archive;
+module_param(archive, charp, 0444);
+MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vmlinux.ctfa)");
+
+static struct kctf_file file;
+
+static int __init load_types(const char *path)
+{
+	struct kctf_error error;
+	int err;
+
+	err = kctf_file_load(&file, path, &error) ?: kctf_registry_init(&file, &error);
+	if (!err)
+		return 0;
+	kctf_file_free(&file);
+	pr_err("%s: %s; %s\n", path, error.text, err == -ENOMEM ? "try again" :
+	       "make an archive with \"ctftool build\", or name one with archive=PATH");
+	return err;
+}
+
+static void unload_types(void)
+{
+	kctf_registry_exit();
+	kctf_file_free(&file);
+}
+
+static int __init kctf_init(void)
+{
+	char *path;
+	int err;
+
+	if (archive && *archive)
+		path = kstrdup(archive, GFP_KERNEL);
+	else
+		path = kasprintf(GFP_KERNEL, "/lib/modules/%s/kernel/vmlinux.ctfa",
+				 init_utsname()->release);
+	if (!path)
+		return -ENOMEM;
+	err = load_types(path);
+	kfree(path);
+	if (err)
+		return err;
+
+	err = kctf_sysfs_init(&file);
+	if (err)
+		goto unload;
+	/* Last, because a mount cannot be undone from here. */
+	err = kctf_ctffs_init();
+	if (err)
+		goto remove_sysfs;
+	pr_info("loaded %s; for lookups, mount -t ctffs none /sys/kernel/ctf/types\n", file.path);
+	return 0;
+
+remove_sysfs:
+	kctf_sysfs_exit();
+unload:
+	unload_types();
+	return err;
+}
+module_init(kctf_init);
+
+static void __exit kctf_exit(void)
+{
+	kctf_ctffs_exit();
+	kctf_sysfs_exit();
+	unload_types();
+}
+module_exit(kctf_exit);
+
+MODULE_DESCRIPTION("Kernel type lookups from CTF");
+MODULE_LICENSE("GPL");
