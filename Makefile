@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# The commands that people run. The kernel's build system reads Kbuild instead.
+
+VERSION := 0.1
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
+PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
+NEEDS := need-tools need-host-tests need-guest need-lint
+
+.PHONY: tools module demo shell test test-host test-guest lint clean help $(NEEDS)
+.DELETE_ON_ERROR:
+
+tools: build/ctftool
+
+help:
+	@echo 'tools       build build/ctftool (the default)'
+	@echo 'module      build kctf.ko for the kernel in KDIR'
+	@echo 'demo        boot a guest, load kctf.ko and show some lookups'
+	@echo 'shell       the same guest, with a prompt'
+	@echo 'test        run every test; TESTS=WORD runs those with WORD in their name'
+	@echo 'test-host   run the tests that need no kernel'
+	@echo 'test-guest  run the tests that need one'
+	@echo 'lint        run checkpatch, sparse, kernel-doc, shellcheck and flake8'
+	@echo 'clean       remove what was built here; cached kernels stay'
+
+include tools/ctftool/ctftool.mk
+include tests/host/programs.mk
+
+$(NEEDS): need-%:
+	@tools/need-packages.sh $*
+
+module:
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+demo shell: build/ctftool need-guest
+	@$(PYTHON) -m guest.demo $@
+
+test: $(HOST_TEST_PROGRAMS) $(GUEST_TEST_PROGRAMS) need-guest
+	@$(PYTHON) -m run host guest $(TESTS:%=-k %)
+
+test-host: $(HOST_TEST_PROGRAMS)
+	@$(PYTHON) -m run host $(TESTS:%=-k %)
+
+test-guest: $(GUEST_TEST_PROGRAMS) need-guest
+	@$(PYTHON) -m run guest $(TESTS:%=-k %)
+
+lint: need-lint
+	@HOST_FLAGS="$(subst ",\",$(subst ',,$(HOST_FLAGS)))" WARNINGS='$(WARNINGS)' tests/lint.sh
+
+clean:
+	rm -rf build Module.symvers modules.order
+	find . -name .git -prune -o -type f \( -name '*.o' -o -name '*.ko' -o -name '*.mod' \
+		-o -name '*.mod.c' -o -name '.*.cmd' \) -exec rm -f {} +

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh disable=SC2154
+#
+# A leak shows as a warning from allocation profiling, which fails the run.
+
+# refused NAME FILE CAUSE
+refused() {
+	kctf_log >/dev/null
+	insmod /kctf.ko ${2:+archive="$2"} 2>/dev/null
+	# busybox tries a second way of loading after the first fails.
+	matches "$1 fails the load with one clear line" "1 ${2:-$archive}: *$3*; *ctftool build*" \
+		"$(kctf_log | uniq | awk '{ line = $0 } END { print NR, line }')"
+	is "$1 leaves nothing behind" "" \
+		"$(grep ^kctf /proc/modules; grep ctffs /proc/filesystems; ls /sys/kernel/ctf 2>/dev/null)"
+}
+
+archive=/lib/modules/$(uname -r)/kernel/vmlinux.ctfa
+head -c 100000 "$archive" >/tmp/truncated
+: >/tmp/empty
+mkfifo /tmp/fifo
+rm "$archive"
+
+refused "a missing default archive" "" "no such file"
+refused "a missing archive" /tmp/absent "no such file"
+refused "an empty file" /tmp/empty "empty"
+refused "a directory" /tmp "not a regular file"
+refused "a FIFO" /tmp/fifo "not a regular file"
+refused "a script" /init "not CTF"
+refused "a program" /bin/busybox "no CTF"
+refused "a truncated archive" /tmp/truncated "truncated"
+refused "a corrupt parent" /bad-shared_ctf "compressed data"
+
+load archive=/bad-loop
+kctf_log >/dev/null
+is "a corrupt child is dormant until it is used" dormant "$(cat loop/state)"
+fails "it fails with EBADMSG" "Bad message" cat loop/sizeof/int
+fails "and does so again" "Bad message" cat loop/struct/loop_device
+matches "its state says why" "failed: *compressed data*" "$(cat loop/state)"
+is "that is logged once" 1 "$(kctf_log | wc -l)"
+succeeds "other modules still answer" cat fat/sizeof/msdos_sb_info vmlinux/sizeof/int
+is "it fails alone" loop "$(modules_in_state failed)"
+unload

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# Goes before each script in cases/. Every check prints "ok NAME" or "not ok NAME".
+
+types=/sys/kernel/ctf/types
+
+# is NAME EXPECTED GOT
+is() {
+	if [ "$2" = "$3" ]; then
+		echo "ok $1"
+	else
+		echo "not ok $1"
+		printf '%s\n' "expected: $2" "got: $3" | head -n 20 | sed 's/^/# /'
+	fi
+}
+
+# matches NAME PATTERN GOT
+matches() {
+	# shellcheck disable=SC2254 # it is a pattern
+	case $3 in
+	$2) is "$1" "$3" "$3" ;;
+	*) is "$1" "$2" "$3" ;;
+	esac
+}
+
+# succeeds NAME COMMAND...
+succeeds() {
+	name=$1
+	shift
+	output=$("$@" 2>&1)
+	matches "$name" '0 *' "$? $output"
+}
+
+# fails NAME MESSAGE COMMAND...
+fails() {
+	name=$1 message=$2
+	shift 2
+	output=$("$@" 2>&1)
+	matches "$name" "[1-9]* *$message*" "$? $output"
+}
+
+load() {
+	insmod /kctf.ko "$@" && mount -t ctffs none $types && cd $types || exit
+}
+
+unload() {
+	cd / && umount $types && rmmod kctf || exit
+}
+
+modules_in_state() {
+	(cd $types && grep -l "^$1" -- */state) | cut -d/ -f1 | xargs
+}
+
+# Prints what kctf has logged since the last call.
+kctf_log() {
+	dmesg -c | grep -v taint | sed -n 's/^\(\[[^]]*\] \)\?kctf: //p'
+}
+
+# Prints each answer of ctffs that is not the compiler's.
+wrong_answers() {
+	while read -r query expected; do
+		read -r got <"$types/vmlinux/$query" || got=nothing
+		[ "$got" = "$expected" ] || echo "$query: $got, not $expected"
+	done <"$1"
+}
+
+# Writes "QUESTION/QUERY ANSWER" lines, as the compiler has them, to /expected.
+ask_compiler() {
+	insmod /kctf_oracle.ko && cat /proc/kctf_oracle >/expected && rmmod kctf_oracle || exit
+	[ "$(wc -l </expected)" -ge 400 ] || exit
+}

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""make demo and make shell."""
+
+import os
+import sys
+
+from guest.kernels import kernel
+from guest.qemu import FAULT, HERE, boot, standard_files
+
+SHELL = """
+insmod /kctf.ko && mount -t ctffs none /sys/kernel/ctf/types || exit
+cd /sys/kernel/ctf/types
+echo "kctf is loaded. Try: cat vmlinux/struct/list_head, or ctftool --help."
+echo "exit shuts the guest down."
+PS1='guest:\\w# ' sh -i
+poweroff -f
+"""
+
+
+def main():
+    chosen = kernel(os.environ.get("KERNEL", "gctf"))
+    print(f"Building kctf.ko and the archive for Linux {chosen.release}",
+          flush=True)
+    files = standard_files(chosen)
+    print("Booting the guest", flush=True)
+    if sys.argv[1] == "shell":
+        outcome = boot(chosen, SHELL, files, interactive=True)
+        if FAULT.search(outcome.log) or "Power down" not in outcome.log:
+            sys.exit(outcome.log)
+        return
+    outcome = boot(chosen, (HERE / "demo.sh").read_text(), files)
+    if outcome.fault:
+        sys.exit(outcome.explain())
+    print(outcome.output.rpartition("verdict:")[0], end="")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# What make demo runs in the guest.
+set -e
+
+show() {
+	echo "# $1"
+	eval "$1"
+}
+
+echo
+show 'insmod kctf.ko'
+show 'mount -t ctffs none /sys/kernel/ctf/types'
+show 'cat /sys/kernel/ctf/types/vmlinux/struct/task_struct'
+echo
+show 'cd /sys/kernel/ctf/types'
+show "cat 'vmlinux/offsetof/task_struct.pid_links[2].pprev'"
+show 'cat vmlinux/at/file+0x48'
+show 'cat vmlinux/func/vfs_read'
+show 'cat vmlinux/var/jiffies'
+echo
+show 'cat ext2/state'
+show 'cat ext2/sizeof/ext2_inode_info'
+show 'cat ext2/state'
+echo
+show 'ctftool bits sk_buff.cloned'

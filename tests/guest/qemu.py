@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Boots a kernel in QEMU, without a network, and judges how it went."""
+
+import dataclasses
+import functools
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+
+from support import BUILD, run
+
+HERE = pathlib.Path(__file__).parent
+CPUS = 2
+KVM_TRIAL_SECONDS = 10
+FAULT = re.compile(r"\b(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|Call Trace:"
+                   r"|general protection|detected stall)")
+# Out-of-tree, unsigned and test modules.
+HARMLESS_TAINT = 1 << 12 | 1 << 13 | 1 << 18
+
+
+@dataclasses.dataclass
+class Outcome:
+    output: str
+    log: str
+    timed_out: bool
+
+    @property
+    def fault(self):
+        """Why the run does not count, or None."""
+        reported = FAULT.search(self.log)
+        verdict = re.search(r"^verdict: status (\d+), taint (\d+)$",
+                            self.output, re.M)
+        if reported:
+            return f"the kernel reported a fault ({reported[0]})"
+        if self.timed_out:
+            return "the guest hung"
+        if not verdict:
+            return "the guest gave no verdict"
+        if int(verdict[1]):
+            return f"the script exited with status {verdict[1]}"
+        if int(verdict[2]) & ~HARMLESS_TAINT:
+            return f"the kernel is tainted ({verdict[2]})"
+        return None
+
+    def explain(self):
+        return (f"{self.fault}\n--- output ---\n{self.output}"
+                f"--- kernel log ---\n{self.log}")
+
+
+def make_initramfs(directory, script, files):
+    root = directory / "root"
+    files = {"init": HERE / "init", "bin/busybox": shutil.which("busybox"),
+             "script": script.encode(),
+             "etc/passwd": b"root::0:0::/:/bin/sh\nuser::1000:1000::/:/bin/sh\n",
+             **files}
+    for name in "proc", "sys", "dev", "tmp", "mnt":
+        (root / name).mkdir(parents=True)
+    for name, source in files.items():
+        path = root / name.lstrip("/")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(source, bytes):
+            path.write_bytes(source)
+        else:
+            shutil.copy(source, path)
+    run("chmod", "-R", "a+rX", root)
+    names = ["."] + [str(path.relative_to(root)) for path in root.rglob("*")]
+    run("cpio", "--quiet", "-o", "-H", "newc", "-R", "0:0",
+        "-F", directory / "initramfs", cwd=root, input="\n".join(names))
+    return directory / "initramfs"
+
+
+def boot(kernel, script, files={}, seconds=300, accelerator=None,
+         interactive=False):
+    """Runs a shell script in a guest that has {path: file or bytes}."""
+    accelerator = accelerator or choose_accelerator(kernel)
+    with tempfile.TemporaryDirectory(prefix="kctf-") as name:
+        directory = pathlib.Path(name)
+        log, output = directory / "log", directory / "output"
+        command = [
+            "qemu-system-x86_64", "-accel", accelerator, "-nodefaults",
+            "-nic", "none", "-display", "none", "-no-reboot", "-m", "1G",
+            "-smp", str(CPUS), "-kernel", kernel.image,
+            "-initrd", make_initramfs(directory, script, files),
+            "-append", "console=ttyS0 panic=-1 oops=panic printk.devkmsg=on",
+            "-serial", f"file:{log}",
+            *(["-chardev", "stdio,id=user,signal=off", "-serial",
+               "chardev:user"] if interactive else
+              ["-serial", f"file:{output}"])]
+        timed_out = False
+        try:
+            complaints = subprocess.run(
+                command, stdin=None if interactive else subprocess.DEVNULL,
+                stderr=subprocess.PIPE, text=True,
+                timeout=None if interactive else seconds).stderr
+        except subprocess.TimeoutExpired:
+            timed_out, complaints = True, ""
+        output, log = (
+            path.read_text(errors="replace") if path.exists() else ""
+            for path in (output, log))
+    return Outcome(output, log + complaints, timed_out)
+
+
+@functools.cache
+def choose_accelerator(kernel):
+    """KVM can be present and broken, and QEMU then hangs: try it first."""
+    if "KCTF_ACCEL" in os.environ:
+        return os.environ["KCTF_ACCEL"]
+    if not os.access("/dev/kvm", os.R_OK | os.W_OK):
+        return "tcg"
+    host_boot = pathlib.Path("/proc/sys/kernel/random/boot_id").read_text()
+    memo = kernel.work / f"accelerator-{host_boot.strip()}"
+    if not memo.exists():
+        trial = boot(kernel, "true", seconds=KVM_TRIAL_SECONDS,
+                     accelerator="kvm")
+        memo.write_text("tcg" if trial.fault else "kvm")
+    return memo.read_text()
+
+
+def standard_files(kernel):
+    """kctf installed as a user would have it, with its modules in /."""
+    libraries = re.findall(r"(/\S+) \(0x", run("ldd", BUILD / "ctftool"))
+    modules = f"lib/modules/{kernel.release}"
+    return {**{library: library for library in libraries},
+            **{module.name: module for module in kernel.own_modules},
+            "bin/ctftool": BUILD / "ctftool",
+            f"{modules}/modules.builtin": kernel.builtin_list,
+            f"{modules}/kernel/vmlinux.ctfa": kernel.archive}

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Reports the cases that ran in a guest as cases of the test run."""
+
+import re
+
+from guest.qemu import HERE, boot, standard_files
+from host.ctf_writer import locate_members
+from support import Cases
+
+
+def with_corrupt_member(archive, name):
+    data = bytearray(archive.read_bytes())
+    member = locate_members(data)[name]
+    data[member[len(member) // 2]] ^= 0xff
+    return bytes(data)
+
+
+class GuestCases(Cases):
+    def boot(self, kernel, script, files={}):
+        outcome = boot(kernel, script, {**standard_files(kernel), **files})
+        if outcome.fault:
+            self.fail(outcome.explain())
+        return outcome
+
+    def relay(self, prefix, cases):
+        """Takes (outcome, name, detail) for each case."""
+        self.assertTrue(cases, "the guest ran no case")
+        self.relayed = True
+        for outcome, name, detail in cases:
+            self.reporter.report(outcome, f"{prefix}: {name}", detail)
+
+    def run_cases(self, kernel, name, files={}):
+        script = "".join(path.read_text() for path in
+                         [HERE / "checks.sh", HERE / f"cases/{name}.sh"])
+        output = self.boot(kernel, script, files).output
+        self.relay(f"{kernel.name}.{name}", [
+            ("failed" if failed else "passed", case, detail)
+            for failed, case, detail in
+            re.findall(r"^(not )?ok (.*)\n((?:# .*\n)*)", output, re.M)])

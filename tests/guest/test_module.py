@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""kctf.ko in a guest."""
+
+import re
+
+from guest.kernels import kernel
+from guest.qemu import HERE
+from guest.relay import GuestCases, with_corrupt_member
+from support import BUILD, run
+
+
+class Gctf(GuestCases):
+    @classmethod
+    def setUpClass(cls):
+        cls.kernel = kernel("gctf")
+
+    def test_kunit(self):
+        log = self.boot(self.kernel, "insmod /kctf.ko && insmod /kctf_test.ko "
+                        "&& rmmod kctf_test kctf").log
+        ktap = log[log.index("KTAP version 1"):]
+        suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
+        print(*re.findall(r"^(?:KTAP|1\.\.|# \w+: pass|(?:not )?ok ).*", ktap,
+                          re.M), sep="\n")
+        self.assertEqual(len(suites), int(re.search(r"1\.\.(\d+)", ktap)[1]))
+        cases = re.findall(
+            r"((?:^ {4}[^1KOno].*\n)*)^ {4}(not )?ok \d+ (\w+)( # SKIP)?", ktap,
+            re.M)
+        self.relay("kunit", [
+            ("failed" if failed else "skipped" if skipped else "passed", name,
+             ktap if failed else
+             "\n".join(re.findall(rf"# {name}: (.*)", detail)))
+            for detail, failed, name, skipped in cases])
+        self.assertEqual([line for line in suites if line[:3] == "not"], [])
+
+    def test_lookups(self):
+        self.run_cases(self.kernel, "lookups")
+
+    def test_lifetimes(self):
+        self.run_cases(self.kernel, "lifetimes",
+                       {"loop.ko": self.kernel.module("loop")})
+
+    def test_bad_archives(self):
+        self.run_cases(self.kernel, "bad_archives", {
+            f"bad-{name}": with_corrupt_member(self.kernel.archive, name)
+            for name in ["shared_ctf", "loop"]})
+
+    def link_with_libctf(self, name, *arguments):
+        objects = "".join(f"{module} {path}\n"
+                          for module, path in self.kernel.objects()
+                          if b".ctf\0" in path.read_bytes())
+        linked = self.write("linked", run(
+            BUILD / "link-with-libctf", *arguments, input=objects.encode(),
+            text=False))
+        empty = self.compile("", "empty", "-gctf0")
+        run("objcopy", "--add-section", f".ctf={linked}", empty,
+            self.dir / name)
+        return self.dir / name
+
+    def test_libctf_archive(self):
+        plain = self.link_with_libctf("plain.ctfa")
+        self.run_cases(self.kernel, "libctf_archive", {
+            "plain.ctfa": plain,
+            "padded.ctfa": self.link_with_libctf("padded.ctfa", "padded"),
+            "bad-vmlinux.ctfa": with_corrupt_member(plain, "vmlinux")})
+
+    def test_demo(self):
+        output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
+        self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
+                                 r"\ndormant\n.*\nimported\n")

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens a file and asks every kind of question about every name in it. */
+
+#include <assert.h>
+
+#include "core/answer.h"
+#include "core/fields.h"
+#include "core/names.h"
+#include "core/type.h"
+#include "exercise.h"
+
+/* Keeps a file with one huge struct from using up the whole run. */
+#define MEMBERS_ASKED 40
+
+static __printf(3, 4) void ask(const struct kctf_dict *dict, const char *question,
+			       const char *fmt, ...)
+{
+	char query[256], answer[512];
+	struct kctf_text text = { .buffer = answer, .size = sizeof(answer) };
+	struct kctf_scan scan;
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(query, sizeof(query), fmt, args);
+	va_end(args);
+	if (kctf_answer(kctf_question_find(question), dict, query, &scan, &text))
+		assert(scan.problem);
+}
+
+static void ask_about_type(const struct kctf_dict *dict, const char *name)
+{
+	struct kctf_cursor at = {};
+	struct kctf_type type;
+
+	ask(dict, "sizeof", "%s[3]", name);
+	ask(dict, "at", "%s+70", name);
+	if (kctf_find_type(dict, name, &type))
+		return;
+	at.id = kctf_id_resolve(dict, type.id);
+	if (!kctf_kind_is_aggregate(kctf_id_kind(dict, at.id)))
+		return;
+	for (; at.position < min(kctf_field_count(dict, at.id), MEMBERS_ASKED); at.position++) {
+		ask(dict, "bits", "%s.%s", name, kctf_field_name(dict, at));
+		ask(dict, "offsetof", "%s.%s[1].x", name, kctf_field_name(dict, at));
+		ask(dict, "at", "%s+%llu", name, kctf_field_place(dict, at).bit_offset / 8);
+	}
+}
+
+static void ask_everything(const struct kctf_dict *dict)
+{
+	const struct kctf_question *question;
+	const char *name;
+	u32 at;
+
+	for (question = kctf_questions; question->is_listable; question++) {
+		for (at = 0; (name = kctf_names_list(dict, question->class, &at)); at++) {
+			ask(dict, question->name, "%s", name);
+			if (BIT(question->class) & KCTF_ANY_TYPE)
+				ask_about_type(dict, name);
+		}
+	}
+	for (at = 0; (name = kctf_names_list(dict, KCTF_CLASS_ENUMERATOR, &at)); at++)
+		ask(dict, "value", "%s", name);
+}
+
+static int open_layer(const struct kctf_archive *archive, const struct kctf_entry *entry,
+		      const struct kctf_layer *parent, struct kctf_layer **layer)
+{
+	struct kctf_error error = {};
+	int err = entry ? kctf_layer_open(archive, entry, parent, layer, &error) : 0;
+
+	assert(!err || *error.text);
+	return err;
+}
+
+/* Return: the first error met in opening the file or a dict, or 0. */
+int exercise_file(struct kctf_bytes file)
+{
+	struct kctf_layer *parent = NULL, *vmlinux = NULL;
+	struct kctf_archive archive;
+	struct kctf_error error = {};
+	int first_err;
+	u32 i;
+
+	first_err = kctf_archive_open(&archive, file, &error);
+	assert(!first_err || *error.text);
+	if (first_err)
+		return first_err;
+
+	first_err = open_layer(&archive, archive.parent, NULL, &parent) ?:
+		    open_layer(&archive, archive.vmlinux, parent, &vmlinux);
+	for (i = 0; i < archive.nr_entries; i++) {
+		struct kctf_layer *own = NULL;
+		struct kctf_dict dict;
+		int err = open_layer(&archive, &archive.entries[i], parent, &own);
+
+		first_err = first_err ?: err;
+		if (err)
+			continue;
+		kctf_dict_init(&dict, own, vmlinux);
+		ask_everything(&dict);
+		kctf_layer_close(own);
+	}
+	kctf_layer_close(vmlinux);
+	kctf_layer_close(parent);
+	kctf_archive_close(&archive);
+	return first_err;
+}

@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Bad files get an error that names the cause, under ASan and UBSan."""
+
+import struct
+
+from host.ctf_writer import CHILD, UNION, Dict, archive, words
+from support import BUILD, Cases, run
+
+SOURCE = """
+struct node; enum e { A, B = -1 }; typedef const char *text;
+struct s { int a:3; union { text t; struct node *n[2][3]; }; enum e e;
+           int (*f)(struct s *, ...); float tail[]; } variable;
+int function(int x) { return x; }
+"""
+
+
+def patched(data, offset, value):
+    return data[:offset] + words(value) + data[offset + 4:]
+
+
+class Refusals(Cases):
+    def setUp(self):
+        super().setUp()
+        self.types = Dict()
+        self.int = self.types.integer()
+
+    def refuse(self, message, data=None):
+        data = self.types.pack() if data is None else data
+        self.assert_refused(self.write("bad", data), message)
+
+    def test_files_that_are_not_ctf(self):
+        self.refuse("empty", b"")
+        self.refuse("not CTF", b"#!/bin/sh\n" * 9)
+        self.assert_refused(self.dir, "directory")
+        self.assert_refused(self.dir / "absent", "No such file")
+        self.assert_refused(self.compile("int x;", "plain", "-gctf0"),
+                            "no CTF.*-gctf")
+
+    def test_headers(self):
+        good = self.types.pack()
+        self.refuse("truncated", good[:30])
+        self.refuse("truncated", good[:-1])
+        self.refuse("version byte 9", good[:2] + b"\x09" + good[3:])
+        self.refuse("flags 0x40", self.types.pack(flags=0x42))
+        self.refuse("out of order", patched(good, 16, 8))
+        self.refuse("misaligned", patched(good, 40, 2))
+        self.refuse("limit", patched(good, 48, 1 << 31))
+        self.refuse("parent is missing", Dict("shared_ctf").pack())
+
+    def test_compression(self):
+        good = self.types.pack(compress=True)
+        size, = struct.unpack_from("<I", good, 48)
+        self.refuse("ends early", good[:-6])
+        self.refuse("data is corrupt", good[:52] + b"\xff" + good[53:])
+        self.refuse("does not hold", patched(good, 48, size - 1))
+        self.refuse("does not hold", patched(good, 48, size + 1))
+        self.refuse("cannot hold", patched(good, 48, 100 << 20))
+
+    def test_archives(self):
+        good = archive({".ctf": self.types})
+        self.refuse("archive header", good[:20])
+        self.refuse("no dicts", patched(good, 16, 0))
+        self.refuse("table of dicts", patched(good, 16, 999))
+        self.refuse("limit", patched(good, 16, 1 << 30))
+        self.refuse("name of dict 0", good[:-1])
+        self.refuse("outside the archive", patched(good, 48, 1 << 20))
+
+    def test_a_missing_type(self):
+        self.types.pointer(99)
+        self.refuse("type 0x2 refers to a type that does not exist")
+
+    def test_a_parent_that_refers_to_a_child(self):
+        self.types.variable("v", CHILD | 1)
+        self.refuse("symbol 0 refers to a type that does not exist")
+
+    def test_a_name_outside_the_strings(self):
+        self.refuse("outside the string table",
+                    patched(self.types.pack(), 52, 999))
+
+    def test_an_unknown_kind(self):
+        self.types.add(40, "", 0)
+        self.refuse("unknown kind 40")
+
+    def test_a_record_that_overruns(self):
+        self.types.add(UNION, "u", 4, count=1000)
+        self.refuse("past the end")
+
+    def test_a_cycle_of_typedefs(self):
+        self.types.typedef("b", self.types.typedef("a", 3))
+        self.refuse("in terms of itself")
+
+    def test_a_struct_that_holds_itself(self):
+        self.types.struct("s", 4, ("m", self.types.array(3, 1), 0))
+        self.refuse("contains itself")
+
+    def test_a_very_deep_chain(self):
+        for _ in range(200):
+            self.types.pointer(self.types.next_id() - 1)
+        self.refuse("chain of more than")
+
+    def test_a_very_long_name(self):
+        self.types.typedef("x" * 5000, self.int)
+        self.refuse("a name has 4096 bytes")
+
+    def test_a_dict_full_of_one_name(self):
+        for size in range(2000):
+            self.types.struct("same", size)
+        self.refuse("same has more than 1024 definitions")
+
+    def test_walks_that_would_never_end_are_cut_short(self):
+        inner, function = self.int, self.int
+        for _ in range(20):
+            inner = self.types.struct("", 4, *[("", inner, 0)] * 4, kind=UNION)
+            function = self.types.pointer(
+                self.types.function(self.int, *[function] * 4))
+        self.types.struct("doubling", 4, ("", inner, 0))
+        self.types.typedef("callback", function)
+        self.types.struct("loop", 4, ("", self.types.forward("loop"), 0))
+        self.assert_answers(self.write("dict", self.types.pack()), {
+            "sizeof/doubling": 4, "offsetof/doubling.x": "E2BIG",
+            "struct/doubling": "E2BIG", "at/doubling+0": "E2BIG",
+            "typedef/callback": "E2BIG", "offsetof/loop.x": "E2BIG",
+            "at/loop+0": "E2BIG"})
+
+
+class Damage(Cases):
+    def seeds(self):
+        parent, child = Dict(), Dict("shared_ctf")
+        number = parent.integer()
+        parent.struct("wide", 120, *((f"m{i}", number, 32 * i)
+                                     for i in range(24)))
+        parent.struct("holder", 8, ("", parent.forward("own"), 0))
+        child.variable("v", child.struct("own", 8,
+                                         ("x", child.array(number, 2), 0)))
+        yield self.compile(SOURCE)
+        yield self.write("archive", archive({
+            "shared_ctf": parent, "vmlinux": child,
+            "packed": child.pack(compress=True)}))
+
+    def damage(self, how):
+        """Returns how many variants opened, and how many were refused."""
+        counts = [run(BUILD / "asan/damage", how, path).split()[::2]
+                  for path in self.seeds()]
+        opened, refused = (sum(map(int, column)) for column in zip(*counts))
+        self.figures = f"{opened} opened, {refused} refused"
+        return opened, refused
+
+    def test_every_truncation_is_refused(self):
+        opened, refused = self.damage("truncate")
+        self.assertEqual(opened, 0)
+        self.assertGreater(refused, 1000)
+
+    def test_changed_bytes_cause_no_memory_error(self):
+        self.assertGreater(min(self.damage("mutate")), 1000)
+
+    def test_each_failed_allocation_is_reported_and_leaks_nothing(self):
+        opened, refused = self.damage("starve")
+        self.assertEqual(opened, len(list(self.seeds())))
+        self.assertGreater(refused, 20)

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The API's errors, and the contexts that it may be called in. */
+
+#include <linux/delay.h>
+#include <linux/module.h>
+#include <linux/sched.h>
+#include <asm/apic.h>
+#include <asm/nmi.h>
+
+#include "with_dict.h"
+
+static void getting_a_dict_fails_cleanly(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, PTR_ERR(kctf_dict_get("nosuch")), -ENOENT);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(kctf_dict_get("")), -ENOENT);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(kctf_dict_get("shared_ctf")), -ENOENT);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(kctf_dict_get(NULL)), -EINVAL);
+	kctf_dict_put(NULL);
+	kctf_dict_put(ERR_PTR(-ENOENT));
+}
+
+static void each_failure_has_its_errno(struct kunit *test)
+{
+	struct kctf_type task = type_named(test, "task_struct"), type;
+	struct kctf_enumerator enumerator;
+	struct kctf_member member;
+
+	KUNIT_EXPECT_EQ(test, kctf_find_type(test->priv, "nosuch", &type), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_find_type(test->priv, "nosuch(", &type), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_type(test->priv, "task_struct.pid", &type), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_type(test->priv, NULL, &type), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(test->priv, "nosuch", &type), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(test->priv, "", &type), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(test->priv, "name_show", &type), -ENOTUNIQ);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(test->priv, "name_show___2", &type), 0);
+	KUNIT_EXPECT_EQ(test, kctf_type_size(type), -ENODATA);
+	KUNIT_EXPECT_EQ(test, kctf_find_enumerator(test->priv, "Opt_uid", &enumerator), -ENOTUNIQ);
+	KUNIT_EXPECT_EQ(test, kctf_find_member(task, "nosuch", &member), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_find_member(task, "", &member), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_member(task, "mm.pgd", &member), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_find_member(task, "comm[16]", &member), -ERANGE);
+	KUNIT_EXPECT_EQ(test, kctf_type_size((struct kctf_type) {}), -EINVAL);
+}
+
+static void a_failure_leaves_the_result_alone(struct kunit *test)
+{
+	struct kctf_member member = member_named(test, "task_struct", "pid");
+	struct kctf_type type = type_named(test, "task_struct");
+
+	KUNIT_EXPECT_LT(test, kctf_find_type(test->priv, "int[", &type), 0);
+	KUNIT_EXPECT_EQ(test, kctf_type_size(type), sizeof(struct task_struct));
+	KUNIT_EXPECT_LT(test, kctf_find_member(type, "se.nosuch", &member), 0);
+	KUNIT_EXPECT_EQ(test, member.bit_offset / 8, offsetof(struct task_struct, pid));
+}
+
+static void a_module_has_its_own_symbols_and_sees_vmlinux(struct kunit *test)
+{
+	struct kctf_dict *ext2 = kctf_dict_get("ext2");
+	struct kctf_type type;
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ext2);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(ext2, "ext2_iget", &type), 0);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(ext2, "vfs_read", &type), 0);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(ext2, "fat_attach", &type), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_find_symbol(test->priv, "ext2_iget", &type), -ENOENT);
+	kctf_dict_put(ext2);
+}
+
+static const struct kctf_dict *nmi_dict;
+static s64 nmi_answer;
+
+static int look_up_in_nmi(unsigned int reason, struct pt_regs *regs)
+{
+	struct kctf_enumerator enumerator;
+	struct kctf_member member;
+	struct kctf_type type;
+	int err;
+
+	err = kctf_find_symbol(nmi_dict, "init_task", &type) ?:
+	      kctf_find_enumerator(nmi_dict, "PIDTYPE_SID", &enumerator) ?:
+	      kctf_find_type(nmi_dict, "struct task_struct", &type) ?:
+	      kctf_find_member(type, "pid_links[2].pprev", &member);
+	WRITE_ONCE(nmi_answer, err ?: in_nmi() ? (s64)member.bit_offset / 8 : -EPERM);
+	return NMI_HANDLED;
+}
+
+static void lookups_work_in_an_nmi(struct kunit *test)
+{
+	unsigned int waited;
+
+	nmi_dict = test->priv;
+	KUNIT_ASSERT_EQ(test, register_nmi_handler(NMI_LOCAL, look_up_in_nmi, 0, "kctf"), 0);
+	apic->send_IPI_mask(cpumask_of(get_cpu()), NMI_VECTOR);
+	put_cpu();
+	for (waited = 0; !READ_ONCE(nmi_answer) && waited < 500; waited++)
+		msleep(20);
+	unregister_nmi_handler(NMI_LOCAL, "kctf");
+	KUNIT_EXPECT_EQ(test, nmi_answer, offsetof(struct task_struct, pid_links[2].pprev));
+}
+
+static struct kunit_case api_cases[] = {
+	KUNIT_CASE(getting_a_dict_fails_cleanly),
+	KUNIT_CASE(each_failure_has_its_errno),
+	KUNIT_CASE(a_failure_leaves_the_result_alone),
+	KUNIT_CASE(a_module_has_its_own_symbols_and_sees_vmlinux),
+	KUNIT_CASE(lookups_work_in_an_nmi),
+	{}
+};
+
+static struct kunit_suite api_suite = {
+	.name = "kctf_api",
+	.init = get_vmlinux,
+	.exit = put_vmlinux,
+	.test_cases = api_cases,
+};
+kunit_test_suite(api_suite);
+
+MODULE_DESCRIPTION("KUnit tests of kctf");
+MODULE_LICENSE("GPL");

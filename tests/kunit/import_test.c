@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Counts imports with kprobes, so that kctf needs no hook for the test. */
+
+#include <linux/delay.h>
+#include <linux/kprobes.h>
+#include <linux/workqueue.h>
+
+#include "with_dict.h"
+
+/* No other suite may use this module: its first import is under test. */
+#define MODULE_UNDER_TEST	"vfat"
+#define NR_GETTERS		2
+#define PATIENCE_MS		5000
+
+struct getter {
+	struct work_struct work;
+	struct kctf_dict *dict;
+};
+
+static atomic_t getters_started, imports;
+static bool getters_overlapped;
+
+static void get_dict(struct work_struct *work)
+{
+	atomic_inc(&getters_started);
+	container_of(work, struct getter, work)->dict = kctf_dict_get(MODULE_UNDER_TEST);
+}
+
+/* Keeps the import open until the other CPU has had time to ask too. */
+static int stall_import(struct kprobe *probe, struct pt_regs *regs)
+{
+	unsigned int waited;
+
+	atomic_inc(&imports);
+	for (waited = 0; atomic_read(&getters_started) < NR_GETTERS && waited < PATIENCE_MS;
+	     waited++)
+		mdelay(1);
+	getters_overlapped = waited < PATIENCE_MS;
+	mdelay(100);
+	return 0;
+}
+
+static void two_first_users_import_once(struct kunit *test)
+{
+	struct kprobe probe = { .symbol_name = "kctf_layer_open", .pre_handler = stall_import };
+	struct getter getters[NR_GETTERS];
+	int i;
+
+	KUNIT_ASSERT_GE(test, num_online_cpus(), NR_GETTERS);
+	KUNIT_ASSERT_EQ(test, register_kprobe(&probe), 0);
+	/* The getter on this CPU starts last, since it may keep this thread out. */
+	migrate_disable();
+	for (i = 0; i < NR_GETTERS; i++) {
+		INIT_WORK_ONSTACK(&getters[i].work, get_dict);
+		schedule_work_on((raw_smp_processor_id() + 1 + i) % NR_GETTERS, &getters[i].work);
+	}
+	migrate_enable();
+	for (i = 0; i < NR_GETTERS; i++) {
+		flush_work(&getters[i].work);
+		destroy_work_on_stack(&getters[i].work);
+	}
+	unregister_kprobe(&probe);
+
+	KUNIT_EXPECT_TRUE(test, getters_overlapped);
+	KUNIT_EXPECT_EQ(test, atomic_read(&imports), 1);
+	KUNIT_EXPECT_NOT_ERR_OR_NULL(test, getters[0].dict);
+	KUNIT_EXPECT_PTR_EQ(test, getters[0].dict, getters[1].dict);
+	for (i = 0; i < NR_GETTERS; i++)
+		kctf_dict_put(getters[i].dict);
+}
+
+static struct kunit_case import_cases[] = {
+	KUNIT_CASE(two_first_users_import_once),
+	{}
+};
+
+/* Holding vmlinux keeps its own import out of the count. */
+static struct kunit_suite import_suite = {
+	.name = "kctf_import",
+	.init = get_vmlinux,
+	.exit = put_vmlinux,
+	.test_cases = import_cases,
+};
+kunit_test_suite(import_suite);

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What host and guest tests share."""
+
+import pathlib
+import subprocess
+import tempfile
+import unittest
+
+ROOT = pathlib.Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+
+def run(*command, **options):
+    """Returns the output of a command that must succeed."""
+    options.setdefault("text", True)
+    done = subprocess.run([str(word) for word in command],
+                          capture_output=True, **options)
+    if done.returncode:
+        raise AssertionError(f"{command} gave status {done.returncode}:\n"
+                             f"{done.stdout[-3000:]}{done.stderr[-3000:]}")
+    return done.stdout
+
+
+def ctftool(*arguments, **options):
+    options.setdefault("text", True)
+    return subprocess.run([BUILD / "asan/ctftool", *map(str, arguments)],
+                          capture_output=True, timeout=300, **options)
+
+
+def ask(path, queries):
+    """Maps each "MODULE/QUESTION/QUERY" to its text, or its errno's name."""
+    queries = list(queries)
+    replies = run(BUILD / "asan/ask", path, input="\n".join(queries),
+                  errors="replace").split("\0")
+    assert len(replies) == len(queries) + 1
+    return {query: reply[1:].removesuffix("\n")
+            for query, reply in zip(queries, replies)}
+
+
+def without_comments(text):
+    """C text on one line, so that tests do not depend on its columns."""
+    pieces = (piece.rpartition("*/")[2] for piece in text.split("/*"))
+    return " ".join(" ".join(pieces).split())
+
+
+class Cases(unittest.TestCase):
+    maxDiff = None
+    reporter = None
+
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory(prefix="kctf-")
+        self.addCleanup(directory.cleanup)
+        self.dir = pathlib.Path(directory.name)
+
+    def write(self, name, contents):
+        path = self.dir / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(contents, str):
+            contents = contents.encode()
+        path.write_bytes(contents)
+        return path
+
+    def compile(self, source, name="types", *flags):
+        """Returns an object with the CTF of every type in the source."""
+        path = self.write(f"{name}.c", source)
+        run("gcc", "-w", "-gctf", "-fno-eliminate-unused-debug-types", *flags,
+            "-c", path, "-o", path.with_suffix(".o"))
+        return path.with_suffix(".o")
+
+    def assert_answers(self, path, expected, module=""):
+        """Checks {"QUESTION/QUERY": answer}; C text goes without comments."""
+        replies = ask(path, (f"{module}/{query}" for query in expected))
+        got = {query: without_comments(reply) if ";" in reply else reply
+               for query, reply in zip(expected, replies.values())}
+        wrong = [f"{query}: got {got[query]!r}, expected {str(answer)!r}"
+                 for query, answer in expected.items()
+                 if got[query] != str(answer)]
+        self.assertTrue(expected)
+        if wrong:
+            self.fail(f"{len(wrong)} of {len(expected)} are wrong:\n" +
+                      "\n".join(wrong[:20]))
+
+    def assert_refused(self, path, message, *arguments):
+        done = ctftool("-f", path, *arguments, "sizeof", "int")
+        self.assertEqual((done.returncode, done.stdout), (2, ""), done.stderr)
+        self.assertRegex(done.stderr, rf"\Actftool: [^\n]*{message}[^\n]*\n\Z")

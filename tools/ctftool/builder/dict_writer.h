@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writes one libbpf type set as one GNU v3 dict. */
+#ifndef CTFTOOL_DICT_WRITER_H
+#define CTFTOOL_DICT_WRITER_H
+
+#include <bpf/btf.h>
+
+#include "ctftool.h"
+
+/*
+ * Two things in CTF have no form in BTF. They pass through the deduplicator
+ * under names that C cannot produce.
+ */
+/* A forward of this name is a type that the compiler could not describe. */
+#define UNKNOWN_TYPE_NAME	"(unknown)"
+/* Keeps an enum that GCC emptied from being taken for a forward. */
+#define NO_ENUMERATOR_NAME	"(none)"
+
+struct dict_writer;
+
+struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_writer *parent);
+GBytes *dict_writer_finish(struct dict_writer *writer, const char *name);
+void dict_writer_free(struct dict_writer *writer);
+
+#endif /* CTFTOOL_DICT_WRITER_H */

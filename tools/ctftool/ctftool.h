@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef CTFTOOL_H
+#define CTFTOOL_H
+
+/* Before any header of the core, whose kernel-style macros upset it. */
+#include <glib.h>
+
+#include "core/port.h"
+
+enum exit_status {
+	EXIT_ANSWERED,
+	EXIT_NO_ANSWER,
+	EXIT_TROUBLE,	/* bad usage or a bad file */
+};
+
+struct options {
+	const char *file;
+	const char *module;
+	const char *parent;
+	const char *output;
+	const char *tree;
+};
+
+struct invocation {
+	const char *command;
+	struct options options;
+	char **args;	/* ends with NULL */
+};
+
+__printf(1, 2) void complain(const char *fmt, ...);
+__printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
+
+enum exit_status command_ask(const struct invocation *invocation);
+enum exit_status command_show(const struct invocation *invocation);
+enum exit_status command_build(const struct invocation *invocation);
+
+#endif /* CTFTOOL_H */

@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# User-space builds of the core and ctftool: build/ for users, and build/asan/
+# under the sanitisers, for the tests.
+
+TOOL_PACKAGES := glib-2.0 libbpf libelf zlib
+
+CORE_SOURCES := $(wildcard kmod/core/*.c)
+TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/builder/*.c)
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wmissing-prototypes -Wshadow -Wno-unused-parameter \
+	-Wno-missing-field-initializers -Wno-sign-compare
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
+
+# The core is kernel code, and relies on the kernel's aliasing rules.
+# pkg-config runs in the recipe, after the packages have been installed.
+HOST_FLAGS = -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-DKCTF_VERSION='"$(VERSION)"' -iquote tools/ctftool -iquote kmod \
+	$$(pkg-config --cflags $(TOOL_PACKAGES) | sed 's/-I/-isystem /g') $(CPPFLAGS)
+TOOL_LIBS = $$(pkg-config --libs $(TOOL_PACKAGES))
+
+build/obj/%.o: %.c | need-tools
+	@mkdir -p $(@D)
+	$(call say,CC,$<)$(CC) $(HOST_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+build/asan/obj/%.o: %.c | need-tools
+	@mkdir -p $(@D)
+	$(call say,CC,$< (sanitised))$(CC) $(HOST_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c $< -o $@
+
+build/ctftool: $(patsubst %.c,build/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+	$(call say,LD,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+
+build/asan/ctftool: $(patsubst %.c,build/asan/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
+
+-include $(shell find build/obj build/asan -name '*.d' 2>/dev/null)

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+#ifndef CTFTOOL_FILE_H
+#define CTFTOOL_FILE_H
+
+#include "ctftool.h"
+#include "core/bytes.h"
+#include "core/error.h"
+
+GBytes *file_try_read(const char *path, struct kctf_error *error);
+GBytes *file_read(const char *path);
+char **file_read_lines(const char *path);
+
+static inline struct kctf_bytes bytes_of(GBytes *bytes)
+{
+	return (struct kctf_bytes) { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };
+}
+
+#endif /* CTFTOOL_FILE_H */

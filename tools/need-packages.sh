@@ -1,0 +1,111 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# need-packages.sh GROUP...: install what a make target needs on Debian 12, or
+# list what is missing on any other system.
+set -euo pipefail
+
+# Each line: a Debian package, and how to tell that its contents are present.
+tools() {
+	cat <<-END
+	gcc command gcc
+	libc6-dev file /usr/include/stdio.h
+	pkgconf command pkg-config
+	libglib2.0-dev library glib-2.0
+	libbpf-dev library libbpf
+	libelf-dev library libelf
+	zlib1g-dev library zlib
+	END
+}
+
+host-tests() {
+	tools
+	cat <<-END
+	python3 command python3
+	binutils command objdump
+	binutils-dev file /usr/include/ctf-api.h
+	END
+}
+
+kernel-build() {
+	cat <<-END
+	linux-source-6.12 file ${KCTF_LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
+	xz-utils command xz
+	flex command flex
+	bison command bison
+	bc command bc
+	perl command perldoc
+	END
+}
+
+guest() {
+	tools
+	kernel-build
+	cat <<-END
+	python3 command python3
+	qemu-system-x86 command qemu-system-x86_64
+	busybox-static static busybox
+	cpio command cpio
+	END
+}
+
+lint() {
+	host-tests
+	kernel-build
+	cat <<-END
+	sparse command sparse
+	shellcheck command shellcheck
+	flake8 command flake8
+	END
+}
+
+is_present() {
+	case $1 in
+	command) command -v "$2" ;;
+	file) [ -e "$2" ] ;;
+	library) pkg-config --exists "$2" ;;
+	static) command -v "$2" && ! ldd "$(command -v "$2")" ;;
+	esac >/dev/null 2>&1
+}
+
+missing_packages() {
+	local group package kind name
+
+	for group; do
+		case $group in
+		tools | host-tests | guest | lint) "$group" ;;
+		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
+		esac
+	done | while read -r package kind name; do
+		is_present "$kind" "$name" || echo "$package"
+	done | sort -u
+}
+
+is_debian_12() {
+	grep -qx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
+} 2>/dev/null
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	else
+		sudo "$@"
+	fi
+}
+
+# A parallel make runs several of these, and apt takes one at a time.
+exec 9<"$0"
+flock 9
+
+list=$(missing_packages "$@")
+[ -n "$list" ] || exit 0
+mapfile -t missing <<<"$list"
+
+if ! is_debian_12; then
+	echo "Install what Debian 12 calls: ${missing[*]}" >&2
+	exit 1
+fi
+echo "Installing: ${missing[*]}"
+as_root apt-get update -qq 9<&-
+as_root env DEBIAN_FRONTEND=noninteractive \
+	apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null 9<&-
