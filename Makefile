@@ -47,7 +47,7 @@ test-guest: $(GUEST_TEST_PROGRAMS) need-guest
 	@$(PYTHON) -m run guest $(TESTS:%=-k %)
 
 lint: need-lint
-	@HOST_FLAGS="$(subst ",\",$(subst ',,$(HOST_FLAGS)))" WARNINGS='$(WARNINGS)' tests/lint.sh
+	@tests/lint.sh $(HOST_FLAGS) $(WARNINGS)
 
 clean:
 	rm -rf build Module.symvers modules.order

@@ -8,7 +8,9 @@
 #include <linux/slab.h>
 #include <linux/version.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
+#define KCTF_LINUX_BEFORE(major, minor) (KERNEL_VERSION(major, minor, 0) > LINUX_VERSION_CODE)
+
+#if KCTF_LINUX_BEFORE(6, 1)
 #error "kctf needs Linux 6.1 or later"
 #endif
 
@@ -16,13 +18,13 @@
 #error "kctf needs CONFIG_ZLIB_INFLATE and CONFIG_SYSFS"
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#if KCTF_LINUX_BEFORE(6, 12)
 #include <asm/unaligned.h>
 #else
 #include <linux/unaligned.h>
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 7, 0)
+#if KCTF_LINUX_BEFORE(6, 7)
 static inline void kctf_inode_init_times(struct inode *inode)
 {
 	inode->i_ctime = current_time(inode);

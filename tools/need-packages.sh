@@ -8,6 +8,7 @@ set -euo pipefail
 # Each line: a Debian package, and how to tell that its contents are present.
 tools() {
 	cat <<-END
+	make command make
 	gcc command gcc
 	libc6-dev file /usr/include/stdio.h
 	pkgconf command pkg-config

@@ -157,18 +157,39 @@ static int read_dicts(struct kctf_archive *archive, struct kctf_bytes ctf,
 	return 0;
 }
 
+/*
+ * Asked to keep empty modules, libctf leaves every module's dict empty, and puts
+ * its types in another named MODULE#0. That one sorts straight after.
+ */
+static void merge_placeholders(struct kctf_archive *archive)
+{
+	struct kctf_entry *entries = archive->entries;
+	u32 i, kept = 1;
+
+	for (i = 1; i < archive->nr_entries; i++) {
+		struct kctf_entry *last = &entries[kept - 1];
+		size_t len = strlen(last->name);
+
+		if (!strncmp(entries[i].name, last->name, len) &&
+		    !strcmp(entries[i].name + len, "#0"))
+			last->dict = entries[i].dict;
+		else
+			entries[kept++] = entries[i];
+	}
+	archive->nr_entries = kept;
+}
+
 static void find_special_entries(struct kctf_archive *archive)
 {
+	if (kctf_archive_find(archive, KCTF_PARENT_NAME))
+		merge_placeholders(archive);
 	archive->parent = kctf_archive_find(archive, KCTF_PARENT_NAME);
 	if (!archive->parent)
 		archive->parent = kctf_archive_find(archive, LD_PARENT_NAME);
 	if (!archive->parent && archive->nr_entries == 1)
 		archive->parent = archive->entries;
 
-	/* libctf can leave "vmlinux" empty and put its types under this name. */
-	archive->vmlinux = kctf_archive_find(archive, KCTF_VMLINUX_NAME "#0");
-	if (!archive->vmlinux)
-		archive->vmlinux = kctf_archive_find(archive, KCTF_VMLINUX_NAME);
+	archive->vmlinux = kctf_archive_find(archive, KCTF_VMLINUX_NAME);
 	if (archive->vmlinux == archive->parent)
 		archive->vmlinux = NULL;
 }

@@ -74,29 +74,26 @@ typedef __s64 s64;
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define fallthrough __attribute__((__fallthrough__))
-#define __printf(fmt, args) __attribute__((__format__(printf, fmt, args)))
+#define __printf(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
 #define check_add_overflow __builtin_add_overflow
 #define check_mul_overflow __builtin_mul_overflow
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
-#define noinline_for_stack
-#define EXPORT_SYMBOL_GPL(symbol) extern typeof(symbol) symbol
+#define EXPORT_SYMBOL_GPL(symbol)
 
-#define KCTF_UNALIGNED(order, bits)					\
-static inline u##bits get_unaligned_##order##bits(const void *bytes)	\
-{									\
-	u##bits value;							\
-									\
-	memcpy(&value, bytes, sizeof(value));				\
-	return order##bits##toh(value);					\
-}
-KCTF_UNALIGNED(le, 16)
-KCTF_UNALIGNED(le, 32)
-KCTF_UNALIGNED(le, 64)
-KCTF_UNALIGNED(be, 16)
-KCTF_UNALIGNED(be, 32)
-KCTF_UNALIGNED(be, 64)
+#define KCTF_LOAD(type, bytes) ({			\
+	type loaded;					\
+							\
+	memcpy(&loaded, bytes, sizeof(loaded));		\
+	loaded;						\
+})
+#define get_unaligned_le16(bytes) le16toh(KCTF_LOAD(u16, bytes))
+#define get_unaligned_le32(bytes) le32toh(KCTF_LOAD(u32, bytes))
+#define get_unaligned_le64(bytes) le64toh(KCTF_LOAD(u64, bytes))
+#define get_unaligned_be16(bytes) be16toh(KCTF_LOAD(u16, bytes))
+#define get_unaligned_be32(bytes) be32toh(KCTF_LOAD(u32, bytes))
+#define get_unaligned_be64(bytes) be64toh(KCTF_LOAD(u64, bytes))
 
 #define kctf_alloc(count, size) reallocarray(NULL, count, size)
 #define kctf_zalloc calloc

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=sh
 #
-# Goes before each script in cases/. Every check prints "ok NAME" or "not ok NAME".
+# Sourced by each script in cases/. Every check prints "ok NAME" or "not ok NAME".
 
 types=/sys/kernel/ctf/types
 

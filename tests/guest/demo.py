@@ -13,7 +13,7 @@ cd /sys/kernel/ctf/types
 echo "kctf is loaded. Try: cat vmlinux/struct/list_head, or ctftool --help."
 echo "exit shuts the guest down."
 PS1='guest:\\w# ' sh -i
-poweroff -f
+reboot -f
 """
 
 
@@ -25,7 +25,7 @@ def main():
     print("Booting the guest", flush=True)
     if sys.argv[1] == "shell":
         outcome = boot(chosen, SHELL, files, interactive=True)
-        if FAULT.search(outcome.log) or "Power down" not in outcome.log:
+        if FAULT.search(outcome.log) or "Restarting system" not in outcome.log:
             sys.exit(outcome.log)
         return
     outcome = boot(chosen, (HERE / "demo.sh").read_text(), files)

@@ -82,6 +82,7 @@ class GctfKernel(Kernel):
         """Yields (module, path) for each object that was linked."""
         for line in run("ar", "t", "vmlinux.a", cwd=self.kdir).split():
             yield "vmlinux", self.kdir / line
+        yield "vmlinux", self.kdir / "init/version-timestamp.o"
         for module in self.module_objects():
             for line in module.with_suffix(".mod").read_text().split():
                 yield module.stem, self.kdir / line

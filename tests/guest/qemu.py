@@ -72,7 +72,7 @@ def make_initramfs(directory, script, files):
     return directory / "initramfs"
 
 
-def boot(kernel, script, files={}, seconds=300, accelerator=None,
+def boot(kernel, script, files={}, seconds=180, accelerator=None,
          interactive=False):
     """Runs a shell script in a guest that has {path: file or bytes}."""
     accelerator = accelerator or choose_accelerator(kernel)

@@ -30,9 +30,8 @@ class GuestCases(Cases):
             self.reporter.report(outcome, f"{prefix}: {name}", detail)
 
     def run_cases(self, kernel, name, files={}):
-        script = "".join(path.read_text() for path in
-                         [HERE / "checks.sh", HERE / f"cases/{name}.sh"])
-        output = self.boot(kernel, script, files).output
+        output = self.boot(kernel, (HERE / f"cases/{name}.sh").read_text(),
+                           {"checks.sh": HERE / "checks.sh", **files}).output
         self.relay(f"{kernel.name}.{name}", [
             ("failed" if failed else "passed", case, detail)
             for failed, case, detail in

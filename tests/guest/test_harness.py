@@ -24,7 +24,7 @@ class Harness(Cases):
         self.assertRegex(self.fault("sleep 999", seconds=3), "^the guest hung")
 
     def test_a_missing_verdict_fails(self):
-        self.assertRegex(self.fault("poweroff -f"), "^the guest gave no verd")
+        self.assertRegex(self.fault("reboot -f"), "^the guest gave no verd")
 
     def test_a_script_that_stops_early_fails(self):
         self.assertRegex(self.fault("exit 3"), "^the script exited with st")

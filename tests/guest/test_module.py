@@ -17,7 +17,7 @@ class Gctf(GuestCases):
     def test_kunit(self):
         log = self.boot(self.kernel, "insmod /kctf.ko && insmod /kctf_test.ko "
                         "&& rmmod kctf_test kctf").log
-        ktap = log[log.index("KTAP version 1"):]
+        ktap = log[log.rindex("\nKTAP version 1"):]
         suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
         print(*re.findall(r"^(?:KTAP|1\.\.|# \w+: pass|(?:not )?ok ).*", ktap,
                           re.M), sep="\n")

@@ -6,7 +6,7 @@
 
 /* Return: the file, which holds its own reference to @contents; or NULL. */
 struct input *input_open(const char *path, GBytes *contents, int *err,
-			       struct kctf_error *error)
+			 struct kctf_error *error)
 {
 	struct kctf_archive archive;
 	struct input *file;
@@ -61,7 +61,7 @@ static int get_layer(struct input *file, const struct kctf_entry *entry,
 }
 
 int input_view(struct input *file, const struct kctf_entry *entry,
-		  struct kctf_dict *dict, struct kctf_error *error)
+	       struct kctf_dict *dict, struct kctf_error *error)
 {
 	struct input *base = file->parent_file ?: file;
 	const struct kctf_layer *parent, *own, *vmlinux = NULL;

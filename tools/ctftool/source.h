@@ -21,10 +21,10 @@ struct source {
 };
 
 struct input *input_open(const char *path, GBytes *contents, int *err,
-			       struct kctf_error *error);
+			 struct kctf_error *error);
 void input_close(struct input *file);
 int input_view(struct input *file, const struct kctf_entry *entry,
-		  struct kctf_dict *dict, struct kctf_error *error);
+	       struct kctf_dict *dict, struct kctf_error *error);
 
 enum exit_status source_open(struct source *source, const struct options *options);
 void source_close(struct source *source);

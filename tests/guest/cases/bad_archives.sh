@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh
 #
 # A leak shows as a warning from allocation profiling, which fails the run.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
 
 # refused NAME FILE CAUSE
 refused() {

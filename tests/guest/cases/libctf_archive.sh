@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh
 #
 # Archives that libctf linked, in which vmlinux is a real child.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
 
 ask_compiler
 for archive in plain padded; do

@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh
 #
 # What pins kctf and its dicts, and what does not.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
 
 load
 cd / || exit

@@ -1,10 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh
 #
 # The files of /sys/kernel/ctf.
 
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
+
 archive=/lib/modules/$(uname -r)/kernel/vmlinux.ctfa
 ask_compiler
+# shellcheck disable=SC2119 # no module parameter
 load
 
 is "the guest has two CPUs" 2 "$(nproc)"

@@ -107,10 +107,12 @@ static GBytes *pack_members(GTree *members, u64 model)
 
 static GBytes *pack_notes(void)
 {
-	struct kctf_notes_header header = { .version = htole32(KCTF_NOTES_VERSION) };
+	GByteArray *notes = g_byte_array_new();
+	u32 version = htole32(KCTF_NOTES_VERSION);
 
-	memcpy(header.magic, KCTF_NOTES_MAGIC, sizeof(header.magic));
-	return g_bytes_new(&header, sizeof(header));
+	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
+	g_byte_array_append(notes, (const u8 *)&version, sizeof(version));
+	return g_byte_array_free_to_bytes(notes);
 }
 
 /* Return: the section's index, or 0. */

@@ -74,7 +74,7 @@ static void read_ctf(struct object *object, GBytes *contents)
 	}
 	for (i = 0; !err && i < object->nr_views; i++)
 		err = input_view(object->ctf, &object->ctf->archive.entries[i],
-				    &object->views[i], &error);
+				 &object->views[i], &error);
 	if (err)
 		die("%s: %s", object->path, error.text);
 }

@@ -1,0 +1,83 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# What make lint runs, given the compiler flags for user space.
+# Any output from a checker is a failure.
+# shellcheck disable=SC2317 # the checkers are called by name
+set -uo pipefail
+
+cd "$(dirname "$0")/.." || exit
+linux=$(tests/guest/kernel.sh source) || exit
+kdir=$(tests/guest/kernel.sh build) || exit
+host_flags=("$@")
+status=0
+
+# files DIRECTORY... -name PATTERN
+files() {
+	find "$@" -not -name '*.mod.c' | sort
+}
+
+check() {
+	local output
+
+	printf '  %-7s %s\n' LINT "$1"
+	if ! output=$("$1" 2>&1) || [ -n "$output" ]; then
+		echo "$output"
+		status=1
+	fi
+}
+
+checkpatch() {
+	local run=(perl "$linux/scripts/checkpatch.pl" --file)
+
+	# port.h defines the very macros that these checks are about.
+	"${run[@]}" kmod/core/port.h \
+		--ignore EXPORT_SYMBOL,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO &&
+		files kmod tools tests -name '*.[ch]' -not -name port.h |
+		xargs -n 20 -P "$(nproc)" "${run[@]}"
+}
+
+# Builds the module afresh, with the kernel's extra warnings and sparse.
+sparse_module() {
+	rm -rf build/lint && mkdir -p build/lint && cp -r Kbuild kmod build/lint &&
+		env -i PATH="$PATH" make -s -j"$(nproc)" -C "$kdir" M="$PWD/build/lint" \
+			W=1 C=2 KCFLAGS=-Werror modules
+}
+
+sparse_tools() {
+	files tools -name '*.c' | xargs -n 1 -P "$(nproc)" \
+		sparse -Wsparse-error -Wno-transparent-union "${host_flags[@]}"
+}
+
+compile_user_space() {
+	files kmod/core tools tests/host -name '*.c' | xargs -n 1 -P "$(nproc)" \
+		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null
+}
+
+kernel_doc() {
+	files kmod -name '*.[ch]' | xargs perl "$linux/scripts/kernel-doc" -none -Wall -Werror
+}
+
+# Each export needs its kernel-doc, with its context, in the public header.
+exports_documented() {
+	local symbol
+
+	grep -rhoP '^EXPORT_SYMBOL_GPL\(\K\w+' kmod | while read -r symbol; do
+		sed -n "/^ \* $symbol() - /,/^ \*\//p" kmod/include/linux/kctf.h |
+			grep -q 'Context:' || echo "$symbol has no kernel-doc with a Context:"
+	done
+}
+
+shell_scripts() {
+	{ files tools tests -name '*.sh'; echo .ci/run tests/guest/init; } | xargs shellcheck -x
+}
+
+python_style() {
+	flake8 --max-line-length 100 tests
+}
+
+for checker in checkpatch sparse_module sparse_tools compile_user_space kernel_doc \
+	exports_documented shell_scripts python_style; do
+	check "$checker"
+done
+exit $status
