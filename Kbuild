@@ -2,10 +2,10 @@
 
 obj-m += kctf.o
 
-kctf-glue := main file registry sysfs ctffs
-kctf-core := answer archive arrays chains compare cover declare decode define \
-	dict elf_file enums error fields index inflate layer names path query \
-	scan spelling text type validate
+kctf-glue := main ctffs file identity registry rescan source sysfs
+kctf-core := answer archive arrays build_id chains compare cover declare \
+	decode define details dict elf_file enums error fields index inflate \
+	layer names path query scan spelling text type validate
 
 kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
 

@@ -7,7 +7,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
-NEEDS := need-tools need-host-tests need-guest need-lint
+NEEDS := $(addprefix need-,tools host-tests kernel-build guest lint manual deb package-test)
 
 .PHONY: tools module demo shell test test-host test-guest lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
@@ -18,6 +18,7 @@ help:
 	@echo 'tools       build build/ctftool (the default)'
 	@echo 'module      build kctf.ko for the kernel in KDIR'
 	@echo 'demo        boot a guest, load kctf.ko and show some lookups'
+	@echo '            KERNEL=6.12 (the default), 6.1 or gctf chooses its kernel'
 	@echo 'shell       the same guest, with a prompt'
 	@echo 'test        run every test; TESTS=WORD runs those with WORD in their name'
 	@echo 'test-host   run the tests that need no kernel'
@@ -34,16 +35,16 @@ $(NEEDS): need-%:
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-demo shell: build/ctftool need-guest
+demo shell: build/ctftool need-guest $(if $(filter gctf,$(KERNEL)),need-kernel-build)
 	@$(PYTHON) -m guest.demo $@
 
-test: $(HOST_TEST_PROGRAMS) $(GUEST_TEST_PROGRAMS) need-guest
+test: $(HOST_TEST_PROGRAMS) $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build
 	@$(PYTHON) -m run host guest $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
 	@$(PYTHON) -m run host $(TESTS:%=-k %)
 
-test-guest: $(GUEST_TEST_PROGRAMS) need-guest
+test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build
 	@$(PYTHON) -m run guest $(TESTS:%=-k %)
 
 lint: need-lint

@@ -4,6 +4,7 @@
 #define KCTF_COMPAT_H
 
 #include <linux/fs.h>
+#include <linux/module.h>
 #include <linux/shrinker.h>
 #include <linux/slab.h>
 #include <linux/version.h>
@@ -23,6 +24,20 @@
 #else
 #include <linux/unaligned.h>
 #endif
+
+static inline const void *kctf_module_rodata(const struct module *mod, size_t *size)
+{
+#if !KCTF_LINUX_BEFORE(6, 4)
+	*size = mod->mem[MOD_RODATA].size;
+	return mod->mem[MOD_RODATA].base;
+#elif defined(CONFIG_ARCH_WANTS_MODULES_DATA_IN_VMALLOC)
+	*size = mod->data_layout.ro_size;
+	return mod->data_layout.base;
+#else
+	*size = mod->core_layout.ro_size - mod->core_layout.text_size;
+	return mod->core_layout.base + mod->core_layout.text_size;
+#endif
+}
 
 #if KCTF_LINUX_BEFORE(6, 7)
 static inline void kctf_inode_init_times(struct inode *inode)

@@ -122,8 +122,11 @@ static struct dentry *question_lookup(struct inode *directory, struct dentry *de
 {
 	struct kctf_text measure = {};
 	struct inode *inode;
-	int err = run_query(dentry, &measure);
+	int err;
 
+	if (dentry->d_name.len > NAME_MAX)
+		return ERR_PTR(-ENAMETOOLONG);
+	err = run_query(dentry, &measure);
 	if (err)
 		return ERR_PTR(err);
 	inode = make_child(directory, dentry->d_name.name, NULL, &answer_fops);
@@ -216,7 +219,7 @@ static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry
 	struct kctf_module *module = kctf_module_find(dentry->d_name.name);
 	struct inode *inode;
 
-	if (!module)
+	if (!module || !kctf_module_has_types(module))
 		return ERR_PTR(-ENOENT);
 	inode = make_child(directory, module->name, &module_iops, &module_fops);
 	if (inode)
@@ -231,7 +234,7 @@ static int root_readdir(struct file *file, struct dir_context *ctx)
 	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX)
 		return 0;
 	while ((module = kctf_module_at(ctx->pos - FIRST_POSITION)) &&
-	       emit(file, ctx, module->name, DT_DIR))
+	       (!kctf_module_has_types(module) || emit(file, ctx, module->name, DT_DIR)))
 		ctx->pos++;
 	return 0;
 }
@@ -249,7 +252,14 @@ static const struct super_operations ctffs_sops = {
 	.drop_inode = generic_delete_inode,
 };
 
+/* An answer that someone holds open may be out of date for the next to ask. */
+static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
+{
+	return d_is_dir(dentry);
+}
+
 static const struct dentry_operations ctffs_dops = {
+	.d_revalidate = ctffs_revalidate,
 	.d_delete = always_delete_dentry,
 };
 

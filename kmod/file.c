@@ -4,6 +4,7 @@
 #include <linux/fs.h>
 #include <linux/kernel_read_file.h>
 #include <linux/namei.h>
+#include <linux/utsname.h>
 #include <linux/vmalloc.h>
 
 #include "core/bounds.h"
@@ -13,6 +14,12 @@
 #define KERNEL_ARRAY_ORDER \
 	(CONFIG_GCC_VERSION && CONFIG_GCC_VERSION < 140000 ? KCTF_ARRAYS_REVERSED : \
 							      KCTF_ARRAYS_IN_ORDER)
+
+/* Return: /lib/modules/RELEASE/@name, for kfree(); or NULL. */
+char *kctf_modules_path(const char *name)
+{
+	return kasprintf(GFP_KERNEL, "/lib/modules/%s/%s", init_utsname()->release, name);
+}
 
 static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 			  struct kctf_error *error)

@@ -11,6 +11,7 @@ struct kctf_file {
 	struct kctf_archive archive;
 };
 
+char *kctf_modules_path(const char *name);
 int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error);
 int kctf_file_load(struct kctf_file *file, const char *path, struct kctf_error *error);
 void kctf_file_free(struct kctf_file *file);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <linux/module.h>
-#include <linux/utsname.h>
 
 #include "frontends.h"
+#include "identity.h"
 #include "registry.h"
 
 static char *archive;
@@ -12,12 +12,27 @@ MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vml
 
 static struct kctf_file file;
 
+static int __init open_types(struct kctf_error *error)
+{
+	struct kctf_source *vmlinux = kctf_sources_init(&file.archive, error);
+	int err;
+
+	if (IS_ERR(vmlinux))
+		return PTR_ERR(vmlinux);
+	err = kctf_check_kernel(&file.archive, vmlinux, error);
+	if (!err && kctf_registry_init(&file.archive, vmlinux))
+		err = kctf_no_memory(error);
+	if (err)
+		kctf_sources_exit();
+	return err;
+}
+
 static int __init load_types(const char *path)
 {
 	struct kctf_error error;
 	int err;
 
-	err = kctf_file_load(&file, path, &error) ?: kctf_registry_init(&file, &error);
+	err = kctf_file_load(&file, path, &error) ?: open_types(&error);
 	if (!err)
 		return 0;
 	kctf_file_free(&file);
@@ -29,6 +44,7 @@ static int __init load_types(const char *path)
 static void unload_types(void)
 {
 	kctf_registry_exit();
+	kctf_sources_exit();
 	kctf_file_free(&file);
 }
 
@@ -40,8 +56,7 @@ static int __init kctf_init(void)
 	if (archive && *archive)
 		path = kstrdup(archive, GFP_KERNEL);
 	else
-		path = kasprintf(GFP_KERNEL, "/lib/modules/%s/kernel/vmlinux.ctfa",
-				 init_utsname()->release);
+		path = kctf_modules_path("kernel/vmlinux.ctfa");
 	if (!path)
 		return -ENOMEM;
 	err = load_types(path);

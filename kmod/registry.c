@@ -1,30 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * DOC: Lifetimes
+ * Maps a module's name to the source that describes it now. That changes when
+ * the module is loaded or unloaded, and when its types are installed.
  *
- * The parent is opened at load and stays. A module's child is imported by its
- * first user, under the module's lock, and stays imported after its last user
- * until memory is short. An imported child is a user of vmlinux's, which is
- * part of its view.
- *
- * Users are added under the lock but leave without it. So whoever holds the lock
- * and sees none may free the child, and nobody ever holds two locks.
+ * Records are added one at a time, at load or under the rescan lock, and are
+ * found without a lock.
  */
 
 #include <linux/hashtable.h>
 #include <linux/seq_file.h>
 #include <linux/stringhash.h>
-#include <linux/utsname.h>
 #include <linux/vmalloc.h>
 #include <linux/xarray.h>
 
+#include "identity.h"
 #include "registry.h"
 
-static const struct kctf_archive *archive;
-static struct kctf_layer *parent;
-static struct kctf_module *vmlinux;
 static DEFINE_XARRAY_ALLOC(by_number);
 static DEFINE_HASHTABLE(by_name, 10);
+/* Never held across an import or an allocation, so it delays no module's load. */
+static DEFINE_MUTEX(registry_lock);
 static struct shrinker *shrinker;
 
 /* Return: false if @name cannot be a module's, as ld's per-file children cannot. */
@@ -48,10 +43,12 @@ struct kctf_module *kctf_module_find(const char *name)
 
 	if (!normalise_name(normal, name))
 		return NULL;
-	hash_for_each_possible(by_name, module, node, hash_name(normal)) {
+	rcu_read_lock();
+	hash_for_each_possible_rcu(by_name, module, node, hash_name(normal)) {
 		if (!strcmp(module->name, normal))
 			break;
 	}
+	rcu_read_unlock();
 	return module;
 }
 
@@ -61,41 +58,130 @@ struct kctf_module *kctf_module_at(unsigned long number)
 	return xa_load(&by_number, number);
 }
 
-/* Skips a name that is taken or unusable. */
-static int add_module(const char *name, const struct kctf_entry *entry,
-		      struct kctf_module *same_as)
+/* A module loses its types when its installed file is removed. */
+bool kctf_module_has_types(const struct kctf_module *module)
 {
-	char normal[MODULE_NAME_LEN];
-	struct kctf_module *module;
+	return READ_ONCE(module->archived) || READ_ONCE(module->installed);
+}
 
-	if (!normalise_name(normal, name) || kctf_module_find(normal))
-		return 0;
+static void choose_source(struct kctf_module *module)
+{
+	enum kctf_fit archived = kctf_source_fit(module->archived, module->loaded, true);
+	enum kctf_fit installed = kctf_source_fit(module->installed, module->loaded, false);
+
+	lockdep_assert_held(&registry_lock);
+	if (archived > installed)
+		module->chosen = module->archived;
+	else
+		module->chosen = installed == KCTF_FIT_NONE ? NULL : module->installed;
+}
+
+/* A module's memory is there from its COMING notification to its GOING one. */
+static void note_state(struct kctf_module *module, const struct module *mod)
+{
+	mutex_lock(&registry_lock);
+	if (READ_ONCE(mod->state) != MODULE_STATE_GOING)
+		module->loaded = mod;
+	else if (module->loaded == mod)
+		module->loaded = NULL;
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+}
+
+/* LIVE matters too: the record may have been added since COMING. */
+static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+{
+	const struct module *mod = data;
+	struct kctf_module *module = kctf_module_find(mod->name);
+
+	if (module)
+		note_state(module, mod);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+/* The notifier does not replay earlier loads. A module outlives its kobject. */
+static void note_if_loaded(struct kctf_module *module)
+{
+	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module->name);
+	const struct module *mod;
+
+	if (!kobj)
+		return;
+	mod = container_of(kobj, struct module_kobject, kobj)->mod;
+	if (mod)
+		note_state(module, mod);
+	kobject_put(kobj);
+}
+
+/* Return: the record; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
+struct kctf_module *kctf_module_find_or_add(const char *name)
+{
+	struct kctf_module *module = kctf_module_find(name);
+	char normal[MODULE_NAME_LEN];
+
+	if (module || !normalise_name(normal, name))
+		return module;
 	module = kzalloc(sizeof(*module), GFP_KERNEL);
 	if (!module)
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	strscpy(module->name, normal, sizeof(module->name));
-	module->entry = entry;
-	module->same_as = same_as;
-	mutex_init(&module->lock);
 	if (xa_alloc(&by_number, &module->number, module, xa_limit_31b, GFP_KERNEL)) {
 		kfree(module);
-		return -ENOMEM;
+		return ERR_PTR(-ENOMEM);
 	}
-	hash_add(by_name, &module->node, hash_name(normal));
+	hash_add_rcu(by_name, &module->node, hash_name(normal));
+	note_if_loaded(module);
+	return module;
+}
+
+/* Takes over the caller's reference to @source, which may be NULL. */
+static void set_source(struct kctf_module *module, struct kctf_source **slot,
+		       struct kctf_source *source)
+{
+	struct kctf_source *old;
+
+	mutex_lock(&registry_lock);
+	old = *slot;
+	WRITE_ONCE(*slot, source);
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+	kctf_source_put(old);
+}
+
+void kctf_module_install(struct kctf_module *module, struct kctf_source *source)
+{
+	set_source(module, &module->installed, source);
+}
+
+/* Gives the module @entry, or else @shared. Skips a name that is taken or unusable. */
+static int add_archived(const char *name, const struct kctf_entry *entry,
+			struct kctf_source *shared)
+{
+	struct kctf_module *module = kctf_module_find_or_add(name);
+	struct kctf_source *source;
+
+	if (IS_ERR_OR_NULL(module) || module->archived)
+		return PTR_ERR_OR_ZERO(module);
+	source = entry ? kctf_source_of_entry(module->name, entry) : kctf_source_get(shared);
+	if (!source)
+		return -ENOMEM;
+	set_source(module, &module->archived, source);
 	return 0;
 }
 
 /* libctf leaves out the built-in modules that have no types of their own. */
-static int add_builtin_modules(struct kctf_error *error)
+static int add_builtin_modules(struct kctf_source *vmlinux)
 {
-	char *path, *list, *rest, *line;
+	char *path = kctf_modules_path("modules.builtin"), *list, *rest, *line;
+	struct kctf_error error;
 	struct kctf_bytes bytes;
 	int err;
 
-	path = kasprintf(GFP_KERNEL, "/lib/modules/%s/modules.builtin", init_utsname()->release);
 	if (!path)
 		return -ENOMEM;
-	err = kctf_read_file(path, &bytes, error);
+	err = kctf_read_file(path, &bytes, &error);
 	kfree(path);
 	if (err)
 		return err == -ENOMEM ? err : 0;
@@ -105,120 +191,60 @@ static int add_builtin_modules(struct kctf_error *error)
 	if (!list)
 		return -ENOMEM;
 	for (rest = list; !err && (line = strsep(&rest, "\n"));)
-		err = add_module(kctf_module_of_path(line), NULL, vmlinux);
+		err = add_archived(kctf_module_of_path(line), NULL, vmlinux);
 	kfree(list);
 	return err;
 }
 
-static int add_modules(struct kctf_error *error)
+static int add_archive(const struct kctf_archive *archive, struct kctf_source *vmlinux)
 {
-	int err = add_module(KCTF_VMLINUX_NAME, archive->vmlinux, NULL);
+	int err = add_archived(KCTF_VMLINUX_NAME, NULL, vmlinux);
 	u32 i;
 
-	vmlinux = kctf_module_find(KCTF_VMLINUX_NAME);
 	for (i = 0; !err && i < archive->nr_entries; i++) {
 		const struct kctf_entry *entry = &archive->entries[i];
 
 		if (entry != archive->parent)
-			err = add_module(entry->name, entry, NULL);
+			err = add_archived(entry->name, entry, NULL);
 		cond_resched();
 	}
 	if (!err && !archive->from_ctftool)
-		err = add_builtin_modules(error);
+		err = add_builtin_modules(vmlinux);
 	return err;
 }
 
-static void drop_user(struct kctf_module *module)
+/* Return: a reference to the module's source, or an ERR_PTR(). */
+static struct kctf_source *get_chosen(struct kctf_module *module)
 {
-	/* Pairs with the acquire in try_reclaim(): reads of the child come first. */
-	WARN_ON_ONCE(atomic_dec_return_release(&module->users) < 0);
-}
+	struct kctf_source *source;
 
-static void unimport(struct kctf_module *module)
-{
-	kctf_layer_close(module->layer);
-	module->layer = NULL;
-	WRITE_ONCE(module->is_imported, false);
-	if (module->holds_vmlinux)
-		drop_user(vmlinux);
-	module->holds_vmlinux = false;
-}
-
-static int open_child(struct kctf_module *module)
-{
-	struct kctf_error error;
-	int err;
-
-	if (module->failure)
-		return -EBADMSG;
-	if (!module->entry)
-		return 0;
-	err = kctf_layer_open(archive, module->entry, parent, &module->layer, &error);
-	if (!err || err == -ENOMEM)
-		return err;
-
-	/* The bytes cannot change, so neither can the outcome. */
-	module->failure = kstrdup(error.text, GFP_KERNEL);
-	if (!module->failure)
-		return -ENOMEM;
-	pr_warn("the types of %s are unusable: %s\n", module->name, error.text);
-	return -EBADMSG;
-}
-
-/* With @with_vmlinux, the caller is a user of vmlinux. */
-static int add_user(struct kctf_module *module, bool with_vmlinux)
-{
-	int err = mutex_lock_killable(&module->lock);
-
-	if (err)
-		return err;
-	if (!module->is_imported) {
-		err = open_child(module);
-		if (err)
-			goto unlock;
-		kctf_dict_init(&module->dict, module->layer ?: parent,
-			       with_vmlinux ? vmlinux->layer : NULL);
-		module->holds_vmlinux = with_vmlinux;
-		if (with_vmlinux)
-			atomic_inc(&vmlinux->users);
-		WRITE_ONCE(module->is_imported, true);
-	}
-	atomic_inc(&module->users);
-unlock:
-	mutex_unlock(&module->lock);
-	return err;
-}
-
-static int add_user_of_view(struct kctf_module *module)
-{
-	int err = add_user(vmlinux, false);
-
-	if (module == vmlinux)
-		return err;
-	/* A corrupt vmlinux child fails alone; the rest of the view still answers. */
-	if (err == -EBADMSG)
-		return add_user(module, false);
-	if (err)
-		return err;
-	err = add_user(module, true);
-	drop_user(vmlinux);
-	return err;
+	mutex_lock(&registry_lock);
+	if (module->chosen)
+		source = kctf_source_get(module->chosen);
+	else
+		source = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
+	mutex_unlock(&registry_lock);
+	return source;
 }
 
 /* Release the result with kctf_dict_put(). */
 struct kctf_dict *kctf_module_get(struct kctf_module *module)
 {
-	int err;
+	struct kctf_source *source;
+	struct kctf_dict *dict;
 
 	if (!try_module_get(THIS_MODULE))
 		return ERR_PTR(-ENOENT);
-	module = module->same_as ?: module;
-	err = add_user_of_view(module);
-	if (err) {
-		module_put(THIS_MODULE);
-		return ERR_PTR(err);
+	source = get_chosen(module);
+	if (IS_ERR(source)) {
+		dict = ERR_CAST(source);
+	} else {
+		dict = kctf_source_use(source);
+		kctf_source_put(source);
 	}
-	return &module->dict;
+	if (IS_ERR(dict))
+		module_put(THIS_MODULE);
+	return dict;
 }
 
 struct kctf_dict *kctf_dict_get(const char *name)
@@ -235,56 +261,33 @@ EXPORT_SYMBOL_GPL(kctf_dict_get);
 
 void kctf_dict_put(struct kctf_dict *dict)
 {
+	might_sleep();
 	if (IS_ERR_OR_NULL(dict))
 		return;
-	drop_user(container_of(dict, struct kctf_module, dict));
+	kctf_source_unuse(dict);
 	module_put(THIS_MODULE);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_put);
 
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 {
+	struct kctf_source *source = get_chosen(module);
 	int err;
 
-	module = module->same_as ?: module;
-	err = mutex_lock_killable(&module->lock);
-	if (err)
-		return err;
-	if (module->failure)
-		seq_printf(seq, "failed: %s\n", module->failure);
-	else
-		seq_puts(seq, module->is_imported ? "imported\n" : "dormant\n");
-	mutex_unlock(&module->lock);
-	return 0;
+	if (source == ERR_PTR(-ESTALE)) {
+		seq_puts(seq, "stale\n");
+		return 0;
+	}
+	if (IS_ERR(source))
+		return PTR_ERR(source);
+	err = kctf_source_show_state(source, seq);
+	kctf_source_put(source);
+	return err;
 }
 
-static bool is_idle(struct kctf_module *module)
+static unsigned long count_imported(struct shrinker *unused, struct shrink_control *control)
 {
-	return READ_ONCE(module->is_imported) && !atomic_read(&module->users);
-}
-
-static bool try_reclaim(struct kctf_module *module)
-{
-	bool idle;
-
-	/* The holder may be importing, and be the one that ran short of memory. */
-	if (!is_idle(module) || !mutex_trylock(&module->lock))
-		return false;
-	idle = module->is_imported && !atomic_read_acquire(&module->users);
-	if (idle)
-		unimport(module);
-	mutex_unlock(&module->lock);
-	return idle;
-}
-
-static unsigned long count_idle(struct shrinker *unused, struct shrink_control *control)
-{
-	unsigned long number, count = 0;
-	struct kctf_module *module;
-
-	xa_for_each(&by_number, number, module)
-		count += is_idle(module);
-	return count;
+	return kctf_sources_imported();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
@@ -292,38 +295,38 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 	unsigned long number, freed = 0;
 	struct kctf_module *module;
 
+	if (!mutex_trylock(&registry_lock))
+		return SHRINK_STOP;
 	xa_for_each(&by_number, number, module) {
-		if (freed == control->nr_to_scan)
+		if (freed >= control->nr_to_scan)
 			break;
-		freed += try_reclaim(module);
+		freed += kctf_source_try_reclaim(module->archived);
+		freed += kctf_source_try_reclaim(module->installed);
 	}
+	mutex_unlock(&registry_lock);
 	return freed ?: SHRINK_STOP;
 }
 
 static const struct shrinker shrinker_model = {
-	.count_objects = count_idle,
+	.count_objects = count_imported,
 	.scan_objects = reclaim_idle,
-	.seeks = DEFAULT_SEEKS,
+	/* A few dicts can be megabytes, and coming back needs no I/O. */
+	.seeks = 0,
 };
 
-/* @file must outlive the registry. */
-int kctf_registry_init(const struct kctf_file *file, struct kctf_error *error)
+/* @archive and @vmlinux must outlive the registry. Only memory can be lacking. */
+int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux)
 {
-	int err;
+	int err = register_module_notifier(&module_notifier);
 
-	archive = &file->archive;
-	if (!archive->parent)
-		return kctf_corrupt(error, "the archive has no " KCTF_PARENT_NAME " dict");
-	err = kctf_layer_open(archive, archive->parent, NULL, &parent, error);
 	if (err)
 		return err;
-
-	if (!add_modules(error))
+	if (!add_archive(archive, vmlinux) && kctf_registry_rescan() != -ENOMEM)
 		shrinker = kctf_shrinker_add(&shrinker_model);
 	if (shrinker)
 		return 0;
 	kctf_registry_exit();
-	return kctf_no_memory(error);
+	return -ENOMEM;
 }
 
 void kctf_registry_exit(void)
@@ -333,12 +336,11 @@ void kctf_registry_exit(void)
 
 	if (shrinker)
 		kctf_shrinker_remove(shrinker);
+	unregister_module_notifier(&module_notifier);
 	xa_for_each(&by_number, number, module) {
-		kctf_layer_close(module->layer);
-		mutex_destroy(&module->lock);
-		kfree(module->failure);
+		kctf_source_put(module->archived);
+		kctf_source_put(module->installed);
 		kfree(module);
 	}
 	xa_destroy(&by_number);
-	kctf_layer_close(parent);
 }

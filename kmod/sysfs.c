@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <linux/capability.h>
 #include <linux/kobject.h>
 #include <linux/sysfs.h>
 
 #include "frontends.h"
+#include "registry.h"
 
 #define MOUNT_POINT "types"
 
@@ -23,15 +25,27 @@ static ssize_t source_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 	return sysfs_emit(buffer, "%s\n", loaded->path);
 }
 
+static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
+			    const char *buffer, size_t count)
+{
+	if (!sysfs_streq(buffer, "1"))
+		return -EINVAL;
+	/* It feeds files to a parser in the kernel, much as loading a module does. */
+	if (!capable(CAP_SYS_MODULE))
+		return -EPERM;
+	return kctf_registry_rescan() ?: (ssize_t)count;
+}
+
 static struct bin_attribute archive_attr = {
 	.attr = { .name = "archive", .mode = KCTF_FILE_MODE },
 	.read = archive_read,
 };
 
 static struct kobj_attribute source_attr = __ATTR_RO_MODE(source, KCTF_FILE_MODE);
+static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
 
 static struct bin_attribute *bin_attrs[] = { &archive_attr, NULL };
-static struct attribute *attrs[] = { &source_attr.attr, NULL };
+static struct attribute *attrs[] = { &source_attr.attr, &rescan_attr.attr, NULL };
 
 static const struct attribute_group group = {
 	.attrs = attrs,

@@ -13,6 +13,7 @@ tools() {
 	libc6-dev file /usr/include/stdio.h
 	pkgconf command pkg-config
 	libglib2.0-dev library glib-2.0
+	libarchive-dev library libarchive
 	libbpf-dev library libbpf
 	libelf-dev library libelf
 	zlib1g-dev library zlib
@@ -24,6 +25,8 @@ host-tests() {
 	cat <<-END
 	python3 command python3
 	binutils command objdump
+	xz-utils command xz
+	zstd command zstd
 	binutils-dev file /usr/include/ctf-api.h
 	END
 }
@@ -41,12 +44,12 @@ kernel-build() {
 
 guest() {
 	tools
-	kernel-build
 	cat <<-END
 	python3 command python3
 	qemu-system-x86 command qemu-system-x86_64
 	busybox-static static busybox
 	cpio command cpio
+	pahole command pahole
 	END
 }
 
@@ -57,6 +60,30 @@ lint() {
 	sparse command sparse
 	shellcheck command shellcheck
 	flake8 command flake8
+	END
+}
+
+manual() {
+	echo python3-docutils command rst2man
+}
+
+deb() {
+	tools
+	manual
+	cat <<-END
+	build-essential file /usr/share/build-essential/list
+	debhelper command dh
+	END
+}
+
+package-test() {
+	deb
+	guest
+	cat <<-END
+	git command git
+	lintian command lintian
+	mmdebstrap command mmdebstrap
+	e2fsprogs file /sbin/mke2fs
 	END
 }
 
@@ -74,7 +101,7 @@ missing_packages() {
 
 	for group; do
 		case $group in
-		tools | host-tests | guest | lint) "$group" ;;
+		tools | host-tests | kernel-build | guest | lint | manual | deb | package-test) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
 	done | while read -r package kind name; do

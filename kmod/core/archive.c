@@ -229,21 +229,80 @@ static enum kctf_array_order array_order_of(struct kctf_bytes comments)
 							 KCTF_ARRAYS_IN_ORDER;
 }
 
-static int read_notes(struct kctf_archive *archive, struct kctf_bytes notes,
+/* The section has a member for each dict, so the two sort alike. */
+static int attach_notes(struct kctf_archive *archive, struct kctf_bytes table,
+			struct kctf_error *error)
+{
+	struct kctf_archive notes = {};
+	int err = read_table(&notes, table, error);
+	u32 i;
+
+	if (!err && notes.nr_entries != archive->nr_entries)
+		err = -EBADMSG;
+	for (i = 0; !err && i < notes.nr_entries; i++) {
+		if (strcmp(notes.entries[i].name, archive->entries[i].name))
+			err = -EBADMSG;
+		archive->entries[i].notes = notes.entries[i].dict;
+	}
+	kctf_archive_close(&notes);
+	return err;
+}
+
+static int read_notes(struct kctf_archive *archive, struct kctf_bytes section,
 		      struct kctf_error *error)
 {
-	u32 version;
+	const struct kctf_notes_header *header = (const void *)section.data;
+	struct kctf_bytes table;
+	int err;
 
-	if (notes.size < sizeof(struct kctf_notes_header) ||
-	    memcmp(notes.data, KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC)))
-		return kctf_corrupt(error, "the " KCTF_NOTES_SECTION " section is corrupt");
-	version = get_unaligned_le32(notes.data + offsetof(struct kctf_notes_header, version));
-	if (version != KCTF_NOTES_VERSION)
+	if (section.size < offsetof(struct kctf_notes_header, flags) ||
+	    memcmp(header->magic, KCTF_NOTES_MAGIC, sizeof(header->magic)))
+		goto corrupt;
+	if (get_unaligned_le32(header->version) != KCTF_NOTES_VERSION)
 		return kctf_corrupt(error, "archive format %u is unknown to this kctf, which reads format %u",
-				    version, KCTF_NOTES_VERSION);
+				    get_unaligned_le32(header->version), KCTF_NOTES_VERSION);
+	if (!kctf_bytes_from(section, sizeof(*header), &table) ||
+	    header->release[sizeof(header->release) - 1])
+		goto corrupt;
+
 	archive->from_ctftool = true;
 	archive->array_order = KCTF_ARRAYS_IN_ORDER;
-	return 0;
+	archive->release = header->release;
+	archive->has_only_percpu_variables =
+		get_unaligned_le32(header->flags) & KCTF_NOTES_PERCPU_ONLY;
+	err = attach_notes(archive, table, error);
+	if (!err || err == -ENOMEM)
+		return err;
+corrupt:
+	return kctf_corrupt(error, "the " KCTF_NOTES_SECTION " section is corrupt");
+}
+
+/* @entry may be NULL. Return: an ID of size 0 if none was recorded. */
+const struct kctf_build_id *kctf_entry_build_id(const struct kctf_entry *entry)
+{
+	static const struct kctf_build_id unknown;
+	const struct kctf_dict_notes *notes;
+
+	if (!entry || entry->notes.size < sizeof(*notes))
+		return &unknown;
+	notes = (const void *)entry->notes.data;
+	return notes->build_id.size <= KCTF_BUILD_ID_MAX ? &notes->build_id : &unknown;
+}
+
+/* Return: -ESTALE if what the archive records of its kernel shows another one. */
+int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *release,
+			      const struct kctf_build_id *running, struct kctf_error *error)
+{
+	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
+	char ids[2][KCTF_BUILD_ID_TEXT_SIZE];
+
+	if (recorded->size && running->size ? kctf_build_ids_equal(recorded, running) :
+	    !*archive->release || !strcmp(archive->release, release))
+		return 0;
+	return kctf_fail(error, -ESTALE, "it describes Linux %s (build ID %s), but this is Linux %s (build ID %s)",
+			 *archive->release ? archive->release : "of unknown release",
+			 kctf_build_id_text(recorded, ids[0]), release,
+			 kctf_build_id_text(running, ids[1]));
 }
 
 static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
@@ -276,7 +335,7 @@ int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
 {
 	int err;
 
-	*archive = (struct kctf_archive) {};
+	*archive = (struct kctf_archive) { .release = "" };
 	if (!file.size)
 		return kctf_corrupt(error, "the file is empty");
 	if (kctf_elf_matches(file))

@@ -2,7 +2,7 @@
 #ifndef KCTF_ARCHIVE_H
 #define KCTF_ARCHIVE_H
 
-#include "bytes.h"
+#include "build_id.h"
 #include "error.h"
 
 enum kctf_array_order {
@@ -16,6 +16,7 @@ enum kctf_array_order {
 struct kctf_entry {
 	const char *name;
 	struct kctf_bytes dict;
+	struct kctf_bytes notes;	/* its member of the .kctf section */
 };
 
 /*
@@ -30,6 +31,8 @@ struct kctf_archive {
 	enum kctf_array_order array_order;
 	u8 pointer_size;		/* 0 if the file does not say */
 	bool from_ctftool;
+	bool has_only_percpu_variables;
+	const char *release;		/* of the kernel; empty if unknown */
 };
 
 int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
@@ -37,6 +40,9 @@ int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
 void kctf_archive_close(struct kctf_archive *archive);
 const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
 					   const char *name);
+const struct kctf_build_id *kctf_entry_build_id(const struct kctf_entry *entry);
+int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *release,
+			      const struct kctf_build_id *running, struct kctf_error *error);
 int kctf_module_name_cmp(const char *a, const char *b);
 char *kctf_module_of_path(char *path);
 

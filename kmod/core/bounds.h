@@ -17,6 +17,8 @@
 #define KCTF_MAX_NESTING	24U
 /* Members that one lookup or comparison may visit. */
 #define KCTF_MAX_STEPS		(1U << 18)
+/* Of those, what resolving one forward may take. */
+#define KCTF_MAX_FORWARD_STEPS	(1U << 14)
 #define KCTF_MAX_QUERY		4096U
 #define KCTF_MAX_TEXT		(4U << 20)
 

@@ -25,6 +25,14 @@ enum verdict {
 	SAME_IF_PARTS_ARE,
 };
 
+static bool take_step(struct kctf_comparison *comparison)
+{
+	if (!comparison->steps_left)
+		return false;
+	comparison->steps_left--;
+	return true;
+}
+
 static bool strings_equal(const struct kctf_dict *dict, const struct pair *pair,
 			  u32 in_a, u32 in_b)
 {
@@ -39,13 +47,14 @@ static enum kctf_record_kind tag_kind(const struct kctf_record *record)
 	return kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind;
 }
 
-static bool constants_equal(const struct kctf_dict *dict, u32 a, u32 b, u32 *steps)
+static bool constants_equal(const struct kctf_dict *dict, u32 a, u32 b,
+			    struct kctf_comparison *comparison)
 {
 	u32 count = kctf_record_count(kctf_id_record(dict, a));
 	u32 i;
 
 	for (i = 0; i < count; i++) {
-		if (++*steps > KCTF_MAX_STEPS ||
+		if (!take_step(comparison) ||
 		    kctf_enum_value(dict, a, i) != kctf_enum_value(dict, b, i) ||
 		    strcmp(kctf_enum_name(dict, a, i), kctf_enum_name(dict, b, i)))
 			return false;
@@ -54,24 +63,27 @@ static bool constants_equal(const struct kctf_dict *dict, u32 a, u32 b, u32 *ste
 }
 
 static enum verdict compare_tagged(const struct kctf_dict *dict, struct pair *pair,
-				   u32 *steps)
+				   struct kctf_comparison *comparison)
 {
 	const struct kctf_record *a = kctf_id_record(dict, pair->a);
 	const struct kctf_record *b = kctf_id_record(dict, pair->b);
 
-	if (kctf_record_kind(a) == KCTF_K_FORWARD || kctf_record_kind(b) == KCTF_K_FORWARD ||
-	    (pair->by_tag && *kctf_id_name(dict, pair->a)))
+	if (kctf_record_kind(b) == KCTF_K_FORWARD || (pair->by_tag && *kctf_id_name(dict, pair->a)))
 		return IDENTICAL;
+	if (kctf_record_kind(a) == KCTF_K_FORWARD) {
+		comparison->second_is_fuller = true;
+		return IDENTICAL;
+	}
 	if (kctf_record_size(a) != kctf_record_size(b) ||
 	    kctf_record_count(a) != kctf_record_count(b))
 		return DIFFERENT;
 	if (kctf_record_kind(a) != KCTF_K_ENUM)
 		return SAME_IF_PARTS_ARE;
-	return constants_equal(dict, pair->a, pair->b, steps) ? IDENTICAL : DIFFERENT;
+	return constants_equal(dict, pair->a, pair->b, comparison) ? IDENTICAL : DIFFERENT;
 }
 
 static enum verdict compare_records(const struct kctf_dict *dict, struct pair *pair,
-				    u32 *steps)
+				    struct kctf_comparison *comparison)
 {
 	const struct kctf_record *a = kctf_id_record(dict, pair->a);
 	const struct kctf_record *b = kctf_id_record(dict, pair->b);
@@ -117,7 +129,7 @@ static enum verdict compare_records(const struct kctf_dict *dict, struct pair *p
 	case KCTF_K_UNKNOWN:
 		return IDENTICAL;
 	default:
-		return compare_tagged(dict, pair, steps);
+		return compare_tagged(dict, pair, comparison);
 	}
 }
 
@@ -159,17 +171,18 @@ static bool take_parts(const struct kctf_dict *dict, struct pair *whole, struct 
 }
 
 /*
- * Adds the work done to @steps. Types too tangled to compare within the limits
- * count as different, which makes their name ambiguous rather than a guess.
+ * Types too tangled to compare within the limits count as different, which makes
+ * their name ambiguous rather than a guess.
  */
-bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b, u32 *steps)
+bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b,
+			struct kctf_comparison *comparison)
 {
 	struct pair stack[KCTF_MAX_NESTING];
 	struct pair pair = { .a = a, .b = b };
 	unsigned int depth = 0;
 
-	while (++*steps <= KCTF_MAX_STEPS) {
-		switch (compare_records(dict, &pair, steps)) {
+	while (take_step(comparison)) {
+		switch (compare_records(dict, &pair, comparison)) {
 		case DIFFERENT:
 			return false;
 		case SAME_IF_TARGETS_ARE:

@@ -178,7 +178,7 @@ static u32 print_suffixes(struct kctf_text *text, const struct kctf_dict *dict, 
  * Return: false if the list was closed instead.
  */
 static bool print_parameter(struct kctf_text *text, const struct kctf_dict *dict,
-			    struct open_list *list, u32 *id)
+			    struct open_list *list, struct kctf_bytes *names, u32 *id)
 {
 	const struct kctf_record *record = kctf_id_record(dict, list->function);
 	const u32 *parameters = kctf_record_data(record);
@@ -199,6 +199,8 @@ static bool print_parameter(struct kctf_text *text, const struct kctf_dict *dict
 	*id = kctf_id_follow(list->function, parameters[list->next++]);
 	kctf_print_specifier(text, dict, *id);
 	print_stars(text, dict, *id);
+	if (names)
+		kctf_print_label(text, (struct kctf_label) { kctf_next_parameter(names) });
 	return true;
 }
 
@@ -217,12 +219,15 @@ int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, 
 {
 	struct open_list lists[KCTF_MAX_NESTING];
 	unsigned int depth = 0;
+	u32 named = id;
 
 	print_stars(text, dict, id);
 	kctf_print_label(text, label);
 	while (!kctf_text_is_too_long(text)) {
 		u32 function = print_suffixes(text, dict, id);
+		struct kctf_bytes *names;
 
+		cond_resched();
 		if (function) {
 			if (depth == KCTF_MAX_NESTING)
 				break;
@@ -230,7 +235,9 @@ int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, 
 		} else if (!depth) {
 			return 0;
 		}
-		if (!print_parameter(text, dict, &lists[depth - 1], &id))
+		/* A chain has no cycle, so no other list is of the same type. */
+		names = lists[depth - 1].function == named ? &label.parameters : NULL;
+		if (!print_parameter(text, dict, &lists[depth - 1], names, &id))
 			id = kctf_id_target(dict, lists[--depth].function);
 	}
 	return -E2BIG;

@@ -196,9 +196,10 @@ static u32 enum_of_match(const struct kctf_match *match)
 static int print_definition(struct kctf_text *text, const struct kctf_match *match)
 {
 	const struct kctf_dict *dict = match->dict;
+	const struct kctf_layer *layer = dict->layers[match->place];
 	struct printer printer = { .text = text, .dict = dict };
 	struct kctf_label label = {
-		.name = dict->layers[match->place]->strings + match->slot->name,
+		.name = layer->strings + match->slot->name,
 		.number = match->count > 1 ? match->number : 0,
 	};
 	enum kctf_class class = match->slot->class;
@@ -215,6 +216,7 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
 		err = print_declaration(&printer, kctf_id_target(dict, id), label);
 		break;
 	case KCTF_CLASS_FUNCTION:
+		label.parameters = kctf_symbol_parameters(layer, match->slot->item);
 		/* One declared through a typedef still shows its parameters. */
 		err = print_declaration(&printer, kctf_id_unalias(dict, id), label);
 		break;
@@ -231,6 +233,8 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
 	kctf_text_char(text, ';');
 	if (size >= 0) {
 		start_comment(text);
+		if (class == KCTF_CLASS_VARIABLE && kctf_symbol_is_percpu(layer, match->slot->item))
+			kctf_text_add(text, "per-CPU, ");
 		kctf_text_format(text, "size: %lld */", size);
 	}
 	kctf_text_char(text, '\n');

@@ -14,17 +14,16 @@ static void add_layer(struct kctf_dict *dict, enum kctf_place place,
 }
 
 /*
- * Makes the view of @own: itself, its parent if it has one, and then @vmlinux,
- * if that is another child of the same parent. @vmlinux may be NULL.
+ * Makes the view of @own: itself, @parent, and then @vmlinux, a child of @parent.
+ * Both may be NULL. A child brings its own parent.
  */
 void kctf_dict_init(struct kctf_dict *dict, const struct kctf_layer *own,
-		    const struct kctf_layer *vmlinux)
+		    const struct kctf_layer *parent, const struct kctf_layer *vmlinux)
 {
-	const struct kctf_layer *parent = own->is_child ? own->parent : own;
-
 	*dict = (struct kctf_dict) { .pointer_size = own->pointer_size };
-	if (own->is_child)
-		add_layer(dict, KCTF_PLACE_OWN, own);
+	parent = own->parent ?: parent ?: own;
+	if (own != parent)
+		add_layer(dict, own->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_STANDALONE, own);
 	add_layer(dict, KCTF_PLACE_PARENT, parent);
 	if (vmlinux && vmlinux != own && vmlinux->parent == parent)
 		add_layer(dict, KCTF_PLACE_VMLINUX, vmlinux);

@@ -2,9 +2,9 @@
 /*
  * A struct kctf_dict is a view: the layers that one module sees.
  *
- * A view can hold two children, whose CTF IDs overlap. So within a view, the top
- * two bits of an ID pick the layer. The IDs of the parent and of the module's
- * own child are as CTF has them; those of vmlinux's child get one more bit.
+ * The CTF IDs of a view's layers overlap. So within a view, the top two bits of an
+ * ID pick the layer. The IDs of the parent and of the module's own child are as
+ * CTF has them; those of any other layer get one more bit.
  */
 #ifndef KCTF_DICT_H
 #define KCTF_DICT_H
@@ -14,10 +14,10 @@
 #define KCTF_ID_PLACE_SHIFT	30
 #define KCTF_ID_INDEX		(BIT(KCTF_ID_PLACE_SHIFT) - 1)
 
-/* Bit 1 is KCTF_ID_CHILD. Bit 0 marks a layer from outside the module. */
+/* Bit 1 is KCTF_ID_CHILD. */
 enum kctf_place {
 	KCTF_PLACE_PARENT,
-	KCTF_PLACE_UNUSED,
+	KCTF_PLACE_STANDALONE,	/* an out-of-tree module's, which needs no parent */
 	KCTF_PLACE_OWN,
 	KCTF_PLACE_VMLINUX,
 	KCTF_NR_PLACES
@@ -30,10 +30,12 @@ struct kctf_dict {
 	u8 nearest[KCTF_MAX_LAYERS];	/* places, in the order of search */
 	u8 nr_layers;
 	u8 pointer_size;
+	/* That child is corrupt, so no definition is known to be the only one. */
+	bool lacks_vmlinux;
 };
 
 void kctf_dict_init(struct kctf_dict *dict, const struct kctf_layer *own,
-		    const struct kctf_layer *vmlinux);
+		    const struct kctf_layer *parent, const struct kctf_layer *vmlinux);
 
 /* Stands for ID 0, which producers use for a type that they cannot describe. */
 extern const struct kctf_record kctf_no_record;
@@ -46,7 +48,7 @@ static inline u32 kctf_id_in(enum kctf_place place, u32 index)
 /* Turns a CTF ID that was read from the layer of @from into an ID of the view. */
 static inline u32 kctf_id_follow(u32 from, u32 reference)
 {
-	if (!(reference & KCTF_ID_CHILD))
+	if (!reference || (from & ~reference & KCTF_ID_CHILD))
 		return reference;
 	return reference | (from & ~KCTF_ID_INDEX);
 }

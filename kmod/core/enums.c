@@ -7,13 +7,21 @@ static const struct kctf_constant *constants_of(const struct kctf_dict *dict, u3
 	return kctf_record_data(kctf_id_record(dict, id));
 }
 
-/* CTF does not say, but C compilers make an enum signed only if they must. */
+static const struct kctf_enum_details *details_of(const struct kctf_dict *dict, u32 id)
+{
+	return kctf_enum_details(kctf_id_layer(dict, id), id & KCTF_ID_INDEX);
+}
+
 bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id)
 {
 	const struct kctf_constant *constants = constants_of(dict, id);
 	u32 count = kctf_record_count(kctf_id_record(dict, id));
+	const struct kctf_enum_details *details = details_of(dict, id);
 	u32 i;
 
+	if (details)
+		return get_unaligned_le32(details->is_signed);
+	/* CTF does not say, but C compilers make an enum signed only if they must. */
 	for (i = 0; i < count; i++) {
 		if (constants[i].value < 0)
 			return true;
@@ -23,6 +31,10 @@ bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id)
 
 u64 kctf_enum_value(const struct kctf_dict *dict, u32 id, u32 position)
 {
+	const struct kctf_enum_details *details = details_of(dict, id);
+
+	if (details)
+		return kctf_detailed_value(kctf_id_layer(dict, id), details, position);
 	return (s64)constants_of(dict, id)[position].value;
 }
 

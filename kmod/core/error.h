@@ -6,7 +6,7 @@
 
 /* Why a file or dict did not open: one printable line, without the newline. */
 struct kctf_error {
-	char text[192];
+	char text[256];
 };
 
 __printf(2, 3)

@@ -141,7 +141,11 @@ static u32 next_anonymous(const struct kctf_dict *dict, struct kctf_cursor *at, 
 			break;
 		if (*kctf_id_string(dict, at->id, field->name))
 			continue;
-		id = kctf_id_resolve(dict, kctf_id_follow(at->id, field->type));
+		id = kctf_id_unalias(dict, kctf_id_follow(at->id, field->type));
+		if (kctf_id_kind(dict, id) == KCTF_K_FORWARD) {
+			*steps += KCTF_MAX_FORWARD_STEPS;
+			id = kctf_id_resolve(dict, id);
+		}
 		if (kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
 			return id;
 	}

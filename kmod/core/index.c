@@ -34,19 +34,23 @@ static u64 value_of_slot(const struct builder *builder, const struct kctf_slot *
 	return kctf_enum_value(&builder->view, id, position);
 }
 
-static bool slots_identical(struct builder *builder, const struct kctf_slot *a,
-			    const struct kctf_slot *b)
+/* Return: true if @kept, which may change, can stand for @added too. */
+static bool absorb(struct builder *builder, struct kctf_slot *kept,
+		   const struct kctf_slot *added)
 {
-	u32 steps = 0;
+	struct kctf_comparison comparison = { .steps_left = KCTF_MAX_STEPS };
 	bool identical;
 
-	if (a->class != b->class || a->is_forward != b->is_forward)
+	if (kept->class != added->class || kept->is_forward != added->is_forward)
 		return false;
-	if (a->class == KCTF_CLASS_ENUMERATOR)
-		return value_of_slot(builder, a) == value_of_slot(builder, b);
-	identical = kctf_ids_identical(&builder->view, type_of_slot(builder, a),
-				       type_of_slot(builder, b), &steps);
-	builder->budget -= steps;
+	if (kept->class == KCTF_CLASS_ENUMERATOR)
+		return value_of_slot(builder, kept) == value_of_slot(builder, added);
+	identical = kctf_ids_identical(&builder->view, type_of_slot(builder, kept),
+				       type_of_slot(builder, added), &comparison);
+	/* A forward would go on to absorb every other definition of its tag too. */
+	if (identical && comparison.second_is_fuller)
+		kept->item = added->item;
+	builder->budget -= KCTF_MAX_STEPS - comparison.steps_left;
 	cond_resched();
 	return identical;
 }
@@ -70,7 +74,7 @@ static int add_name(struct builder *builder, enum kctf_namespace namespace,
 					 key.text);
 		if (!kctf_slot_bears(slot, strings, &key))
 			continue;
-		if (slots_identical(builder, slot, &added))
+		if (absorb(builder, slot, &added))
 			return 0;
 		if (++namesakes == KCTF_MAX_NAMESAKES)
 			return kctf_fail(builder->error, -E2BIG,
@@ -210,7 +214,7 @@ int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 
 	if (alloc_indexes(layer))
 		return kctf_no_memory(error);
-	kctf_dict_init(&builder.view, layer, NULL);
+	kctf_dict_init(&builder.view, layer, NULL, NULL);
 	for (i = 1; !err && i <= layer->nr_types; i++) {
 		err = add_type(&builder, i) ?: add_enumerators(&builder, i);
 		kctf_layer_pace(i);

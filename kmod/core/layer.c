@@ -36,8 +36,9 @@ static u8 guess_pointer_size(const struct kctf_layer *layer)
 	return sizeof(void *);
 }
 
-static int fill_layer(struct kctf_layer *layer, const struct kctf_entry *entry,
-		      const struct kctf_layer *parent, struct kctf_error *error)
+static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archive,
+		      const struct kctf_entry *entry, const struct kctf_layer *parent,
+		      struct kctf_error *error)
 {
 	int err;
 
@@ -56,6 +57,8 @@ static int fill_layer(struct kctf_layer *layer, const struct kctf_entry *entry,
 	      kctf_layer_check_chains(layer, error);
 	if (!err && layer->arrays_reversed)
 		err = kctf_layer_reorder_arrays(layer, error);
+	if (!err && archive->from_ctftool)
+		err = kctf_layer_add_details(layer, entry->notes, error);
 	if (err)
 		return err;
 
@@ -84,7 +87,7 @@ int kctf_layer_open(const struct kctf_archive *archive,
 	layer->pointer_size = archive->pointer_size;
 	layer->arrays_reversed = archive->array_order == KCTF_ARRAYS_REVERSED;
 
-	err = fill_layer(layer, entry, parent, error);
+	err = fill_layer(layer, archive, entry, parent, error);
 	if (err) {
 		kctf_layer_close(layer);
 		return err;

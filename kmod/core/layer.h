@@ -7,6 +7,7 @@
 #define KCTF_LAYER_H
 
 #include "archive.h"
+#include "details.h"
 #include "format.h"
 #include "index.h"
 #include "spelling.h"
@@ -23,6 +24,7 @@ enum kctf_buffer {
 	KCTF_BUF_BODY,
 	KCTF_BUF_TYPES,
 	KCTF_BUF_SYMBOLS,
+	KCTF_BUF_DETAILS,
 	KCTF_NR_BUFFERS
 };
 
@@ -42,6 +44,7 @@ struct kctf_layer {
 	bool is_child;
 	bool arrays_reversed;	/* in the file; they are in order here */
 	const struct kctf_layer *parent;
+	struct kctf_details details;
 	void *buffers[KCTF_NR_BUFFERS];
 	/* The name under which this producer stores each of C's own types. */
 	u32 spellings[KCTF_NR_SPELLINGS];
@@ -62,8 +65,12 @@ int kctf_layer_check_references(const struct kctf_layer *layer,
 int kctf_layer_check_chains(const struct kctf_layer *layer,
 			    struct kctf_error *error);
 int kctf_layer_reorder_arrays(struct kctf_layer *layer, struct kctf_error *error);
+int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
+			   struct kctf_error *error);
 int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error);
 int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error);
+
+int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error);
 
 static inline const struct kctf_record *kctf_layer_record(const struct kctf_layer *layer,
 							  u32 index)

@@ -166,9 +166,12 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 		.dict = dict,
 		.key = kctf_key_of_string(kctf_id_name(dict, forward)),
 	};
-	u32 definition = 0, steps = 0;
+	struct kctf_comparison comparison = { .steps_left = KCTF_MAX_FORWARD_STEPS };
+	u32 definition = 0;
 	unsigned int i;
 
+	if (dict->lacks_vmlinux)
+		return forward;
 	for (i = 0; i < dict->nr_layers; i++) {
 		if (!match_in_layer(&match, dict->nearest[i], class, false))
 			continue;
@@ -176,7 +179,8 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 			return forward;
 		if (!definition)
 			definition = kctf_match_type(&match);
-		else if (!kctf_ids_identical(dict, definition, kctf_match_type(&match), &steps))
+		else if (!kctf_ids_identical(dict, definition, kctf_match_type(&match),
+					     &comparison))
 			return forward;
 	}
 	return definition ?: forward;

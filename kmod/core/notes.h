@@ -1,21 +1,57 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The .kctf section, in which ctftool keeps what CTF v3 cannot hold. It is a
- * header, then an archive with a member for each dict. All is little-endian.
+ * The .kctf section, in which ctftool keeps what CTF v3 cannot hold: a header,
+ * then an archive whose members are named as the dicts are. All is little-endian,
+ * and none of it need be aligned.
  */
 #ifndef KCTF_NOTES_H
 #define KCTF_NOTES_H
 
-#include "bytes.h"
-#include "error.h"
+#include "build_id.h"
 
 #define KCTF_NOTES_SECTION	".kctf"
 #define KCTF_NOTES_MAGIC	"kctf"
 #define KCTF_NOTES_VERSION	1
 
+/* The source, as BTF is, had no variables but the per-CPU ones. */
+#define KCTF_NOTES_PERCPU_ONLY	0x1
+
+#define KCTF_RELEASE_SIZE	68
+
 struct kctf_notes_header {
 	char magic[4];
-	__le32 version;
+	u8 version[4];
+	u8 flags[4];
+	char release[KCTF_RELEASE_SIZE];	/* of the kernel; empty if unknown */
 };
+
+/* A member is this, and then a zlib stream unless it has no details. */
+struct kctf_dict_notes {
+	struct kctf_build_id build_id;	/* of the module; in the parent, of the kernel */
+	u8 details_size[4];
+};
+
+/*
+ * The details are these counts, and then:
+ * - the enums whose constants are not their 32-bit values sign-extended, or that
+ *   are signed without a negative one, in order of type index;
+ * - those enums' values, 64 bits each;
+ * - a word for each entry of the variable section: KCTF_SYMBOL_PERCPU, or the
+ *   offset of a function's parameter names, or 0;
+ * - the names, each ending in a NUL, after an empty one.
+ */
+struct kctf_details_header {
+	u8 nr_enums[4];
+	u8 nr_values[4];
+	u8 nr_symbols[4];
+};
+
+struct kctf_enum_details {
+	u8 type_index[4];
+	u8 first_value[4];
+	u8 is_signed[4];
+};
+
+#define KCTF_SYMBOL_PERCPU	0x80000000U
 
 #endif /* KCTF_NOTES_H */

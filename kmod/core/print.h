@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Types as C text. Each function that can fail returns 0 or -E2BIG. */
+/* Types as C text. These may sleep. Each that can fail returns 0 or -E2BIG. */
 #ifndef KCTF_PRINT_H
 #define KCTF_PRINT_H
 
@@ -10,6 +10,7 @@
 struct kctf_label {
 	const char *name;	/* empty in an abstract declaration */
 	unsigned int number;	/* of one definition of an ambiguous name, or 0 */
+	struct kctf_bytes parameters;	/* the names of a function's, if known */
 };
 
 /* A declaration is "SPECIFIER DECLARATOR", as in "const char *name[2]". */

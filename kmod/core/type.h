@@ -8,7 +8,14 @@
 u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id);
 s64 kctf_id_size(const struct kctf_dict *dict, u32 id);
 bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id);
-bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b, u32 *steps);
+
+struct kctf_comparison {
+	u32 steps_left;
+	bool second_is_fuller;	/* it holds a definition where the first has a forward */
+};
+
+bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b,
+			struct kctf_comparison *comparison);
 
 static inline struct kctf_type kctf_type_of(const struct kctf_dict *dict, u32 id)
 {

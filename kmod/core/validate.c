@@ -162,10 +162,10 @@ static const char *fault_in_record(const struct kctf_layer *layer,
  * Many names can share the tail of one string, so without a limit on length,
  * hashing them would take quadratic time.
  */
-static int check_strings(const struct kctf_layer *layer, struct kctf_error *error)
+int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error)
 {
-	const char *strings = layer->strings;
-	u32 at = 0, size = layer->strings_size;
+	const u8 *strings = table.data;
+	u32 at = 0, size = table.size;
 
 	if (!size || strings[0] || strings[size - 1])
 		return kctf_corrupt(error, "the string table does not start and end with a NUL");
@@ -187,7 +187,8 @@ static int check_strings(const struct kctf_layer *layer, struct kctf_error *erro
 int kctf_layer_check_references(const struct kctf_layer *layer,
 				struct kctf_error *error)
 {
-	int err = check_strings(layer, error);
+	struct kctf_bytes strings = { (const u8 *)layer->strings, layer->strings_size };
+	int err = kctf_check_strings(strings, error);
 	u32 i;
 
 	if (err)

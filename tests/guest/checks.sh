@@ -4,6 +4,7 @@
 # Sourced by each script in cases/. Every check prints "ok NAME" or "not ok NAME".
 
 types=/sys/kernel/ctf/types
+archive=/lib/modules/$(uname -r)/kernel/vmlinux.ctfa
 
 # is NAME EXPECTED GOT
 is() {
@@ -54,7 +55,7 @@ modules_in_state() {
 
 # Prints what kctf has logged since the last call.
 kctf_log() {
-	dmesg -c | grep -v taint | sed -n 's/^\(\[[^]]*\] \)\?kctf: //p'
+	dmesg -c | grep -v "taint" | sed -n 's/^\(\[[^]]*\] \)\?kctf: //p'
 }
 
 # Prints each answer of ctffs that is not the compiler's.
@@ -69,4 +70,15 @@ wrong_answers() {
 ask_compiler() {
 	insmod /kctf_oracle.ko && cat /proc/kctf_oracle >/expected && rmmod kctf_oracle || exit
 	[ "$(wc -l </expected)" -ge 400 ] || exit
+}
+
+# refused NAME FILE CAUSE
+refused() {
+	kctf_log >/dev/null
+	insmod /kctf.ko ${2:+archive="$2"} 2>/dev/null
+	# busybox tries a second way of loading after the first fails.
+	matches "$1 fails the load with one clear line" "1 ${2:-$archive}: *$3*; *ctftool build*" \
+		"$(kctf_log | uniq | awk '{ line = $0 } END { print NR, line }')"
+	is "$1 leaves nothing behind" "" \
+		"$(grep ^kctf /proc/modules; grep ctffs /proc/filesystems; ls /sys/kernel/ctf 2>/dev/null)"
 }

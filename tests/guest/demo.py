@@ -18,10 +18,10 @@ reboot -f
 
 
 def main():
-    chosen = kernel(os.environ.get("KERNEL", "gctf"))
+    chosen = kernel(os.environ.get("KERNEL", "6.12"))
     print(f"Building kctf.ko and the archive for Linux {chosen.release}",
           flush=True)
-    files = standard_files(chosen)
+    files = standard_files(chosen, with_tests=False)
     print("Booting the guest", flush=True)
     if sys.argv[1] == "shell":
         outcome = boot(chosen, SHELL, files, interactive=True)

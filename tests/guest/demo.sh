@@ -16,12 +16,14 @@ show 'cat /sys/kernel/ctf/types/vmlinux/struct/task_struct'
 echo
 show 'cd /sys/kernel/ctf/types'
 show "cat 'vmlinux/offsetof/task_struct.pid_links[2].pprev'"
-show 'cat vmlinux/at/file+0x48'
+show 'cat vmlinux/at/inode+0x28'
 show 'cat vmlinux/func/vfs_read'
-show 'cat vmlinux/var/jiffies'
+show 'cat vmlinux/var/runqueues'
+# BTF has no ordinary globals.
+[ ! -e vmlinux/var/jiffies ] || show 'cat vmlinux/var/jiffies'
 echo
-show 'cat ext2/state'
-show 'cat ext2/sizeof/ext2_inode_info'
-show 'cat ext2/state'
+show 'cat loop/state'
+show 'cat loop/sizeof/loop_device'
+show 'cat loop/state'
 echo
 show 'ctftool bits sk_buff.cloned'

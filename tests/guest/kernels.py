@@ -2,6 +2,7 @@
 """The kernels that guests run, and kctf built for each."""
 
 import functools
+import lzma
 import os
 import pathlib
 import subprocess
@@ -41,14 +42,14 @@ class Kernel:
         path.mkdir(parents=True, exist_ok=True)
         return path
 
-    @functools.cached_property
-    def own_modules(self):
-        """kctf.ko and the test modules. A compiler warning is an error."""
+    @functools.cache
+    def own_modules(self, with_tests):
+        """kctf.ko, and the test modules. A compiler warning is an error."""
         link_sources(self.work)
         run("make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir,
-            f"M={self.work}", "KCTF_TESTS=m", "KCFLAGS=-Werror", "modules",
-            env={"PATH": os.environ["PATH"]})
-        return sorted(self.work.rglob("*.ko"))
+            f"M={self.work}", f"KCTF_TESTS={'m' if with_tests else ''}",
+            "KCFLAGS=-Werror", "modules", env={"PATH": os.environ["PATH"]})
+        return sorted(self.work.glob("**/*.ko" if with_tests else "*.ko"))
 
     @functools.cached_property
     def archive(self):
@@ -72,7 +73,7 @@ class GctfKernel(Kernel):
 
     def module(self, name):
         return next(path.with_suffix(".ko") for path in self.module_objects()
-                    if path.stem == name)
+                    if path.stem == name).read_bytes()
 
     def module_objects(self):
         return [self.kdir / line
@@ -88,8 +89,30 @@ class GctfKernel(Kernel):
                 yield module.stem, self.kdir / line
 
 
+class StockKernel(Kernel):
+    """Debian's cloud kernel, which has BTF and no KUnit."""
+
+    def __init__(self, series):
+        root = from_cache("stock.sh", series)
+        self.name = series
+        self.release = root.name.removeprefix("stock-")
+        self.kdir = root / f"usr/src/linux-headers-{self.release}"
+        self.image = root / f"boot/vmlinuz-{self.release}"
+        self.modules = root / f"lib/modules/{self.release}"
+        self.builtin_list = self.modules / "modules.builtin"
+        self.build_arguments = ["--image", self.image,
+                                "--modules", self.modules]
+
+    def module(self, name):
+        path, = self.modules.rglob(f"{name}.ko*")
+        contents = path.read_bytes()
+        return lzma.decompress(contents) if path.suffix == ".xz" else contents
+
+
 @functools.cache
 def kernel(name):
-    if name != "gctf":
-        raise SystemExit(f"unknown kernel {name}")
-    return GctfKernel()
+    if name == "gctf":
+        return GctfKernel()
+    if name in ("6.1", "6.12"):
+        return StockKernel(name)
+    raise SystemExit(f"KERNEL is 6.12, 6.1 or gctf, not {name}")

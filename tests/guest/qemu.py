@@ -14,7 +14,7 @@ from support import BUILD, run
 
 HERE = pathlib.Path(__file__).parent
 CPUS = 2
-KVM_TRIAL_SECONDS = 10
+KVM_TRIAL_SECONDS = 8
 FAULT = re.compile(r"\b(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|Call Trace:"
                    r"|general protection|detected stall)")
 # Out-of-tree, unsigned and test modules.
@@ -84,7 +84,7 @@ def boot(kernel, script, files={}, seconds=180, accelerator=None,
             "-nic", "none", "-display", "none", "-no-reboot", "-m", "1G",
             "-smp", str(CPUS), "-kernel", kernel.image,
             "-initrd", make_initramfs(directory, script, files),
-            "-append", "console=ttyS0 panic=-1 oops=panic printk.devkmsg=on",
+            "-append", "console=ttyS0 panic=-1 oops=panic",
             "-serial", f"file:{log}",
             *(["-chardev", "stdio,id=user,signal=off", "-serial",
                "chardev:user"] if interactive else
@@ -111,7 +111,7 @@ def choose_accelerator(kernel):
     if not os.access("/dev/kvm", os.R_OK | os.W_OK):
         return "tcg"
     host_boot = pathlib.Path("/proc/sys/kernel/random/boot_id").read_text()
-    memo = kernel.work / f"accelerator-{host_boot.strip()}"
+    memo = BUILD / f"guest/accelerator-{host_boot.strip()}"
     if not memo.exists():
         trial = boot(kernel, "true", seconds=KVM_TRIAL_SECONDS,
                      accelerator="kvm")
@@ -119,12 +119,13 @@ def choose_accelerator(kernel):
     return memo.read_text()
 
 
-def standard_files(kernel):
+def standard_files(kernel, with_tests=True):
     """kctf installed as a user would have it, with its modules in /."""
     libraries = re.findall(r"(/\S+) \(0x", run("ldd", BUILD / "ctftool"))
     modules = f"lib/modules/{kernel.release}"
     return {**{library: library for library in libraries},
-            **{module.name: module for module in kernel.own_modules},
+            **{module.name: module
+               for module in kernel.own_modules(with_tests)},
             "bin/ctftool": BUILD / "ctftool",
             f"{modules}/modules.builtin": kernel.builtin_list,
             f"{modules}/kernel/vmlinux.ctfa": kernel.archive}

@@ -6,13 +6,78 @@ import re
 from guest.kernels import kernel
 from guest.qemu import HERE
 from guest.relay import GuestCases, with_corrupt_member
+from host.ctf_writer import Dict, locate_members
 from support import BUILD, run
 
 
-class Gctf(GuestCases):
-    @classmethod
-    def setUpClass(cls):
-        cls.kernel = kernel("gctf")
+def recorded_build_id(archive):
+    notes = archive[archive.rindex(b"kctf\1\0\0\0"):]
+    start = locate_members(notes)["shared_ctf"].start
+    return notes[start + 1:start + 1 + notes[start]]
+
+
+class OnEveryKernel:
+    @property
+    def kernel(self):
+        return kernel(self.kernel_name)
+
+    def test_lookups(self):
+        self.run_cases(self.kernel, "lookups")
+
+    def test_lifetimes(self):
+        self.run_cases(self.kernel, "lifetimes",
+                       {"real-loop.ko": self.kernel.module("loop")})
+
+    def test_bad_archives(self):
+        self.run_cases(self.kernel, "bad_archives", {
+            f"bad-{name}": with_corrupt_member(self.kernel.archive, name)
+            for name in ["shared_ctf", "loop"]})
+
+    def test_identity(self):
+        archive = self.kernel.archive.read_bytes()
+        build_id = recorded_build_id(archive)
+        foreign = Dict()
+        foreign.struct("task_struct", 8, ("pid", foreign.integer(), 32))
+        self.run_cases(self.kernel, "identity", {
+            "real-loop.ko": self.kernel.module("loop"),
+            "other-kernel": kernel(self.other_name).archive,
+            "other-release": kernel(self.other_name).release.encode(),
+            "other-build": archive.replace(build_id, build_id[::-1]),
+            "other-layout": foreign.pack(),
+            "no-ids": archive.replace(b"\0.kctf\0", b"\0.none\0")})
+
+    def test_out_of_tree(self):
+        built = {path.name: path for path in self.kernel.own_modules(True)}
+        only_ctf = self.dir / "only-ctf.ko"
+        run("objcopy", "-R", ".BTF", built["kctf_described.ko"], only_ctf)
+        self.run_cases(self.kernel, "out_of_tree", {
+            "real-loop.ko": self.kernel.module("loop"),
+            "only-ctf.ko": only_ctf})
+
+    def test_demo(self):
+        output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
+        self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
+                                 r"\ndormant\n.*\nimported\n")
+
+
+class OnStockKernels(OnEveryKernel):
+    def test_running_kernel(self):
+        modules = f"lib/modules/{self.kernel.release}/kernel"
+        self.run_cases(self.kernel, "running_kernel", {
+            f"{modules}/{path.name}": path
+            for path in self.kernel.modules.rglob("xfs.ko*")})
+
+
+class Stock61(OnStockKernels, GuestCases):
+    kernel_name, other_name = "6.1", "6.12"
+
+
+class Stock612(OnStockKernels, GuestCases):
+    kernel_name, other_name = "6.12", "6.1"
+
+
+class Gctf(OnEveryKernel, GuestCases):
+    kernel_name, other_name = "gctf", "6.12"
 
     def test_kunit(self):
         log = self.boot(self.kernel, "insmod /kctf.ko && insmod /kctf_test.ko "
@@ -32,18 +97,6 @@ class Gctf(GuestCases):
             for detail, failed, name, skipped in cases])
         self.assertEqual([line for line in suites if line[:3] == "not"], [])
 
-    def test_lookups(self):
-        self.run_cases(self.kernel, "lookups")
-
-    def test_lifetimes(self):
-        self.run_cases(self.kernel, "lifetimes",
-                       {"loop.ko": self.kernel.module("loop")})
-
-    def test_bad_archives(self):
-        self.run_cases(self.kernel, "bad_archives", {
-            f"bad-{name}": with_corrupt_member(self.kernel.archive, name)
-            for name in ["shared_ctf", "loop"]})
-
     def link_with_libctf(self, name, *arguments):
         objects = "".join(f"{module} {path}\n"
                           for module, path in self.kernel.objects()
@@ -62,8 +115,3 @@ class Gctf(GuestCases):
             "plain.ctfa": plain,
             "padded.ctfa": self.link_with_libctf("padded.ctfa", "padded"),
             "bad-vmlinux.ctfa": with_corrupt_member(plain, "vmlinux")})
-
-    def test_demo(self):
-        output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
-        self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
-                                 r"\ndormant\n.*\nimported\n")

@@ -97,7 +97,7 @@ int exercise_file(struct kctf_bytes file)
 		first_err = first_err ?: err;
 		if (err)
 			continue;
-		kctf_dict_init(&dict, own, vmlinux);
+		kctf_dict_init(&dict, own, parent, vmlinux);
 		ask_everything(&dict);
 		kctf_layer_close(own);
 	}

@@ -4,14 +4,12 @@
 
 HOST_TEST_PROGRAMS := $(addprefix build/asan/,ctftool ask damage)
 GUEST_TEST_PROGRAMS := build/ctftool build/asan/ctftool build/asan/ask \
-	build/compare-with-libctf build/link-with-libctf
+	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf
 
 CORE_ASAN := $(CORE_SOURCES:%.c=build/asan/obj/%.o)
 READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
 
-$(HOST_TEST_PROGRAMS) $(filter-out build/ctftool,$(GUEST_TEST_PROGRAMS)) \
-build/obj/tests/host/compare_with_libctf.o build/obj/tests/host/link_with_libctf.o: \
-	| need-host-tests
+$(HOST_TEST_PROGRAMS) $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 
 build/asan/ask: $(patsubst %.c,build/asan/obj/%.o,tests/host/ask.c $(READER_SOURCES))
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
@@ -25,3 +23,7 @@ build/compare-with-libctf: \
 
 build/link-with-libctf: build/obj/tests/host/link_with_libctf.o
 	$(call say,LD,$@)$(CC) $(CFLAGS) $^ -lctf -o $@
+
+build/compare-with-libbpf: \
+	$(patsubst %.c,build/obj/%.o,tests/host/compare_with_libbpf.c $(READER_SOURCES))
+	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) -o $@

@@ -122,6 +122,15 @@ class Refusals(Cases):
             "typedef/callback": "E2BIG", "offsetof/loop.x": "E2BIG",
             "at/loop+0": "E2BIG"})
 
+    def test_resolving_forwards_counts_against_a_search(self):
+        held = self.types.forward("held")
+        self.types.struct("top", 4, *[("", held, 0)] * 100)
+        child = Dict("shared_ctf")
+        child.struct("held", 0)
+        self.assert_answers(self.write("archive", archive({
+            "shared_ctf": self.types, "vmlinux": child})),
+            {"offsetof/top.x": "E2BIG"})
+
 
 class Damage(Cases):
     def seeds(self):

@@ -45,6 +45,13 @@ class Names(Cases):
             self.types.struct("s", 8, ("p", self.types.pointer(target), 0))
         self.check({"sizeof/s": 8})
 
+    def test_a_forward_does_not_make_two_definitions_one(self):
+        for target in (self.types.forward("t"), sized(self.types, "t", 8),
+                       sized(self.types, "t", 40)):
+            self.types.typedef("alias", target)
+        self.check({"sizeof/alias": "ENOTUNIQ", "sizeof/alias___1": 8,
+                    "sizeof/alias___2": 40})
+
     def test_a_hidden_definition_beats_a_visible_forward(self):
         self.types.forward("s")
         sized(self.types, "s", 12, root=False)
@@ -108,10 +115,11 @@ class Views(Cases):
         first.variable("mine", sized(first, "shadowed", 20))
         sized(first, "private", 7)
         sized(second, "private", 9)
-        self.path = self.write("archive", archive({
+        self.members = {
             "shared_ctf": parent, "vmlinux": vmlinux, "mod-one": first,
             "mod_two": second, "third": third.pack(compress=True),
-            "broken": first.pack()[:-3]}))
+            "broken": first.pack()[:-3]}
+        self.path = self.write("archive", archive(self.members))
 
     def test_the_nearest_dict_wins(self):
         self.assert_answers(self.path, {
@@ -141,6 +149,11 @@ class Views(Cases):
             list(ask(self.path, ["broken/sizeof/shared",
                                  "third/sizeof/shared"]).values()),
             ["EBADMSG", "1"])
+
+    def test_without_the_vmlinux_child_no_forward_resolves(self):
+        path = self.write("damaged", archive({**self.members, "vmlinux": b"?"}))
+        self.assert_answers(path, {"sizeof/holder.held": "ENODATA",
+                                   "sizeof/private": 9}, "mod_two")
 
     def test_arrays_that_ld_shares_are_each_put_in_order(self):
         objects = [self.compile(source, name, "-fPIC") for name, source in {

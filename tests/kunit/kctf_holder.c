@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Holds a dict for as long as it is loaded, as a tracer does. */
+/*
+ * Holds a dict for as long as it is loaded, as a tracer does. Reading the
+ * parameter "size" looks up the parameter "type" in it.
+ */
 
 #include <linux/err.h>
 #include <linux/kctf.h>
@@ -8,7 +11,19 @@
 static char *module = "vmlinux";
 module_param(module, charp, 0);
 
+static char *type = "int";
+module_param(type, charp, 0);
+
 static struct kctf_dict *dict;
+
+static int get_size(char *buffer, const struct kernel_param *parameter)
+{
+	struct kctf_type found;
+
+	return kctf_find_type(dict, type, &found) ?:
+	       sysfs_emit(buffer, "%lld\n", kctf_type_size(found));
+}
+module_param_call(size, NULL, get_size, NULL, 0444);
 
 static int __init holder_init(void)
 {

@@ -19,6 +19,9 @@ struct options {
 	const char *parent;
 	const char *output;
 	const char *tree;
+	const char *image;
+	const char *modules;
+	const char *btf;
 };
 
 struct invocation {
@@ -29,9 +32,12 @@ struct invocation {
 
 __printf(1, 2) void complain(const char *fmt, ...);
 __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
+void show_progress(const char *what, unsigned int done, unsigned int total);
+void clear_progress(void);
 
 enum exit_status command_ask(const struct invocation *invocation);
 enum exit_status command_show(const struct invocation *invocation);
 enum exit_status command_build(const struct invocation *invocation);
+enum exit_status command_install(const struct invocation *invocation);
 
 #endif /* CTFTOOL_H */

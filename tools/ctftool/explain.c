@@ -92,6 +92,9 @@ enum exit_status explain_failure(const struct source *source, const char *query,
 	else
 		complain("%s: at \"%.*s\": %s%s", query, len, scan->culprit.text,
 			 scan->problem, advice);
+	if (err == -ENOENT && scan->classes & BIT(KCTF_CLASS_VARIABLE) &&
+	    source->file->archive.has_only_percpu_variables)
+		complain("these types come from BTF, which has per-CPU variables but no ordinary globals");
 	if (err == -ENOTUNIQ)
 		list_candidates(&source->dict, scan);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;

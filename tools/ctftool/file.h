@@ -10,6 +10,10 @@ GBytes *file_try_read(const char *path, struct kctf_error *error);
 GBytes *file_read(const char *path);
 char **file_read_lines(const char *path);
 
+GBytes *unpack(GBytes *bytes, struct kctf_error *error);
+GBytes *file_try_unpack(const char *path, struct kctf_error *error);
+GBytes *file_unpack(const char *path);
+
 static inline struct kctf_bytes bytes_of(GBytes *bytes)
 {
 	return (struct kctf_bytes) { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };

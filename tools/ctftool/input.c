@@ -69,9 +69,11 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 
 	err = get_layer(base, base->archive.parent, NULL, &parent, error) ?:
 	      get_layer(file, entry, parent, &own, error);
-	if (!err && own->is_child)
-		err = get_layer(base, base->archive.vmlinux, parent, &vmlinux, error);
-	if (!err)
-		kctf_dict_init(dict, own, vmlinux);
-	return err;
+	if (err)
+		return err;
+	/* A corrupt vmlinux child fails alone, as it does in the kernel. */
+	err = get_layer(base, base->archive.vmlinux, parent, &vmlinux, error);
+	kctf_dict_init(dict, own, parent, own == parent ? NULL : vmlinux);
+	dict->lacks_vmlinux = err && own != parent;
+	return 0;
 }

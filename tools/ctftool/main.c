@@ -19,13 +19,18 @@ static const struct command commands[] = {
 	{ "value", command_ask, "ENUMERATOR", "value of an enum constant", "PIDTYPE_SID" },
 	{ "at", command_ask, "TYPE+OFFSET", "members that cover a byte", "task_struct+0x18" },
 	{ "show", command_show, "NAME", "C definition, with offsets and sizes", "vfs_read" },
-	{ "build", command_build, "--tree DIR [-o FILE]", "make an archive",
-	  "--tree ~/linux -o vmlinux.ctfa" },
+	{ "build", command_build, "[SOURCE]", "make an archive; by default, the running kernel's",
+	  "--image /boot/vmlinuz-RELEASE --modules /lib/modules/RELEASE" },
+	{ "install", command_install, "MODULE.ko...", "add the types of out-of-tree modules",
+	  "./mydriver.ko" },
 };
 
 enum long_option {
 	OPT_PARENT = 256,
 	OPT_TREE,
+	OPT_IMAGE,
+	OPT_MODULES,
+	OPT_BTF,
 };
 
 static const struct option long_options[] = {
@@ -34,6 +39,9 @@ static const struct option long_options[] = {
 	{ "parent", required_argument, NULL, OPT_PARENT },
 	{ "output", required_argument, NULL, 'o' },
 	{ "tree", required_argument, NULL, OPT_TREE },
+	{ "image", required_argument, NULL, OPT_IMAGE },
+	{ "modules", required_argument, NULL, OPT_MODULES },
+	{ "btf", required_argument, NULL, OPT_BTF },
 	{ "help", no_argument, NULL, 'h' },
 	{ "version", no_argument, NULL, 'V' },
 	{}
@@ -47,15 +55,19 @@ static void print_help(void)
 	     "Answers questions about the C types of the running kernel, or of a CTF file.\n\n"
 	     "Commands:");
 	for (command = commands; command < commands + ARRAY_SIZE(commands); command++)
-		printf("  %-9s %-21s %s\n", command->name, command->operands, command->summary);
+		printf("  %-9s %-13s %s\n", command->name, command->operands, command->summary);
 	puts("\nOptions:\n"
 	     "  -f, --file FILE     read an ELF file, archive or dict, not the running kernel\n"
 	     "  -m, --module NAME   see types as this module does (default: vmlinux)\n"
 	     "      --parent FILE   the parent of a child dict\n"
-	     "  -o, --output FILE   where build writes (default: vmlinux.ctfa)\n"
-	     "      --tree DIR      build from a kernel compiled with KCFLAGS=-gctf\n"
+	     "  -o, --output FILE   where build or install writes\n"
 	     "  -h, --help          print this text\n"
 	     "  -V, --version       print the version\n\n"
+	     "Sources for build:\n"
+	     "      --image FILE    a kernel image that has BTF, compressed or not\n"
+	     "      --btf FILE      a kernel's BTF, raw or in an ELF file\n"
+	     "      --modules DIR   with either of those, the kernel's modules\n"
+	     "      --tree DIR      the objects of a kernel built with KCFLAGS=-gctf\n\n"
 	     "Examples:");
 	for (command = commands; command < commands + ARRAY_SIZE(commands); command++)
 		printf("  ctftool %s %s\n", command->name, command->example);
@@ -84,6 +96,15 @@ static bool parse_options(int argc, char **argv, struct options *options)
 		case OPT_TREE:
 			options->tree = optarg;
 			break;
+		case OPT_IMAGE:
+			options->image = optarg;
+			break;
+		case OPT_MODULES:
+			options->modules = optarg;
+			break;
+		case OPT_BTF:
+			options->btf = optarg;
+			break;
 		case 'h':
 			print_help();
 			return false;
@@ -104,15 +125,17 @@ static bool parse_options(int argc, char **argv, struct options *options)
 static void check_usage(const struct command *command, const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
+	bool is_build = command->run == command_build;
+	bool writes = is_build || command->run == command_install;
 
-	if (command->run == command_build) {
-		if (options->file || options->module || options->parent || *invocation->args)
-			die("usage: ctftool build %s", command->operands);
-	} else if (options->output || options->tree) {
-		die("-o and --tree go only with build");
-	} else if (!*invocation->args) {
-		die("usage: ctftool %s %s", command->name, command->operands);
-	}
+	if (writes && (options->file || options->module || options->parent))
+		die("-f, -m and --parent do not go with %s", command->name);
+	if (!writes && (options->output || options->image || options->btf))
+		die("-o, --image and --btf go only with build and install");
+	if (!is_build && (options->tree || options->modules))
+		die("--tree and --modules go only with build");
+	if (is_build == !!*invocation->args)
+		die("usage: ctftool %s %s; see ctftool --help", command->name, command->operands);
 }
 
 static enum exit_status run(int argc, char **argv)

@@ -1,6 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <unistd.h>
+
 #include "ctftool.h"
+
+static bool progress_is_shown;
+
+/* Only on a terminal, where the line can be written over. */
+void show_progress(const char *what, unsigned int done, unsigned int total)
+{
+	if (!isatty(STDERR_FILENO))
+		return;
+	fprintf(stderr, "\rctftool: %u of %u %s", done, total, what);
+	progress_is_shown = true;
+}
+
+void clear_progress(void)
+{
+	if (progress_is_shown)
+		fputs("\r\033[K", stderr);
+	progress_is_shown = false;
+}
 
 static __printf(1, 0) void print_message(const char *fmt, va_list args)
 {
@@ -8,6 +28,7 @@ static __printf(1, 0) void print_message(const char *fmt, va_list args)
 	g_autofree char *valid = g_utf8_make_valid(raw, -1);
 	const char *c;
 
+	clear_progress();
 	/* Messages quote names from files, which must not drive the terminal. */
 	fputs("ctftool: ", stderr);
 	for (c = valid; *c; c = g_utf8_next_char(c)) {

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Chooses the file and dict to answer from, as kctf.ko would. */
 
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "file.h"
+#include "running.h"
 #include "source.h"
-
-#define LIVE_ARCHIVE "/sys/kernel/ctf/archive"
 
 static struct input *open_path(const char *path)
 {
-	g_autoptr(GBytes) contents = file_read(path);
+	g_autoptr(GBytes) contents = file_unpack(path);
 	struct kctf_error error;
 	struct input *file;
 	int err;
@@ -23,68 +22,101 @@ static struct input *open_path(const char *path)
 
 static struct input *open_running_kernel(void)
 {
-	g_autofree char *installed = NULL;
-	struct utsname system;
+	g_autofree char *installed = modules_path(running_release(), ARCHIVE_IN_MODULES);
+	struct kctf_build_id running;
+	struct kctf_error error;
+	struct input *file;
 
-	if (!access(LIVE_ARCHIVE, F_OK))
-		return open_path(LIVE_ARCHIVE);
-	uname(&system);
-	installed = g_strdup_printf("/lib/modules/%s/kernel/vmlinux.ctfa", system.release);
+	if (!access(KCTF_SYSFS "/archive", F_OK))
+		return open_path(KCTF_SYSFS "/archive");
 	if (access(installed, F_OK))
 		die("kctf is not loaded and there is no %s; make it with ctftool build, or name a file with -f",
 		    installed);
-	return open_path(installed);
+	file = open_path(installed);
+	running_build_id(&running);
+	if (kctf_archive_check_kernel(&file->archive, running_release(), &running, &error))
+		die("%s: %s; make it again with ctftool build", installed, error.text);
+	return file;
 }
 
-static bool is_builtin(const char *module)
+static const struct kctf_entry *default_entry(const struct input *file)
 {
-	g_autofree char *path = NULL;
-	g_auto(GStrv) lines = NULL;
-	struct utsname system;
-	char **line;
+	const struct kctf_entry *entry = file->archive.vmlinux ?: file->archive.parent;
 
-	uname(&system);
-	path = g_strdup_printf("/lib/modules/%s/modules.builtin", system.release);
-	if (access(path, R_OK))
-		return false;
-	lines = file_read_lines(path);
-	for (line = lines; *line; line++) {
-		if (!kctf_module_name_cmp(kctf_module_of_path(*line), module))
-			return true;
-	}
-	return false;
-}
-
-static const struct kctf_entry *choose_entry(const struct source *source, const char *module)
-{
-	const struct kctf_archive *archive = &source->file->archive;
-	const struct kctf_entry *entry = NULL;
-
-	if (module && strcmp(module, KCTF_VMLINUX_NAME)) {
-		entry = kctf_archive_find(archive, module);
-		if (entry || !source->is_live || !is_builtin(module))
-			return entry;
-	}
-	entry = archive->vmlinux ?: archive->parent;
 	if (!entry)
-		die("%s has no parent dict; choose one of its dicts with -m", source->file->path);
+		die("%s has no parent dict; choose one of its dicts with -m", file->path);
 	return entry;
 }
 
-/* Return: EXIT_ANSWERED, or EXIT_NO_ANSWER if there is no such module. */
+static enum kctf_fit fit_of(const struct kctf_entry *entry, const char *module, bool is_in_tree)
+{
+	const struct kctf_build_id *id = kctf_entry_build_id(entry);
+	struct loaded_module loaded;
+
+	if (!entry)
+		return KCTF_FIT_NONE;
+	if (!running_module(module, &loaded))
+		return KCTF_FIT_ASSUMED;
+	if (id->size)
+		return kctf_build_ids_equal(id, &loaded.build_id) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
+	return is_in_tree && loaded.is_out_of_tree ? KCTF_FIT_NONE : KCTF_FIT_ASSUMED;
+}
+
+/* Return: 0, -ENOENT or -ESTALE. Installed types replace the source's file. */
+static int choose_live_entry(struct source *source, const char *module,
+			     const struct kctf_entry **entry)
+{
+	g_autofree char *path = installed_types_path(running_release(), module);
+	struct input *own = access(path, F_OK) ? NULL : open_path(path);
+	enum kctf_fit installed = fit_of(own ? own->archive.entries : NULL, module, false);
+
+	*entry = kctf_archive_find(&source->file->archive, module);
+	if (!*entry && running_has_builtin(module))
+		*entry = default_entry(source->file);
+	if (fit_of(*entry, module, true) > installed) {
+		input_close(own);
+		return 0;
+	}
+	if (!own)
+		return *entry ? -ESTALE : -ENOENT;
+	own->parent_file = source->file;
+	source->file = own;
+	*entry = own->archive.entries;
+	return installed == KCTF_FIT_NONE ? -ESTALE : 0;
+}
+
+static int choose_entry(struct source *source, const char *module,
+			const struct kctf_entry **entry)
+{
+	if (!module || !strcmp(module, KCTF_VMLINUX_NAME)) {
+		*entry = default_entry(source->file);
+		return 0;
+	}
+	if (source->is_live && !strchr(module, '/'))
+		return choose_live_entry(source, module, entry);
+	*entry = kctf_archive_find(&source->file->archive, module);
+	return *entry ? 0 : -ENOENT;
+}
+
+/* Return: EXIT_ANSWERED, or EXIT_NO_ANSWER if there are no types for the module. */
 enum exit_status source_open(struct source *source, const struct options *options)
 {
 	const struct kctf_entry *entry;
 	struct kctf_error error;
+	int err;
 
 	source->is_live = !options->file;
 	source->file = source->is_live ? open_running_kernel() : open_path(options->file);
 	if (options->parent)
 		source->file->parent_file = open_path(options->parent);
 
-	entry = choose_entry(source, options->module);
-	if (!entry) {
+	err = choose_entry(source, options->module, &entry);
+	if (err == -ESTALE)
+		complain("%s: stale: the loaded module is not the build that its types describe; run ctftool install on its .ko",
+			 options->module);
+	else if (err)
 		complain("%s: no such module in %s", options->module, source->file->path);
+	if (err) {
 		source_close(source);
 		return EXIT_NO_ANSWER;
 	}

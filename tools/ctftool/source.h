@@ -11,7 +11,7 @@ struct input {
 	GBytes *contents;
 	struct kctf_archive archive;
 	struct kctf_layer **layers;	/* by entry; each opened on first use */
-	struct input *parent_file;	/* from --parent */
+	struct input *parent_file;	/* the archive behind a file of one module's types */
 };
 
 struct source {

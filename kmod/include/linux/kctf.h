@@ -80,8 +80,9 @@ struct kctf_enumerator {
  *
  * Context: Process context. May sleep.
  * Return: The dict, or an ERR_PTR(): -ENOENT if the archive has no such module,
- * -EBADMSG if its types are corrupt, -EINVAL for a NULL name, -ENOMEM, or
- * -EINTR if the caller was killed.
+ * -EBADMSG if its types are corrupt, -ESTALE if they describe another build than
+ * the one that is loaded, -EINVAL for a NULL name, -ENOMEM, or -EINTR if the
+ * caller was killed.
  */
 struct kctf_dict *kctf_dict_get(const char *module);
 

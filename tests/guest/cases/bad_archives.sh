@@ -6,18 +6,6 @@
 # shellcheck source=tests/guest/checks.sh
 . /checks.sh
 
-# refused NAME FILE CAUSE
-refused() {
-	kctf_log >/dev/null
-	insmod /kctf.ko ${2:+archive="$2"} 2>/dev/null
-	# busybox tries a second way of loading after the first fails.
-	matches "$1 fails the load with one clear line" "1 ${2:-$archive}: *$3*; *ctftool build*" \
-		"$(kctf_log | uniq | awk '{ line = $0 } END { print NR, line }')"
-	is "$1 leaves nothing behind" "" \
-		"$(grep ^kctf /proc/modules; grep ctffs /proc/filesystems; ls /sys/kernel/ctf 2>/dev/null)"
-}
-
-archive=/lib/modules/$(uname -r)/kernel/vmlinux.ctfa
 head -c 100000 "$archive" >/tmp/truncated
 : >/tmp/empty
 mkfifo /tmp/fifo

@@ -25,7 +25,7 @@ is "memory pressure reclaims only those that nobody holds" "loop vmlinux" \
 	"$(modules_in_state imported)"
 succeeds "a reclaimed dict comes back" cat $types/fat/sizeof/msdos_sb_info
 
-insmod /loop.ko || exit
+insmod /real-loop.ko || exit
 succeeds "holding a dict does not pin its module" rmmod loop
 rmmod kctf_holder
 fails "kctf_dict_get() fails for an unknown module" "unknown symbol" \

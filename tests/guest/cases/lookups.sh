@@ -6,7 +6,6 @@
 # shellcheck source=tests/guest/checks.sh
 . /checks.sh
 
-archive=/lib/modules/$(uname -r)/kernel/vmlinux.ctfa
 ask_compiler
 # shellcheck disable=SC2119 # no module parameter
 load
@@ -37,7 +36,7 @@ missing=$(sed 's,.*/,,; s/\.ko$//' "/lib/modules/$(uname -r)/modules.builtin" |
 is "every built-in module answers" "" "$missing"
 
 matches "func" "ssize_t vfs_read(struct file \**, loff_t \**);" "$(cat vmlinux/func/vfs_read)"
-matches "var" "struct rq runqueues;*" "$(cat vmlinux/var/runqueues)"
+matches "var" "struct rq runqueues;*per-CPU*" "$(cat vmlinux/var/runqueues)"
 matches "typedef" "typedef __kernel_pid_t pid_t;*" "$(cat vmlinux/typedef/pid_t)"
 matches "union" "union sigval {*sival_ptr;*" "$(cat vmlinux/union/sigval)"
 matches "enum" "enum pid_type {*PIDTYPE_SID = 3,*" "$(cat vmlinux/enum/pid_type)"
@@ -47,6 +46,7 @@ is "a type with spaces and stars" 24 "$(cat 'vmlinux/sizeof/const struct page *[
 
 fails "ENOENT for a module" "No such file" cat nosuch/state
 fails "ENOENT for a member" "No such file" cat vmlinux/offsetof/list_head.nosuch
+fails "ENAMETOOLONG" "too long" cat "vmlinux/sizeof/int$(printf %300s "")"
 fails "EINVAL" "Invalid argument" cat vmlinux/offsetof/list_head.next.prev
 fails "ERANGE" "out of range" cat 'vmlinux/offsetof/task_struct.comm[16]'
 fails "EDOM" "out of domain" cat vmlinux/offsetof/sk_buff.cloned

@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include <fcntl.h>
-#include <gelf.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <elf.h>
 
+#include "append.h"
 #include "archive_writer.h"
 #include "dict_writer.h"
-#include "core/format.h"
-#include "core/notes.h"
+#include "file.h"
+#include "core/layer.h"
 
 #define ALIGNMENT 8
 
 struct archive_writer {
+	const struct origin *origin;
+	const struct btf *vmlinux;
 	struct dict_writer *parent;
-	GTree *dicts;	/* name to bytes; libctf searches the names by strcmp() */
-};
-
-struct section {
-	const char *name;
-	GBytes *contents;
+	struct kctf_layer *parent_layer;
+	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
+	GTree *dicts;
+	GTree *notes;
 };
 
 static int compare_names(const void *a, const void *b, void *unused)
@@ -27,42 +25,83 @@ static int compare_names(const void *a, const void *b, void *unused)
 	return strcmp(a, b);
 }
 
-/* @vmlinux must outlive the writer. */
-struct archive_writer *archive_writer_new(const struct btf *vmlinux)
+static struct archive_writer *new_empty_writer(const struct origin *origin)
 {
 	struct archive_writer *writer = g_new0(struct archive_writer, 1);
 
-	writer->dicts = g_tree_new_full(compare_names, NULL, g_free,
-					(GDestroyNotify)g_bytes_unref);
-	writer->parent = dict_writer_new(vmlinux, NULL);
-	g_tree_insert(writer->dicts, g_strdup(KCTF_PARENT_NAME),
-		      dict_writer_finish(writer->parent, KCTF_PARENT_NAME));
-	/* All of vmlinux is in the parent, but readers expect this child. */
-	archive_writer_add(writer, KCTF_VMLINUX_NAME, NULL);
+	writer->origin = origin;
+	writer->dicts = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	writer->notes = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
 	return writer;
 }
 
-/*
- * Adds a module, with no types of its own if @split is NULL.
- * Return: false if the name is taken.
- */
-bool archive_writer_add(struct archive_writer *writer, const char *module,
-			const struct btf *split)
+/* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
+static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
+		    const struct kctf_build_id *id, struct kctf_layer **layer,
+		    struct kctf_error *error)
 {
-	struct dict_writer *child;
+	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
+	g_autoptr(GBytes) notes = dict_writer_notes(types, id);
+	struct kctf_archive archive = { .from_ctftool = true };
+	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(notes) };
+	int err = kctf_layer_open(&archive, &entry, writer->parent_layer, layer, error);
 
-	if (g_tree_lookup(writer->dicts, module))
-		return false;
-	child = dict_writer_new(split, writer->parent);
-	g_tree_insert(writer->dicts, g_strdup(module), dict_writer_finish(child, module));
-	dict_writer_free(child);
-	return true;
+	if (err)
+		return err;
+	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
+	g_tree_insert(writer->notes, g_strdup(name), g_steal_pointer(&notes));
+	return 0;
 }
 
-static void append_le64(GByteArray *bytes, u64 value)
+static void add_parent(struct archive_writer *writer, const char *name, const struct btf *btf)
 {
-	value = htole64(value);
-	g_byte_array_append(bytes, (const u8 *)&value, sizeof(value));
+	struct kctf_error error;
+
+	writer->vmlinux = btf;
+	writer->parent = dict_writer_new(btf, NULL);
+	if (add_dict(writer, name, writer->parent, &writer->origin->build_id,
+		     &writer->parent_layer, &error))
+		die("the types are unusable: %s", error.text);
+}
+
+/* @vmlinux and @origin must outlive the writer. */
+struct archive_writer *archive_writer_new(const struct btf *vmlinux, const struct origin *origin)
+{
+	struct archive_writer *writer = new_empty_writer(origin);
+
+	add_parent(writer, KCTF_PARENT_NAME, vmlinux);
+	/* All of vmlinux is in the parent, but readers expect this child. */
+	archive_writer_add_builtin(writer, KCTF_VMLINUX_NAME);
+	return writer;
+}
+
+bool archive_writer_has(const struct archive_writer *writer, const char *module)
+{
+	return g_tree_lookup(writer->dicts, module);
+}
+
+/* @btf may be NULL, and need not be split from vmlinux's. The name must be free. */
+int archive_writer_add(struct archive_writer *writer, const char *module, const struct btf *btf,
+		       const struct kctf_build_id *id, struct kctf_error *error)
+{
+	bool is_child = !btf || btf__base_btf(btf) == writer->vmlinux;
+	struct dict_writer *types = dict_writer_new(btf, is_child ? writer->parent : NULL);
+	struct kctf_layer *layer = NULL;
+	int err = add_dict(writer, module, types, id, &layer, error);
+
+	kctf_layer_close(layer);
+	dict_writer_free(types);
+	return err;
+}
+
+/* An empty dict gives the module vmlinux's view. */
+void archive_writer_add_builtin(struct archive_writer *writer, const char *module)
+{
+	struct kctf_error error;
+
+	if (!archive_writer_has(writer, module) &&
+	    archive_writer_add(writer, module, NULL, &(struct kctf_build_id) {}, &error))
+		die("%s: %s", module, error.text);
 }
 
 static void append_padding(GByteArray *bytes)
@@ -72,132 +111,68 @@ static void append_padding(GByteArray *bytes)
 	g_byte_array_append(bytes, zeros, -bytes->len % ALIGNMENT);
 }
 
-static GBytes *pack_members(GTree *members, u64 model)
+static void append_members(GByteArray *archive, GTree *members, const struct target *target)
 {
 	g_autoptr(GByteArray) entries = g_byte_array_new();
 	g_autoptr(GByteArray) bodies = g_byte_array_new();
 	g_autoptr(GByteArray) names = g_byte_array_new();
-	GByteArray *archive = g_byte_array_new();
 	GTreeNode *node;
 	u64 bodies_at;
 
 	for (node = g_tree_node_first(members); node; node = g_tree_node_next(node)) {
-		const char *name = g_tree_node_key(node);
-		GBytes *body = g_tree_node_value(node);
+		struct kctf_bytes body = bytes_of(g_tree_node_value(node));
 
 		append_le64(entries, names->len);
 		append_le64(entries, bodies->len);
-		g_byte_array_append(names, (const u8 *)name, strlen(name) + 1);
-		append_le64(bodies, sizeof(u64) + g_bytes_get_size(body));
-		g_byte_array_append(bodies, g_bytes_get_data(body, NULL), g_bytes_get_size(body));
+		append_string(names, g_tree_node_key(node));
+		append_le64(bodies, sizeof(u64) + body.size);
+		g_byte_array_append(bodies, body.data, body.size);
 		append_padding(bodies);
 	}
 
 	bodies_at = sizeof(struct kctf_archive_header) + entries->len;
 	append_le64(archive, KCTF_ARCHIVE_MAGIC);
-	append_le64(archive, model);
+	append_le64(archive, target->elf_class == ELFCLASS64 ? KCTF_MODEL_LP64 : KCTF_MODEL_ILP32);
 	append_le64(archive, g_tree_nnodes(members));
 	append_le64(archive, bodies_at + bodies->len);
 	append_le64(archive, bodies_at);
-	g_byte_array_append(archive, entries->data, entries->len);
-	g_byte_array_append(archive, bodies->data, bodies->len);
-	g_byte_array_append(archive, names->data, names->len);
-	return g_byte_array_free_to_bytes(archive);
-}
-
-static GBytes *pack_notes(void)
-{
-	GByteArray *notes = g_byte_array_new();
-	u32 version = htole32(KCTF_NOTES_VERSION);
-
-	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
-	g_byte_array_append(notes, (const u8 *)&version, sizeof(version));
-	return g_byte_array_free_to_bytes(notes);
-}
-
-/* Return: the section's index, or 0. */
-static size_t add_section(Elf *elf, size_t name, u32 type, const void *contents, size_t size)
-{
-	Elf_Scn *section = elf_newscn(elf);
-	Elf_Data *data = elf_newdata(section);
-	GElf_Shdr header = { .sh_name = name, .sh_type = type };
-
-	if (!data)
-		return 0;
-	data->d_buf = (void *)contents;
-	data->d_size = size;
-	data->d_align = ALIGNMENT;
-	return gelf_update_shdr(section, &header) ? elf_ndxscn(section) : 0;
-}
-
-static bool fill_elf(Elf *elf, const struct target *target,
-		     const struct section *sections, size_t count)
-{
-	g_autoptr(GString) names = g_string_new_len("\0.shstrtab", sizeof("\0.shstrtab"));
-	GElf_Ehdr header;
-	size_t i;
-
-	if (!gelf_newehdr(elf, target->elf_class) || !gelf_getehdr(elf, &header))
-		return false;
-	for (i = 0; i < count; i++) {
-		if (!add_section(elf, names->len, SHT_PROGBITS,
-				 g_bytes_get_data(sections[i].contents, NULL),
-				 g_bytes_get_size(sections[i].contents)))
-			return false;
-		g_string_append_len(names, sections[i].name, strlen(sections[i].name) + 1);
-	}
-	header.e_ident[EI_DATA] = target->byte_order;
-	header.e_type = ET_REL;
-	header.e_machine = target->machine;
-	header.e_version = EV_CURRENT;
-	header.e_shstrndx = add_section(elf, 1, SHT_STRTAB, names->str, names->len);
-	return header.e_shstrndx && gelf_update_ehdr(elf, &header) &&
-	       elf_update(elf, ELF_C_WRITE) >= 0;
-}
-
-/* A reader sees the old file or the whole new one, even after a crash. */
-static void write_elf(const char *path, const struct target *target,
-		      const struct section *sections, size_t count)
-{
-	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
-	struct stat existing;
-	int fd, cause;
-	bool filled;
-	Elf *elf;
-
-	if (!stat(path, &existing) && !S_ISREG(existing.st_mode))
-		die("cannot write %s: it is not a regular file", path);
-	fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
-	if (fd < 0)
-		die("cannot write %s: %s", path, strerror(errno));
-
-	errno = 0;
-	elf = elf_begin(fd, ELF_C_WRITE, NULL);
-	filled = elf && fill_elf(elf, target, sections, count);
-	cause = errno;
-	elf_end(elf);
-	if (filled && !fsync(fd) && !close(fd) && !rename(temporary, path))
-		return;
-
-	cause = filled ? errno : cause;
-	unlink(temporary);
-	die("cannot write %s: %s", path, cause ? strerror(cause) : elf_errmsg(-1));
+	append_array(archive, entries);
+	append_array(archive, bodies);
+	append_array(archive, names);
 }
 
 /* Writes the file and frees the writer. */
-void archive_writer_finish(struct archive_writer *writer, const struct target *target,
-			   const char *path)
+void archive_writer_finish(struct archive_writer *writer, const char *path)
 {
-	u64 model = target->elf_class == ELFCLASS64 ? KCTF_MODEL_LP64 : KCTF_MODEL_ILP32;
-	g_autoptr(GBytes) dicts = pack_members(writer->dicts, model);
-	g_autoptr(GBytes) notes = pack_notes();
+	const struct origin *origin = writer->origin;
+	g_autoptr(GByteArray) dicts = g_byte_array_new();
+	g_autoptr(GByteArray) notes = g_byte_array_new();
 	const struct section sections[] = {
 		{ ".ctf", dicts },
 		{ KCTF_NOTES_SECTION, notes },
 	};
 
-	write_elf(path, target, sections, ARRAY_SIZE(sections));
+	append_members(dicts, writer->dicts, &origin->target);
+	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
+	append_le32(notes, KCTF_NOTES_VERSION);
+	append_le32(notes, origin->has_only_percpu_variables ? KCTF_NOTES_PERCPU_ONLY : 0);
+	g_byte_array_append(notes, (const u8 *)origin->release, sizeof(origin->release));
+	append_members(notes, writer->notes, &origin->target);
+	write_elf(path, &origin->target, sections, ARRAY_SIZE(sections));
+
+	kctf_layer_close(writer->parent_layer);
 	dict_writer_free(writer->parent);
 	g_tree_unref(writer->dicts);
+	g_tree_unref(writer->notes);
 	g_free(writer);
+}
+
+/* Writes one module's types, with all that they refer to, as a file with one dict. */
+void archive_write_module(const char *module, const struct btf *btf, const struct origin *origin,
+			  const char *path)
+{
+	struct archive_writer *writer = new_empty_writer(origin);
+
+	add_parent(writer, module, btf);
+	archive_writer_finish(writer, path);
 }

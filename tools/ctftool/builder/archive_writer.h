@@ -5,21 +5,27 @@
 
 #include <bpf/btf.h>
 
-#include "ctftool.h"
+#include "elf_writer.h"
+#include "core/error.h"
+#include "core/notes.h"
 
-/* The ELF identity of the kernel, which the archive takes on. */
-struct target {
-	u16 machine;
-	u8 elf_class;
-	u8 byte_order;
+/* What an archive records of the kernel, or the lone module, that it describes. */
+struct origin {
+	struct target target;
+	char release[KCTF_RELEASE_SIZE];
+	struct kctf_build_id build_id;
+	bool has_only_percpu_variables;
 };
 
 struct archive_writer;
 
-struct archive_writer *archive_writer_new(const struct btf *vmlinux);
-bool archive_writer_add(struct archive_writer *writer, const char *module,
-			const struct btf *split);
-void archive_writer_finish(struct archive_writer *writer, const struct target *target,
-			   const char *path);
+struct archive_writer *archive_writer_new(const struct btf *vmlinux, const struct origin *origin);
+bool archive_writer_has(const struct archive_writer *writer, const char *module);
+int archive_writer_add(struct archive_writer *writer, const char *module, const struct btf *btf,
+		       const struct kctf_build_id *id, struct kctf_error *error);
+void archive_writer_add_builtin(struct archive_writer *writer, const char *module);
+void archive_writer_finish(struct archive_writer *writer, const char *path);
+void archive_write_module(const char *module, const struct btf *btf, const struct origin *origin,
+			  const char *path);
 
 #endif /* CTFTOOL_ARCHIVE_WRITER_H */

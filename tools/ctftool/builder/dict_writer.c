@@ -8,6 +8,9 @@
  * - prototypes that differ only in their parameters' names become one.
  */
 
+#include "append.h"
+#include "btf_reader.h"
+#include "details_writer.h"
 #include "dict_writer.h"
 #include "core/format.h"
 
@@ -15,12 +18,24 @@
 /* A smaller dict gains too little to be worth inflating. */
 #define COMPRESSION_THRESHOLD	1024
 
+/* What is known of a BTF record before it is written. */
+enum mark {
+	MARK_NEEDED = 1,
+	MARK_PERCPU = 2,
+};
+
+struct symbol {
+	struct kctf_symbol entry;
+	u32 details;
+};
+
 struct dict_writer {
 	const struct btf *btf;
 	const struct dict_writer *parent;
 	u32 first_btf_id;
 	u32 nr_btf_types;
 	u32 *ids;		/* CTF ID by BTF ID, from the first */
+	u8 *marks;		/* likewise */
 	u32 last_id;
 	u32 last_written_id;
 	GHashTable *shared;	/* prototypes and slices: their content to their ID */
@@ -29,6 +44,7 @@ struct dict_writer {
 	GArray *symbols;
 	GHashTable *string_offsets;
 	GString *strings;
+	struct details_writer *details;
 };
 
 static u32 add_string(struct dict_writer *writer, const char *string)
@@ -97,6 +113,44 @@ static u32 prototype_id(struct dict_writer *writer, const struct btf_type *type)
 	return shared_id(writer, words, 2 + btf_vlen(type));
 }
 
+/* Marks the BTF's own records, and those of its base that the dict must copy. */
+static void mark_needed(struct dict_writer *writer)
+{
+	const struct btf *base = btf__base_btf(writer->btf);
+	g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(u32));
+	u32 first = writer->first_btf_id, id, at, i;
+
+	for (id = base ? btf__type_cnt(base) : 1; id < btf__type_cnt(writer->btf); id++) {
+		writer->marks[id - first] |= MARK_NEEDED;
+		g_array_append_val(queue, id);
+	}
+	for (at = 0; at < queue->len; at++) {
+		const struct btf_type *type =
+			btf__type_by_id(writer->btf, g_array_index(queue, u32, at));
+
+		for (i = 0; btf_reference(type, i, &id); i++) {
+			if (id < first || writer->marks[id - first] & MARK_NEEDED)
+				continue;
+			writer->marks[id - first] |= MARK_NEEDED;
+			g_array_append_val(queue, id);
+		}
+	}
+}
+
+static void mark_percpu(struct dict_writer *writer, const struct btf_type *section)
+{
+	u32 i;
+
+	if (!g_str_has_prefix(btf_name(writer, section->name_off), PERCPU_SECTION))
+		return;
+	for (i = 0; i < btf_vlen(section); i++) {
+		u32 at = btf_var_secinfos(section)[i].type - writer->first_btf_id;
+
+		if (at < writer->nr_btf_types)
+			writer->marks[at] |= MARK_PERCPU;
+	}
+}
+
 static void assign_ids(struct dict_writer *writer)
 {
 	u32 i;
@@ -104,10 +158,14 @@ static void assign_ids(struct dict_writer *writer)
 	for (i = 0; i < writer->nr_btf_types; i++) {
 		const struct btf_type *type = btf__type_by_id(writer->btf, writer->first_btf_id + i);
 
+		if (!(writer->marks[i] & MARK_NEEDED))
+			continue;
 		switch (btf_kind(type)) {
+		case BTF_KIND_DATASEC:
+			mark_percpu(writer, type);
+			break;
 		case BTF_KIND_FUNC:
 		case BTF_KIND_VAR:
-		case BTF_KIND_DATASEC:
 		case BTF_KIND_DECL_TAG:
 		case BTF_KIND_TYPE_TAG:
 			break;
@@ -215,20 +273,23 @@ static void put_aggregate(struct dict_writer *writer, const char *name,
 
 static void put_enum(struct dict_writer *writer, const char *name, const struct btf_type *type)
 {
-	const struct btf_enum *constants = btf_enum(type);
 	u32 i, count = btf_vlen(type);
 
 	if (!count && *name) {
 		put_record(writer, name, KCTF_K_FORWARD, 0, KCTF_K_ENUM);
 		return;
 	}
-	if (count && !strcmp(btf_name(writer, constants->name_off), NO_ENUMERATOR_NAME))
+	if (count && !strcmp(btf_name(writer, btf_enum(type)->name_off), NO_ENUMERATOR_NAME))
 		count = 0;
 	put_record(writer, name, KCTF_K_ENUM, count, type->size);
 	for (i = 0; i < count; i++) {
-		put_word(writer, add_name(writer, constants[i].name_off));
-		put_word(writer, constants[i].val);
+		bool is_wide = btf_is_enum64(type);
+
+		put_word(writer, add_name(writer, is_wide ? btf_enum64(type)[i].name_off :
+							    btf_enum(type)[i].name_off));
+		put_word(writer, is_wide ? btf_enum64(type)[i].val_lo32 : btf_enum(type)[i].val);
 	}
+	details_writer_add_enum(writer->details, writer->last_written_id & ~KCTF_ID_CHILD, type);
 }
 
 static void put_prototype(struct dict_writer *writer, const struct btf_type *type)
@@ -275,6 +336,7 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 		put_aggregate(writer, name, type);
 		break;
 	case BTF_KIND_ENUM:
+	case BTF_KIND_ENUM64:
 		put_enum(writer, name, type);
 		break;
 	case BTF_KIND_FWD:
@@ -293,6 +355,20 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 	}
 }
 
+static void add_symbol(struct dict_writer *writer, const struct btf_type *record, u8 marks)
+{
+	const struct btf_type *type = btf__type_by_id(writer->btf, record->type);
+	struct symbol symbol = {
+		.entry = { add_name(writer, record->name_off), ctf_id(writer, record->type) },
+	};
+
+	if (btf_is_func_proto(type))
+		symbol.details = details_writer_parameters(writer->details, writer->btf, type);
+	else if (marks & MARK_PERCPU)
+		symbol.details = KCTF_SYMBOL_PERCPU;
+	g_array_append_val(writer->symbols, symbol);
+}
+
 static int compare_symbols(const void *a, const void *b, void *strings)
 {
 	const struct kctf_symbol *left = a, *right = b;
@@ -301,15 +377,23 @@ static int compare_symbols(const void *a, const void *b, void *strings)
 	       (left->type > right->type) - (left->type < right->type);
 }
 
+static bool symbols_alike(const struct symbol *a, const struct symbol *b)
+{
+	return !memcmp(&a->entry, &b->entry, sizeof(a->entry)) &&
+	       !((a->details ^ b->details) & KCTF_SYMBOL_PERCPU);
+}
+
 static void sort_symbols(struct dict_writer *writer)
 {
-	struct kctf_symbol *symbols = (void *)writer->symbols->data;
+	struct symbol *symbols = (void *)writer->symbols->data;
 	u32 i, kept = 0;
 
 	g_array_sort_with_data(writer->symbols, compare_symbols, writer->strings->str);
 	for (i = 0; i < writer->symbols->len; i++) {
-		if (!kept || memcmp(&symbols[kept - 1], &symbols[i], sizeof(*symbols)))
-			symbols[kept++] = symbols[i];
+		if (kept && symbols_alike(&symbols[kept - 1], &symbols[i]))
+			continue;
+		symbols[kept++] = symbols[i];
+		details_writer_add_symbol(writer->details, symbols[i].details);
 	}
 	g_array_set_size(writer->symbols, kept);
 }
@@ -321,21 +405,19 @@ static void put_types_and_symbols(struct dict_writer *writer)
 	for (i = 0; i < writer->nr_btf_types; i++) {
 		const struct btf_type *type = btf__type_by_id(writer->btf, writer->first_btf_id + i);
 
-		if (writer->ids[i] == writer->last_written_id + 1) {
+		if (writer->ids[i] == writer->last_written_id + 1)
 			put_type(writer, type);
-		} else if (btf_is_func(type) || btf_is_var(type)) {
-			struct kctf_symbol symbol = {
-				add_name(writer, type->name_off), ctf_id(writer, type->type)
-			};
-
-			g_array_append_val(writer->symbols, symbol);
-		}
+		else if (writer->marks[i] & MARK_NEEDED && (btf_is_func(type) || btf_is_var(type)))
+			add_symbol(writer, type, writer->marks[i]);
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
 }
 
-/* With a @parent, @btf is split from the parent's, or is NULL for an empty child. */
+/*
+ * With a @parent, @btf is split from the parent's, or is NULL for an empty child.
+ * Without one, the dict stands alone, even if @btf is split.
+ */
 struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_writer *parent)
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
@@ -345,11 +427,13 @@ struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_wri
 	writer->first_btf_id = parent ? btf__type_cnt(parent->btf) : 1;
 	writer->nr_btf_types = btf ? btf__type_cnt(btf) - writer->first_btf_id : 0;
 	writer->ids = g_new0(u32, writer->nr_btf_types);
+	writer->marks = g_new0(u8, writer->nr_btf_types);
+	writer->details = details_writer_new();
 	writer->shared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
 					       (GDestroyNotify)g_bytes_unref, NULL);
 	writer->types = g_array_new(FALSE, FALSE, sizeof(u32));
 	writer->slices = g_array_new(FALSE, FALSE, sizeof(u32));
-	writer->symbols = g_array_new(FALSE, FALSE, sizeof(struct kctf_symbol));
+	writer->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
 	writer->string_offsets = g_hash_table_new(g_str_hash, g_str_equal);
 	writer->strings = g_string_new_len("", 1);
 
@@ -360,6 +444,8 @@ struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_wri
 		put_word(writer, KCTF_ENCODING(KCTF_INT_SIGNED, 0, 0));
 	}
 	writer->last_id = writer->last_written_id;
+	if (btf)
+		mark_needed(writer);
 	assign_ids(writer);
 	put_types_and_symbols(writer);
 	return writer;
@@ -367,23 +453,19 @@ struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_wri
 
 static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body)
 {
-	uLongf size = compressBound(body->len);
-	u8 *dict = g_malloc(sizeof(*header) + size);
+	GByteArray *dict = g_byte_array_new();
 
-	if (body->len < COMPRESSION_THRESHOLD) {
-		size = body->len;
-		memcpy(dict + sizeof(*header), body->data, size);
-	} else {
+	if (body->len >= COMPRESSION_THRESHOLD)
 		header->flags |= KCTF_F_COMPRESSED;
-		if (compress(dict + sizeof(*header), &size, body->data, body->len) != Z_OK)
-			die("out of memory");
-	}
-	memcpy(dict, header, sizeof(*header));
-	size += sizeof(*header);
-	return g_bytes_new_take(g_realloc(dict, size), size);
+	g_byte_array_append(dict, (const u8 *)header, sizeof(*header));
+	if (header->flags & KCTF_F_COMPRESSED)
+		append_deflated(dict, body);
+	else
+		append_array(dict, body);
+	return g_byte_array_free_to_bytes(dict);
 }
 
-GBytes *dict_writer_finish(struct dict_writer *writer, const char *name)
+GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 {
 	g_autoptr(GByteArray) body = g_byte_array_new();
 	struct kctf_header header = {
@@ -391,19 +473,27 @@ GBytes *dict_writer_finish(struct dict_writer *writer, const char *name)
 		.version = KCTF_GNU_V3,
 		.flags = KCTF_F_NEW_FUNC_INFO,
 	};
+	u32 i;
 
 	header.unit_name = add_string(writer, name);
 	if (writer->parent)
 		header.parent_name = add_string(writer, KCTF_PARENT_NAME);
 
-	g_byte_array_append(body, (u8 *)writer->symbols->data,
-			    writer->symbols->len * sizeof(struct kctf_symbol));
+	for (i = 0; i < writer->symbols->len; i++)
+		g_byte_array_append(body, (u8 *)&g_array_index(writer->symbols, struct symbol, i),
+				    sizeof(struct kctf_symbol));
 	header.start[KCTF_SEC_TYPES] = body->len;
 	g_byte_array_append(body, (u8 *)writer->types->data, writer->types->len * sizeof(u32));
 	header.start[KCTF_SEC_STRINGS] = body->len;
 	header.strings_size = writer->strings->len;
 	g_byte_array_append(body, (u8 *)writer->strings->str, writer->strings->len);
 	return pack_dict(&header, body);
+}
+
+/* Call once, before freeing the writer. */
+GBytes *dict_writer_notes(struct dict_writer *writer, const struct kctf_build_id *id)
+{
+	return details_writer_finish(g_steal_pointer(&writer->details), id);
 }
 
 void dict_writer_free(struct dict_writer *writer)
@@ -414,6 +504,7 @@ void dict_writer_free(struct dict_writer *writer)
 	g_array_unref(writer->slices);
 	g_array_unref(writer->types);
 	g_hash_table_unref(writer->shared);
+	g_free(writer->marks);
 	g_free(writer->ids);
 	g_free(writer);
 }

@@ -6,6 +6,9 @@
 #include <bpf/btf.h>
 
 #include "ctftool.h"
+#include "core/build_id.h"
+
+#define PERCPU_SECTION		".data..percpu"
 
 /*
  * Two things in CTF have no form in BTF. They pass through the deduplicator
@@ -19,7 +22,8 @@
 struct dict_writer;
 
 struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_writer *parent);
-GBytes *dict_writer_finish(struct dict_writer *writer, const char *name);
+GBytes *dict_writer_dict(struct dict_writer *writer, const char *name);
+GBytes *dict_writer_notes(struct dict_writer *writer, const struct kctf_build_id *id);
 void dict_writer_free(struct dict_writer *writer);
 
 #endif /* CTFTOOL_DICT_WRITER_H */

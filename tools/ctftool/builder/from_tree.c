@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Merges the objects of a kernel that was built with -gctf. */
 
+#include "binary.h"
+#include "build.h"
+#include "file.h"
 #include "owners.h"
 #include "packed_enums.h"
 #include "to_btf.h"
@@ -10,11 +13,12 @@
 #define TYPES_PER_BATCH (2U << 20)
 
 struct merge {
-	struct tree tree;
 	struct owners *owners;
 	GHashTable *packed_enums;
-	struct target target;
+	struct origin origin;
 	bool has_types;
+	u32 nr_opened;		/* each object is opened twice */
+	u32 nr_objects;
 };
 
 static void survey_unit(struct merge *merge, const struct unit *unit)
@@ -25,11 +29,12 @@ static void survey_unit(struct merge *merge, const struct unit *unit)
 	for (i = 0; i < unit->objects->len; i++) {
 		struct object object;
 
+		show_progress("objects", merge->nr_opened++ / 2, merge->nr_objects);
 		object_open(&object, unit->objects->pdata[i]);
 		owners_survey(merge->owners, unit, &object);
 		packed_enums_survey(merge->packed_enums, &object);
 		if (object.ctf && !merge->has_types) {
-			merge->target = object.target;
+			merge->origin.target = object.target;
 			merge->has_types = true;
 		}
 		has_types |= !!object.ctf;
@@ -79,8 +84,7 @@ static void add_dict(struct merge *merge, struct btf *btf, const struct unit *un
 		    (only ? strcmp(name, only) : !owners_keep(merge->owners, unit, object, name)) ||
 		    is_outdone(object, dict, name, type))
 			continue;
-		converter_add_symbol(&converter, name, type,
-				     only || object_symbol(object, name).linkage != LINKAGE_ABSENT);
+		converter_add_symbol(&converter, name, type, object_symbol(object, name));
 	}
 	converter_finish(&converter);
 }
@@ -113,6 +117,7 @@ static struct btf *merge_unit(struct merge *merge, const struct unit *unit, stru
 		die("out of memory");
 	merged = btf__type_cnt(btf);
 	for (i = 0; i < unit->objects->len; i++) {
+		show_progress("objects", merge->nr_opened++ / 2, merge->nr_objects);
 		add_object(merge, btf, unit, unit->objects->pdata[i], NULL);
 		if (btf__type_cnt(btf) - merged > TYPES_PER_BATCH) {
 			deduplicate(btf, unit);
@@ -128,37 +133,82 @@ static struct btf *merge_unit(struct merge *merge, const struct unit *unit, stru
 	return btf;
 }
 
+/* Leaves @id unknown if the unit has not been linked. */
+static void read_build_id(const struct unit *unit, struct kctf_build_id *id)
+{
+	struct kctf_error error;
+	g_autoptr(GBytes) linked = file_try_read(unit->linked, &error);
+
+	binary_build_id(linked ? bytes_of(linked) : (struct kctf_bytes) {}, id);
+}
+
+static void add_module(struct merge *merge, struct archive_writer *writer,
+		       const struct unit *unit, struct btf *vmlinux)
+{
+	struct btf *split = merge_unit(merge, unit, vmlinux);
+	struct kctf_build_id id;
+	struct kctf_error error;
+
+	read_build_id(unit, &id);
+	if (archive_writer_has(writer, unit->name))
+		complain("warning: skipped a second module named %s", unit->name);
+	else if (archive_writer_add(writer, unit->name, split, &id, &error))
+		complain("warning: skipped %s: %s", unit->name, error.text);
+	btf__free(split);
+}
+
 void build_from_tree(const char *directory, const char *output)
 {
 	struct archive_writer *writer;
 	struct merge merge = {};
+	struct unit **units;
 	struct btf *vmlinux;
-	GPtrArray *units;
+	struct tree tree;
 	u32 i;
 
-	tree_read(&merge.tree, directory);
-	units = merge.tree.units;
-	merge.owners = owners_new(units->pdata[0]);
+	tree_read(&tree, directory);
+	units = (struct unit **)tree.units->pdata;
+	merge.owners = owners_new(units[0]);
 	merge.packed_enums = packed_enums_new();
-	for (i = 0; i < units->len; i++)
-		survey_unit(&merge, units->pdata[i]);
+	for (i = 0; i < tree.units->len; i++)
+		merge.nr_objects += units[i]->objects->len;
+	for (i = 0; i < tree.units->len; i++)
+		survey_unit(&merge, units[i]);
 
-	vmlinux = merge_unit(&merge, units->pdata[0], NULL);
-	writer = archive_writer_new(vmlinux);
-	for (i = 1; i < units->len; i++) {
-		const struct unit *unit = units->pdata[i];
-		struct btf *split = merge_unit(&merge, unit, vmlinux);
-
-		if (!archive_writer_add(writer, unit->name, split))
-			complain("warning: skipped a second module named %s", unit->name);
-		btf__free(split);
-	}
-	for (i = 0; i < merge.tree.builtins->len; i++)
-		archive_writer_add(writer, merge.tree.builtins->pdata[i], NULL);
-	archive_writer_finish(writer, &merge.target, output);
+	read_build_id(units[0], &merge.origin.build_id);
+	g_strlcpy(merge.origin.release, tree.release ?: "", sizeof(merge.origin.release));
+	vmlinux = merge_unit(&merge, units[0], NULL);
+	writer = archive_writer_new(vmlinux, &merge.origin);
+	for (i = 1; i < tree.units->len; i++)
+		add_module(&merge, writer, units[i], vmlinux);
+	for (i = 0; i < tree.builtins->len; i++)
+		archive_writer_add_builtin(writer, tree.builtins->pdata[i]);
+	clear_progress();
+	archive_writer_finish(writer, output);
 
 	btf__free(vmlinux);
 	g_hash_table_unref(merge.packed_enums);
 	owners_free(merge.owners);
-	tree_free(&merge.tree);
+	tree_free(&tree);
+}
+
+/* Return: the types in the .ctf section of a linked module, and its own symbols. */
+struct btf *merge_module_ctf(const char *name, const char *path)
+{
+	g_autoptr(GPtrArray) objects = g_ptr_array_new();
+	struct unit module = { .name = (char *)name, .objects = objects }, kernel = {};
+	struct merge merge = {
+		.owners = owners_new(&kernel),
+		.packed_enums = packed_enums_new(),
+		.nr_objects = 1,
+	};
+	struct btf *btf;
+
+	g_ptr_array_add(objects, (void *)path);
+	survey_unit(&merge, &module);
+	btf = merge_unit(&merge, &module, NULL);
+	clear_progress();
+	g_hash_table_unref(merge.packed_enums);
+	owners_free(merge.owners);
+	return btf;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include "binary.h"
+#include "dict_writer.h"
 #include "file.h"
 #include "object.h"
 
@@ -12,9 +14,21 @@ static enum linkage linkage_of(const GElf_Sym *symbol)
 	return GELF_ST_BIND(symbol->st_info) == STB_WEAK ? LINKAGE_WEAK : LINKAGE_GLOBAL;
 }
 
-static void add_symbol(struct object *object, const GElf_Sym *stored, const char *name)
+static bool is_percpu(Elf *elf, const GElf_Sym *symbol)
 {
-	struct elf_symbol symbol = { linkage_of(stored), stored->st_size };
+	const char *section_name = NULL;
+	GElf_Shdr header;
+	size_t names;
+
+	if (!elf_getshdrstrndx(elf, &names) &&
+	    gelf_getshdr(elf_getscn(elf, symbol->st_shndx), &header))
+		section_name = elf_strptr(elf, names, header.sh_name);
+	return section_name && g_str_has_prefix(section_name, PERCPU_SECTION);
+}
+
+static void add_symbol(struct object *object, Elf *elf, const GElf_Sym *stored, const char *name)
+{
+	struct elf_symbol symbol = { linkage_of(stored), is_percpu(elf, stored) };
 	int type = GELF_ST_TYPE(stored->st_info);
 	char *key;
 
@@ -31,17 +45,14 @@ static void add_symbol(struct object *object, const GElf_Sym *stored, const char
 static void read_elf(struct object *object, GBytes *contents)
 {
 	struct kctf_bytes bytes = bytes_of(contents);
-	Elf *elf = elf_memory((char *)bytes.data, bytes.size);
 	Elf_Scn *section = NULL;
-	GElf_Ehdr file_header;
+	Elf *elf;
 
-	if (!elf || !gelf_getehdr(elf, &file_header))
+	elf_version(EV_CURRENT);
+	elf = elf_memory((char *)bytes.data, bytes.size);
+	if (elf_kind(elf) != ELF_K_ELF)
 		die("%s: not an ELF object", object->path);
-	object->target = (struct target) {
-		.machine = file_header.e_machine,
-		.elf_class = file_header.e_ident[EI_CLASS],
-		.byte_order = file_header.e_ident[EI_DATA],
-	};
+	binary_target(bytes, &object->target);
 	while ((section = elf_nextscn(elf, section))) {
 		GElf_Shdr header;
 		GElf_Sym symbol;
@@ -54,7 +65,8 @@ static void read_elf(struct object *object, GBytes *contents)
 		if (!data)
 			die("%s: %s", object->path, elf_errmsg(-1));
 		for (i = 0; gelf_getsym(data, i, &symbol); i++)
-			add_symbol(object, &symbol, elf_strptr(elf, header.sh_link, symbol.st_name));
+			add_symbol(object, elf, &symbol,
+				   elf_strptr(elf, header.sh_link, symbol.st_name));
 	}
 	elf_end(elf);
 }
@@ -82,7 +94,7 @@ static void read_ctf(struct object *object, GBytes *contents)
 /* @path must outlive the object. */
 void object_open(struct object *object, const char *path)
 {
-	g_autoptr(GBytes) contents = file_read(path);
+	g_autoptr(GBytes) contents = file_unpack(path);
 
 	*object = (struct object) {
 		.path = path,

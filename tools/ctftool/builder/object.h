@@ -18,7 +18,7 @@ enum linkage {
 
 struct elf_symbol {
 	enum linkage linkage;
-	u64 size;
+	bool is_percpu;
 };
 
 struct object {

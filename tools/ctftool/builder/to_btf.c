@@ -14,6 +14,7 @@ struct pending_symbol {
 	const char *name;
 	u32 btf_type;
 	bool may_merge;
+	bool is_percpu;
 };
 
 void converter_start(struct converter *converter, struct btf *btf,
@@ -57,12 +58,14 @@ u32 converter_add_type(struct converter *converter, u32 id)
 }
 
 void converter_add_symbol(struct converter *converter, const char *name, u32 type,
-			  bool is_defined)
+			  struct elf_symbol linked)
 {
 	struct pending_symbol symbol = {
 		.name = name,
 		.btf_type = converter_add_type(converter, type),
-		.may_merge = !is_defined && kctf_id_kind(converter->dict, type) == KCTF_K_FUNCTION,
+		.may_merge = linked.linkage == LINKAGE_ABSENT &&
+			     kctf_id_kind(converter->dict, type) == KCTF_K_FUNCTION,
+		.is_percpu = linked.is_percpu,
 	};
 
 	g_array_append_val(converter->symbols, symbol);
@@ -220,9 +223,15 @@ static int convert_type(struct converter *converter, u32 id)
  */
 static int convert_symbol(struct btf *btf, const struct pending_symbol *symbol)
 {
+	int id;
+
 	if (symbol->may_merge)
 		return btf__add_func(btf, symbol->name, BTF_FUNC_STATIC, symbol->btf_type);
-	return btf__add_var(btf, symbol->name, BTF_VAR_STATIC, symbol->btf_type);
+	id = btf__add_var(btf, symbol->name, BTF_VAR_STATIC, symbol->btf_type);
+	if (id < 0 || !symbol->is_percpu)
+		return id;
+	return btf__add_datasec(btf, PERCPU_SECTION, 0) < 0 ? -ENOMEM :
+	       btf__add_datasec_var_info(btf, id, 0, 0);
 }
 
 /* Converts all that was queued, and frees the converter's own memory. */

@@ -20,7 +20,7 @@ void converter_start(struct converter *converter, struct btf *btf,
 		     const struct kctf_dict *dict, const char *path, GHashTable *packed_enums);
 u32 converter_add_type(struct converter *converter, u32 id);
 void converter_add_symbol(struct converter *converter, const char *name, u32 type,
-			  bool is_defined);
+			  struct elf_symbol linked);
 void converter_finish(struct converter *converter);
 
 #endif /* CTFTOOL_TO_BTF_H */

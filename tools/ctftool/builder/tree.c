@@ -14,13 +14,14 @@ static void unit_free(void *data)
 	struct unit *unit = data;
 
 	g_ptr_array_unref(unit->objects);
+	g_free(unit->linked);
 	g_free(unit->name);
 	g_free(unit);
 }
 
 static struct unit *add_unit(struct tree *tree, const char *name)
 {
-	struct unit *unit = g_new(struct unit, 1);
+	struct unit *unit = g_new0(struct unit, 1);
 
 	unit->name = g_strdup(name);
 	unit->objects = g_ptr_array_new_with_free_func(g_free);
@@ -84,6 +85,7 @@ static void read_vmlinux(struct tree *tree, const char *directory)
 		if (*g_strstrip(*member))
 			g_ptr_array_add(unit->objects, path_in(directory, *member));
 	}
+	unit->linked = path_in(directory, "vmlinux");
 	/* Compiled last, and linked beside the archive. */
 	add_if_present(unit, directory, "init/version-timestamp.o");
 }
@@ -95,6 +97,7 @@ static void read_module(struct tree *tree, const char *directory, char *listed)
 	g_autofree char *stem = g_strndup(listed, dot ? (size_t)(dot - listed) : strlen(listed));
 	g_autofree char *list_name = g_strconcat(stem, ".mod", NULL);
 	g_autofree char *glue_name = g_strconcat(stem, ".mod.o", NULL);
+	g_autofree char *linked_name = g_strconcat(stem, ".ko", NULL);
 	g_autofree char *list = path_in(directory, list_name);
 	struct unit *unit = add_unit(tree, kctf_module_of_path(listed));
 	g_auto(GStrv) objects = file_read_lines(list);
@@ -103,9 +106,9 @@ static void read_module(struct tree *tree, const char *directory, char *listed)
 	for (object = objects; *object; object++)
 		g_ptr_array_add(unit->objects, path_in(directory, *object));
 	add_if_present(unit, directory, glue_name);
+	unit->linked = path_in(directory, linked_name);
 }
 
-/* A kernel without modules lacks these lists. */
 static char **read_optional_list(const char *directory, const char *name)
 {
 	g_autofree char *path = path_in(directory, name);
@@ -117,8 +120,10 @@ void tree_read(struct tree *tree, const char *directory)
 {
 	g_auto(GStrv) loadable = read_optional_list(directory, "modules.order");
 	g_auto(GStrv) builtin = read_optional_list(directory, "modules.builtin");
+	g_auto(GStrv) release = read_optional_list(directory, "include/config/kernel.release");
 	char **line;
 
+	tree->release = g_strdup(*release);
 	tree->units = g_ptr_array_new_with_free_func(unit_free);
 	tree->builtins = g_ptr_array_new_with_free_func(g_free);
 	read_vmlinux(tree, directory);
@@ -132,4 +137,5 @@ void tree_free(struct tree *tree)
 {
 	g_ptr_array_unref(tree->units);
 	g_ptr_array_unref(tree->builtins);
+	g_free(tree->release);
 }

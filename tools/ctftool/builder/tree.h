@@ -8,16 +8,17 @@
 /* vmlinux, or a loadable module. */
 struct unit {
 	char *name;
+	char *linked;		/* the path of vmlinux or the .ko, which may not exist yet */
 	GPtrArray *objects;	/* paths */
 };
 
 struct tree {
 	GPtrArray *units;	/* vmlinux first */
 	GPtrArray *builtins;	/* names */
+	char *release;		/* NULL if the tree does not say */
 };
 
 void tree_read(struct tree *tree, const char *directory);
 void tree_free(struct tree *tree);
-void build_from_tree(const char *directory, const char *output);
 
 #endif /* CTFTOOL_TREE_H */

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/mm_types.h>
+#include <linux/module.h>
+#include <linux/sched/signal.h>
+#include <linux/skbuff.h>
+#include <linux/utsname.h>
+
+#include "identity.h"
+
+/* No exported symbol leads to the kernel's own build ID. */
+#define KERNEL_NOTES "/sys/kernel/notes"
+
+#define LANDMARK(tag, member) { "struct " #tag, #member, offsetof(struct tag, member) }
+
+/* Members that lie far into structs whose layout depends on many options. */
+static const struct landmark {
+	const char *type;
+	const char *member;
+	size_t offset;
+} landmarks[] __initconst = {
+	LANDMARK(task_struct, pid),
+	LANDMARK(task_struct, comm),
+	LANDMARK(task_struct, thread),
+	LANDMARK(signal_struct, rlim),
+	LANDMARK(mm_struct, flags),
+	LANDMARK(mm_struct, cpu_bitmap),
+	LANDMARK(vm_area_struct, vm_private_data),
+	LANDMARK(inode, i_private),
+	LANDMARK(dentry, d_fsdata),
+	LANDMARK(file, private_data),
+	LANDMARK(super_block, s_inodes),
+	LANDMARK(sk_buff, users),
+	LANDMARK(device, release),
+	LANDMARK(module, taints),
+};
+
+/* Leaves @id unknown if sysfs is not mounted. */
+static int __init read_kernel_build_id(struct kctf_build_id *id)
+{
+	struct file *file = filp_open(KERNEL_NOTES, O_RDONLY | O_NONBLOCK, 0);
+	ssize_t size = -ENOMEM;
+	loff_t position = 0;
+	u8 *notes;
+
+	*id = (struct kctf_build_id) {};
+	if (IS_ERR(file))
+		return PTR_ERR(file) == -ENOMEM ? -ENOMEM : 0;
+	notes = kmalloc(PAGE_SIZE, GFP_KERNEL);
+	if (notes)
+		size = kernel_read(file, notes, PAGE_SIZE, &position);
+	if (size > 0)
+		kctf_build_id_of_notes((struct kctf_bytes) { notes, size }, KCTF_BIG_ENDIAN, id);
+	kfree(notes);
+	fput(file);
+	return size == -ENOMEM ? -ENOMEM : 0;
+}
+
+static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_error *error)
+{
+	const struct landmark *landmark;
+	struct kctf_member member;
+	struct kctf_type type;
+
+	for (landmark = landmarks; landmark < landmarks + ARRAY_SIZE(landmarks); landmark++) {
+		/* A missing or ambiguous type cannot be answered wrongly. */
+		if (kctf_find_type(dict, landmark->type, &type) || kctf_type_size(type) < 0)
+			continue;
+		if (kctf_find_member(type, landmark->member, &member))
+			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has no %s, not Linux %s",
+					 landmark->type, landmark->member, init_utsname()->release);
+		if (member.bit_offset != landmark->offset * 8)
+			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has %s at %llu, not Linux %s, which has it at %zu",
+					 landmark->type, landmark->member, member.bit_offset / 8,
+					 init_utsname()->release, landmark->offset);
+	}
+	return 0;
+}
+
+static int __init check_layouts(struct kctf_source *vmlinux, struct kctf_error *error)
+{
+	struct kctf_dict *dict = kctf_source_use(vmlinux), parent_only;
+	int err;
+
+	if (dict == ERR_PTR(-EBADMSG)) {
+		kctf_sources_parent_view(&parent_only);
+		return compare_landmarks(&parent_only, error);
+	}
+	if (IS_ERR(dict))
+		return kctf_fail(error, PTR_ERR(dict), "cannot check it (%pe)", dict);
+	err = compare_landmarks(dict, error);
+	kctf_source_unuse(dict);
+	kctf_source_try_reclaim(vmlinux);
+	return err;
+}
+
+/* Return: 0, -ESTALE if the archive was made for another kernel, or another errno. */
+int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_source *vmlinux,
+			     struct kctf_error *error)
+{
+	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
+	const char *release = init_utsname()->release;
+	struct kctf_build_id running;
+	int err;
+
+	if (read_kernel_build_id(&running))
+		return kctf_no_memory(error);
+	err = kctf_archive_check_kernel(archive, release, &running, error);
+	if (err || (recorded->size && running.size))
+		return err;
+	return check_layouts(vmlinux, error);
+}
+
+/*
+ * @source may be NULL, and @loaded is unless a module of its name is in memory.
+ *
+ * The module's notes reach sysfs too late to ask there: its init function must
+ * not be answered from another build's types. But they are among its read-only
+ * data from the start.
+ */
+enum kctf_fit kctf_source_fit(const struct kctf_source *source, const struct module *loaded,
+			      bool is_in_tree)
+{
+	const struct kctf_build_id *id;
+	struct kctf_bytes rodata;
+
+	if (!source)
+		return KCTF_FIT_NONE;
+	if (!loaded)
+		return KCTF_FIT_ASSUMED;
+
+	id = kctf_entry_build_id(source->entry);
+	if (id->size) {
+		rodata.data = kctf_module_rodata(loaded, &rodata.size);
+		return kctf_build_id_is_noted_in(id, rodata) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
+	}
+	return is_in_tree && test_bit(TAINT_OOT_MODULE, &loaded->taints) ?
+	       KCTF_FIT_NONE : KCTF_FIT_ASSUMED;
+}

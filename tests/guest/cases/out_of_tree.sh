@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# Installing the types of out-of-tree modules.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
+
+installed=/lib/modules/$(uname -r)/ctf
+said=/sys/module/kctf_described/parameters
+
+rescan() {
+	echo 1 >/sys/kernel/ctf/rescan
+}
+
+# shellcheck disable=SC2119 # no module parameter
+load
+
+# The first has BTF, where the kernel's build adds it.
+for file in kctf_described.ko only-ctf.ko; do
+	fails "$file: it has no types at first" "No such file" cat kctf_described/state
+	succeeds "$file: ctftool installs them" ctftool install /$file
+	is "$file: it is then listed" kctf_described "$(echo kctf_d*)"
+	insmod /$file || exit
+	size=$(cat $said/size)
+	is "$file: the API answered while it was starting" "$size" "$(cat $said/answer)"
+	is "$file: ctffs answers" "$size" "$(cat kctf_described/sizeof/described)"
+	is "$file: ctftool answers" "$size" "$(ctftool -m kctf-described sizeof described)"
+	succeeds "$file: its view has vmlinux" cat kctf_described/func/vfs_read
+	[ $file != only-ctf.ko ] ||
+		is "$file: arrays are in order" 30 "$(cat 'kctf_described/offsetof/described.grid[1][0]')"
+
+	insmod /kctf_holder.ko module=kctf_described type=described || exit
+	rmmod kctf_described
+	rm "$installed/kctf_described.ctf"
+	rescan
+	is "$file: removing the file removes the module" "kctf_d*" "$(echo kctf_d*)"
+	is "$file: a dict that is held lives on" "$size" "$(cat /sys/module/kctf_holder/parameters/size)"
+	rmmod kctf_holder
+done
+
+original=$(cat loop/sizeof/loop_device)
+insmod /loop.ko && ctftool install /loop.ko || exit
+is "installing its types cures a stale module" 3 "$(cat loop/sizeof/loop_device)"
+rescan
+is "a rescan keeps a file that has not changed" imported "$(cat loop/state)"
+rmmod loop && insmod /real-loop.ko || exit
+is "the archive's build gets the archive's types again" "$original $original" \
+	"$(cat loop/sizeof/loop_device) $(ctftool -m loop sizeof loop_device)"
+rmmod loop
+
+# Each answer is one build's or the other's, whatever else is going on.
+(
+	for _ in 1 2 3 4 5 6; do
+		insmod /real-loop.ko && rmmod loop && insmod /loop.ko && rmmod loop &&
+			mv "$installed/loop.ctf" /tmp && rescan &&
+			mv /tmp/loop.ctf "$installed" && rescan || echo failed
+		echo 2 >/proc/sys/vm/drop_caches
+	done >/tmp/churn 2>&1
+	touch /tmp/done
+) &
+until [ -e /tmp/done ]; do
+	read -r got <loop/sizeof/loop_device && echo "$got"
+done >/tmp/answers 2>&1
+is "modules and types come and go while they are read" "3 $original" \
+	"$(cat /tmp/churn; sort -nu /tmp/answers | xargs)"
+
+echo rubbish >"$installed/broken.ctf"
+succeeds "a bad file does not fail a rescan" rescan
+matches "it fails its own module" "failed: not CTF*" "$(cat broken/state)"
+fails "rescan takes only 1" "" sh -c 'echo 2 >/sys/kernel/ctf/rescan'
+fails "rescan is root's" "denied" su user -c 'echo 1 >/sys/kernel/ctf/rescan'
+
+unload
+# shellcheck disable=SC2119
+load
+is "installed types are read at load" 3 "$(cat loop/sizeof/loop_device)"
+unload

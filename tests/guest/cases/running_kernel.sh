@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# ctftool build with no source, on a kernel that has BTF.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
+
+ask_compiler
+rm "$archive"
+fails "with no archive, ctftool says how to make one" "ctftool build" ctftool sizeof int
+is "ctftool build runs quietly" "" "$(ctftool build 2>&1)"
+# shellcheck disable=SC2119 # no module parameter
+load
+is "sizes and offsets are the compiler's" "" "$(wrong_answers /expected)"
+succeeds "an installed module answers" cat xfs/sizeof/xfs_inode
+succeeds "a built-in module answers" cat ext4/sizeof/ext4_inode_info
+is "a 64-bit enumerator" 18446744073709551488 "$(cat vmlinux/value/PERF_CONTEXT_KERNEL)"
+matches "parameters have names" "*(struct file \*file, char \*buf, *" "$(cat vmlinux/func/vfs_read)"
+fails "ctftool explains a missing global" "no ordinary globals" ctftool show jiffies
+unload

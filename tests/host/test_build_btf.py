@@ -1,0 +1,220 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""ctftool build from BTF, and ctftool install."""
+
+import gzip
+import lzma
+import os
+import pty
+import struct
+import subprocess
+
+from host import btf_writer as btf
+from host.btf_writer import Btf, elf_with, modinfo
+from support import BUILD, Cases, ask, ctftool, run
+
+RELEASE = "6.99.0-test"
+
+
+class FromBtf(Cases):
+    def setUp(self):
+        super().setUp()
+        self.base = Btf()
+        self.long = self.base.integer("long int", 8)
+        self.core = self.base.add(btf.STRUCT, "core", 16, ("a", self.long, 0),
+                                  ("b", self.long, 64))
+        self.output = self.dir / "out.ctfa"
+
+    def vmlinux(self):
+        return elf_with(self, "vmlinux", {".BTF": self.base.pack()},
+                        f'char banner[] = "Linux version {RELEASE} (me)";')
+
+    def module(self, name, own="own", release=RELEASE, base=None):
+        types = Btf(base or self.base)
+        types.add(btf.STRUCT, own, 24, ("core", self.core, 64))
+        return elf_with(self, name, {
+            ".BTF": types.pack(),
+            ".modinfo": modinfo(name.split("/")[-1][:-3], release)})
+
+    def build(self, *arguments):
+        done = ctftool("build", *arguments, "-o", self.output)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stderr
+
+    def test_what_ctf_cannot_hold_is_kept(self):
+        add = self.base.add
+        add(btf.ENUM, "tiny", 1, ("TINY", 200))
+        add(btf.ENUM, "high", 4, ("HIGH", 0xfffffffe))
+        add(btf.ENUM, "low", 4, ("LOW", -2), flag=True)
+        add(btf.ENUM64, "wide", 8, ("WIDE", -128, -1), ("BIG", 1, 2))
+        add(btf.ENUM64, "deep", 8, ("DEEP", 0, -3), flag=True)
+        add(btf.ENUM, "later", 4)
+        add(btf.STRUCT, "bits", 8, ("a", self.long, 3 << 24 | 5),
+            ("whole", self.long, 64 << 24), flag=True)
+        tagged = add(btf.PTR, "", add(btf.TYPE_TAG, "user", self.core))
+        callback = add(btf.PTR, "", add(btf.FUNC_PROTO, "", 0, ("", tagged)))
+        for name, first in ("f", "from"), ("g", "to"):
+            function = add(btf.FUNC, name, add(
+                btf.FUNC_PROTO, "", callback, (first, callback), ("p", tagged),
+                ("", 0)))
+        add(btf.DECL_TAG, "kfunc", function, fixed=[-1])
+        add(btf.DATASEC, ".data..percpu", 16,
+            (add(btf.VAR, "each", self.core, fixed=[1]), 0, 16))
+        self.build("--btf", self.write("raw", self.base.pack()))
+
+        self.assert_answers(self.output, {
+            "sizeof/tiny": 1, "sizeof/wide": 8, "value/HIGH": 0xfffffffe,
+            "value/LOW": -2, "value/WIDE": (1 << 64) - 128,
+            "value/wide.BIG": (2 << 32) + 1, "value/DEEP": -3 << 32,
+            "sizeof/later": "ENODATA", "bits/bits.a": "5 3",
+            "offsetof/bits.whole": "EDOM",
+            "func/g": "void (*g(void (*to)(struct core *), struct core *p, "
+                      "...))(struct core *);"})
+        self.assertIn("per-CPU", ask(self.output, ["/var/each"])["/var/each"])
+        self.assertRegex(ctftool("-f", self.output, "show", "jiffies").stderr,
+                         "BTF, which has per-CPU variables but no ordinary")
+
+    def test_every_form_of_image_gives_the_same_types(self):
+        elf = self.vmlinux().read_bytes()
+        images = {"elf": elf, "gz": gzip.compress(elf),
+                  "flat": b"\x9f\xeb" * 99 + self.base.pack() + bytes(9)}
+        size = struct.pack("<I", len(elf))
+        for name, payload in {
+                "gzip": gzip.compress(elf), "xz": lzma.compress(elf) + size,
+                "zstd": run("zstd", input=elf, text=False) + size}.items():
+            header = bytearray(1024)
+            header[0x1f1] = 1
+            header[0x202:0x206] = b"HdrS"
+            struct.pack_into("<II", header, 0x248, 7, len(payload))
+            images[f"bzImage-{name}"] = header + bytes(7) + payload + b"rest"
+        for name, image in images.items():
+            with self.subTest(name):
+                self.build("--image", self.write(name, image))
+                self.assert_answers(self.output, {"offsetof/core.b": 8})
+                self.assertEqual(RELEASE.encode() in self.output.read_bytes(),
+                                 name != "flat")
+
+    def test_modules_of_every_compression_and_built_in_ones(self):
+        self.module("mods/kernel/plain.ko")
+        run("xz", self.module("mods/kernel/fs/with-xz.ko"))
+        run("gzip", self.module("mods/kernel/with_gz.ko"))
+        run("zstd", "--rm", self.module("mods/kernel/with_zst.ko"))
+        self.module("mods/kernel/replaced.ko", own="old")
+        self.module("mods/updates/replaced.ko")
+        self.write("mods/modules.builtin", "kernel/fs/built-in.ko\n")
+        (self.dir / "mods/build").symlink_to(self.dir)
+        arguments = "--btf", self.vmlinux(), "--modules", self.dir / "mods"
+
+        self.assertEqual(self.build(*arguments), "")
+        for name in "plain", "with_xz", "with_gz", "with_zst", "replaced":
+            self.assert_answers(self.output, {"offsetof/own.core.b": 16}, name)
+        self.assert_answers(self.output, {"sizeof/core": 16}, "built_in")
+        first = self.output.read_bytes()
+        self.build(*arguments)
+        self.assertEqual(self.output.read_bytes(), first)
+
+    def test_a_bad_module_is_skipped_with_a_warning(self):
+        other, cyclic, dangling = Btf(), Btf(self.base), Btf(self.base)
+        other.integer("x", 8)
+        other.integer("y", 8)
+        cyclic.add(btf.TYPEDEF, "t", cyclic.first_id)
+        dangling.add(btf.PTR, "", 999)
+        good = self.module("mods/good.ko")
+        self.module("mods/old.ko", release="5.0")
+        self.module("mods/foreign.ko", base=other)
+        self.write("mods/text.ko", "text")
+        self.write("mods/short.ko", good.read_bytes()[:200])
+        self.write("mods/cut.ko.xz", lzma.compress(good.read_bytes())[:-40])
+        elf_with(self, "mods/bare.ko", {})
+        elf_with(self, "mods/cyclic.ko", {".BTF": cyclic.pack()})
+        elf_with(self, "mods/dangling.ko", {".BTF": dangling.pack()})
+
+        warnings = self.build("--image", self.vmlinux(),
+                              "--modules", self.dir / "mods")
+        causes = {"old": "built for Linux 5.0", "foreign": "another kernel",
+                  "text": "not an ELF", "short": "truncated",
+                  "cut": "truncated", "bare": "no BTF", "cyclic": "itself",
+                  "dangling": "corrupt"}
+        for name, cause in causes.items():
+            self.assertRegex(warnings, rf"skipped \S*/{name}\.ko.*{cause}")
+            self.assert_answers(self.output, {"sizeof/core": "ENOENT"}, name)
+        self.assertEqual(len(warnings.splitlines()), len(causes))
+        self.assert_answers(self.output, {"sizeof/own": 24}, "good")
+
+    def test_a_bad_source_is_refused(self):
+        raw = self.write("raw", self.base.pack())
+        for arguments, message in [
+                (["--image", self.write("text", "text")], "no BTF found"),
+                (["--btf", self.write("cut", self.base.pack()[:-5])], "corrupt"),
+                (["--btf", self.module("m.ko")], "a module's BTF"),
+                (["--btf", raw, "--modules", raw], "Not a directory"),
+                (["--btf", raw, "--modules", self.dir / "no"], "No such file"),
+                (["--btf", raw, "--tree", self.dir], "only one of")]:
+            done = ctftool("build", *arguments, "-o", self.output)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(message, done.stderr)
+        self.assertFalse(self.output.exists())
+
+    def test_progress_shows_on_a_terminal(self):
+        self.module("mods/m.ko")
+        ours, theirs = pty.openpty()
+        subprocess.run([BUILD / "asan/ctftool", "build", "--btf",
+                        self.vmlinux(), "--modules", self.dir / "mods",
+                        "-o", self.output], stderr=theirs, check=True)
+        self.assertIn(b"of 1 modules", os.read(ours, 999))
+        os.close(ours)
+        os.close(theirs)
+
+    def test_damage_to_the_notes_causes_no_memory_error(self):
+        self.base.add(btf.ENUM64, "wide", 8, ("WIDE", 1, 2))
+        self.base.add(btf.FUNC, "f", self.base.add(btf.FUNC_PROTO, "", 0,
+                                                   ("p", self.long)))
+        self.build("--btf", self.vmlinux())
+        for how in "mutate", "starve":
+            self.assertRegex(run(BUILD / "asan/damage", how, self.output),
+                             r"^[1-9]\d* opened, [1-9]\d* refused")
+        data = self.output.read_bytes().replace(b"kctf\1", b"kctf\2")
+        self.assert_refused(self.write("newer", data), "format 2 is unknown")
+
+    def install(self, module, *arguments):
+        return ctftool("install", module, *arguments, "-o", self.output)
+
+    def test_installed_btf_stands_alone_with_only_what_it_needs(self):
+        self.base.add(btf.STRUCT, "unrelated", 0)
+        self.install(self.module("m.ko"), "--image", self.vmlinux())
+        self.assert_answers(self.output, {"offsetof/own.core.b": 16,
+                                          "sizeof/unrelated": "ENOENT"})
+
+    def test_a_distilled_base_gives_forwards_that_the_kernel_completes(self):
+        distilled = Btf()
+        distilled.add(btf.STRUCT, "core", 16)
+        own = Btf(distilled)
+        own.add(btf.STRUCT, "own", 24, ("core", 1, 64))
+        self.install(elf_with(self, "m.ko", {
+            ".BTF": own.pack(), ".BTF.base": distilled.pack(),
+            ".modinfo": modinfo("m", RELEASE)}))
+        installed = self.output.rename(self.dir / "m.ctf")
+        self.build("--btf", self.vmlinux())
+        self.assertEqual(ctftool("-f", installed, "--parent", self.output,
+                                 "offsetof", "own.core.b").stdout, "16\n")
+
+    def test_installed_ctf_has_the_modules_own_symbols(self):
+        self.install(elf_with(
+            self, "m.ko", {".modinfo": modinfo("m", RELEASE)},
+            "struct s { int a[2][3]; } v; int theirs(void);"
+            "int mine(void) { return theirs(); }", "-gctf"))
+        self.assert_answers(self.output, {
+            "offsetof/s.a[1][0]": 12, "func": "mine", "var/v": "struct s v;"})
+
+    def test_install_refuses_what_it_cannot_describe(self):
+        for module, arguments, message in [
+                (self.write("text.ko", "text"), [], "not a kernel module"),
+                (elf_with(self, "a.ko", {".modinfo": modinfo("../a", "1")}),
+                 [], "not a kernel module"),
+                (elf_with(self, "b.ko", {".modinfo": modinfo("b", RELEASE)}),
+                 [], "neither BTF nor CTF"),
+                (self.module("c.ko"), [], "name that kernel with --image"),
+                (self.module("d.ko", release="5.0"),
+                 ["--image", self.vmlinux()], "built for Linux 5.0")]:
+            done = self.install(module, *arguments)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(message, done.stderr)

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Ways to add to a growing array of bytes. */
+#ifndef CTFTOOL_APPEND_H
+#define CTFTOOL_APPEND_H
+
+#include "ctftool.h"
+
+static inline void append_le32(GByteArray *bytes, u32 value)
+{
+	value = htole32(value);
+	g_byte_array_append(bytes, (const u8 *)&value, sizeof(value));
+}
+
+static inline void append_le64(GByteArray *bytes, u64 value)
+{
+	value = htole64(value);
+	g_byte_array_append(bytes, (const u8 *)&value, sizeof(value));
+}
+
+static inline void append_string(GByteArray *bytes, const char *string)
+{
+	g_byte_array_append(bytes, (const u8 *)string, strlen(string) + 1);
+}
+
+static inline void append_array(GByteArray *bytes, const GByteArray *more)
+{
+	g_byte_array_append(bytes, more->data, more->len);
+}
+
+static inline void append_deflated(GByteArray *bytes, const GByteArray *plain)
+{
+	uLongf size = compressBound(plain->len);
+	guint start = bytes->len;
+
+	g_byte_array_set_size(bytes, start + size);
+	if (compress(bytes->data + start, &size, plain->data, plain->len) != Z_OK)
+		die("out of memory");
+	g_byte_array_set_size(bytes, start + size);
+}
+
+#endif /* CTFTOOL_APPEND_H */

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Converts the BTF of a kernel and its modules, which is deduplicated already. */
+
+#include <elf.h>
+#include <fts.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "binary.h"
+#include "btf_reader.h"
+#include "build.h"
+#include "file.h"
+#include "running.h"
+#include "core/archive.h"
+
+void btf_kernel_read(struct btf_kernel *kernel, const char *path)
+{
+	g_autoptr(GBytes) contents = image_read(path);
+	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
+	g_autofree char *release = btf.data == image.data ? NULL : image_release(image);
+	struct target *target = &kernel->origin.target;
+	struct kctf_error error;
+
+	*kernel = (struct btf_kernel) { .origin.has_only_percpu_variables = true };
+	if (!btf.size)
+		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --tree", path);
+	if (btf_is_split(btf))
+		die("%s: this is a module's BTF; name the kernel's, and give modules with --modules",
+		    path);
+	kernel->btf = btf_read(btf, NULL, &error);
+	if (!kernel->btf)
+		die("%s: %s", path, error.text);
+
+	target->elf_class = (btf__pointer_size(kernel->btf) ?: sizeof(void *)) == 8 ?
+			    ELFCLASS64 : ELFCLASS32;
+	target->byte_order = btf__endianness(kernel->btf) == BTF_BIG_ENDIAN ?
+			     ELFDATA2MSB : ELFDATA2LSB;
+	binary_target(image, target);
+	binary_build_id(image, &kernel->origin.build_id);
+	g_strlcpy(kernel->origin.release, release ?: "", sizeof(kernel->origin.release));
+}
+
+void btf_kernel_read_running(struct btf_kernel *kernel)
+{
+	if (access(RUNNING_BTF, F_OK))
+		die("the running kernel has no " RUNNING_BTF "; name a source with --image, --btf or --tree");
+	btf_kernel_read(kernel, RUNNING_BTF);
+	running_build_id(&kernel->origin.build_id);
+	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
+}
+
+static bool is_module_file(const char *name)
+{
+	return g_str_has_suffix(name, ".ko") || g_str_has_suffix(name, ".ko.xz") ||
+	       g_str_has_suffix(name, ".ko.zst") || g_str_has_suffix(name, ".ko.gz");
+}
+
+/* By name, for the same bytes each time; but updates/ first, as modprobe has it. */
+static int compare_files(const FTSENT **a, const FTSENT **b)
+{
+	return !strcmp((*b)->fts_name, "updates") - !strcmp((*a)->fts_name, "updates") ?:
+	       strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+/* Links to directories, such as build/, are not followed. */
+static GPtrArray *find_modules(const char *directory)
+{
+	char *roots[] = { (char *)directory, NULL };
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_files);
+	const FTSENT *found;
+
+	while (walk && (found = fts_read(walk))) {
+		bool failed = found->fts_info == FTS_DNR || found->fts_info == FTS_ERR ||
+			      found->fts_info == FTS_NS;
+
+		if (!found->fts_level && (failed || !S_ISDIR(found->fts_statp->st_mode)))
+			die("%s: %s", directory, strerror(failed ? found->fts_errno : ENOTDIR));
+		if (failed)
+			complain("warning: skipped %s: %s", found->fts_path, strerror(found->fts_errno));
+		else if ((found->fts_info == FTS_F || found->fts_info == FTS_SL) &&
+			 is_module_file(found->fts_name))
+			g_ptr_array_add(paths, g_strdup(found->fts_path));
+	}
+	if (!walk || fts_close(walk))
+		die("%s: %s", directory, strerror(errno));
+	return paths;
+}
+
+static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
+		      const char *path, struct kctf_error *error)
+{
+	g_autofree char *path_copy = g_strdup(path);
+	const char *name = kctf_module_of_path(path_copy);
+	g_autoptr(GBytes) contents = NULL;
+	g_autofree char *release = NULL;
+	struct kctf_build_id build_id;
+	struct module_btf types;
+	int err;
+
+	if (archive_writer_has(writer, name))
+		return 0;
+	contents = file_try_unpack(path, error);
+	if (!contents)
+		return -EBADMSG;
+	release = module_release(bytes_of(contents));
+	if (release && *kernel->origin.release && strcmp(release, kernel->origin.release))
+		return kctf_fail(error, -ESTALE, "it was built for Linux %s, not %s", release,
+				 kernel->origin.release);
+	err = module_btf_read(&types, bytes_of(contents), kernel->btf, error);
+	if (err)
+		return err;
+
+	/* Raw BTF does not say what machine it is for, but its modules do. */
+	if (!kernel->origin.target.machine)
+		binary_target(bytes_of(contents), &kernel->origin.target);
+	binary_build_id(bytes_of(contents), &build_id);
+	err = archive_writer_add(writer, name, types.btf, &build_id, error);
+	module_btf_free(&types);
+	return err;
+}
+
+static void add_modules(struct archive_writer *writer, struct btf_kernel *kernel,
+			const char *directory)
+{
+	g_autoptr(GPtrArray) paths = find_modules(directory);
+	struct kctf_error error;
+	u32 i;
+
+	for (i = 0; i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+
+		show_progress("modules", i, paths->len);
+		if (add_module(writer, kernel, path, &error))
+			complain("warning: skipped %s: %s", path, error.text);
+	}
+	clear_progress();
+}
+
+/* The list is at the top of /lib/modules/RELEASE, but users also name its kernel/. */
+static void add_builtin_modules(struct archive_writer *writer, const char *directory)
+{
+	static const char *const places[] = { "modules.builtin", "../modules.builtin" };
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(places); i++) {
+		g_autofree char *path = g_build_filename(directory, places[i], NULL);
+		g_auto(GStrv) lines = access(path, F_OK) ? NULL : file_read_lines(path);
+		char **line;
+
+		for (line = lines; line && *line; line++)
+			archive_writer_add_builtin(writer, kctf_module_of_path(*line));
+		if (lines)
+			return;
+	}
+}
+
+/* @modules, a directory, may be NULL. */
+void build_from_btf(struct btf_kernel *kernel, const char *modules, const char *output)
+{
+	struct archive_writer *writer = archive_writer_new(kernel->btf, &kernel->origin);
+
+	if (modules) {
+		add_modules(writer, kernel, modules);
+		add_builtin_modules(writer, modules);
+	}
+	archive_writer_finish(writer, output);
+}

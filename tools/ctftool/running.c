@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "file.h"
+#include "running.h"
+#include "core/archive.h"
+
+const char *running_release(void)
+{
+	static struct utsname system;
+
+	uname(&system);
+	return system.release;
+}
+
+char *modules_path(const char *release, const char *name)
+{
+	return g_build_filename("/lib/modules", release, name, NULL);
+}
+
+char *installed_types_path(const char *release, const char *module)
+{
+	g_autofree char *name = g_strdelimit(g_strdup_printf("ctf/%s.ctf", module), "-", '_');
+
+	return modules_path(release, name);
+}
+
+static void read_build_id(const char *notes_path, struct kctf_build_id *id)
+{
+	struct kctf_error error;
+	g_autoptr(GBytes) notes = file_try_read(notes_path, &error);
+
+	*id = (struct kctf_build_id) {};
+	if (notes)
+		kctf_build_id_of_notes(bytes_of(notes), KCTF_BIG_ENDIAN, id);
+}
+
+void running_build_id(struct kctf_build_id *id)
+{
+	read_build_id("/sys/kernel/notes", id);
+}
+
+/* Return: false if no module of that name is loaded. */
+bool running_module(const char *name, struct loaded_module *loaded)
+{
+	g_autofree char *normal = g_strdelimit(g_strdup(name), "-", '_');
+	g_autofree char *taint_path = g_strdup_printf("/sys/module/%s/taint", normal);
+	g_autofree char *notes = g_strdup_printf("/sys/module/%s/notes/.note.gnu.build-id", normal);
+	g_autofree char *taint = NULL;
+
+	/* A built-in module has no such file. */
+	if (!g_file_get_contents(taint_path, &taint, NULL, NULL))
+		return false;
+	loaded->is_out_of_tree = strchr(taint, 'O');
+	read_build_id(notes, &loaded->build_id);
+	return true;
+}
+
+bool running_has_builtin(const char *module)
+{
+	g_autofree char *path = modules_path(running_release(), "modules.builtin");
+	g_auto(GStrv) lines = NULL;
+	char **line;
+
+	if (access(path, R_OK))
+		return false;
+	lines = file_read_lines(path);
+	for (line = lines; *line; line++) {
+		if (!kctf_module_name_cmp(kctf_module_of_path(*line), module))
+			return true;
+	}
+	return false;
+}
