@@ -9,24 +9,28 @@ say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools host-tests kernel-build guest lint manual deb package-test)
 
-.PHONY: tools module demo shell test test-host test-guest lint clean help $(NEEDS)
+.PHONY: tools module demo shell test test-host test-guest test-package lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 tools: build/ctftool
 
 help:
-	@echo 'tools       build build/ctftool (the default)'
-	@echo 'module      build kctf.ko for the kernel in KDIR'
-	@echo 'demo        boot a guest, load kctf.ko and show some lookups'
-	@echo '            KERNEL=6.12 (the default), 6.1 or gctf chooses its kernel'
-	@echo 'shell       the same guest, with a prompt'
-	@echo 'test        run every test; TESTS=WORD runs those with WORD in their name'
-	@echo 'test-host   run the tests that need no kernel'
-	@echo 'test-guest  run the tests that need one'
-	@echo 'lint        run checkpatch, sparse, kernel-doc, shellcheck and flake8'
-	@echo 'clean       remove what was built here; cached kernels stay'
+	@echo 'tools         build build/ctftool (the default)'
+	@echo 'module        build kctf.ko for the kernel in KDIR'
+	@echo 'deb           build the Debian package'
+	@echo 'install       install under PREFIX and DESTDIR; uninstall undoes it'
+	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
+	@echo '              KERNEL=6.12 (the default), 6.1 or gctf chooses its kernel'
+	@echo 'shell         the same guest, with a prompt'
+	@echo 'test          run test-host and test-guest; TESTS=WORD picks tests by name'
+	@echo 'test-host     run the tests that need no kernel'
+	@echo 'test-guest    run the tests that need one'
+	@echo 'test-package  install the package in a Debian guest (slow; needs root)'
+	@echo 'lint          run checkpatch, sparse, kernel-doc, shellcheck and flake8'
+	@echo 'clean         remove what was built here; cached kernels stay'
 
 include tools/ctftool/ctftool.mk
+include tools/packaging/install.mk
 include tests/host/programs.mk
 
 $(NEEDS): need-%:
@@ -46,6 +50,9 @@ test-host: $(HOST_TEST_PROGRAMS)
 
 test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build
 	@$(PYTHON) -m run guest $(TESTS:%=-k %)
+
+test-package: deb need-package-test
+	@$(PYTHON) -m run package $(TESTS:%=-k %)
 
 lint: need-lint
 	@tests/lint.sh $(HOST_FLAGS) $(WARNINGS)

@@ -285,9 +285,9 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 	return err;
 }
 
-static unsigned long count_imported(struct shrinker *unused, struct shrink_control *control)
+static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_sources_imported();
+	return kctf_sources_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
@@ -308,10 +308,9 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 }
 
 static const struct shrinker shrinker_model = {
-	.count_objects = count_imported,
+	.count_objects = count_pages,
 	.scan_objects = reclaim_idle,
-	/* A few dicts can be megabytes, and coming back needs no I/O. */
-	.seeks = 0,
+	.seeks = DEFAULT_SEEKS,
 };
 
 /* @archive and @vmlinux must outlive the registry. Only memory can be lacking. */

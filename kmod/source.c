@@ -20,7 +20,7 @@
 static const struct kctf_archive *archive;
 static struct kctf_layer *parent;
 static struct kctf_source *vmlinux;
-static atomic_long_t nr_imported;
+static atomic_long_t imported_pages;
 
 /* @name must outlive the source. Return: NULL if memory is short. */
 struct kctf_source *kctf_source_of_entry(const char *name, const struct kctf_entry *entry)
@@ -75,12 +75,22 @@ static void drop_user(struct kctf_source *source)
 	WARN_ON_ONCE(atomic_dec_return_release(&source->users) < 0);
 }
 
+/* An estimate for the shrinker: the indexes are about as large as the records. */
+static unsigned long pages_of(const struct kctf_source *source)
+{
+	const struct kctf_layer *layer = source->layer;
+
+	if (!layer)
+		return 1;
+	return 1 + (2 * layer->nr_type_words * sizeof(u32) + layer->strings_size) / PAGE_SIZE;
+}
+
 static void unimport(struct kctf_source *source)
 {
+	atomic_long_sub(pages_of(source), &imported_pages);
 	kctf_layer_close(source->layer);
 	source->layer = NULL;
 	source->is_imported = false;
-	atomic_long_dec(&nr_imported);
 	if (source->holds_vmlinux)
 		drop_user(vmlinux);
 }
@@ -145,7 +155,7 @@ static int add_user(struct kctf_source *source, bool with_vmlinux)
 		if (with_vmlinux)
 			atomic_inc(&vmlinux->users);
 		source->is_imported = true;
-		atomic_long_inc(&nr_imported);
+		atomic_long_add(pages_of(source), &imported_pages);
 	}
 	atomic_inc(&source->users);
 unlock:
@@ -185,19 +195,20 @@ void kctf_source_unuse(struct kctf_dict *dict)
 	kctf_source_put(source);
 }
 
-/* Return: true if the source, which may be NULL, was idle and is now dormant. */
-bool kctf_source_try_reclaim(struct kctf_source *source)
+/* Makes the source, which may be NULL, dormant if it is idle. Return: pages freed. */
+unsigned long kctf_source_try_reclaim(struct kctf_source *source)
 {
-	bool idle;
+	unsigned long pages = 0;
 
 	/* The holder may be importing, and be the one that ran short of memory. */
 	if (!source || !mutex_trylock(&source->lock))
-		return false;
-	idle = source->is_imported && !atomic_read_acquire(&source->users);
-	if (idle)
+		return 0;
+	if (source->is_imported && !atomic_read_acquire(&source->users)) {
+		pages = pages_of(source);
 		unimport(source);
+	}
 	mutex_unlock(&source->lock);
-	return idle;
+	return pages;
 }
 
 int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq)
@@ -214,9 +225,9 @@ int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq)
 	return 0;
 }
 
-unsigned long kctf_sources_imported(void)
+unsigned long kctf_sources_pages(void)
 {
-	return atomic_long_read(&nr_imported);
+	return atomic_long_read(&imported_pages);
 }
 
 void kctf_sources_parent_view(struct kctf_dict *dict)

@@ -29,7 +29,7 @@ struct kctf_source {
 struct kctf_source *kctf_sources_init(const struct kctf_archive *archive,
 				      struct kctf_error *error);
 void kctf_sources_exit(void);
-unsigned long kctf_sources_imported(void);
+unsigned long kctf_sources_pages(void);
 void kctf_sources_parent_view(struct kctf_dict *dict);
 
 struct kctf_source *kctf_source_of_entry(const char *name, const struct kctf_entry *entry);
@@ -39,7 +39,7 @@ void kctf_source_put(struct kctf_source *source);
 
 struct kctf_dict *kctf_source_use(struct kctf_source *source);
 void kctf_source_unuse(struct kctf_dict *dict);
-bool kctf_source_try_reclaim(struct kctf_source *source);
+unsigned long kctf_source_try_reclaim(struct kctf_source *source);
 int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq);
 
 #endif /* KCTF_SOURCE_H */

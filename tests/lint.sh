@@ -69,7 +69,8 @@ exports_documented() {
 }
 
 shell_scripts() {
-	{ files tools tests -name '*.sh'; echo .ci/run tests/guest/init; } | xargs shellcheck -x
+	{ files tools tests -name '*.sh'; grep -rlE '^#!.*sh$' .ci tools tests; } | sort -u |
+		xargs shellcheck -x
 }
 
 python_style() {

@@ -14,6 +14,9 @@ from support import BUILD, run
 
 HERE = pathlib.Path(__file__).parent
 CPUS = 2
+# With a thread for each CPU, QEMU 7.2 now and then runs an int3 that the other
+# CPU has already patched away, and the guest oopses.
+EMULATION = "tcg,thread=single"
 KVM_TRIAL_SECONDS = 8
 FAULT = re.compile(r"\b(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|Call Trace:"
                    r"|general protection|detected stall)")
@@ -72,19 +75,14 @@ def make_initramfs(directory, script, files):
     return directory / "initramfs"
 
 
-def boot(kernel, script, files={}, seconds=180, accelerator=None,
-         interactive=False):
-    """Runs a shell script in a guest that has {path: file or bytes}."""
-    accelerator = accelerator or choose_accelerator(kernel)
+def start(image, parameters, devices, accelerator, seconds, interactive=False):
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
-        directory = pathlib.Path(name)
-        log, output = directory / "log", directory / "output"
+        log, output = pathlib.Path(name, "log"), pathlib.Path(name, "output")
         command = [
             "qemu-system-x86_64", "-accel", accelerator, "-nodefaults",
             "-nic", "none", "-display", "none", "-no-reboot", "-m", "1G",
-            "-smp", str(CPUS), "-kernel", kernel.image,
-            "-initrd", make_initramfs(directory, script, files),
-            "-append", "console=ttyS0 panic=-1 oops=panic",
+            "-smp", str(CPUS), "-kernel", image, *devices,
+            "-append", f"console=ttyS0 panic=-1 oops=panic {parameters}",
             "-serial", f"file:{log}",
             *(["-chardev", "stdio,id=user,signal=off", "-serial",
                "chardev:user"] if interactive else
@@ -103,19 +101,30 @@ def boot(kernel, script, files={}, seconds=180, accelerator=None,
     return Outcome(output, log + complaints, timed_out)
 
 
+def boot(kernel, script, files={}, seconds=180, accelerator=None,
+         interactive=False):
+    """Runs a shell script in a guest that has {path: file or bytes}."""
+    accelerator = accelerator or choose_accelerator(kernel)
+    with tempfile.TemporaryDirectory(prefix="kctf-") as name:
+        initramfs = make_initramfs(pathlib.Path(name), script, files)
+        return start(kernel.image, "", ["-initrd", initramfs], accelerator,
+                     seconds, interactive)
+
+
 @functools.cache
 def choose_accelerator(kernel):
     """KVM can be present and broken, and QEMU then hangs: try it first."""
     if "KCTF_ACCEL" in os.environ:
         return os.environ["KCTF_ACCEL"]
     if not os.access("/dev/kvm", os.R_OK | os.W_OK):
-        return "tcg"
+        return EMULATION
     host_boot = pathlib.Path("/proc/sys/kernel/random/boot_id").read_text()
     memo = BUILD / f"guest/accelerator-{host_boot.strip()}"
     if not memo.exists():
+        memo.parent.mkdir(parents=True, exist_ok=True)
         trial = boot(kernel, "true", seconds=KVM_TRIAL_SECONDS,
                      accelerator="kvm")
-        memo.write_text("tcg" if trial.fault else "kvm")
+        memo.write_text(EMULATION if trial.fault else "kvm")
     return memo.read_text()
 
 

@@ -32,7 +32,10 @@ class GuestCases(Cases):
     def run_cases(self, kernel, name, files={}):
         output = self.boot(kernel, (HERE / f"cases/{name}.sh").read_text(),
                            {"checks.sh": HERE / "checks.sh", **files}).output
-        self.relay(f"{kernel.name}.{name}", [
+        self.relay_checks(f"{kernel.name}.{name}", output)
+
+    def relay_checks(self, prefix, output):
+        self.relay(prefix, [
             ("failed" if failed else "passed", case, detail)
             for failed, case, detail in
             re.findall(r"^(not )?ok (.*)\n((?:# .*\n)*)", output, re.M)])

@@ -67,7 +67,8 @@ is "modules and types come and go while they are read" "3 $original" \
 
 echo rubbish >"$installed/broken.ctf"
 succeeds "a bad file does not fail a rescan" rescan
-matches "it fails its own module" "failed: not CTF*" "$(cat broken/state)"
+fails "it fails its own module" "Bad message" cat broken/sizeof/int
+matches "whose state says why" "failed: not CTF*" "$(cat broken/state)"
 fails "rescan takes only 1" "" sh -c 'echo 2 >/sys/kernel/ctf/rescan'
 fails "rescan is root's" "denied" su user -c 'echo 1 >/sys/kernel/ctf/rescan'
 
