@@ -4,8 +4,18 @@ obj-m += kctf.o
 
 kctf-glue := main ctffs file identity registry rescan source sysfs
 kctf-core := answer archive arrays build_id chains compare cover declare \
-	decode define details dict elf_file enums error fields index inflate \
-	layer names path query scan spelling text type validate
+	decode define details dialect dict elf_file enums error fields index \
+	inflate layer names path query scan spelling text type validate
+
+# KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
+KCTF_DIALECTS ?= all
+ifeq ($(KCTF_DIALECTS),all)
+kctf-core += base_types translate translate_symbols
+else ifeq ($(KCTF_DIALECTS),native)
+ccflags-y += -DKCTF_NATIVE_ONLY
+else
+$(error KCTF_DIALECTS is all or native)
+endif
 
 kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
 

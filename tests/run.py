@@ -3,6 +3,7 @@
 
 import argparse
 import collections
+import os
 import sys
 import unittest
 
@@ -17,7 +18,8 @@ class Reporter(unittest.TestResult):
     def report(self, outcome, name, detail=""):
         self.counts[outcome] += 1
         label = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}[outcome]
-        print(f"{label:4} {name}", flush=True)
+        machine = os.environ.get("KCTF_MACHINE")
+        print(f"{label:4} {f'{machine}: ' if machine else ''}{name}", flush=True)
         for line in detail.splitlines():
             print(f"     {line}", flush=True)
 
@@ -41,7 +43,7 @@ class Reporter(unittest.TestResult):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("directories", nargs="+")
+    parser.add_argument("suites", nargs="+", metavar="DIRECTORY[:MACHINE]")
     parser.add_argument("-k", action="append", default=[], metavar="WORD",
                         help="run only the tests with WORD in their name")
     arguments = parser.parse_args()
@@ -49,7 +51,8 @@ def main():
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{word}*" for word in arguments.k] or None
     reporter = Cases.reporter = Reporter()
-    for directory in arguments.directories:
+    for suite in arguments.suites:
+        directory, _, os.environ["KCTF_MACHINE"] = suite.partition(":")
         loader.discover(ROOT / "tests" / directory,
                         top_level_dir=ROOT / "tests").run(reporter)
 

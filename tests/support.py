@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What host and guest tests share."""
 
+import os
 import pathlib
 import subprocess
 import tempfile
@@ -8,6 +9,14 @@ import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+# The emulator for each foreign machine that the core is built for.
+MACHINES = {"i686": ["qemu-i386"], "s390x": ["qemu-s390x"]}
+
+
+def core_program(name):
+    """The command for a program of the core alone, on the machine under test."""
+    machine = os.environ.get("KCTF_MACHINE")
+    return [*MACHINES.get(machine, []), BUILD / (machine or "asan") / name]
 
 
 def run(*command, **options):
@@ -27,10 +36,11 @@ def ctftool(*arguments, **options):
                           capture_output=True, timeout=300, **options)
 
 
-def ask(path, queries):
+def ask(path, queries, *parent):
     """Maps each "MODULE/QUESTION/QUERY" to its text, or its errno's name."""
     queries = list(queries)
-    replies = run(BUILD / "asan/ask", path, input="\n".join(queries),
+    replies = run(*core_program("ask"), path, *parent,
+                  input="".join(f"{query}\n" for query in queries),
                   errors="replace").split("\0")
     assert len(replies) == len(queries) + 1
     return {query: reply[1:].removesuffix("\n")
@@ -67,9 +77,9 @@ class Cases(unittest.TestCase):
             "-c", path, "-o", path.with_suffix(".o"))
         return path.with_suffix(".o")
 
-    def assert_answers(self, path, expected, module=""):
+    def assert_answers(self, path, expected, module="", *parent):
         """Checks {"QUESTION/QUERY": answer}; C text goes without comments."""
-        replies = ask(path, (f"{module}/{query}" for query in expected))
+        replies = ask(path, (f"{module}/{query}" for query in expected), *parent)
         got = {query: without_comments(reply) if ";" in reply else reply
                for query, reply in zip(expected, replies.values())}
         wrong = [f"{query}: got {got[query]!r}, expected {str(answer)!r}"

@@ -31,6 +31,16 @@ host-tests() {
 	END
 }
 
+cross() {
+	cat <<-END
+	gcc-i686-linux-gnu command i686-linux-gnu-gcc
+	libc6-dev-i386-cross file /usr/i686-linux-gnu/lib/libc.a
+	gcc-s390x-linux-gnu command s390x-linux-gnu-gcc
+	libc6-dev-s390x-cross file /usr/s390x-linux-gnu/lib/libc.a
+	qemu-user command qemu-s390x
+	END
+}
+
 kernel-build() {
 	cat <<-END
 	linux-source-6.12 file ${KCTF_LINUX_TARBALL:-/usr/src/linux-source-6.12.tar.xz}
@@ -101,7 +111,7 @@ missing_packages() {
 
 	for group; do
 		case $group in
-		tools | host-tests | kernel-build | guest | lint | manual | deb | package-test) "$group" ;;
+		tools | host-tests | cross | kernel-build | guest | lint | manual | deb | package-test) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
 	done | while read -r package kind name; do

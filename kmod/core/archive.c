@@ -3,12 +3,12 @@
 
 #include "archive.h"
 #include "bounds.h"
-#include "elf_file.h"
 #include "format.h"
 #include "notes.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
 #define LD_PARENT_NAME	".ctf"
+#define SUN_SECTION	".SUNW_ctf"
 #define FIRST_GCC_WITH_ARRAYS_IN_ORDER 14
 
 /* As strcmp(), but with '-' and '_' equal. */
@@ -78,14 +78,11 @@ static int read_entry(struct kctf_bytes table, u32 index,
 	struct kctf_bytes rest;
 	u64 size;
 
-	if (!kctf_bytes_from(table, names_at, &rest) ||
-	    !kctf_bytes_from(rest, get_unaligned_le64(stored), &rest))
-		goto no_name;
-	if (rest.size > KCTF_MAX_NAME)
-		rest.size = KCTF_MAX_NAME;
-	entry->name = kctf_bytes_string(rest, 0);
+	if (kctf_bytes_from(table, names_at, &rest))
+		entry->name = kctf_bytes_name(rest, get_unaligned_le64(stored));
 	if (!entry->name)
-		goto no_name;
+		return kctf_corrupt(error, "truncated or corrupt: the name of dict %u lies outside the archive",
+				    index);
 
 	if (!kctf_bytes_from(table, dicts_at, &rest) ||
 	    !kctf_bytes_from(rest, get_unaligned_le64(stored + sizeof(u64)), &rest) ||
@@ -97,10 +94,6 @@ static int read_entry(struct kctf_bytes table, u32 index,
 	if (size >= sizeof(size))
 		kctf_bytes_slice(rest, sizeof(size), size - sizeof(size), &entry->dict);
 	return 0;
-
-no_name:
-	return kctf_corrupt(error, "truncated or corrupt: the name of dict %u lies outside the archive",
-			    index);
 }
 
 static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
@@ -123,10 +116,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 	    table.size - sizeof(struct kctf_archive_header))
 		return kctf_corrupt(error, "truncated: the archive's table of dicts is incomplete");
 
-	/* ld can get the model wrong, so the ELF class goes first. */
-	if (!archive->pointer_size &&
-	    (model == KCTF_MODEL_ILP32 || model == KCTF_MODEL_LP64))
-		archive->pointer_size = model == KCTF_MODEL_LP64 ? 8 : 4;
+	archive->claims_ilp32 = model == KCTF_MODEL_ILP32;
 
 	archive->entries = kctf_zalloc(count, sizeof(*archive->entries));
 	if (!archive->entries)
@@ -305,6 +295,15 @@ int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *re
 			 kctf_build_id_text(running, ids[1]));
 }
 
+static int refuse_elf(const struct kctf_elf *elf, struct kctf_error *error)
+{
+	struct kctf_bytes btf;
+
+	if (!kctf_elf_section(elf, ".BTF", &btf, error) && btf.size)
+		return kctf_fail(error, -ENODATA, "this ELF file has BTF but no CTF; convert a kernel with ctftool build --btf, or a module with ctftool install");
+	return kctf_fail(error, -ENODATA, "this ELF file has no CTF; compile it with -gctf");
+}
+
 static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 		    struct kctf_error *error)
 {
@@ -316,11 +315,17 @@ static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 	      kctf_elf_section(&elf, ".ctf", &ctf, error) ?:
 	      kctf_elf_section(&elf, ".comment", &comments, error) ?:
 	      kctf_elf_section(&elf, KCTF_NOTES_SECTION, &notes, error);
+	if (!err && !ctf.size)
+		err = kctf_elf_section(&elf, SUN_SECTION, &ctf, error);
 	if (err)
 		return err;
 	if (!ctf.size)
-		return kctf_fail(error, -ENODATA, "this ELF file has no CTF; compile it with -gctf");
+		return refuse_elf(&elf, error);
 
+	kctf_elf_symbols(&elf, false, &archive->symtab);
+	kctf_elf_symbols(&elf, true, &archive->dynsym);
+	/* The link can name anything, and a stripped file's dynsym is in another order. */
+	archive->prefers_dynsym = kctf_elf_links_to_dynsym(&elf, SUN_SECTION);
 	archive->pointer_size = elf.word_size;
 	archive->array_order = array_order_of(comments);
 	err = read_dicts(archive, ctf, error);

@@ -3,7 +3,7 @@
 #define KCTF_ARCHIVE_H
 
 #include "build_id.h"
-#include "error.h"
+#include "elf_file.h"
 
 enum kctf_array_order {
 	KCTF_ARRAYS_UNKNOWN,
@@ -29,7 +29,11 @@ struct kctf_archive {
 	const struct kctf_entry *parent;	/* or the only dict; may be NULL */
 	const struct kctf_entry *vmlinux;	/* NULL unless it is a child */
 	enum kctf_array_order array_order;
-	u8 pointer_size;		/* 0 if the file does not say */
+	u8 pointer_size;		/* from the ELF class; else 0 */
+	bool claims_ilp32;		/* only a hint: ld can get it wrong */
+	struct kctf_elf_symbols symtab;
+	struct kctf_elf_symbols dynsym;
+	bool prefers_dynsym;		/* for a dialect with no flag to say so */
 	bool from_ctftool;
 	bool has_only_percpu_variables;
 	const char *release;		/* of the kernel; empty if unknown */

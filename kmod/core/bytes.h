@@ -3,6 +3,7 @@
 #ifndef KCTF_BYTES_H
 #define KCTF_BYTES_H
 
+#include "bounds.h"
 #include "port.h"
 
 struct kctf_bytes {
@@ -34,6 +35,16 @@ static inline const char *kctf_bytes_string(struct kctf_bytes bytes, u64 offset)
 	    !memchr(bytes.data + offset, 0, bytes.size - offset))
 		return NULL;
 	return (const char *)bytes.data + offset;
+}
+
+/* The same, for a string that must be within the limit on names. */
+static inline const char *kctf_bytes_name(struct kctf_bytes bytes, u64 offset)
+{
+	if (!kctf_bytes_from(bytes, offset, &bytes))
+		return NULL;
+	if (bytes.size > KCTF_MAX_NAME)
+		bytes.size = KCTF_MAX_NAME;
+	return kctf_bytes_string(bytes, 0);
 }
 
 static inline u64 kctf_read_uint(const u8 *at, size_t width, bool big_endian)

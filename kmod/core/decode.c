@@ -1,149 +1,156 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Turns a dict's bytes into a layer's strings, type records and symbols. */
+/*
+ * Turns a dict's bytes into a layer's strings, type records and symbols: in place
+ * if it is native GNU v3 that needs nothing from an ELF file, else by translation.
+ */
 
-#include "bounds.h"
-#include "inflate.h"
-#include "layer.h"
+#include "dialect.h"
 
-static int read_header(struct kctf_header *header, struct kctf_bytes dict,
-		       struct kctf_error *error)
+static bool can_read_in_place(const struct kctf_archive *archive,
+			      const struct kctf_raw_dict *raw, struct kctf_bytes rest)
 {
-	if (!dict.size)
-		return kctf_corrupt(error, "truncated: the dict lies outside the archive");
-	memset(header, 0, sizeof(*header));
-	memcpy(header, dict.data, min(dict.size, sizeof(*header)));
-
-	if (header->magic != KCTF_GNU_MAGIC)
-		return kctf_corrupt(error, "not CTF: the magic number is %#06x",
-				    header->magic);
-	if (dict.size < sizeof(*header))
-		return kctf_corrupt(error, "truncated: the dict's header is incomplete");
-	if (header->version != KCTF_GNU_V3)
-		return kctf_corrupt(error, "unknown CTF version byte %u", header->version);
-	if (header->flags & ~KCTF_F_KNOWN)
-		return kctf_corrupt(error, "unknown CTF flags %#x",
-				    header->flags & ~KCTF_F_KNOWN);
-	return 0;
+	if (raw->dialect != &kctf_gnu_v3 || raw->big_endian != KCTF_BIG_ENDIAN ||
+	    kctf_starts_gnu_dict(rest))
+		return false;
+#ifdef KCTF_NATIVE_ONLY
+	return true;
+#else
+	return !archive->symtab.strings.size && !archive->dynsym.strings.size;
+#endif
 }
 
-static int check_sections(const struct kctf_header *header,
-			  struct kctf_error *error)
+/* A .ctf section need not be aligned, though its sections are within it. */
+static int align_body(struct kctf_raw_dict *raw)
 {
-	u64 size = (u64)header->start[KCTF_SEC_STRINGS] + header->strings_size;
+	const struct kctf_bytes *last = &raw->sections[KCTF_SEC_STRINGS];
+	const u8 *body = raw->sections[0].data;
+	size_t size = last->data + last->size - body;
 	unsigned int i;
+	u8 *copy;
 
-	for (i = 0; i < KCTF_SEC_STRINGS; i++) {
-		if (header->start[i] > header->start[i + 1])
-			return kctf_corrupt(error, "the dict's sections are out of order");
-		if (header->start[i] % sizeof(u32))
-			return kctf_corrupt(error, "a section of the dict is misaligned");
-	}
-	if (size > KCTF_MAX_DICT_SIZE)
-		return kctf_fail(error, -E2BIG, "the dict claims %llu bytes; the limit is %u",
-				 size, KCTF_MAX_DICT_SIZE);
+	if (!((uintptr_t)body % sizeof(u32)))
+		return 0;
+	copy = kctf_alloc(size + 1, 1);
+	if (!copy)
+		return -ENOMEM;
+	raw->inflated = memcpy(copy, body, size);
+	for (i = 0; i < KCTF_NR_SECTIONS; i++)
+		raw->sections[i].data = copy + (raw->sections[i].data - body);
 	return 0;
 }
 
-/* Gives what follows the header, inflated and aligned. */
-static int load_body(struct kctf_layer *layer, const struct kctf_header *header,
-		     struct kctf_bytes dict, const u8 **body,
-		     struct kctf_error *error)
-{
-	size_t size = header->start[KCTF_SEC_STRINGS] + header->strings_size;
-	void **buffer = &layer->buffers[KCTF_BUF_BODY];
-	struct kctf_bytes stored = {
-		dict.data + sizeof(*header), dict.size - sizeof(*header)
-	};
-	int err;
-
-	if (header->flags & KCTF_F_COMPRESSED) {
-		err = kctf_inflate(stored, size, buffer, error);
-		*body = *buffer;
-		return err;
-	}
-	if (stored.size < size)
-		return kctf_corrupt(error, "truncated: the dict has %zu of its %zu bytes",
-				    stored.size, size);
-	*body = stored.data;
-	if ((uintptr_t)stored.data % sizeof(u32)) {
-		*buffer = kctf_alloc(size + 1, 1);
-		if (!*buffer)
-			return kctf_no_memory(error);
-		*body = memcpy(*buffer, stored.data, size);
-	}
-	return 0;
-}
-
-static u32 section_words(const struct kctf_header *header, enum kctf_section section)
-{
-	return (header->start[section + 1] - header->start[section]) / sizeof(u32);
-}
-
-static void append_symbols(struct kctf_layer *layer, const u32 *names,
-			   const u32 *types, u32 count)
+static void append_symbols(struct kctf_layer *layer, struct kctf_bytes names,
+			   struct kctf_bytes types)
 {
 	struct kctf_symbol *symbols = layer->buffers[KCTF_BUF_SYMBOLS];
-	u32 i;
+	size_t i;
 
-	for (i = 0; i < count; i++)
-		symbols[layer->nr_symbols++] = (struct kctf_symbol) { names[i], types[i] };
+	for (i = 0; i < names.size / sizeof(u32); i++) {
+		symbols[layer->nr_symbols++] = (struct kctf_symbol) {
+			((const u32 *)names.data)[i], ((const u32 *)types.data)[i]
+		};
+	}
 }
 
-/* Variables, data objects and functions all become one list of symbols. */
-static int gather_symbols(struct kctf_layer *layer, const struct kctf_header *header,
-			  const u8 *body, struct kctf_error *error)
+/* Variables, and the objects and functions that have an index, become one list. */
+static int gather_symbols(struct kctf_layer *layer, const struct kctf_bytes *sections)
 {
-	const u32 *start = header->start;
-	u32 nr_objects = section_words(header, KCTF_SEC_OBJECT_NAMES);
-	u32 nr_functions = section_words(header, KCTF_SEC_FUNCTION_NAMES);
+	size_t indexed = (sections[KCTF_SEC_OBJECT_NAMES].size +
+			  sections[KCTF_SEC_FUNCTION_NAMES].size) / sizeof(u32);
 	struct kctf_symbol *symbols;
 
-	if (!(header->flags & KCTF_F_NEW_FUNC_INFO))
-		nr_functions = 0;
-	if ((nr_objects && nr_objects != section_words(header, KCTF_SEC_OBJECTS)) ||
-	    (nr_functions && nr_functions != section_words(header, KCTF_SEC_FUNCTIONS)))
-		return kctf_corrupt(error, "a symbol section and its index differ in length");
-	if (section_words(header, KCTF_SEC_VARIABLES) % KCTF_WORDS(*symbols))
-		return kctf_corrupt(error, "the variable section ends inside an entry");
-
-	layer->symbols = (const void *)(body + start[KCTF_SEC_VARIABLES]);
-	layer->nr_symbols = section_words(header, KCTF_SEC_VARIABLES) / KCTF_WORDS(*symbols);
-	if (!nr_objects && !nr_functions)
+	layer->symbols = (const void *)sections[KCTF_SEC_VARIABLES].data;
+	layer->nr_symbols = sections[KCTF_SEC_VARIABLES].size / sizeof(*symbols);
+	if (!indexed)
 		return 0;
 
-	symbols = kctf_alloc(layer->nr_symbols + nr_objects + nr_functions,
-			     sizeof(*symbols));
+	symbols = kctf_alloc(layer->nr_symbols + indexed, sizeof(*symbols));
 	if (!symbols)
-		return kctf_no_memory(error);
-	memcpy(symbols, layer->symbols, layer->nr_symbols * sizeof(*symbols));
+		return -ENOMEM;
+	layer->symbols = memcpy(symbols, layer->symbols, layer->nr_symbols * sizeof(*symbols));
 	layer->buffers[KCTF_BUF_SYMBOLS] = symbols;
-	layer->symbols = symbols;
-	append_symbols(layer, (const void *)(body + start[KCTF_SEC_OBJECT_NAMES]),
-		       (const void *)(body + start[KCTF_SEC_OBJECTS]), nr_objects);
-	append_symbols(layer, (const void *)(body + start[KCTF_SEC_FUNCTION_NAMES]),
-		       (const void *)(body + start[KCTF_SEC_FUNCTIONS]), nr_functions);
+	append_symbols(layer, sections[KCTF_SEC_OBJECT_NAMES], sections[KCTF_SEC_OBJECTS]);
+	append_symbols(layer, sections[KCTF_SEC_FUNCTION_NAMES], sections[KCTF_SEC_FUNCTIONS]);
 	return 0;
 }
 
-int kctf_layer_decode(struct kctf_layer *layer, struct kctf_bytes dict,
+static int read_in_place(struct kctf_layer *layer, struct kctf_raw_dict *raw)
+{
+	const struct kctf_bytes *sections = raw->sections;
+
+	if (align_body(raw))
+		return -ENOMEM;
+	layer->buffers[KCTF_BUF_BODY] = raw->inflated;
+	raw->inflated = NULL;
+	layer->types = (const void *)sections[KCTF_SEC_TYPES].data;
+	layer->nr_type_words = sections[KCTF_SEC_TYPES].size / sizeof(u32);
+	layer->strings = (const char *)sections[KCTF_SEC_STRINGS].data;
+	layer->strings_size = sections[KCTF_SEC_STRINGS].size;
+	layer->labels = (const void *)sections[KCTF_SEC_LABELS].data;
+	layer->nr_labels = sections[KCTF_SEC_LABELS].size / sizeof(*layer->labels);
+	return gather_symbols(layer, sections);
+}
+
+static bool has_label(const struct kctf_layer *layer, const char *label)
+{
+	u32 i;
+
+	for (i = 0; i < layer->nr_labels; i++) {
+		if (!strcmp(layer->strings + layer->labels[i].name, label))
+			return true;
+		kctf_layer_pace(i);
+	}
+	return false;
+}
+
+static int check_parent(const struct kctf_raw_dict *child, const struct kctf_layer *parent,
+			struct kctf_error *error)
+{
+	struct kctf_bytes strings = child->sections[KCTF_SEC_STRINGS];
+	const char *name = kctf_bytes_string(strings, child->parent_name);
+	const char *label = kctf_bytes_string(strings, child->parent_label);
+
+	if (!name || !label)
+		return kctf_corrupt(error, "the parent's name or label is outside the string table");
+	if (!parent)
+		return kctf_corrupt(error, "this dict is a child of \"%.64s\", and its parent is missing; ctftool takes one with --parent",
+				    name);
+	if (child->dialect->magic != parent->magic)
+		return kctf_corrupt(error, "wrong parent: it is %s, and this child of \"%.64s\" is %s",
+				    parent->dialect, name, child->dialect->name);
+	if (*label && !has_label(parent, label))
+		return kctf_corrupt(error, "wrong parent: this child needs the \"%.64s\" that has label \"%.64s\"",
+				    name, label);
+	return 0;
+}
+
+static int decode(struct kctf_layer *layer, const struct kctf_archive *archive,
+		  struct kctf_raw_dict *raw, struct kctf_bytes rest, struct kctf_error *error)
+{
+	bool order_is_open = raw->dialect == &kctf_gnu_v3 && !(raw->flags & KCTF_F_ARRAYS_IN_ORDER);
+
+	layer->dialect = raw->dialect->name;
+	layer->magic = raw->dialect->magic;
+	/* Only GCC's own output can be backwards; ctfconvert keeps GCC's .comment. */
+	layer->stored_array_order = order_is_open ? archive->array_order : KCTF_ARRAYS_IN_ORDER;
+	if (!can_read_in_place(archive, raw, rest))
+		return kctf_layer_translate(layer, archive, raw, rest, error);
+	return read_in_place(layer, raw) ? kctf_no_memory(error) : 0;
+}
+
+int kctf_layer_decode(struct kctf_layer *layer, const struct kctf_archive *archive,
+		      struct kctf_bytes dict, const struct kctf_layer *parent,
 		      struct kctf_error *error)
 {
-	struct kctf_header header;
-	const u8 *body;
-	int err;
+	struct kctf_raw_dict raw;
+	int err = kctf_raw_dict_read(&raw, &dict, error);
 
-	err = read_header(&header, dict, error) ?:
-	      check_sections(&header, error) ?:
-	      load_body(layer, &header, dict, &body, error);
-	if (err)
-		return err;
-
-	layer->is_child = header.parent_name;
-	if (header.flags & KCTF_F_ARRAYS_IN_ORDER)
-		layer->arrays_reversed = false;
-	layer->types = (const void *)(body + header.start[KCTF_SEC_TYPES]);
-	layer->nr_type_words = section_words(&header, KCTF_SEC_TYPES);
-	layer->strings = (const char *)body + header.start[KCTF_SEC_STRINGS];
-	layer->strings_size = header.strings_size;
-	return gather_symbols(layer, &header, body, error);
+	if (!err && raw.parent_name) {
+		layer->is_child = true;
+		layer->parent = parent;
+		err = check_parent(&raw, parent, error);
+	}
+	err = err ?: decode(layer, archive, &raw, dict, error);
+	kctf_free(raw.inflated);
+	return err;
 }

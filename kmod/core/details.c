@@ -91,7 +91,7 @@ int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 		return 0;
 	if (size > KCTF_MAX_DICT_SIZE)
 		goto corrupt;
-	err = kctf_inflate(packed, size, buffer, error);
+	err = kctf_inflate(&packed, size, buffer, error);
 	if (err == -ENOMEM)
 		return err;
 	if (!err && parse(layer, (struct kctf_bytes) { *buffer, size }))

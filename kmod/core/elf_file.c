@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds sections by name in an ELF file of either class and byte order. */
+/* Finds sections and symbols in an ELF file of either class and byte order. */
 
 #include "elf_file.h"
 
@@ -7,8 +7,13 @@
 #define IDENT_DATA		5
 #define IDENT_SIZE		16
 #define SECTION_INDEX_ESCAPE	0xffff
+#define SECTION_INDEX_ABSOLUTE	0xfff1
+#define SECTION_TYPE_SYMTAB	2
 #define SECTION_TYPE_NOBITS	8
+#define SECTION_TYPE_DYNSYM	11
 #define SECTION_FLAG_COMPRESSED	0x800
+#define SYMBOL_TYPE_OBJECT	1
+#define SYMBOL_TYPE_FUNCTION	2
 
 /* The classes order these fields alike, and differ in the size of a word. */
 #define FILE_SECTIONS_AT(word)		(24 + 2 * (word))
@@ -145,4 +150,68 @@ int kctf_elf_section(const struct kctf_elf *elf, const char *name,
 		break;
 	}
 	return 0;
+}
+
+/* Leaves @symbols empty unless the file has a sound table of that sort. */
+void kctf_elf_symbols(const struct kctf_elf *elf, bool dynamic, struct kctf_elf_symbols *symbols)
+{
+	struct kctf_elf_symbols found = { .word_size = elf->word_size, .big_endian = elf->big_endian };
+	u32 i;
+
+	*symbols = found;
+	for (i = 1; i < elf->nr_sections; i++) {
+		struct section table = read_section(elf, i), strings;
+
+		if (table.type != (dynamic ? SECTION_TYPE_DYNSYM : SECTION_TYPE_SYMTAB) ||
+		    table.link >= elf->nr_sections)
+			continue;
+		strings = read_section(elf, table.link);
+		if (kctf_bytes_slice(elf->file, table.offset, table.size, &found.table) &&
+		    kctf_bytes_slice(elf->file, strings.offset, strings.size, &found.strings))
+			*symbols = found;
+		return;
+	}
+}
+
+bool kctf_elf_links_to_dynsym(const struct kctf_elf *elf, const char *name)
+{
+	u32 i;
+
+	for (i = 1; i < elf->nr_sections; i++) {
+		struct section section = read_section(elf, i);
+
+		if (section_is_named(elf, &section, name))
+			return section.link < elf->nr_sections &&
+			       read_section(elf, section.link).type == SECTION_TYPE_DYNSYM;
+	}
+	return false;
+}
+
+/* Return: false once @index is past the table. */
+bool kctf_elf_symbol(const struct kctf_elf_symbols *symbols, size_t index,
+		     struct kctf_elf_symbol *symbol)
+{
+	bool is_64 = symbols->word_size == 8, big = symbols->big_endian;
+	size_t size = is_64 ? 24 : 16;
+	struct kctf_bytes entry;
+	const u8 *info;
+	u32 name, section;
+	u64 value;
+
+	if (!kctf_bytes_slice(symbols->table, (u64)index * size, size, &entry))
+		return false;
+	name = kctf_read_uint(entry.data, 4, big);
+	value = kctf_read_uint(entry.data + symbols->word_size, symbols->word_size, big);
+	info = entry.data + (is_64 ? 4 : 12);
+	section = kctf_read_uint(info + 2, 2, big);
+
+	*symbol = (struct kctf_elf_symbol) {
+		.name = kctf_bytes_name(symbols->strings, name),
+		.has_name = name,
+		.is_defined = section,
+		.is_object = (*info & 0xf) == SYMBOL_TYPE_OBJECT,
+		.is_function = (*info & 0xf) == SYMBOL_TYPE_FUNCTION,
+		.is_absolute_zero = section == SECTION_INDEX_ABSOLUTE && !value,
+	};
+	return true;
 }

@@ -23,17 +23,17 @@ static int run_stream(z_stream *stream, size_t size)
 	return status;
 }
 
-/* Inflates a zlib stream of exactly @size bytes into a new allocation. */
-int kctf_inflate(struct kctf_bytes packed, size_t size, void **inflated,
+/* Takes a zlib stream of exactly @size bytes from @packed, into a new allocation. */
+int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 		 struct kctf_error *error)
 {
-	z_stream stream = { .next_in = packed.data, .avail_in = packed.size };
+	z_stream stream = { .next_in = packed->data, .avail_in = packed->size };
 	int status;
 	u8 *out;
 
-	if (size / BEST_RATIO > packed.size)
+	if (size / BEST_RATIO > packed->size)
 		return kctf_corrupt(error, "%zu compressed bytes cannot hold the %zu that the header claims",
-				    packed.size, size);
+				    packed->size, size);
 	out = kctf_alloc(size + 1, 1);
 	if (!out)
 		return kctf_no_memory(error);
@@ -44,6 +44,7 @@ int kctf_inflate(struct kctf_bytes packed, size_t size, void **inflated,
 		status = run_stream(&stream, size);
 	kctf_zlib_end(&stream);
 	if (status == Z_STREAM_END && stream.total_out == size) {
+		kctf_bytes_from(*packed, stream.total_in, packed);
 		*inflated = out;
 		return 0;
 	}

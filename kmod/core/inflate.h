@@ -5,7 +5,7 @@
 #include "bytes.h"
 #include "error.h"
 
-int kctf_inflate(struct kctf_bytes packed, size_t size, void **inflated,
+int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 		 struct kctf_error *error);
 
 #endif /* KCTF_INFLATE_H */

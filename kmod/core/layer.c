@@ -19,21 +19,41 @@
 
 #include "layer.h"
 
-/* A bare dict does not give the size of a pointer, but a long has the same. */
-static u8 guess_pointer_size(const struct kctf_layer *layer)
+/* Whether some member that is a pointer has only four bytes to itself. */
+static bool has_short_pointer(const struct kctf_layer *layer, const struct kctf_record *record)
+{
+	u32 i, count = kctf_record_count(record);
+
+	for (i = 0; i < count; i++) {
+		const struct kctf_field *field = kctf_record_field(record, i);
+		u64 end = i + 1 < count ?
+			  kctf_field_bit_offset(record, kctf_record_field(record, i + 1)) :
+			  kctf_record_size(record) * 8;
+
+		if (field->type && end - kctf_field_bit_offset(record, field) == 32 &&
+		    kctf_record_kind(kctf_layer_record(layer, field->type)) == KCTF_K_POINTER)
+			return true;
+	}
+	return false;
+}
+
+/* With no ELF file to give the size of a pointer, a parent's structs and longs show it. */
+static u8 guess_pointer_size(const struct kctf_layer *layer, u8 size)
 {
 	u32 index;
 
 	for (index = 1; index <= layer->nr_types; index++) {
 		const struct kctf_record *record = kctf_layer_record(layer, index);
+		enum kctf_record_kind kind = kctf_record_kind(record);
 
-		if (kctf_record_kind(record) == KCTF_K_INTEGER &&
-		    (record->size == 4 || record->size == 8) &&
+		if (kind == KCTF_K_STRUCT && has_short_pointer(layer, record))
+			return 4;
+		if (kind == KCTF_K_INTEGER && (record->size == 4 || record->size == 8) &&
 		    kctf_spelling_is_long(kctf_spelling_of(layer->strings + record->name)))
-			return record->size;
+			size = record->size;
 		kctf_layer_pace(index);
 	}
-	return sizeof(void *);
+	return size;
 }
 
 static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archive,
@@ -42,28 +62,20 @@ static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archi
 {
 	int err;
 
-	err = kctf_layer_decode(layer, entry->dict, error);
-	if (err)
-		return err;
-	if (layer->is_child) {
-		if (!parent)
-			return kctf_corrupt(error, "this dict is a child, and its parent is missing");
-		layer->parent = parent;
-		layer->pointer_size = parent->pointer_size;
-	}
-
-	err = kctf_layer_locate_types(layer, error) ?:
+	err = kctf_layer_decode(layer, archive, entry->dict, parent, error) ?:
+	      kctf_layer_locate_types(layer, error) ?:
 	      kctf_layer_check_references(layer, error) ?:
 	      kctf_layer_check_chains(layer, error);
-	if (!err && layer->arrays_reversed)
+	if (!err && layer->stored_array_order == KCTF_ARRAYS_REVERSED)
 		err = kctf_layer_reorder_arrays(layer, error);
 	if (!err && archive->from_ctftool)
 		err = kctf_layer_add_details(layer, entry->notes, error);
 	if (err)
 		return err;
 
+	layer->pointer_size = layer->parent ? layer->parent->pointer_size : archive->pointer_size;
 	if (!layer->pointer_size)
-		layer->pointer_size = guess_pointer_size(layer);
+		layer->pointer_size = guess_pointer_size(layer, archive->claims_ilp32 ? 4 : 8);
 	return kctf_layer_index_names(layer, error) ?:
 	       kctf_layer_index_fields(layer, error);
 }
@@ -84,9 +96,6 @@ int kctf_layer_open(const struct kctf_archive *archive,
 
 	if (!layer)
 		return kctf_no_memory(error);
-	layer->pointer_size = archive->pointer_size;
-	layer->arrays_reversed = archive->array_order == KCTF_ARRAYS_REVERSED;
-
 	err = fill_layer(layer, archive, entry, parent, error);
 	if (err) {
 		kctf_layer_close(layer);

@@ -24,6 +24,7 @@ enum kctf_buffer {
 	KCTF_BUF_BODY,
 	KCTF_BUF_TYPES,
 	KCTF_BUF_SYMBOLS,
+	KCTF_BUF_LABELS,
 	KCTF_BUF_DETAILS,
 	KCTF_NR_BUFFERS
 };
@@ -42,7 +43,14 @@ struct kctf_layer {
 	u32 nr_symbols;
 	u8 pointer_size;
 	bool is_child;
-	bool arrays_reversed;	/* in the file; they are in order here */
+
+	/* What the file was like. Only a child's decoding and reports look at these. */
+	u16 magic;
+	enum kctf_array_order stored_array_order;
+	const char *dialect;
+	const struct kctf_symbol *labels;
+	u32 nr_labels;
+
 	const struct kctf_layer *parent;
 	struct kctf_details details;
 	void *buffers[KCTF_NR_BUFFERS];
@@ -57,7 +65,8 @@ int kctf_layer_open(const struct kctf_archive *archive,
 void kctf_layer_close(struct kctf_layer *layer);
 
 /* The stages of opening, in order. */
-int kctf_layer_decode(struct kctf_layer *layer, struct kctf_bytes dict,
+int kctf_layer_decode(struct kctf_layer *layer, const struct kctf_archive *archive,
+		      struct kctf_bytes dict, const struct kctf_layer *parent,
 		      struct kctf_error *error);
 int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error);
 int kctf_layer_check_references(const struct kctf_layer *layer,

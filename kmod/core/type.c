@@ -30,6 +30,14 @@ static s64 scale_size(s64 size, u64 count)
 	return total;
 }
 
+/* GCC and libctf round i386's long double, of 12 bytes, up to a power of two. */
+static u64 float_size(const struct kctf_record *record)
+{
+	u32 bits = KCTF_ENCODING_BITS(*(const u32 *)kctf_record_data(record));
+
+	return bits == 96 || bits == 2 * 96 ? bits / 8 : kctf_record_size(record);
+}
+
 s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
 {
 	s64 count = 1;
@@ -50,12 +58,13 @@ s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
 			break;
 		case KCTF_K_POINTER:
 			return scale_size(count, dict->pointer_size);
+		case KCTF_K_FLOAT:
+			return scale_size(count, float_size(record));
 		case KCTF_K_INTEGER:
 			/* void */
 			if (!record->size)
 				return -ENODATA;
 			fallthrough;
-		case KCTF_K_FLOAT:
 		case KCTF_K_STRUCT:
 		case KCTF_K_UNION:
 		case KCTF_K_ENUM:

@@ -95,7 +95,7 @@ static bool id_is_valid(const struct kctf_layer *layer, u32 id)
 	return id <= (layer->is_child ? layer->parent : layer)->nr_types;
 }
 
-#define BAD_NAME	"has a name outside the string table"
+#define BAD_NAME	"has a name outside the string table; if this dict came out of an ELF file, give that file"
 #define BAD_ID		"refers to a type that does not exist"
 
 static const char *fault_in_fields(const struct kctf_layer *layer,
@@ -197,8 +197,9 @@ int kctf_layer_check_references(const struct kctf_layer *layer,
 		const char *fault = fault_in_record(layer, kctf_layer_record(layer, i));
 
 		if (fault)
-			return kctf_corrupt(error, "type %#x %s",
-					    kctf_layer_id(layer, i), fault);
+			return kctf_corrupt(error, "type %#x %s%s", kctf_layer_id(layer, i), fault,
+					    layer->is_child && !strcmp(fault, BAD_ID) ?
+					    "; is this the wrong parent?" : "");
 		kctf_layer_pace(i);
 	}
 	for (i = 0; i < layer->nr_symbols; i++) {
@@ -207,6 +208,10 @@ int kctf_layer_check_references(const struct kctf_layer *layer,
 		if (!id_is_valid(layer, layer->symbols[i].type))
 			return kctf_corrupt(error, "symbol %u " BAD_ID, i);
 		kctf_layer_pace(i);
+	}
+	for (i = 0; i < layer->nr_labels; i++) {
+		if (!name_is_valid(layer, layer->labels[i].name))
+			return kctf_corrupt(error, "label %u " BAD_NAME, i);
 	}
 	return 0;
 }

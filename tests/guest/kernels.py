@@ -42,13 +42,17 @@ class Kernel:
         path.mkdir(parents=True, exist_ok=True)
         return path
 
+    def make(self, work, *variables):
+        """A compiler warning is an error."""
+        link_sources(work)
+        run("make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir, f"M={work}",
+            *variables, "KCFLAGS=-Werror", "modules",
+            env={"PATH": os.environ["PATH"]})
+
     @functools.cache
     def own_modules(self, with_tests):
-        """kctf.ko, and the test modules. A compiler warning is an error."""
-        link_sources(self.work)
-        run("make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir,
-            f"M={self.work}", f"KCTF_TESTS={'m' if with_tests else ''}",
-            "KCFLAGS=-Werror", "modules", env={"PATH": os.environ["PATH"]})
+        """kctf.ko, and the test modules."""
+        self.make(self.work, *["KCTF_TESTS=m"] * with_tests)
         return sorted(self.work.glob("**/*.ko" if with_tests else "*.ko"))
 
     @functools.cached_property

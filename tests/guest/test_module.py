@@ -6,7 +6,8 @@ import re
 from guest.kernels import kernel
 from guest.qemu import HERE
 from guest.relay import GuestCases, with_corrupt_member
-from host.ctf_writer import Dict, locate_members
+from host import samples
+from host.ctf_writer import DIALECTS, Dict, locate_members
 from support import BUILD, run
 
 
@@ -79,9 +80,24 @@ class Stock612(OnStockKernels, GuestCases):
 class Gctf(OnEveryKernel, GuestCases):
     kernel_name, other_name = "gctf", "6.12"
 
+    def dialect_files(self):
+        """Each is installed as a module's types, which KUnit then asks for."""
+        return {
+            f"lib/modules/{self.kernel.release}/ctf/{dialect}_{suffix}.ctf":
+            samples.in_elf(dialect, order, bits, compress=bits == 32)
+            for dialect in DIALECTS
+            for suffix, order, bits in [("le64", "<", 64), ("be32", ">", 32)]}
+
+    def test_native_only_build(self):
+        work = self.kernel.work.with_name(f"{self.kernel.work.name}-native")
+        self.kernel.make(work, "KCTF_DIALECTS=native")
+        self.assertNotIn("translate", run("nm", work / "kctf.ko"))
+        self.run_cases(self.kernel, "native_only", {
+            **self.dialect_files(), "kctf.ko": work / "kctf.ko"})
+
     def test_kunit(self):
         log = self.boot(self.kernel, "insmod /kctf.ko && insmod /kctf_test.ko "
-                        "&& rmmod kctf_test kctf").log
+                        "&& rmmod kctf_test kctf", self.dialect_files()).log
         ktap = log[log.rindex("\nKTAP version 1"):]
         suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
         print(*re.findall(r"^(?:KTAP|1\.\.|# \w+: pass|(?:not )?ok ).*", ktap,

@@ -5,6 +5,7 @@ import collections
 import subprocess
 
 from guest.kernels import kernel
+from host.reference_dumps import compare_with_dump, parse_objdump
 from support import BUILD, Cases, ask, ctftool, run
 
 
@@ -45,6 +46,13 @@ class RealTree(Cases):
                         [f"{module}/sizeof/{name}"]).values()
             self.assertTrue(f"struct {name} (size {int(size):#x})" in dump)
         self.assertTrue("ext2_iget -> " in dump)
+
+    def test_libctf_reads_every_record_as_kctf_does(self):
+        differences, self.figures = compare_with_dump(
+            self.kernel.archive, parse_objdump(run(
+                "objdump", "--ctf=.ctf", "--ctf-parent=shared_ctf",
+                self.kernel.archive)))
+        self.assertEqual(differences, [])
 
     def test_a_sanitised_build_writes_the_same_bytes(self):
         done = ctftool("build", "--tree", self.kernel.kdir,

@@ -1,73 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * ask FILE: answers many queries in one process. Each line of input is
- * "MODULE/QUESTION/QUERY", as in ctffs, or "MODULE/QUESTION" for a listing; an
- * empty MODULE is the default one. Each reply is "=TEXT" or "!ERRNO", then a NUL.
+ * ask FILE [PARENT]: answers many queries in one process, with the core alone. Each
+ * line of input is "MODULE/QUESTION/QUERY", as in ctffs, or "MODULE/QUESTION" for a
+ * listing; an empty MODULE is the default one. Each reply is "=TEXT" or "!ERRNO",
+ * and then a NUL.
  */
 
-#include "file.h"
-#include "source.h"
+#include <err.h>
+
 #include "core/answer.h"
 #include "core/names.h"
 
-static void list(const struct kctf_dict *dict, const struct kctf_question *question)
-{
-	const char *name;
-	u32 position;
+#define MAX_FILE_SIZE (64 << 20)
 
-	putchar('=');
-	for (position = 0; (name = kctf_names_list(dict, question->class, &position)); position++)
-		puts(name);
+struct file {
+	struct kctf_archive archive;
+	struct kctf_layer *layers[KCTF_MAX_DICTS];
+	u8 *data;
+};
+
+static struct file files[2];
+
+static void open_file(struct file *file, const char *path)
+{
+	FILE *stream = fopen(path, "rb");
+	struct kctf_error error;
+	size_t size;
+
+	if (!stream)
+		err(2, "%s", path);
+	file->data = malloc(MAX_FILE_SIZE);
+	size = fread(file->data, 1, MAX_FILE_SIZE, stream);
+	fclose(stream);
+	file->data = realloc(file->data, size);
+	if (kctf_archive_open(&file->archive, (struct kctf_bytes) { file->data, size }, &error))
+		errx(2, "%s: %s", path, error.text);
 }
 
-static int reply(struct input *file, char **parts)
+static int get_layer(struct file *file, const struct kctf_entry *entry,
+		     const struct kctf_layer *parent, struct kctf_layer **layer)
+{
+	struct kctf_layer **kept;
+	struct kctf_error error;
+	int failure;
+
+	*layer = NULL;
+	if (!entry)
+		return 0;
+	kept = &file->layers[entry - file->archive.entries];
+	failure = *kept ? 0 : kctf_layer_open(&file->archive, entry, parent, kept, &error);
+	*layer = *kept;
+	return failure;
+}
+
+static int get_view(const char *module, struct kctf_dict *dict)
+{
+	struct file *base = files[1].data ? &files[1] : files;
+	const struct kctf_entry *entry = files->archive.vmlinux ?: files->archive.parent;
+	struct kctf_layer *parent, *own, *vmlinux;
+	int failure;
+
+	if (*module)
+		entry = kctf_archive_find(&files->archive, module);
+	if (!entry)
+		return -ENOENT;
+	failure = get_layer(base, base->archive.parent, NULL, &parent) ?:
+		  get_layer(files, entry, parent, &own);
+	if (failure)
+		return failure;
+	failure = get_layer(base, base->archive.vmlinux, parent, &vmlinux);
+	kctf_dict_init(dict, own, parent, vmlinux);
+	dict->lacks_vmlinux = failure;
+	return 0;
+}
+
+static int reply(char *line)
 {
 	static char buffer[2 * KCTF_MAX_TEXT];
 	struct kctf_text text = { .buffer = buffer, .size = sizeof(buffer) };
-	const struct kctf_question *question = kctf_question_find(parts[1]);
-	const struct kctf_entry *entry = file->archive.vmlinux ?: file->archive.parent;
-	struct kctf_error error;
+	const char *module = strsep(&line, "/"), *name;
+	const struct kctf_question *question = kctf_question_find(strsep(&line, "/"));
 	struct kctf_dict dict;
 	struct kctf_scan scan;
-	int err;
+	int failure = get_view(module, &dict);
+	u32 at;
 
-	if (*parts[0])
-		entry = kctf_archive_find(&file->archive, parts[0]);
-	if (!entry || !question)
-		return -ENOENT;
-	err = input_view(file, entry, &dict, &error);
-	if (err)
-		return err;
-	if (!parts[2]) {
-		list(&dict, question);
-		return 0;
-	}
-	err = kctf_answer(question, &dict, parts[2], &scan, &text);
-	if (!err)
-		printf("=%.*s", (int)text.len, buffer);
-	return err;
+	if (!failure && line)
+		failure = kctf_answer(question, &dict, line, &scan, &text);
+	if (failure)
+		return failure;
+	printf("=%.*s", (int)text.len, buffer);
+	for (at = 0; !line && (name = kctf_names_list(&dict, question->class, &at)); at++)
+		puts(name);
+	return 0;
 }
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GBytes) contents = file_read(argv[1]);
-	g_auto(GStrv) lines = file_read_lines("-");
-	struct kctf_error error;
-	struct input *file;
-	char **line;
-	int err;
+	static char line[2 * KCTF_MAX_QUERY];
+	int i;
 
-	file = input_open(argv[1], contents, &err, &error);
-	if (!file)
-		die("%s", error.text);
-	for (line = lines; *line; line++) {
-		g_auto(GStrv) parts = g_strsplit(*line, "/", 3);
+	for (i = 1; i < argc && i <= 2; i++)
+		open_file(&files[i - 1], argv[i]);
+	while (fgets(line, sizeof(line), stdin)) {
+		int failure;
 
-		err = reply(file, parts);
-		if (err)
-			printf("!%s", strerrorname_np(-err));
+		line[strcspn(line, "\n")] = '\0';
+		failure = reply(line);
+		if (failure)
+			printf("!%s", strerrorname_np(-failure));
 		putchar('\0');
 	}
-	input_close(file);
 	return 0;
 }

@@ -6,16 +6,32 @@ HOST_TEST_PROGRAMS := $(addprefix build/asan/,ctftool ask damage)
 GUEST_TEST_PROGRAMS := build/ctftool build/asan/ctftool build/asan/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf
 
-CORE_ASAN := $(CORE_SOURCES:%.c=build/asan/obj/%.o)
 READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
 
 $(HOST_TEST_PROGRAMS) $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 
-build/asan/ask: $(patsubst %.c,build/asan/obj/%.o,tests/host/ask.c $(READER_SOURCES))
-	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
+# These two use only the core, so they are also built as 32-bit and as big-endian
+# programs, which run under qemu-user.
+ASK_SOURCES := tests/host/ask.c $(CORE_SOURCES)
+DAMAGE_SOURCES := tests/host/damage.c tests/host/exercise.c $(CORE_SOURCES)
+%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray
 
-build/asan/damage: $(addprefix build/asan/obj/tests/host/,damage.o exercise.o) $(CORE_ASAN)
-	$(call say,LD,$@)$(CC) $(SANITIZE) $^ -Wl,--wrap=calloc,--wrap=reallocarray -lz -o $@
+build/asan/ask: $(ASK_SOURCES:%.c=build/asan/obj/%.o)
+build/asan/damage: $(DAMAGE_SOURCES:%.c=build/asan/obj/%.o)
+build/asan/ask build/asan/damage:
+	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(WRAP) -lz -o $@
+
+MACHINES := i686 s390x
+CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/$(machine)/damage)
+
+$(MACHINES:%=build/%/ask): $(ASK_SOURCES)
+$(MACHINES:%=build/%/damage): $(DAMAGE_SOURCES)
+$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h) | need-cross
+	@mkdir -p $(@D)
+	$(call say,CC,$@)$(notdir $(@D))-linux-gnu-gcc $(CORE_FLAGS) $(WARNINGS) -Werror -O2 \
+		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \
+		$(filter %.c,$^) $(WRAP) -o $@ \
+		"$$(tests/host/foreign_zlib.sh $(subst i686,i386,$(notdir $(@D))))"
 
 build/compare-with-libctf: \
 	$(patsubst %.c,build/obj/%.o,tests/host/compare_with_libctf.c $(READER_SOURCES))

@@ -3,8 +3,9 @@
 
 import struct
 
+from host import samples
 from host.ctf_writer import CHILD, UNION, Dict, archive, words
-from support import BUILD, Cases, run
+from support import Cases, core_program, run
 
 SOURCE = """
 struct node; enum e { A, B = -1 }; typedef const char *text;
@@ -145,10 +146,12 @@ class Damage(Cases):
         yield self.write("archive", archive({
             "shared_ctf": parent, "vmlinux": child,
             "packed": child.pack(compress=True)}))
+        for dialect, order in ("illumos_v2", ">"), ("gnu_v2", "<"):
+            yield self.write(dialect, samples.in_elf(dialect, order, 32))
 
     def damage(self, how):
         """Returns how many variants opened, and how many were refused."""
-        counts = [run(BUILD / "asan/damage", how, path).split()[::2]
+        counts = [run(*core_program("damage"), how, path).split()[::2]
                   for path in self.seeds()]
         opened, refused = (sum(map(int, column)) for column in zip(*counts))
         self.figures = f"{opened} opened, {refused} refused"

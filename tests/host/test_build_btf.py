@@ -10,7 +10,7 @@ import subprocess
 
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
-from support import BUILD, Cases, ask, ctftool, run
+from support import BUILD, Cases, ask, core_program, ctftool, run
 
 RELEASE = "6.99.0-test"
 
@@ -170,7 +170,7 @@ class FromBtf(Cases):
                                                    ("p", self.long)))
         self.build("--btf", self.vmlinux())
         for how in "mutate", "starve":
-            self.assertRegex(run(BUILD / "asan/damage", how, self.output),
+            self.assertRegex(run(*core_program("damage"), how, self.output),
                              r"^[1-9]\d* opened, [1-9]\d* refused")
         data = self.output.read_bytes().replace(b"kctf\1", b"kctf\2")
         self.assert_refused(self.write("newer", data), "format 2 is unknown")

@@ -110,7 +110,7 @@ static struct kunit_case api_cases[] = {
 static struct kunit_suite api_suite = {
 	.name = "kctf_api",
 	.init = get_vmlinux,
-	.exit = put_vmlinux,
+	.exit = put_dict,
 	.test_cases = api_cases,
 };
 kunit_test_suite(api_suite);

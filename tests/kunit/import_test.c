@@ -78,7 +78,7 @@ static struct kunit_case import_cases[] = {
 static struct kunit_suite import_suite = {
 	.name = "kctf_import",
 	.init = get_vmlinux,
-	.exit = put_vmlinux,
+	.exit = put_dict,
 	.test_cases = import_cases,
 };
 kunit_test_suite(import_suite);

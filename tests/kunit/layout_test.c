@@ -144,7 +144,7 @@ static struct kunit_case layout_cases[] = {
 static struct kunit_suite layout_suite = {
 	.name = "kctf_layout",
 	.init = get_vmlinux,
-	.exit = put_vmlinux,
+	.exit = put_dict,
 	.test_cases = layout_cases,
 };
 kunit_test_suite(layout_suite);

@@ -12,7 +12,7 @@ static inline int get_vmlinux(struct kunit *test)
 	return PTR_ERR_OR_ZERO(test->priv);
 }
 
-static inline void put_vmlinux(struct kunit *test)
+static inline void put_dict(struct kunit *test)
 {
 	kctf_dict_put(test->priv);
 }

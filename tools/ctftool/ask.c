@@ -9,6 +9,15 @@
 typedef int answer_fn(const struct invocation *invocation, const struct kctf_dict *dict,
 		      const char *query, struct kctf_scan *scan, struct kctf_text *text);
 
+static void warn_of_array_order(const struct kctf_dict *dict, const char *query,
+				const struct kctf_text *answer)
+{
+	if ((strchr(query, '[') || memmem(answer->buffer, answer->len, "][", 2)) &&
+	    (has_doubtful_arrays(dict->layers[own_place(dict)]) ||
+	     has_doubtful_arrays(dict->layers[KCTF_PLACE_PARENT])))
+		complain("warning: " DOUBTFUL_ARRAYS);
+}
+
 static enum exit_status run_query(const struct invocation *invocation, answer_fn *answer)
 {
 	/* "ctftool sizeof struct page" needs no quotes. */
@@ -31,6 +40,7 @@ static enum exit_status run_query(const struct invocation *invocation, answer_fn
 		text = (struct kctf_text) { .buffer = g_malloc(text.len), .size = text.len };
 		answer(invocation, &source.dict, query, &scan, &text);
 		fwrite(text.buffer, 1, text.len, stdout);
+		warn_of_array_order(&source.dict, query, &text);
 		g_free(text.buffer);
 	}
 	source_close(&source);

@@ -17,6 +17,7 @@ struct options {
 	const char *file;
 	const char *module;
 	const char *parent;
+	const char *array_order;
 	const char *output;
 	const char *tree;
 	const char *image;
@@ -37,6 +38,8 @@ void clear_progress(void);
 
 enum exit_status command_ask(const struct invocation *invocation);
 enum exit_status command_show(const struct invocation *invocation);
+enum exit_status command_check(const struct invocation *invocation);
+enum exit_status command_dump(const struct invocation *invocation);
 enum exit_status command_build(const struct invocation *invocation);
 enum exit_status command_install(const struct invocation *invocation);
 

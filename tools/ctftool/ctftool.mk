@@ -15,9 +15,9 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 
 # The core is kernel code, and relies on the kernel's aliasing rules.
+CORE_FLAGS := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ikmod
 # pkg-config runs in the recipe, after the packages have been installed.
-HOST_FLAGS = -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-DKCTF_VERSION='"$(VERSION)"' -Itools/ctftool -Ikmod \
+HOST_FLAGS = -Itools/ctftool $(CORE_FLAGS) -DKCTF_VERSION='"$(VERSION)"' \
 	$$(pkg-config --cflags $(TOOL_PACKAGES) | sed 's/-I/-isystem /g') $(CPPFLAGS)
 TOOL_LIBS = $$(pkg-config --libs $(TOOL_PACKAGES))
 

@@ -67,8 +67,13 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 	const struct kctf_layer *parent, *own, *vmlinux = NULL;
 	int err;
 
-	err = get_layer(base, base->archive.parent, NULL, &parent, error) ?:
-	      get_layer(file, entry, parent, &own, error);
+	err = get_layer(base, base->archive.parent, NULL, &parent, error);
+	if (err && base != file) {
+		struct kctf_error cause = *error;
+
+		return kctf_fail(error, err, "its parent, %.64s: %s", base->path, cause.text);
+	}
+	err = err ?: get_layer(file, entry, parent, &own, error);
 	if (err)
 		return err;
 	/* A corrupt vmlinux child fails alone, as it does in the kernel. */
@@ -76,4 +81,23 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 	kctf_dict_init(dict, own, parent, own == parent ? NULL : vmlinux);
 	dict->lacks_vmlinux = err && own != parent;
 	return 0;
+}
+
+/* Whether an answer could depend on an order of dimensions that is not known. */
+bool has_doubtful_arrays(const struct kctf_layer *layer)
+{
+	struct kctf_dict view;
+	u32 index;
+
+	if (!layer || layer->stored_array_order != KCTF_ARRAYS_UNKNOWN)
+		return false;
+	kctf_dict_init(&view, layer, NULL, NULL);
+	for (index = 1; index <= layer->nr_types; index++) {
+		u32 id = kctf_layer_id(layer, index);
+
+		if (kctf_id_kind(&view, id) == KCTF_K_ARRAY &&
+		    kctf_id_kind(&view, kctf_id_target(&view, id)) == KCTF_K_ARRAY)
+			return true;
+	}
+	return false;
 }

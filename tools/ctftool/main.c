@@ -19,6 +19,8 @@ static const struct command commands[] = {
 	{ "value", command_ask, "ENUMERATOR", "value of an enum constant", "PIDTYPE_SID" },
 	{ "at", command_ask, "TYPE+OFFSET", "members that cover a byte", "task_struct+0x18" },
 	{ "show", command_show, "NAME", "C definition, with offsets and sizes", "vfs_read" },
+	{ "check", command_check, "", "validate, and report impossible layouts", "-f module.ko" },
+	{ "dump", command_dump, "", "print every record", "-m xfs" },
 	{ "build", command_build, "[SOURCE]", "make an archive; by default, the running kernel's",
 	  "--image /boot/vmlinuz-RELEASE --modules /lib/modules/RELEASE" },
 	{ "install", command_install, "MODULE.ko...", "add the types of out-of-tree modules",
@@ -27,6 +29,7 @@ static const struct command commands[] = {
 
 enum long_option {
 	OPT_PARENT = 256,
+	OPT_ARRAY_ORDER,
 	OPT_TREE,
 	OPT_IMAGE,
 	OPT_MODULES,
@@ -37,6 +40,7 @@ static const struct option long_options[] = {
 	{ "file", required_argument, NULL, 'f' },
 	{ "module", required_argument, NULL, 'm' },
 	{ "parent", required_argument, NULL, OPT_PARENT },
+	{ "array-order", required_argument, NULL, OPT_ARRAY_ORDER },
 	{ "output", required_argument, NULL, 'o' },
 	{ "tree", required_argument, NULL, OPT_TREE },
 	{ "image", required_argument, NULL, OPT_IMAGE },
@@ -60,6 +64,8 @@ static void print_help(void)
 	     "  -f, --file FILE     read an ELF file, archive or dict, not the running kernel\n"
 	     "  -m, --module NAME   see types as this module does (default: vmlinux)\n"
 	     "      --parent FILE   the parent of a child dict\n"
+	     "      --array-order c|reversed\n"
+	     "                      how FILE stores a[2][3]; GCC before 14 reverses it\n"
 	     "  -o, --output FILE   where build or install writes\n"
 	     "  -h, --help          print this text\n"
 	     "  -V, --version       print the version\n\n"
@@ -89,6 +95,9 @@ static bool parse_options(int argc, char **argv, struct options *options)
 			break;
 		case OPT_PARENT:
 			options->parent = optarg;
+			break;
+		case OPT_ARRAY_ORDER:
+			options->array_order = optarg;
 			break;
 		case 'o':
 			options->output = optarg;
@@ -128,13 +137,13 @@ static void check_usage(const struct command *command, const struct invocation *
 	bool is_build = command->run == command_build;
 	bool writes = is_build || command->run == command_install;
 
-	if (writes && (options->file || options->module || options->parent))
-		die("-f, -m and --parent do not go with %s", command->name);
+	if (writes && (options->file || options->module || options->parent || options->array_order))
+		die("-f, -m, --parent and --array-order do not go with %s", command->name);
 	if (!writes && (options->output || options->image || options->btf))
 		die("-o, --image and --btf go only with build and install");
 	if (!is_build && (options->tree || options->modules))
 		die("--tree and --modules go only with build");
-	if (is_build == !!*invocation->args)
+	if ((is_build || !*command->operands) == !!*invocation->args)
 		die("usage: ctftool %s %s; see ctftool --help", command->name, command->operands);
 }
 

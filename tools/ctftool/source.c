@@ -41,11 +41,26 @@ static struct input *open_running_kernel(void)
 
 static const struct kctf_entry *default_entry(const struct input *file)
 {
-	const struct kctf_entry *entry = file->archive.vmlinux ?: file->archive.parent;
+	return file->archive.vmlinux ?: file->archive.parent;
+}
 
-	if (!entry)
-		die("%s has no parent dict; choose one of its dicts with -m", file->path);
-	return entry;
+/* ld names children after source paths, and may use one twice; NAME#2 is the second. */
+static const struct kctf_entry *find_entry(const struct kctf_archive *archive, const char *name)
+{
+	u32 i, namesakes = 0;
+
+	for (i = 0; i < archive->nr_entries; i++) {
+		const struct kctf_entry *entry = &archive->entries[i];
+		g_autofree char *numbered = NULL;
+
+		if (!g_str_has_prefix(name, entry->name))
+			continue;
+		namesakes = i && !strcmp(entry[-1].name, entry->name) ? namesakes + 1 : 1;
+		numbered = g_strdup_printf("%s#%u", entry->name, namesakes);
+		if (!strcmp(name, entry->name) || !strcmp(name, numbered))
+			return entry;
+	}
+	return kctf_archive_find(archive, name);
 }
 
 static enum kctf_fit fit_of(const struct kctf_entry *entry, const char *module, bool is_in_tree)
@@ -94,15 +109,24 @@ static int choose_entry(struct source *source, const char *module,
 	}
 	if (source->is_live && !strchr(module, '/'))
 		return choose_live_entry(source, module, entry);
-	*entry = kctf_archive_find(&source->file->archive, module);
+	*entry = find_entry(&source->file->archive, module);
 	return *entry ? 0 : -ENOENT;
 }
 
-/* Return: EXIT_ANSWERED, or EXIT_NO_ANSWER if there are no types for the module. */
-enum exit_status source_open(struct source *source, const struct options *options)
+static void set_array_order(struct input *file, const char *order)
 {
-	const struct kctf_entry *entry;
-	struct kctf_error error;
+	if (strcmp(order, "c") && strcmp(order, "reversed"))
+		die("--array-order is c or reversed, not %s", order);
+	for (; file; file = file->parent_file) {
+		if (!file->archive.from_ctftool)
+			file->archive.array_order = *order == 'c' ? KCTF_ARRAYS_IN_ORDER :
+								    KCTF_ARRAYS_REVERSED;
+	}
+}
+
+/* Opens no dict. Return: EXIT_ANSWERED, or EXIT_NO_ANSWER if the module has no types. */
+enum exit_status source_choose(struct source *source, const struct options *options)
+{
 	int err;
 
 	source->is_live = !options->file;
@@ -110,7 +134,7 @@ enum exit_status source_open(struct source *source, const struct options *option
 	if (options->parent)
 		source->file->parent_file = open_path(options->parent);
 
-	err = choose_entry(source, options->module, &entry);
+	err = choose_entry(source, options->module, &source->entry);
 	if (err == -ESTALE)
 		complain("%s: stale: the loaded module is not the build that its types describe; run ctftool install on its .ko",
 			 options->module);
@@ -120,7 +144,22 @@ enum exit_status source_open(struct source *source, const struct options *option
 		source_close(source);
 		return EXIT_NO_ANSWER;
 	}
-	if (input_view(source->file, entry, &source->dict, &error))
+	if (options->array_order)
+		set_array_order(source->file, options->array_order);
+	return EXIT_ANSWERED;
+}
+
+/* As source_choose(), and then opens the view. */
+enum exit_status source_open(struct source *source, const struct options *options)
+{
+	enum exit_status status = source_choose(source, options);
+	struct kctf_error error;
+
+	if (status)
+		return status;
+	if (!source->entry)
+		die("%s has no parent dict; choose one of its dicts with -m", source->file->path);
+	if (input_view(source->file, source->entry, &source->dict, &error))
 		die("%s: %s", source->file->path, error.text);
 	return EXIT_ANSWERED;
 }

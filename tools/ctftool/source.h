@@ -16,6 +16,7 @@ struct input {
 
 struct source {
 	struct input *file;
+	const struct kctf_entry *entry;	/* NULL if the file has no default */
 	struct kctf_dict dict;
 	bool is_live;
 };
@@ -26,7 +27,26 @@ void input_close(struct input *file);
 int input_view(struct input *file, const struct kctf_entry *entry,
 	       struct kctf_dict *dict, struct kctf_error *error);
 
+enum exit_status source_choose(struct source *source, const struct options *options);
 enum exit_status source_open(struct source *source, const struct options *options);
 void source_close(struct source *source);
+
+#define DOUBTFUL_ARRAYS "the file does not say which compiler made it, and GCC before 14 stores arrays of arrays backwards; settle it with --array-order"
+
+bool has_doubtful_arrays(const struct kctf_layer *layer);
+
+/* The layer that @view was made for. */
+static inline enum kctf_place own_place(const struct kctf_dict *view)
+{
+	if (view->layers[KCTF_PLACE_OWN])
+		return KCTF_PLACE_OWN;
+	return view->layers[KCTF_PLACE_STANDALONE] ? KCTF_PLACE_STANDALONE : KCTF_PLACE_PARENT;
+}
+
+/* An ID of a view, as its own dict has it. */
+static inline u32 stored_id(u32 id)
+{
+	return id & (KCTF_ID_CHILD | KCTF_ID_INDEX);
+}
 
 #endif /* CTFTOOL_SOURCE_H */

@@ -34,10 +34,4 @@ void object_open(struct object *object, const char *path);
 void object_close(struct object *object);
 struct elf_symbol object_symbol(const struct object *object, const char *name);
 
-/* The layer that @view was made for. */
-static inline enum kctf_place own_place(const struct kctf_dict *view)
-{
-	return view->layers[KCTF_PLACE_OWN] ? KCTF_PLACE_OWN : KCTF_PLACE_PARENT;
-}
-
 #endif /* CTFTOOL_OBJECT_H */
