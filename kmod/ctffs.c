@@ -12,7 +12,7 @@
 
 #include <linux/fs.h>
 #include <linux/fs_context.h>
-#include <linux/hash.h>
+#include <linux/namei.h>
 #include <linux/seq_file.h>
 
 #include "core/answer.h"
@@ -120,12 +120,14 @@ static const struct file_operations answer_fops = {
 static struct dentry *question_lookup(struct inode *directory, struct dentry *dentry,
 				      unsigned int flags)
 {
+	const struct kctf_module *module = directory->i_private;
 	struct kctf_text measure = {};
 	struct inode *inode;
 	int err;
 
 	if (dentry->d_name.len > NAME_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
+	dentry->d_time = READ_ONCE(module->generation);
 	err = run_query(dentry, &measure);
 	if (err)
 		return ERR_PTR(err);
@@ -255,7 +257,14 @@ static const struct super_operations ctffs_sops = {
 /* An answer that someone holds open may be out of date for the next to ask. */
 static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
 {
-	return d_is_dir(dentry);
+	const struct kctf_module *module;
+
+	if (flags & LOOKUP_RCU)
+		return -ECHILD;
+	if (d_inode(dentry)->i_fop != &answer_fops)
+		return 1;
+	module = d_inode(dentry)->i_private;
+	return dentry->d_time == READ_ONCE(module->generation);
 }
 
 static const struct dentry_operations ctffs_dops = {

@@ -70,6 +70,10 @@ static void choose_source(struct kctf_module *module)
 	enum kctf_fit installed = kctf_source_fit(module->installed, module->loaded, false);
 
 	lockdep_assert_held(&registry_lock);
+	WRITE_ONCE(module->generation, module->generation + 1);
+	/* The code that runs under that name is in vmlinux. */
+	if (module->is_builtin && !module->loaded)
+		installed = KCTF_FIT_NONE;
 	if (archived > installed)
 		module->chosen = module->archived;
 	else
@@ -77,10 +81,11 @@ static void choose_source(struct kctf_module *module)
 }
 
 /* A module's memory is there from its COMING notification to its GOING one. */
-static void note_state(struct kctf_module *module, const struct module *mod)
+static void note_state(struct kctf_module *module, const struct module *mod, bool is_going)
 {
 	mutex_lock(&registry_lock);
-	if (READ_ONCE(mod->state) != MODULE_STATE_GOING)
+	/* When another notifier refuses a load, GOING comes before the state changes. */
+	if (!is_going && READ_ONCE(mod->state) != MODULE_STATE_GOING)
 		module->loaded = mod;
 	else if (module->loaded == mod)
 		module->loaded = NULL;
@@ -95,11 +100,19 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	struct kctf_module *module = kctf_module_find(mod->name);
 
 	if (module)
-		note_state(module, mod);
+		note_state(module, mod, state == MODULE_STATE_GOING);
 	return NOTIFY_DONE;
 }
 
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+static void note_builtin(struct kctf_module *module)
+{
+	mutex_lock(&registry_lock);
+	module->is_builtin = true;
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+}
 
 /* The notifier does not replay earlier loads. A module outlives its kobject. */
 static void note_if_loaded(struct kctf_module *module)
@@ -111,7 +124,9 @@ static void note_if_loaded(struct kctf_module *module)
 		return;
 	mod = container_of(kobj, struct module_kobject, kobj)->mod;
 	if (mod)
-		note_state(module, mod);
+		note_state(module, mod, false);
+	else
+		note_builtin(module);
 	kobject_put(kobj);
 }
 
@@ -171,7 +186,7 @@ static int add_archived(const char *name, const struct kctf_entry *entry,
 	return 0;
 }
 
-/* libctf leaves out the built-in modules that have no types of their own. */
+/* An archive may lack them: libctf leaves out those with no types of their own. */
 static int add_builtin_modules(struct kctf_source *vmlinux)
 {
 	char *path = kctf_modules_path("modules.builtin"), *list, *rest, *line;
@@ -190,8 +205,15 @@ static int add_builtin_modules(struct kctf_source *vmlinux)
 	vfree(bytes.data);
 	if (!list)
 		return -ENOMEM;
-	for (rest = list; !err && (line = strsep(&rest, "\n"));)
-		err = add_archived(kctf_module_of_path(line), NULL, vmlinux);
+	for (rest = list; !err && (line = strsep(&rest, "\n"));) {
+		const char *name = kctf_module_of_path(line);
+		struct kctf_module *module;
+
+		err = add_archived(name, NULL, vmlinux);
+		module = kctf_module_find(name);
+		if (module)
+			note_builtin(module);
+	}
 	kfree(list);
 	return err;
 }
@@ -208,9 +230,7 @@ static int add_archive(const struct kctf_archive *archive, struct kctf_source *v
 			err = add_archived(entry->name, entry, NULL);
 		cond_resched();
 	}
-	if (!err && !archive->from_ctftool)
-		err = add_builtin_modules(vmlinux);
-	return err;
+	return err ?: add_builtin_modules(vmlinux);
 }
 
 /* Return: a reference to the module's source, or an ERR_PTR(). */

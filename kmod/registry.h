@@ -16,7 +16,9 @@ struct kctf_module {
 	struct kctf_source *archived;
 	struct kctf_source *installed;	/* out of tree */
 	const struct module *loaded;
+	bool is_builtin;
 	struct kctf_source *chosen;	/* one of the two, or NULL if neither fits */
+	unsigned long generation;	/* grows whenever that may have changed */
 
 	u32 last_scan;			/* under the rescan lock */
 };

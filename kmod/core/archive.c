@@ -3,7 +3,7 @@
 
 #include "archive.h"
 #include "bounds.h"
-#include "format.h"
+#include "dialect.h"
 #include "notes.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
@@ -131,12 +131,37 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 	return 0;
 }
 
+bool kctf_starts_archive(struct kctf_bytes bytes)
+{
+	return bytes.size >= sizeof(u64) && get_unaligned_le64(bytes.data) == KCTF_ARCHIVE_MAGIC;
+}
+
+/* An archive ends with its names. */
+static bool is_followed_by_ctf(const struct kctf_archive *archive, struct kctf_bytes ctf)
+{
+	size_t end = 0;
+	u32 i;
+
+	for (i = 0; i < archive->nr_entries; i++) {
+		const char *name = archive->entries[i].name;
+		size_t name_end = (const u8 *)name + strlen(name) + 1 - ctf.data;
+
+		end = max(end, name_end);
+	}
+	kctf_bytes_from(ctf, end, &ctf);
+	return kctf_starts_archive(ctf) || kctf_starts_gnu_dict(ctf);
+}
+
 static int read_dicts(struct kctf_archive *archive, struct kctf_bytes ctf,
 		      struct kctf_error *error)
 {
-	if (ctf.size >= sizeof(u64) &&
-	    get_unaligned_le64(ctf.data) == KCTF_ARCHIVE_MAGIC)
-		return read_table(archive, ctf, error);
+	if (kctf_starts_archive(ctf)) {
+		int err = read_table(archive, ctf, error);
+
+		if (!err && is_followed_by_ctf(archive, ctf))
+			return kctf_corrupt(error, KCTF_JOINED_ARCHIVE);
+		return err;
+	}
 
 	archive->entries = kctf_zalloc(1, sizeof(*archive->entries));
 	if (!archive->entries)
@@ -187,10 +212,15 @@ static void find_special_entries(struct kctf_archive *archive)
 /* Return: 12 for "GCC: (Debian 12.2.0-14) 12.2.0"; 0 for another tool. */
 static unsigned int gcc_major_version(const char *comment)
 {
-	const char *digit = strchr(comment, ')');
-	unsigned int major = 0;
+	const char *digit = strchr(comment, '(');
+	unsigned int major = 0, open = 1;
 
-	if (strncmp(comment, "GCC: (", 6) || !digit || digit[1] != ' ')
+	if (strncmp(comment, "GCC: (", strlen("GCC: (")))
+		return 0;
+	/* Some vendors' names have parentheses of their own. */
+	while (open && *++digit)
+		open += (*digit == '(') - (*digit == ')');
+	if (open || digit[1] != ' ')
 		return 0;
 	for (digit += 2; isdigit((u8)*digit) && major < 1000; digit++)
 		major = major * 10 + *digit - '0';

@@ -39,6 +39,10 @@ struct kctf_archive {
 	const char *release;		/* of the kernel; empty if unknown */
 };
 
+#define KCTF_JOINED_ARCHIVE \
+	"a linker has joined a CTF archive to other CTF; link with GNU ld, which merges them"
+
+bool kctf_starts_archive(struct kctf_bytes bytes);
 int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
 		      struct kctf_error *error);
 void kctf_archive_close(struct kctf_archive *archive);

@@ -10,7 +10,7 @@ static bool can_read_in_place(const struct kctf_archive *archive,
 			      const struct kctf_raw_dict *raw, struct kctf_bytes rest)
 {
 	if (raw->dialect != &kctf_gnu_v3 || raw->big_endian != KCTF_BIG_ENDIAN ||
-	    kctf_starts_gnu_dict(rest))
+	    kctf_starts_gnu_dict(rest) || kctf_starts_archive(rest))
 		return false;
 #ifdef KCTF_NATIVE_ONLY
 	return true;

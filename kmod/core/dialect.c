@@ -190,6 +190,7 @@ int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 		return err;
 
 	body = (struct kctf_bytes) { rest->data, start[KCTF_NR_SECTIONS] };
+	raw->body_size = body.size;
 	if (raw->flags & KCTF_F_COMPRESSED) {
 		err = kctf_inflate(rest, body.size, &raw->inflated, error);
 		if (err)

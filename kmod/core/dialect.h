@@ -33,6 +33,7 @@ struct kctf_raw_dict {
 	const struct kctf_dialect *dialect;
 	struct kctf_bytes sections[KCTF_NR_SECTIONS];
 	void *inflated;			/* what the sections point into, or NULL */
+	u32 body_size;
 	u32 parent_label;
 	u32 parent_name;
 	u8 flags;

@@ -274,6 +274,8 @@ static void translate_dict(struct kctf_translator *t, const struct kctf_archive 
 static void translate_concatenated(struct kctf_translator *t, const struct kctf_archive *archive,
 				   struct kctf_raw_dict *raw, struct kctf_bytes rest)
 {
+	u64 inflated = 0;
+
 	while (!t->err && kctf_starts_gnu_dict(rest)) {
 		bool was_child = raw->parent_name;
 
@@ -281,9 +283,16 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 		t->err = kctf_raw_dict_read(raw, &rest, t->error);
 		if (!t->err && (was_child || raw->parent_name))
 			kctf_translator_fail(t, -EBADMSG, "a child dict is joined to another dict");
+		inflated += t->err ? 0 : raw->body_size;
+		if (inflated > KCTF_MAX_DICT_SIZE)
+			kctf_translator_fail(t, -E2BIG, "the joined dicts are over %u bytes",
+					     KCTF_MAX_DICT_SIZE);
 		if (!t->err)
 			translate_dict(t, archive);
+		cond_resched();
 	}
+	if (kctf_starts_archive(rest))
+		kctf_translator_fail(t, -EBADMSG, KCTF_JOINED_ARCHIVE);
 }
 
 /* @rest is what follows @raw, which this may replace with a later dict. */
@@ -291,7 +300,11 @@ int kctf_layer_translate(struct kctf_layer *layer, const struct kctf_archive *ar
 			 struct kctf_raw_dict *raw, struct kctf_bytes rest,
 			 struct kctf_error *error)
 {
-	struct kctf_translator t = { .raw = raw, .error = error };
+	struct kctf_translator t = {
+		.raw = raw,
+		.is_joined = kctf_starts_gnu_dict(rest),
+		.error = error,
+	};
 	bool is_gnu_v3 = raw->dialect == &kctf_gnu_v3;
 
 	translate_dict(&t, archive);

@@ -25,6 +25,7 @@ struct kctf_translator {
 	/* Where the current dict starts, when several become one. */
 	u32 first_index;
 	u32 first_string;
+	bool is_joined;
 	int err;
 	struct kctf_error *error;
 };

@@ -86,5 +86,7 @@ void kctf_translate_symbols(struct kctf_translator *t)
 		objects.size = 0;
 	if (sections[KCTF_SEC_FUNCTION_NAMES].size)
 		functions.size = 0;
-	translate_unindexed(t, objects, functions);
+	/* The linker that joined dicts also made a new symbol table. */
+	if (!t->is_joined)
+		translate_unindexed(t, objects, functions);
 }

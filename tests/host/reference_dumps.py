@@ -135,6 +135,9 @@ def intended(key, theirs, ours, types):
     base = base_of(ours, types)
     if key == "kind" and (theirs[key], ours[key]) == ("enum", "forward"):
         return not theirs["enumerators"] and "an empty enum is a forward"
+    if key == "kind" and ours[key] == "slice":
+        return (ours["bits"] in (8, 16, 32, 64) and
+                "objdump does not mark a slice of whole bytes")
     if key == "enumerators" and ours["kind"] == "slice":
         return "libctf repeats an enum's constants in a slice of it"
     if key == "enumerators" and theirs.get("abridged"):

@@ -10,7 +10,7 @@ from host.ctf_writer import (DIALECTS, FLOAT, FORWARD, UNKNOWN, Dict, archive,
                              elf)
 from support import Cases, ctftool, run
 
-GCC = {version: b"GCC: (Vendor %d.1-2) %d.1.0\0" % (version, version)
+GCC = {version: b"GCC: (Vendor (Build 99) %d.1-2) %d.1.0\0" % (version, version)
        for version in (12, 16)}
 
 
@@ -146,6 +146,15 @@ class Gnu(Cases):
             "sizeof/clash___1": 4, "sizeof/clash___2": 8, "sizeof/int": 4,
             "offsetof/a.m[1][0]": 12, "var/first": "struct clash first;",
             "func/f": "long int f(struct clash *, char);"})
+
+    def test_joins_that_cannot_be_read_whole_are_refused(self):
+        types, bulky = Dict(), Dict()
+        packed = archive({".ctf": types})
+        bulky.sections["functions"] = bytes(50 << 20)
+        for data, message in [(types.pack() + packed, "joined a CTF archive"),
+                              (packed + types.pack(), "joined a CTF archive"),
+                              (bulky.pack(True, 0) * 9, "joined dicts are over")]:
+            self.assert_refused(self.write("joined", data), message)
 
     def test_a_shared_library_from_ld(self):
         linked = self.link("ld", "-shared")

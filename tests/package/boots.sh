@@ -67,8 +67,15 @@ broken_boot() {
 	/etc/kernel/prerm.d/kctf 9.9
 	rm -r /lib/modules/9.9 /boot/vmlinuz-9.9
 
-	cp /good.ctfa "$archive" && modprobe kctf || exit
+	# Without headers, kctf-setup does not spend minutes on the module again.
+	mv "/lib/modules/$(uname -r)/build" /tmp
+	kctf-setup add >/dev/null 2>&1
+	is "an archive that someone else wrote is left alone" rubbish "$(cat "$archive")"
+	rm "$archive"
+	kctf-setup add >/dev/null 2>&1
 	exec 3<$types/vmlinux/struct/list_head
+	umount --lazy $types && kctf-setup add >/dev/null 2>&1
+	is "setting up again, as an upgrade does, mounts ctffs again" 4 "$(cat $types/vmlinux/sizeof/int)"
 	succeeds "the package is removed while the module is in use" dpkg --remove kctf
 	is "nothing that it generated is left" "" "$(leftovers)"
 	matches "the reader is undisturbed" "struct list_head {*" "$(cat <&3)"
@@ -76,10 +83,10 @@ broken_boot() {
 	succeeds "the module then unloads" rmmod kctf
 }
 
-if [ -e /good.ctfa ]; then
+if [ -e /booted ]; then
 	broken_boot
 else
-	cp "$archive" /good.ctfa
+	touch /booted
 	working_boot
 fi
 echo "verdict: status 0, taint $(cat /proc/sys/kernel/tainted)"

@@ -82,11 +82,12 @@ static int choose_live_entry(struct source *source, const char *module,
 			     const struct kctf_entry **entry)
 {
 	g_autofree char *path = installed_types_path(running_release(), module);
-	struct input *own = access(path, F_OK) ? NULL : open_path(path);
+	bool is_builtin = running_has_builtin(module);
+	struct input *own = is_builtin || access(path, F_OK) ? NULL : open_path(path);
 	enum kctf_fit installed = fit_of(own ? own->archive.entries : NULL, module, false);
 
 	*entry = kctf_archive_find(&source->file->archive, module);
-	if (!*entry && running_has_builtin(module))
+	if (!*entry && is_builtin)
 		*entry = default_entry(source->file);
 	if (fit_of(*entry, module, true) > installed) {
 		input_close(own);

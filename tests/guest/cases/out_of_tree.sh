@@ -65,6 +65,11 @@ done >/tmp/answers 2>&1
 is "modules and types come and go while they are read" "3 $original" \
 	"$(cat /tmp/churn; sort -nu /tmp/answers | xargs)"
 
+builtin=$(sed 's,.*/,,; s/\.ko$//; s/-/_/g; q' "/lib/modules/$(uname -r)/modules.builtin")
+cp "$installed/loop.ctf" "$installed/$builtin.ctf" && rescan
+fails "a file cannot speak for a built-in module" "No such file" cat "$builtin/sizeof/loop_device"
+fails "nor for ctftool" "no such type" ctftool -m "$builtin" sizeof loop_device
+
 echo rubbish >"$installed/broken.ctf"
 succeeds "a bad file does not fail a rescan" rescan
 fails "it fails its own module" "Bad message" cat broken/sizeof/int
