@@ -2,10 +2,11 @@
 
 obj-m += kctf.o
 
-kctf-glue := main ctffs file identity registry rescan source sysfs
+kctf-glue := main arguments compile ctffs file identity read registry rescan \
+	source sysfs value
 kctf-core := answer archive arrays build_id chains compare cover declare \
 	decode define details dialect dict elf_file enums error fields index \
-	inflate layer names path query scan spelling text type validate
+	inflate inspect iterate layer makeup names path query scan spelling text type validate
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
 KCTF_DIALECTS ?= all
@@ -21,6 +22,11 @@ kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
 
 subdir-ccflags-y += -I$(src)/kmod/include
 ccflags-y += '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+ifeq ($(CONFIG_KRETPROBES)$(CONFIG_PROC_FS),yy)
+KCTF_SAMPLES ?= m
+endif
+obj-$(KCTF_SAMPLES) += kmod/samples/kctf_trace.o
 
 # Only the guest harness asks for the test modules.
 obj-$(KCTF_TESTS) += tests/kunit/

@@ -44,7 +44,7 @@ demo shell: build/ctftool need-guest $(if $(filter gctf,$(KERNEL)),need-kernel-b
 	@$(PYTHON) -m guest.demo $@
 
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(GUEST_TEST_PROGRAMS) need-guest \
-	need-kernel-build
+	need-kernel-build need-manual
 	@$(PYTHON) -m run host $(MACHINES:%=host:%) guest $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
@@ -53,7 +53,7 @@ test-host: $(HOST_TEST_PROGRAMS)
 test-cross: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS)
 	@$(PYTHON) -m run $(MACHINES:%=host:%) $(TESTS:%=-k %)
 
-test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build
+test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build need-manual
 	@$(PYTHON) -m run guest $(TESTS:%=-k %)
 
 test-package: deb need-package-test

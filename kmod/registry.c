@@ -8,6 +8,7 @@
  */
 
 #include <linux/hashtable.h>
+#include <linux/kallsyms.h>
 #include <linux/seq_file.h>
 #include <linux/stringhash.h>
 #include <linux/vmalloc.h>
@@ -278,6 +279,35 @@ struct kctf_dict *kctf_dict_get(const char *name)
 	return module ? kctf_module_get(module) : ERR_PTR(-ENOENT);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get);
+
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
+{
+	struct kctf_dict *dict = (struct kctf_dict *)held;
+
+	__module_get(THIS_MODULE);
+	kctf_source_use_again(dict);
+	return dict;
+}
+
+/* __module_address() is not exported, but "function [module]" is. */
+struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
+{
+	char *symbol = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL), *module;
+	struct kctf_dict *dict = ERR_PTR(-ENOENT);
+
+	if (!symbol)
+		return ERR_PTR(-ENOMEM);
+	*symbol = '\0';
+	sprint_symbol_no_offset(symbol, address);
+	module = strchr(symbol, '[');
+	if (module)
+		dict = kctf_dict_get(strsep(&module, "]") + 1);
+	else if (*symbol && !isdigit(*symbol))
+		dict = kctf_dict_get(KCTF_VMLINUX_NAME);
+	kfree(symbol);
+	return dict;
+}
+EXPORT_SYMBOL_GPL(kctf_dict_get_for_address);
 
 void kctf_dict_put(struct kctf_dict *dict)
 {

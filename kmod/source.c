@@ -187,6 +187,15 @@ struct kctf_dict *kctf_source_use(struct kctf_source *source)
 	return err ? ERR_PTR(err) : &kctf_source_get(source)->dict;
 }
 
+/* The caller is a user already, so this needs no lock. */
+void kctf_source_use_again(struct kctf_dict *dict)
+{
+	struct kctf_source *source = container_of(dict, struct kctf_source, dict);
+
+	atomic_inc(&source->users);
+	kctf_source_get(source);
+}
+
 void kctf_source_unuse(struct kctf_dict *dict)
 {
 	struct kctf_source *source = container_of(dict, struct kctf_source, dict);

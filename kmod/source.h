@@ -38,6 +38,7 @@ struct kctf_source *kctf_source_get(struct kctf_source *source);
 void kctf_source_put(struct kctf_source *source);
 
 struct kctf_dict *kctf_source_use(struct kctf_source *source);
+void kctf_source_use_again(struct kctf_dict *dict);
 void kctf_source_unuse(struct kctf_dict *dict);
 unsigned long kctf_source_try_reclaim(struct kctf_source *source);
 int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq);

@@ -169,5 +169,6 @@ const struct kctf_question *kctf_question_find(const char *name)
 int kctf_answer(const struct kctf_question *question, const struct kctf_dict *dict,
 		const char *query, struct kctf_scan *scan, struct kctf_text *text)
 {
+	text->may_sleep = true;
 	return kctf_scan_start(scan, query) ?: question->answer(question, dict, scan, text);
 }

@@ -25,19 +25,19 @@ enum verdict {
 	SAME_IF_PARTS_ARE,
 };
 
-static bool take_step(struct kctf_comparison *comparison)
+static bool take_step(struct kctf_comparison *sides)
 {
-	if (!comparison->steps_left)
+	if (!sides->steps_left)
 		return false;
-	comparison->steps_left--;
+	sides->steps_left--;
 	return true;
 }
 
-static bool strings_equal(const struct kctf_dict *dict, const struct pair *pair,
+static bool strings_equal(struct kctf_comparison *sides, const struct pair *pair,
 			  u32 in_a, u32 in_b)
 {
-	return !strcmp(kctf_id_string(dict, pair->a, in_a),
-		       kctf_id_string(dict, pair->b, in_b));
+	return !strcmp(kctf_id_string(sides->a, pair->a, in_a),
+		       kctf_id_string(sides->b, pair->b, in_b));
 }
 
 static enum kctf_record_kind tag_kind(const struct kctf_record *record)
@@ -47,31 +47,29 @@ static enum kctf_record_kind tag_kind(const struct kctf_record *record)
 	return kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind;
 }
 
-static bool constants_equal(const struct kctf_dict *dict, u32 a, u32 b,
-			    struct kctf_comparison *comparison)
+static bool constants_equal(struct kctf_comparison *sides, u32 a, u32 b)
 {
-	u32 count = kctf_record_count(kctf_id_record(dict, a));
+	u32 count = kctf_record_count(kctf_id_record(sides->a, a));
 	u32 i;
 
 	for (i = 0; i < count; i++) {
-		if (!take_step(comparison) ||
-		    kctf_enum_value(dict, a, i) != kctf_enum_value(dict, b, i) ||
-		    strcmp(kctf_enum_name(dict, a, i), kctf_enum_name(dict, b, i)))
+		if (!take_step(sides) ||
+		    kctf_enum_value(sides->a, a, i) != kctf_enum_value(sides->b, b, i) ||
+		    strcmp(kctf_enum_name(sides->a, a, i), kctf_enum_name(sides->b, b, i)))
 			return false;
 	}
 	return true;
 }
 
-static enum verdict compare_tagged(const struct kctf_dict *dict, struct pair *pair,
-				   struct kctf_comparison *comparison)
+static enum verdict compare_tagged(struct kctf_comparison *sides, struct pair *pair)
 {
-	const struct kctf_record *a = kctf_id_record(dict, pair->a);
-	const struct kctf_record *b = kctf_id_record(dict, pair->b);
+	const struct kctf_record *a = kctf_id_record(sides->a, pair->a);
+	const struct kctf_record *b = kctf_id_record(sides->b, pair->b);
 
-	if (kctf_record_kind(b) == KCTF_K_FORWARD || (pair->by_tag && *kctf_id_name(dict, pair->a)))
+	if (kctf_record_kind(b) == KCTF_K_FORWARD || (pair->by_tag && *kctf_id_name(sides->a, pair->a)))
 		return IDENTICAL;
 	if (kctf_record_kind(a) == KCTF_K_FORWARD) {
-		comparison->second_is_fuller = true;
+		sides->second_is_fuller = true;
 		return IDENTICAL;
 	}
 	if (kctf_record_size(a) != kctf_record_size(b) ||
@@ -79,17 +77,16 @@ static enum verdict compare_tagged(const struct kctf_dict *dict, struct pair *pa
 		return DIFFERENT;
 	if (kctf_record_kind(a) != KCTF_K_ENUM)
 		return SAME_IF_PARTS_ARE;
-	return constants_equal(dict, pair->a, pair->b, comparison) ? IDENTICAL : DIFFERENT;
+	return constants_equal(sides, pair->a, pair->b) ? IDENTICAL : DIFFERENT;
 }
 
-static enum verdict compare_records(const struct kctf_dict *dict, struct pair *pair,
-				    struct kctf_comparison *comparison)
+static enum verdict compare_records(struct kctf_comparison *sides, struct pair *pair)
 {
-	const struct kctf_record *a = kctf_id_record(dict, pair->a);
-	const struct kctf_record *b = kctf_id_record(dict, pair->b);
+	const struct kctf_record *a = kctf_id_record(sides->a, pair->a);
+	const struct kctf_record *b = kctf_id_record(sides->b, pair->b);
 	const u32 *data_a = kctf_record_data(a), *data_b = kctf_record_data(b);
 
-	if (pair->a == pair->b)
+	if (a == b)
 		return IDENTICAL;
 	if (tag_kind(a) != tag_kind(b))
 		return DIFFERENT;
@@ -114,7 +111,7 @@ static enum verdict compare_records(const struct kctf_dict *dict, struct pair *p
 		break;
 	}
 
-	if (!strings_equal(dict, pair, a->name, b->name))
+	if (!strings_equal(sides, pair, a->name, b->name))
 		return DIFFERENT;
 	switch (tag_kind(a)) {
 	case KCTF_K_TYPEDEF:
@@ -129,23 +126,23 @@ static enum verdict compare_records(const struct kctf_dict *dict, struct pair *p
 	case KCTF_K_UNKNOWN:
 		return IDENTICAL;
 	default:
-		return compare_tagged(dict, pair, comparison);
+		return compare_tagged(sides, pair);
 	}
 }
 
-static u32 count_parts(const struct kctf_dict *dict, const struct pair *whole)
+static u32 count_parts(struct kctf_comparison *sides, const struct pair *whole)
 {
-	const struct kctf_record *record = kctf_id_record(dict, whole->a);
+	const struct kctf_record *record = kctf_id_record(sides->a, whole->a);
 
 	/* A function's return type comes after its parameters. */
 	return kctf_record_count(record) + (kctf_record_kind(record) == KCTF_K_FUNCTION);
 }
 
 /* Return: false if the next parts differ in name or place. */
-static bool take_parts(const struct kctf_dict *dict, struct pair *whole, struct pair *parts)
+static bool take_parts(struct kctf_comparison *sides, struct pair *whole, struct pair *parts)
 {
-	const struct kctf_record *a = kctf_id_record(dict, whole->a);
-	const struct kctf_record *b = kctf_id_record(dict, whole->b);
+	const struct kctf_record *a = kctf_id_record(sides->a, whole->a);
+	const struct kctf_record *b = kctf_id_record(sides->b, whole->b);
 	u32 type_a = a->type, type_b = b->type;
 	u32 at = whole->next_part++;
 
@@ -154,7 +151,7 @@ static bool take_parts(const struct kctf_dict *dict, struct pair *whole, struct 
 		const struct kctf_field *field_b = kctf_record_field(b, at);
 
 		if (kctf_field_bit_offset(a, field_a) != kctf_field_bit_offset(b, field_b) ||
-		    !strings_equal(dict, whole, field_a->name, field_b->name))
+		    !strings_equal(sides, whole, field_a->name, field_b->name))
 			return false;
 		type_a = field_a->type;
 		type_b = field_b->type;
@@ -174,20 +171,19 @@ static bool take_parts(const struct kctf_dict *dict, struct pair *whole, struct 
  * Types too tangled to compare within the limits count as different, which makes
  * their name ambiguous rather than a guess.
  */
-bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b,
-			struct kctf_comparison *comparison)
+bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 {
 	struct pair stack[KCTF_MAX_NESTING];
 	struct pair pair = { .a = a, .b = b };
 	unsigned int depth = 0;
 
-	while (take_step(comparison)) {
-		switch (compare_records(dict, &pair, comparison)) {
+	while (take_step(sides)) {
+		switch (compare_records(sides, &pair)) {
 		case DIFFERENT:
 			return false;
 		case SAME_IF_TARGETS_ARE:
-			pair.a = kctf_id_target(dict, pair.a);
-			pair.b = kctf_id_target(dict, pair.b);
+			pair.a = kctf_id_target(sides->a, pair.a);
+			pair.b = kctf_id_target(sides->b, pair.b);
 			continue;
 		case SAME_IF_PARTS_ARE:
 			if (depth == KCTF_MAX_NESTING)
@@ -198,12 +194,33 @@ bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b,
 			break;
 		}
 
-		while (depth && stack[depth - 1].next_part == count_parts(dict, &stack[depth - 1]))
+		while (depth && stack[depth - 1].next_part == count_parts(sides, &stack[depth - 1]))
 			depth--;
 		if (!depth)
 			return true;
-		if (!take_parts(dict, &stack[depth - 1], &pair))
+		if (!take_parts(sides, &stack[depth - 1], &pair))
 			return false;
 	}
 	return false;
 }
+
+bool kctf_types_same(struct kctf_type a, struct kctf_type b)
+{
+	struct kctf_comparison sides = { a.dict, b.dict, KCTF_MAX_STEPS };
+	enum kctf_kind kind;
+
+	for (;;) {
+		a = kctf_type_resolve(a);
+		b = kctf_type_resolve(b);
+		kind = kctf_type_kind(a);
+		if (kind != KCTF_POINTER && kind != KCTF_ARRAY)
+			break;
+		if (kctf_type_kind(b) != kind || kctf_array_length(a) != kctf_array_length(b))
+			return false;
+		kctf_type_target(a, &a);
+		kctf_type_target(b, &b);
+	}
+	return kind != KCTF_UNKNOWN && b.dict && !kctf_type_is_derived(&b) &&
+	       kctf_ids_identical(&sides, a.id, b.id);
+}
+EXPORT_SYMBOL_GPL(kctf_types_same);

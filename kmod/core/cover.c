@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Prints the path of each innermost member that covers a byte of a type. */
+/* Finds the innermost members that cover a byte of a type. */
 
 #include "fields.h"
 #include "print.h"
@@ -7,6 +7,7 @@
 
 struct search {
 	struct kctf_text *text;
+	struct kctf_member *first;	/* if only that is wanted, and no text */
 	struct kctf_type root;
 	u64 root_offset;
 	/* The structs and unions that hold the byte, each at the member in hand. */
@@ -49,7 +50,7 @@ static void enter_field(struct spot *spot, struct kctf_cursor at)
 {
 	struct kctf_placement placement = kctf_field_place(spot->type.dict, at);
 
-	spot->type.id = placement.type;
+	spot->type = kctf_type_of(spot->type.dict, placement.type);
 	spot->offset -= placement.bit_offset / 8;
 	spot->is_last = spot->is_last && kctf_field_is_trailing(spot->type.dict, at);
 }
@@ -111,7 +112,7 @@ static int field_may_cover(const struct spot *holder, struct kctf_cursor at)
 }
 
 /* Moves the innermost open type to its next member that may cover the byte. */
-static int seek_field(struct search *search)
+static noinline_for_stack int seek_field(struct search *search)
 {
 	struct kctf_cursor *at = &search->open[search->depth - 1];
 	struct spot holder;
@@ -120,7 +121,6 @@ static int seek_field(struct search *search)
 	for (; at->position < kctf_field_count(holder.type.dict, at->id); at->position++) {
 		int covers = field_may_cover(&holder, *at);
 
-		cond_resched();
 		if (++search->steps > KCTF_MAX_STEPS || kctf_text_is_too_long(search->text))
 			return -E2BIG;
 		if (covers)
@@ -135,11 +135,28 @@ static bool is_in_bitfield(const struct search *search)
 	       kctf_field_place(search->root.dict, search->open[search->depth - 1]).is_bitfield;
 }
 
+static void describe_leaf(const struct search *search, const struct spot *spot)
+{
+	struct kctf_member *member = search->first;
+	s64 size = kctf_type_size(spot->type);
+	struct kctf_placement placement = {};
+
+	*member = (struct kctf_member) { .type = spot->type, .name = "" };
+	if (search->depth) {
+		placement = kctf_field_place(spot->type.dict, search->open[search->depth - 1]);
+		member->name = kctf_field_name(spot->type.dict, search->open[search->depth - 1]);
+	}
+	member->bit_offset = (search->root_offset - spot->offset) * 8 + placement.bit_offset % 8;
+	member->is_bitfield = placement.is_bitfield;
+	member->bit_size = placement.is_bitfield ? placement.bits : size < 0 ? 0 : size * 8;
+}
+
 /*
  * Prints the member in hand if it is a leaf, or opens it.
- * Return: 1 if it was opened, 0 if it is done with, or an error.
+ * Return: 1 if it was opened, 0 if it is done with, or an error; -EALREADY once
+ * the first member is all that was wanted.
  */
-static int visit(struct search *search)
+static noinline_for_stack int visit(struct search *search)
 {
 	const struct kctf_dict *dict = search->root.dict;
 	struct spot spot;
@@ -165,37 +182,57 @@ static int visit(struct search *search)
 	/* An unnamed bit-field is padding. */
 	if (is_in_bitfield(search) && !*kctf_field_name(dict, search->open[search->depth - 1]))
 		return 0;
+	if (search->first) {
+		describe_leaf(search, &spot);
+		return -EALREADY;
+	}
 	retrace(search, search->depth, search->text, &spot);
 	if (search->text->column)
 		kctf_text_char(search->text, '\n');
 	return 0;
 }
 
-/*
- * Prints a path to a line; nothing for padding. May sleep.
- * Return: 0, -ERANGE, -ENODATA or -E2BIG.
- */
-int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset)
+static int run_search(struct search *search)
 {
-	struct search search = { .text = text, .root = type, .root_offset = offset };
-	s64 size = kctf_type_size(type);
-	size_t len_before = text->len;
+	s64 size = kctf_type_size(search->root);
+	size_t len_before = search->text->len;
 	int status;
 
 	if (size < 0)
 		return size;
-	status = visit(&search);
-	while (status >= 0 && search.depth) {
+	if (search->root_offset > S64_MAX / 8)
+		return -ERANGE;
+	status = visit(search);
+	while (status >= 0 && search->depth) {
 		if (!status)
-			search.open[search.depth - 1].position++;
-		status = seek_field(&search);
+			search->open[search->depth - 1].position++;
+		status = seek_field(search);
 		if (status > 0)
-			status = visit(&search);
+			status = visit(search);
 		else if (!status)
-			search.depth--;
+			search->depth--;
 	}
 	/* Past the end, only a flexible array has an answer. */
-	if (offset >= (u64)size && text->len == len_before)
+	if (status != -EALREADY && search->root_offset >= (u64)size &&
+	    search->text->len == len_before)
 		return -ERANGE;
 	return status;
 }
+
+/* Prints a path to a line; nothing for padding. Return: 0, -ERANGE, -ENODATA or -E2BIG. */
+int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset)
+{
+	struct search search = { .text = text, .root = type, .root_offset = offset };
+
+	return run_search(&search);
+}
+
+int kctf_member_at(struct kctf_type type, u64 offset, struct kctf_member *member)
+{
+	struct kctf_text none = {};
+	struct search search = { &none, member, type, offset };
+	int status = run_search(&search);
+
+	return status == -EALREADY ? 0 : status ?: -ENOENT;
+}
+EXPORT_SYMBOL_GPL(kctf_member_at);

@@ -8,6 +8,7 @@
  */
 
 #include "print.h"
+#include "type.h"
 
 /* One link of the chain, with the qualifiers that apply to it. */
 struct link {
@@ -214,20 +215,36 @@ void kctf_print_label(struct kctf_text *text, struct kctf_label label)
 		kctf_text_format(text, KCTF_NUMBER_MARK "%u", label.number);
 }
 
-int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
-			  struct kctf_label label)
+/* Prints the label, within the stars and brackets that a query put on @type. */
+static noinline_for_stack void print_derived(struct kctf_text *text, struct kctf_type type,
+					     struct kctf_label label)
+{
+	bool needs_parentheses = type.pointers && has_suffix(link_at(type.dict, type.id, 0));
+	unsigned int i;
+	u64 length;
+
+	if (needs_parentheses)
+		print_word(text, "(");
+	for (i = 0; i < type.pointers; i++)
+		print_word(text, "*");
+	kctf_print_label(text, label);
+	while (type.rank && kctf_type_enter_array(&type, &length))
+		kctf_text_format(text, "[%llu]", length);
+	if (needs_parentheses)
+		kctf_text_char(text, ')');
+}
+
+static int print_suffix_lists(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
+			      struct kctf_bytes parameters)
 {
 	struct open_list lists[KCTF_MAX_NESTING];
 	unsigned int depth = 0;
 	u32 named = id;
 
-	print_stars(text, dict, id);
-	kctf_print_label(text, label);
 	while (!kctf_text_is_too_long(text)) {
 		u32 function = print_suffixes(text, dict, id);
 		struct kctf_bytes *names;
 
-		cond_resched();
 		if (function) {
 			if (depth == KCTF_MAX_NESTING)
 				break;
@@ -236,9 +253,31 @@ int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, 
 			return 0;
 		}
 		/* A chain has no cycle, so no other list is of the same type. */
-		names = lists[depth - 1].function == named ? &label.parameters : NULL;
+		names = lists[depth - 1].function == named ? &parameters : NULL;
 		if (!print_parameter(text, dict, &lists[depth - 1], names, &id))
 			id = kctf_id_target(dict, lists[--depth].function);
 	}
 	return -E2BIG;
 }
+
+int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
+			  struct kctf_label label)
+{
+	print_stars(text, dict, id);
+	kctf_print_label(text, label);
+	return print_suffix_lists(text, dict, id, label.parameters);
+}
+
+int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, size_t size)
+{
+	struct kctf_text text = kctf_text_for(buffer, size);
+
+	if (!type.dict)
+		return kctf_text_finish(&text, -EINVAL);
+	kctf_print_specifier(&text, type.dict, type.id);
+	print_stars(&text, type.dict, type.id);
+	print_derived(&text, type, (struct kctf_label) { name ?: "" });
+	return kctf_text_finish(&text, print_suffix_lists(&text, type.dict, type.id,
+							  kctf_parameter_names(type)));
+}
+EXPORT_SYMBOL_GPL(kctf_type_declare);

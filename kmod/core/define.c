@@ -150,7 +150,6 @@ static int print_body(struct printer *printer, u32 id)
 		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
 		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
 
-		cond_resched();
 		if (kctf_text_is_too_long(printer->text))
 			return -E2BIG;
 		if (at->position < kctf_record_count(record)) {
@@ -243,7 +242,7 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
 
 /*
  * Prints each definition of @match that is of one of @classes, after a blank line
- * unless it starts the text. An enumerator is shown in its enum. May sleep.
+ * unless it starts the text. An enumerator is shown in its enum.
  */
 int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			   unsigned int classes)

@@ -62,3 +62,50 @@ u32 kctf_enum_holding(const struct kctf_dict *dict, enum kctf_place place,
 	*position = constant - constants_of(dict, kctf_id_in(place, low));
 	return kctf_id_in(place, low);
 }
+
+void kctf_enum_describe(const struct kctf_dict *dict, u32 id, u32 position,
+			struct kctf_enumerator *found)
+{
+	*found = (struct kctf_enumerator) {
+		.type = kctf_type_of(dict, id),
+		.name = kctf_enum_name(dict, id, position),
+		.value = kctf_enum_value(dict, id, position),
+		.is_signed = kctf_enum_is_signed(dict, id),
+	};
+}
+
+static int enum_of(struct kctf_type type, u32 *id)
+{
+	*id = kctf_type_record_id(kctf_type_resolve(type));
+	return type.dict && kctf_id_kind(type.dict, *id) == KCTF_K_ENUM ? 0 : -EINVAL;
+}
+
+int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,
+			 struct kctf_enumerator *found)
+{
+	u32 id;
+
+	if (enum_of(type, &id))
+		return -EINVAL;
+	if (iter->position[0] >= kctf_record_count(kctf_id_record(type.dict, id)))
+		return 0;
+	kctf_enum_describe(type.dict, id, iter->position[0]++, found);
+	return 1;
+}
+EXPORT_SYMBOL_GPL(kctf_next_enumerator);
+
+int kctf_enumerator_of(struct kctf_type type, u64 value, struct kctf_enumerator *found)
+{
+	u32 id, i;
+
+	if (enum_of(type, &id))
+		return -EINVAL;
+	for (i = 0; i < kctf_record_count(kctf_id_record(type.dict, id)); i++) {
+		if (kctf_enum_value(type.dict, id, i) == value) {
+			kctf_enum_describe(type.dict, id, i, found);
+			return 0;
+		}
+	}
+	return -ENOENT;
+}
+EXPORT_SYMBOL_GPL(kctf_enumerator_of);

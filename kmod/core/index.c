@@ -38,15 +38,15 @@ static u64 value_of_slot(const struct builder *builder, const struct kctf_slot *
 static bool absorb(struct builder *builder, struct kctf_slot *kept,
 		   const struct kctf_slot *added)
 {
-	struct kctf_comparison comparison = { .steps_left = KCTF_MAX_STEPS };
+	struct kctf_comparison comparison = { &builder->view, &builder->view, KCTF_MAX_STEPS };
 	bool identical;
 
 	if (kept->class != added->class || kept->is_forward != added->is_forward)
 		return false;
 	if (kept->class == KCTF_CLASS_ENUMERATOR)
 		return value_of_slot(builder, kept) == value_of_slot(builder, added);
-	identical = kctf_ids_identical(&builder->view, type_of_slot(builder, kept),
-				       type_of_slot(builder, added), &comparison);
+	identical = kctf_ids_identical(&comparison, type_of_slot(builder, kept),
+				       type_of_slot(builder, added));
 	/* A forward would go on to absorb every other definition of its tag too. */
 	if (identical && comparison.second_is_fuller)
 		kept->item = added->item;

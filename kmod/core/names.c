@@ -158,6 +158,18 @@ u32 kctf_match_type(const struct kctf_match *match)
 	return kctf_id_follow(id, layer->symbols[match->slot->item].type);
 }
 
+/* The type remembers its symbol, which has the parameters' names and the per-CPU mark. */
+struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_place place, u32 index)
+{
+	u32 symbol = kctf_id_in(place, index + 1);
+
+	return (struct kctf_type) {
+		.dict = dict,
+		.id = kctf_id_follow(symbol, dict->layers[place]->symbols[index].type),
+		.symbol = symbol,
+	};
+}
+
 /* Return: the view's one definition of @forward, or else @forward. */
 u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 {
@@ -166,7 +178,7 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 		.dict = dict,
 		.key = kctf_key_of_string(kctf_id_name(dict, forward)),
 	};
-	struct kctf_comparison comparison = { .steps_left = KCTF_MAX_FORWARD_STEPS };
+	struct kctf_comparison comparison = { dict, dict, KCTF_MAX_FORWARD_STEPS };
 	u32 definition = 0;
 	unsigned int i;
 
@@ -179,8 +191,7 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 			return forward;
 		if (!definition)
 			definition = kctf_match_type(&match);
-		else if (!kctf_ids_identical(dict, definition, kctf_match_type(&match),
-					     &comparison))
+		else if (!kctf_ids_identical(&comparison, definition, kctf_match_type(&match)))
 			return forward;
 	}
 	return definition ?: forward;

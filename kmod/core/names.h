@@ -26,6 +26,7 @@ int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
 			      struct kctf_match *match);
 bool kctf_match_next(struct kctf_match *match);
 u32 kctf_match_type(const struct kctf_match *match);
+struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_place place, u32 index);
 u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward);
 const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
 			    u32 *position);

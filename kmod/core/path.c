@@ -105,7 +105,8 @@ static int enter_member(struct walker *walker, struct kctf_scan *scan,
 	placement = kctf_field_place(dict, walker->field);
 	if (!move_by(walker, holder_offset) || !move_by(walker, placement.bit_offset))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "the offset is too large");
-	walker->at.type.id = placement.type;
+	walker->at.type = kctf_type_of(dict, placement.type);
+	walker->at.name = kctf_field_name(dict, walker->field);
 	walker->at.is_bitfield = placement.is_bitfield;
 	walker->at.bit_size = placement.bits;
 	return 0;
@@ -139,7 +140,7 @@ static int enter_element(struct walker *walker, struct kctf_scan *scan,
 int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 		    struct kctf_member *member)
 {
-	struct walker walker = { .at.type = type };
+	struct walker walker = { .at = { .type = type, .name = "" } };
 	bool needs_dot = false;
 
 	do {

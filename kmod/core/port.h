@@ -53,6 +53,7 @@ static inline void kctf_zlib_end(z_stream *stream)
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/types.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -80,6 +81,7 @@ typedef __s64 s64;
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
+#define noinline_for_stack
 #define EXPORT_SYMBOL_GPL(symbol)
 
 #define KCTF_LOAD(type, bytes) ({			\

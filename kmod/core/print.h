@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Types as C text. These may sleep. Each that can fail returns 0 or -E2BIG. */
+/* Types as C text. Each that can fail returns 0 or -E2BIG. */
 #ifndef KCTF_PRINT_H
 #define KCTF_PRINT_H
 

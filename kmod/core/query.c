@@ -197,28 +197,17 @@ int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 		return -ENOENT;
 	if (kctf_match_is_ambiguous(&match))
 		return -ENOTUNIQ;
-	*type = kctf_type_of(dict, kctf_match_type(&match));
+	*type = kctf_type_of_symbol(dict, match.place, match.slot->item);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_symbol);
-
-static void describe_enumerator(const struct kctf_dict *dict, u32 id, u32 position,
-				struct kctf_enumerator *found)
-{
-	*found = (struct kctf_enumerator) {
-		.type = kctf_type_of(dict, id),
-		.name = kctf_enum_name(dict, id, position),
-		.value = kctf_enum_value(dict, id, position),
-		.is_signed = kctf_enum_is_signed(dict, id),
-	};
-}
 
 void kctf_match_enumerator(const struct kctf_match *match, struct kctf_enumerator *found)
 {
 	u32 position;
 	u32 id = kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
 
-	describe_enumerator(match->dict, id, position, found);
+	kctf_enum_describe(match->dict, id, position, found);
 }
 
 static int scan_enumerator(struct kctf_scan *scan, struct kctf_span *name)
@@ -254,7 +243,7 @@ static int query_in_enum(const struct kctf_dict *dict, struct kctf_scan *scan,
 		return kctf_scan_fail(scan, -EINVAL, enum_name, "not an enum");
 	for (i = 0; i < kctf_record_count(kctf_id_record(dict, id)); i++) {
 		if (kctf_span_is(name, kctf_enum_name(dict, id, i))) {
-			describe_enumerator(dict, id, i, found);
+			kctf_enum_describe(dict, id, i, found);
 			return 0;
 		}
 	}

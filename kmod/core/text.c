@@ -80,3 +80,11 @@ void kctf_text_name(struct kctf_text *text, const char *name)
 			kctf_text_char(text, *next++);
 	}
 }
+
+/* Terminates the text. Return: @err, or else what snprintf() would. */
+int kctf_text_finish(struct kctf_text *text, int err)
+{
+	if (text->size)
+		text->buffer[err ? 0 : min(text->len, text->size - 1)] = '\0';
+	return err ?: (int)text->len;
+}

@@ -12,6 +12,7 @@ struct kctf_text {
 	size_t len;
 	unsigned int column;
 	char last;
+	bool may_sleep;
 };
 
 void kctf_text_char(struct kctf_text *text, char c);
@@ -21,9 +22,19 @@ __printf(2, 3)
 void kctf_text_format(struct kctf_text *text, const char *fmt, ...);
 void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed);
 
+/* For a caller's buffer, which gets a terminator too. */
+static inline struct kctf_text kctf_text_for(char *buffer, size_t size)
+{
+	return (struct kctf_text) { .buffer = buffer, .size = size };
+}
+
+int kctf_text_finish(struct kctf_text *text, int err);
+
 /* Printers poll this: a few records can spell out an endless type. */
 static inline bool kctf_text_is_too_long(const struct kctf_text *text)
 {
+	if (text->may_sleep)
+		cond_resched();
 	return text->len > KCTF_MAX_TEXT;
 }
 

@@ -136,7 +136,7 @@ bool kctf_type_enter_array(struct kctf_type *type, u64 *length)
 		return false;
 	array = kctf_record_data(record);
 	*length = array->length;
-	type->id = kctf_id_follow(id, array->element);
+	*type = kctf_type_of(type->dict, kctf_id_follow(id, array->element));
 	return true;
 }
 

@@ -10,12 +10,13 @@ s64 kctf_id_size(const struct kctf_dict *dict, u32 id);
 bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id);
 
 struct kctf_comparison {
+	const struct kctf_dict *a;	/* the view of each side */
+	const struct kctf_dict *b;
 	u32 steps_left;
 	bool second_is_fuller;	/* it holds a definition where the first has a forward */
 };
 
-bool kctf_ids_identical(const struct kctf_dict *dict, u32 a, u32 b,
-			struct kctf_comparison *comparison);
+bool kctf_ids_identical(struct kctf_comparison *comparison, u32 a, u32 b);
 
 static inline struct kctf_type kctf_type_of(const struct kctf_dict *dict, u32 id)
 {
@@ -28,12 +29,29 @@ static inline bool kctf_type_is_derived(const struct kctf_type *type)
 	return type->pointers || type->rank;
 }
 
+/* Return: the type's record, or 0 if it has none. */
+static inline u32 kctf_type_record_id(struct kctf_type type)
+{
+	return kctf_type_is_derived(&type) ? 0 : type.id;
+}
+
+/* What a walk of everything that a type holds by value finds. */
+struct kctf_makeup {
+	u8 align;
+	bool has_float;
+	bool is_packed;		/* or something in it is */
+};
+
+struct kctf_bytes kctf_parameter_names(struct kctf_type function);
+int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup);
 int kctf_type_add_dimension(struct kctf_type *type, u64 length);
 bool kctf_type_enter_array(struct kctf_type *type, u64 *length);
 
 bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id);
 u64 kctf_enum_value(const struct kctf_dict *dict, u32 id, u32 position);
 const char *kctf_enum_name(const struct kctf_dict *dict, u32 id, u32 position);
+void kctf_enum_describe(const struct kctf_dict *dict, u32 id, u32 position,
+			struct kctf_enumerator *found);
 u32 kctf_enum_holding(const struct kctf_dict *dict, enum kctf_place place,
 		      u32 word, u32 *position);
 

@@ -27,3 +27,8 @@ show 'cat loop/sizeof/loop_device'
 show 'cat loop/state'
 echo
 show 'ctftool bits sk_buff.cloned'
+echo
+show 'insmod /kctf_trace.ko'
+show "echo 'vfs_read \$1->f_path.dentry->d_name.name \$3 \$retval' >/proc/kctf_trace"
+show 'wc -l /etc/passwd'
+show 'echo clear >/proc/kctf_trace; cat /proc/kctf_trace'

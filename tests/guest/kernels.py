@@ -53,7 +53,8 @@ class Kernel:
     def own_modules(self, with_tests):
         """kctf.ko, and the test modules."""
         self.make(self.work, *["KCTF_TESTS=m"] * with_tests)
-        return sorted(self.work.glob("**/*.ko" if with_tests else "*.ko"))
+        return [path for path in self.work.rglob("*.ko")
+                if with_tests or path.parent.name != "kunit"]
 
     @functools.cached_property
     def archive(self):

@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """kctf.ko in a guest."""
 
+import os
 import re
+import textwrap
 
 from guest.kernels import kernel
 from guest.qemu import HERE
 from guest.relay import GuestCases, with_corrupt_member
 from host import samples
 from host.ctf_writer import DIALECTS, Dict, locate_members
-from support import BUILD, run
+from support import BUILD, ROOT, run
 
 
 def recorded_build_id(archive):
@@ -58,7 +60,7 @@ class OnEveryKernel:
     def test_demo(self):
         output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
         self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
-                                 r"\ndormant\n.*\nimported\n")
+                                 r"\ndormant\n.*\nimported\n.*name=\"passwd\"")
 
 
 class OnStockKernels(OnEveryKernel):
@@ -67,6 +69,31 @@ class OnStockKernels(OnEveryKernel):
         self.run_cases(self.kernel, "running_kernel", {
             f"{modules}/{path.name}": path
             for path in self.kernel.modules.rglob("xfs.ko*")})
+
+    def build_tutorial(self):
+        """Builds the manual's example outside the tree, on an installation."""
+        blocks = re.findall(r"^(\S+):\n\n\.\. code-block.*\n((?:\n| .*\n)+)",
+                            (ROOT / "Documentation/tutorial.rst").read_text(),
+                            re.M)
+        for name, text in blocks:
+            self.write(f"tutorial/{name}", textwrap.dedent(text).lstrip())
+        plain = {"PATH": os.environ["PATH"]}
+        run("make", "-C", ROOT, "install", "PREFIX=/usr",
+            f"DESTDIR={self.dir}/root", env=plain)
+        self.kernel.own_modules(True)
+        run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial",
+            f"KCTF_ROOT={self.dir}/root", "KCFLAGS=-Werror",
+            f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers", env=plain)
+        return self.dir / "tutorial/watch_opens.ko"
+
+    def test_tracer(self):
+        run("gcc", "-static", HERE / "setsockopt.c", "-o", self.dir / "calls")
+        self.run_cases(self.kernel, "tracer", {
+            **{f"{name}.ko": self.kernel.module(name)
+               for name in ["fat", "vfat", "nls_cp437", "nls_ascii"]},
+            "real-loop.ko": self.kernel.module("loop"),
+            "setsockopt": self.dir / "calls",
+            "watch_opens.ko": self.build_tutorial()})
 
 
 class Stock61(OnStockKernels, GuestCases):
@@ -96,8 +123,13 @@ class Gctf(OnEveryKernel, GuestCases):
             **self.dialect_files(), "kctf.ko": work / "kctf.ko"})
 
     def test_kunit(self):
-        log = self.boot(self.kernel, "insmod /kctf.ko && insmod /kctf_test.ko "
-                        "&& rmmod kctf_test kctf", self.dialect_files()).log
+        # Straight from the compiler, since ld would change packed structs.
+        fixtures = self.kernel.work / "tests/kunit/fixtures.o"
+        log = self.boot(
+            self.kernel,
+            "insmod /kctf.ko && insmod /kctf_test.ko && rmmod kctf_test kctf",
+            {**self.dialect_files(), f"lib/modules/{self.kernel.release}/ctf/"
+                                     "kctf_test.ctf": fixtures}).log
         ktap = log[log.rindex("\nKTAP version 1"):]
         suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
         print(*re.findall(r"^(?:KTAP|1\.\.|# \w+: pass|(?:not )?ok ).*", ktap,

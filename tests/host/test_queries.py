@@ -101,7 +101,7 @@ class Queries(Cases):
                         "struct/opaque", "sizeof/simd.v", "bits/simd.v",
                         "at/simd+20"],
             "EDOM": ["sizeof/item.ready", "offsetof/item.level"],
-            "E2BIG": ["sizeof/" + "x" * 5000, "sizeof/u8" + "[1]" * 11,
+            "E2BIG": ["sizeof/" + "x" * 5000, "sizeof/u8" + "[1]" * 15,
                       "sizeof/u8" + "*" * 256]}
         self.check({query: errno for errno, queries in failures.items()
                     for query in queries})

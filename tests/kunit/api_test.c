@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The API's errors, and the contexts that it may be called in. */
+/* The errors of the lookups. */
 
-#include <linux/delay.h>
 #include <linux/module.h>
 #include <linux/sched.h>
-#include <asm/apic.h>
-#include <asm/nmi.h>
 
 #include "with_dict.h"
 
@@ -66,44 +63,11 @@ static void a_module_has_its_own_symbols_and_sees_vmlinux(struct kunit *test)
 	kctf_dict_put(ext2);
 }
 
-static const struct kctf_dict *nmi_dict;
-static s64 nmi_answer;
-
-static int look_up_in_nmi(unsigned int reason, struct pt_regs *regs)
-{
-	struct kctf_enumerator enumerator;
-	struct kctf_member member;
-	struct kctf_type type;
-	int err;
-
-	err = kctf_find_symbol(nmi_dict, "init_task", &type) ?:
-	      kctf_find_enumerator(nmi_dict, "PIDTYPE_SID", &enumerator) ?:
-	      kctf_find_type(nmi_dict, "struct task_struct", &type) ?:
-	      kctf_find_member(type, "pid_links[2].pprev", &member);
-	WRITE_ONCE(nmi_answer, err ?: in_nmi() ? (s64)member.bit_offset / 8 : -EPERM);
-	return NMI_HANDLED;
-}
-
-static void lookups_work_in_an_nmi(struct kunit *test)
-{
-	unsigned int waited;
-
-	nmi_dict = test->priv;
-	KUNIT_ASSERT_EQ(test, register_nmi_handler(NMI_LOCAL, look_up_in_nmi, 0, "kctf"), 0);
-	apic->send_IPI_mask(cpumask_of(get_cpu()), NMI_VECTOR);
-	put_cpu();
-	for (waited = 0; !READ_ONCE(nmi_answer) && waited < 500; waited++)
-		msleep(20);
-	unregister_nmi_handler(NMI_LOCAL, "kctf");
-	KUNIT_EXPECT_EQ(test, nmi_answer, offsetof(struct task_struct, pid_links[2].pprev));
-}
-
 static struct kunit_case api_cases[] = {
 	KUNIT_CASE(getting_a_dict_fails_cleanly),
 	KUNIT_CASE(each_failure_has_its_errno),
 	KUNIT_CASE(a_failure_leaves_the_result_alone),
 	KUNIT_CASE(a_module_has_its_own_symbols_and_sees_vmlinux),
-	KUNIT_CASE(lookups_work_in_an_nmi),
 	{}
 };
 

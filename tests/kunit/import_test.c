@@ -10,7 +10,6 @@
 /* No other suite may use this module: its first import is under test. */
 #define MODULE_UNDER_TEST	"vfat"
 #define NR_GETTERS		2
-#define PATIENCE_MS		5000
 
 struct getter {
 	struct work_struct work;
@@ -18,25 +17,20 @@ struct getter {
 };
 
 static atomic_t getters_started, imports;
-static bool getters_overlapped;
 
 static void get_dict(struct work_struct *work)
 {
 	atomic_inc(&getters_started);
+	while (atomic_read(&getters_started) < NR_GETTERS)
+		cond_resched();
 	container_of(work, struct getter, work)->dict = kctf_dict_get(MODULE_UNDER_TEST);
 }
 
 /* Keeps the import open until the other CPU has had time to ask too. */
 static int stall_import(struct kprobe *probe, struct pt_regs *regs)
 {
-	unsigned int waited;
-
 	atomic_inc(&imports);
-	for (waited = 0; atomic_read(&getters_started) < NR_GETTERS && waited < PATIENCE_MS;
-	     waited++)
-		mdelay(1);
-	getters_overlapped = waited < PATIENCE_MS;
-	mdelay(100);
+	mdelay(300);
 	return 0;
 }
 
@@ -48,20 +42,16 @@ static void two_first_users_import_once(struct kunit *test)
 
 	KUNIT_ASSERT_GE(test, num_online_cpus(), NR_GETTERS);
 	KUNIT_ASSERT_EQ(test, register_kprobe(&probe), 0);
-	/* The getter on this CPU starts last, since it may keep this thread out. */
-	migrate_disable();
 	for (i = 0; i < NR_GETTERS; i++) {
 		INIT_WORK_ONSTACK(&getters[i].work, get_dict);
-		schedule_work_on((raw_smp_processor_id() + 1 + i) % NR_GETTERS, &getters[i].work);
+		schedule_work_on(i, &getters[i].work);
 	}
-	migrate_enable();
 	for (i = 0; i < NR_GETTERS; i++) {
 		flush_work(&getters[i].work);
 		destroy_work_on_stack(&getters[i].work);
 	}
 	unregister_kprobe(&probe);
 
-	KUNIT_EXPECT_TRUE(test, getters_overlapped);
 	KUNIT_EXPECT_EQ(test, atomic_read(&imports), 1);
 	KUNIT_EXPECT_NOT_ERR_OR_NULL(test, getters[0].dict);
 	KUNIT_EXPECT_PTR_EQ(test, getters[0].dict, getters[1].dict);

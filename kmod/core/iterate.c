@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include "fields.h"
+#include "names.h"
+#include "type.h"
+
+/*
+ * Follows the iterator's positions down from @id to the type whose members it is
+ * among. It keeps no IDs, so one from another type cannot lead out of bounds.
+ */
+static bool descend(const struct kctf_dict *dict, u32 id, const struct kctf_iter *iter,
+		    struct kctf_cursor *at, u64 *bit_offset)
+{
+	unsigned int level;
+
+	*bit_offset = 0;
+	for (level = 0; level < ARRAY_SIZE(iter->position); level++) {
+		struct kctf_placement placement;
+
+		*at = (struct kctf_cursor) { id, iter->position[level] };
+		if (!kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
+			break;
+		if (level == iter->depth)
+			return true;
+		if (at->position >= kctf_field_count(dict, id))
+			break;
+		placement = kctf_field_place(dict, *at);
+		*bit_offset += placement.bit_offset;
+		id = kctf_id_resolve(dict, placement.type);
+	}
+	return false;
+}
+
+int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_member *member)
+{
+	const struct kctf_dict *dict = type.dict;
+	u32 root = kctf_type_record_id(kctf_type_resolve(type)), steps;
+	struct kctf_placement placement;
+	struct kctf_cursor at;
+	u64 base;
+	s64 bits;
+
+	if (kctf_id_kind(dict, root) == KCTF_K_FORWARD)
+		return -ENODATA;
+	for (steps = 0;; steps += 1 + iter->depth) {
+		if (!descend(dict, root, iter, &at, &base))
+			return -EINVAL;
+		if (steps > KCTF_MAX_FORWARD_STEPS)
+			return -E2BIG;
+		if (at.position >= kctf_field_count(dict, at.id)) {
+			if (!iter->depth)
+				return 0;
+			iter->position[--iter->depth]++;
+			continue;
+		}
+		placement = kctf_field_place(dict, at);
+		if (!iter->flatten || *kctf_field_name(dict, at) ||
+		    !kctf_kind_is_aggregate(kctf_id_kind(dict, kctf_id_unalias(dict, placement.type))))
+			break;
+		if (iter->depth + 1 == ARRAY_SIZE(iter->position))
+			return -E2BIG;
+		iter->position[++iter->depth] = 0;
+	}
+
+	bits = kctf_placement_bits(dict, &placement);
+	*member = (struct kctf_member) {
+		.type = kctf_type_of(dict, placement.type),
+		.name = kctf_field_name(dict, at),
+		.bit_offset = base + placement.bit_offset,
+		.bit_size = bits < 0 ? 0 : bits,
+		.is_bitfield = placement.is_bitfield,
+	};
+	iter->position[iter->depth]++;
+	return 1;
+}
+EXPORT_SYMBOL_GPL(kctf_next_member);
+
+/* Return: the next definition in a namespace, in the layer at dict->nearest[iter->depth]. */
+static const struct kctf_slot *next_slot(const struct kctf_dict *dict, struct kctf_iter *iter,
+					 enum kctf_namespace namespace)
+{
+	for (; iter->depth < dict->nr_layers; iter->depth++, iter->position[0] = 0) {
+		const struct kctf_index *index =
+			&dict->layers[dict->nearest[iter->depth]]->names[namespace];
+
+		while (iter->position[0] < index->nr_slots) {
+			const struct kctf_slot *slot = &index->slots[iter->position[0]++];
+
+			if (slot->name && !slot->is_forward)
+				return slot;
+		}
+	}
+	return NULL;
+}
+
+int kctf_next_type(const struct kctf_dict *dict, struct kctf_iter *iter, struct kctf_type *type)
+{
+	const struct kctf_slot *slot = next_slot(dict, iter, KCTF_NS_TYPES);
+
+	if (!slot)
+		return 0;
+	*type = kctf_type_of(dict, kctf_id_in(dict->nearest[iter->depth], slot->item));
+	return 1;
+}
+EXPORT_SYMBOL_GPL(kctf_next_type);
+
+int kctf_next_symbol(const struct kctf_dict *dict, struct kctf_iter *iter, const char **name,
+		     struct kctf_type *type)
+{
+	const struct kctf_slot *slot = next_slot(dict, iter, KCTF_NS_SYMBOLS);
+
+	if (!slot)
+		return 0;
+	*name = dict->layers[dict->nearest[iter->depth]]->strings + slot->name;
+	*type = kctf_type_of_symbol(dict, dict->nearest[iter->depth], slot->item);
+	return 1;
+}
+EXPORT_SYMBOL_GPL(kctf_next_symbol);

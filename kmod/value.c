@@ -1,0 +1,383 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints values from kernel memory, as a debugger would. */
+
+#include "accessor.h"
+#include "core/fields.h"
+#include "core/text.h"
+
+#define MAX_DEPTH		12
+#define DEFAULT_ELEMENTS	200
+#define FAULT			"<fault>"
+
+/* A struct, union or array that is being printed. */
+struct frame {
+	u64 address;
+	u32 id;
+	u32 next : 31;
+	u32 has_output : 1;
+};
+
+struct printer {
+	struct kctf_text text;
+	struct kctf_format format;
+	struct kctf_type root;
+	u32 steps;
+	unsigned int depth;
+	struct frame frames[MAX_DEPTH];
+};
+
+/* Something to print. */
+struct item {
+	struct kctf_type type;
+	u64 address;
+	const char *name;
+	struct kctf_scalar scalar;
+	bool is_bitfield;
+};
+
+/* Not through a typedef: u8 is a number, even though it is an unsigned char. */
+static bool is_text(struct kctf_type element)
+{
+	while (kctf_type_kind(element) > KCTF_TYPEDEF)
+		kctf_type_target(element, &element);
+	return kctf_type_kind(element) == KCTF_INTEGER && kctf_type_encoding(element) & KCTF_CHAR;
+}
+
+static void print_string(struct printer *p, u64 address, u64 limit)
+{
+	const char *ending = "\"";
+	u64 len;
+	u8 c;
+
+	kctf_text_char(&p->text, '"');
+	for (len = 0; len < limit; len++) {
+		if (kctf_peek(&c, address + len, 1)) {
+			ending = "\"" FAULT;
+			break;
+		}
+		if (!c)
+			break;
+		if (len == p->format.max_elements) {
+			ending = "\"...";
+			break;
+		}
+		if (c == '"' || c == '\\' || c == '\n')
+			kctf_text_format(&p->text, "\\%c", c == '\n' ? 'n' : c);
+		else if (c < ' ' || c > '~')
+			kctf_text_format(&p->text, "\\%03o", c);
+		else
+			kctf_text_char(&p->text, c);
+	}
+	kctf_text_add(&p->text, ending);
+}
+
+/* Return: false if no symbol covers @pointer; %pS would then give it away. */
+static noinline_for_stack bool print_symbol(struct printer *p, const void *pointer)
+{
+	char symbol[160], *offset;
+
+	snprintf(symbol, sizeof(symbol), "%pS", pointer);
+	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS))
+		return false;
+	offset = strstr(symbol, "+0x0/") ?: strchrnul(symbol, '/');
+	*offset = '\0';
+	kctf_text_add(&p->text, symbol);
+	return true;
+}
+
+static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
+{
+	const void *pointer = (const void *)(unsigned long)value;
+	struct kctf_type target;
+	char first;
+
+	kctf_type_target(type, &target);
+	if (!pointer)
+		kctf_text_add(&p->text, "NULL");
+	else if (is_text(target) && !kctf_peek(&first, value, 1))
+		print_string(p, value, U64_MAX);
+	else if (kctf_type_kind(kctf_type_resolve(target)) == KCTF_FUNCTION &&
+		 print_symbol(p, pointer))
+		return;
+	else if (p->format.raw_pointers)
+		kctf_text_format(&p->text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)value);
+	else
+		kctf_text_format(&p->text, "%p", pointer);
+}
+
+/* Mostly single bits, and not simply a count that passes through 1, 2 and 4. */
+static bool is_flag_set(const struct kctf_dict *dict, u32 id)
+{
+	u32 i, count = kctf_field_count(dict, id), flags = 0;
+	bool is_count = true;
+
+	for (i = 0; i < count; i++) {
+		u64 value = kctf_enum_value(dict, id, i);
+
+		flags += hweight64(value) == 1;
+		is_count &= value == kctf_enum_value(dict, id, 0) + i;
+	}
+	return 2 * flags > count && (!is_count || flags == count);
+}
+
+/* Return: false if @value has no name. */
+static noinline_for_stack bool print_enumerators(struct printer *p, struct kctf_type type,
+						 u64 value)
+{
+	struct kctf_enumerator exact;
+	u64 rest = value;
+	u32 i;
+
+	p->steps += kctf_field_count(type.dict, type.id);
+	if (!kctf_enumerator_of(type, value, &exact)) {
+		kctf_text_name(&p->text, exact.name);
+		return true;
+	}
+	if (!is_flag_set(type.dict, type.id))
+		return false;
+	for (i = 0; i < kctf_field_count(type.dict, type.id); i++) {
+		u64 flag = kctf_enum_value(type.dict, type.id, i);
+
+		if (hweight64(flag) != 1 || !(rest & flag))
+			continue;
+		if (rest != value)
+			kctf_text_char(&p->text, '|');
+		kctf_text_name(&p->text, kctf_enum_name(type.dict, type.id, i));
+		rest &= ~flag;
+	}
+	if (rest && rest != value)
+		kctf_text_format(&p->text, "|%#llx", rest);
+	return rest != value;
+}
+
+static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type type, u64 value)
+{
+	int encoding = kctf_type_encoding(type);
+
+	type = kctf_type_resolve(type);
+	if (kctf_type_kind(type) == KCTF_POINTER)
+		print_pointer(p, type, value);
+	else if (encoding == KCTF_BOOL && value <= 1)
+		kctf_text_add(&p->text, value ? "true" : "false");
+	else if (kctf_type_kind(type) != KCTF_ENUM || !print_enumerators(p, type, value))
+		kctf_text_value(&p->text, value, encoding & KCTF_SIGNED);
+}
+
+/* For floats, which the kernel cannot format, and integers over 64 bits. */
+static void print_hex(struct printer *p, u64 address, size_t size)
+{
+	u8 bytes[32];
+	size_t i;
+
+	if (size > sizeof(bytes) || kctf_peek(bytes, address, size)) {
+		kctf_text_add(&p->text, FAULT);
+		return;
+	}
+	kctf_text_add(&p->text, "0x");
+	for (i = 0; i < size; i++)
+		kctf_text_format(&p->text, "%02x", bytes[KCTF_BIG_ENDIAN ? i : size - 1 - i]);
+}
+
+/* Arrays of unsigned char hold addresses and keys as often as they hold names. */
+static bool looks_like_string(const struct item *item, s64 length)
+{
+	struct kctf_type element;
+	s64 at;
+	u8 c;
+
+	kctf_type_target(kctf_type_resolve(item->type), &element);
+	if (!is_text(element))
+		return false;
+	if (!strcmp(kctf_type_name(kctf_type_resolve(element)), "char"))
+		return true;
+	for (at = 0; at < min(length, (s64)DEFAULT_ELEMENTS); at++) {
+		if (kctf_peek(&c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
+			return false;
+		if (!c)
+			return at > 1;
+	}
+	return false;
+}
+
+/* Prints @item, or only opens it if it has parts. */
+static noinline_for_stack void start_item(struct printer *p, const struct item *item)
+{
+	struct kctf_type type = kctf_type_resolve(item->type);
+	enum kctf_kind kind = kctf_type_kind(type);
+	s64 length = kctf_array_length(type), size = kctf_type_size(type);
+	u64 value;
+
+	if (item->scalar.bits) {
+		if (kctf_scalar_load(item->scalar, item->address, &value))
+			kctf_text_add(&p->text, FAULT);
+		else
+			print_scalar(p, type, value);
+	} else if (size < 0 || item->is_bitfield) {
+		kctf_text_add(&p->text, "<unknown>");
+	} else if (kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) {
+		print_hex(p, item->address, size);
+	} else if (length > 0 && looks_like_string(item, length)) {
+		print_string(p, item->address, length);
+	} else if (p->depth == p->format.max_depth) {
+		kctf_text_add(&p->text, "{...}");
+	} else {
+		kctf_text_char(&p->text, '{');
+		p->frames[p->depth++] = (struct frame) { item->address, type.id };
+	}
+}
+
+/* The dimensions that a query put on the root have no IDs for a frame to hold. */
+static struct kctf_type type_of_top(const struct printer *p)
+{
+	struct kctf_type type = p->root;
+	unsigned int level;
+
+	if (p->depth > type.rank)
+		return kctf_type_of(type.dict, p->frames[p->depth - 1].id);
+	for (level = 1; level < p->depth; level++)
+		kctf_type_target(type, &type);
+	return type;
+}
+
+/* Return: false if the innermost frame has no more parts. An element has no name. */
+static noinline_for_stack bool take_part(struct printer *p, struct item *item)
+{
+	struct frame *frame = &p->frames[p->depth - 1];
+	struct kctf_type whole = type_of_top(p);
+	struct kctf_cursor at = { whole.id, frame->next };
+	struct kctf_placement placement;
+	u64 length;
+
+	*item = (struct item) { .type = whole, .address = frame->address };
+	if (kctf_type_enter_array(&item->type, &length)) {
+		item->address += frame->next * (u64)kctf_type_size(item->type);
+		item->scalar = kctf_scalar_of(item->type);
+		return frame->next++ < length;
+	}
+	if (frame->next++ == kctf_field_count(whole.dict, whole.id))
+		return false;
+
+	placement = kctf_field_place(whole.dict, at);
+	item->type = kctf_type_of(whole.dict, placement.type);
+	item->name = kctf_field_name(whole.dict, at);
+	item->address += placement.bit_offset / 8;
+	item->scalar = kctf_scalar_of(item->type);
+	item->is_bitfield = placement.is_bitfield || placement.bit_offset % 8;
+	if (item->is_bitfield) {
+		item->scalar.bit_offset = placement.bit_offset % 8;
+		item->scalar.bits = item->scalar.bits && placement.bits <= 64 ? placement.bits : 0;
+	}
+	return true;
+}
+
+static noinline_for_stack bool is_zero(struct printer *p, const struct item *item)
+{
+	s64 size = kctf_type_size(item->type), at;
+	u64 value;
+	u8 chunk[64];
+
+	if (item->scalar.bits)
+		return !kctf_scalar_load(item->scalar, item->address, &value) && !value;
+	for (at = 0; at < size; at += sizeof(chunk)) {
+		size_t len = min_t(s64, size - at, sizeof(chunk));
+
+		if (++p->steps > KCTF_MAX_STEPS || kctf_peek(chunk, item->address + at, len) ||
+		    memchr_inv(chunk, 0, len))
+			return false;
+	}
+	return size >= 0;
+}
+
+static void start_line(struct printer *p, unsigned int depth)
+{
+	if (!p->format.indent)
+		return;
+	kctf_text_char(&p->text, '\n');
+	while (depth--)
+		kctf_text_char(&p->text, '\t');
+}
+
+static void separate_part(struct printer *p, struct frame *frame)
+{
+	if (frame->has_output)
+		kctf_text_add(&p->text, p->format.indent ? "," : ", ");
+	frame->has_output = true;
+	start_line(p, p->depth);
+}
+
+static void close_frame(struct printer *p)
+{
+	if (p->frames[--p->depth].has_output)
+		start_line(p, p->depth);
+	kctf_text_char(&p->text, '}');
+}
+
+static void print_next_part(struct printer *p, struct item *item)
+{
+	struct frame *frame = &p->frames[p->depth - 1];
+
+	if (!take_part(p, item)) {
+		close_frame(p);
+		return;
+	}
+	if (!item->name && frame->next > p->format.max_elements) {
+		separate_part(p, frame);
+		kctf_text_add(&p->text, "...");
+		close_frame(p);
+		return;
+	}
+	if (p->format.skip_zeros && is_zero(p, item))
+		return;
+
+	separate_part(p, frame);
+	if (item->name && *item->name) {
+		kctf_text_char(&p->text, '.');
+		kctf_text_name(&p->text, item->name);
+		kctf_text_add(&p->text, " = ");
+	} else if (!item->name && p->format.skip_zeros) {
+		kctf_text_format(&p->text, "[%u] = ", frame->next - 1);
+	}
+	start_item(p, item);
+}
+
+static void start_printer(struct printer *p, const struct kctf_format *format, char *buffer,
+			  size_t size)
+{
+	p->text = kctf_text_for(buffer, size);
+	p->format = format ? *format : (struct kctf_format) {};
+	if (!p->format.max_depth || p->format.max_depth > MAX_DEPTH)
+		p->format.max_depth = MAX_DEPTH;
+	if (!p->format.max_elements)
+		p->format.max_elements = DEFAULT_ELEMENTS;
+	p->steps = 0;
+	p->depth = 0;
+}
+
+int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
+		      char *buffer, size_t size)
+{
+	struct printer p;
+
+	start_printer(&p, format, buffer, size);
+	print_scalar(&p, type, value);
+	return kctf_text_finish(&p.text, 0);
+}
+
+int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
+	       char *buffer, size_t size)
+{
+	struct item item = { type, (unsigned long)address, .scalar = kctf_scalar_of(type) };
+	s64 type_size = kctf_type_size(type);
+	struct printer p;
+	u8 first;
+
+	start_printer(&p, format, buffer, size);
+	if (type_size < 0 || (type_size && kctf_peek(&first, item.address, 1)))
+		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
+	p.root = type;
+	start_item(&p, &item);
+	while (p.depth && ++p.steps <= KCTF_MAX_STEPS && !kctf_text_is_too_long(&p.text))
+		print_next_part(&p, &item);
+	return kctf_text_finish(&p.text, p.depth ? -E2BIG : 0);
+}
+EXPORT_SYMBOL_GPL(kctf_print);
