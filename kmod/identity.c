@@ -15,12 +15,14 @@
 
 #define LANDMARK(tag, member) { "struct " #tag, #member, offsetof(struct tag, member) }
 
-/* Members that lie far into structs whose layout depends on many options. */
-static const struct landmark {
+struct landmark {
 	const char *type;
 	const char *member;
 	size_t offset;
-} landmarks[] __initconst = {
+};
+
+/* Members that lie far into structs whose layout depends on many options. */
+static const struct landmark landmarks[] __initconst = {
 	LANDMARK(task_struct, pid),
 	LANDMARK(task_struct, comm),
 	LANDMARK(task_struct, thread),

@@ -190,7 +190,7 @@ static bool looks_like_string(const struct item *item, s64 length)
 		return false;
 	if (!strcmp(kctf_type_name(kctf_type_resolve(element)), "char"))
 		return true;
-	for (at = 0; at < min(length, (s64)DEFAULT_ELEMENTS); at++) {
+	for (at = 0; at < min_t(s64, length, DEFAULT_ELEMENTS); at++) {
 		if (kctf_peek(&c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
 			return false;
 		if (!c)

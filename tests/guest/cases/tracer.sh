@@ -45,11 +45,11 @@ mkdosfs /tmp/disk >/dev/null && mount -o loop -t vfat /tmp/disk /mnt || exit
 echo text >/mnt/on-fat
 is "the module's types are dormant" dormant "$(cat fat/state)"
 trace 'fat_file_release $filp->f_path.dentry->d_name.name
-	container_of($inode, struct msdos_inode_info, vfs_inode)->mmu_private
+	container_of($inode, struct msdos_inode_info, vfs_inode)->i_attrs
 	((struct fat:msdos_sb_info *)$1->i_sb->s_fs_info)->options.isvfat'
 is "tracing it imports them" imported "$(cat fat/state)"
 cat /mnt/on-fat >/dev/null
-matches "it names a file that the module read" '*name="on-fat" *mmu_private=5 *isvfat=1' "$(traced)"
+matches "it names a file that the module read" '*name="on-fat" *i_attrs=32 *isvfat=1' "$(traced)"
 umount /mnt
 
 trace 'tcp_setsockopt $optname $optlen $optval.is_kernel'

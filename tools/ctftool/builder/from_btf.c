@@ -65,7 +65,7 @@ static int compare_files(const FTSENT **a, const FTSENT **b)
 /* Links to directories, such as build/, are not followed. */
 static GPtrArray *find_modules(const char *directory)
 {
-	char *roots[] = { (char *)directory, NULL };
+	char *roots[2] = { (char *)directory };
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_files);
 	const FTSENT *found;
