@@ -3,7 +3,7 @@
 
 #include "accessor.h"
 #include "core/fields.h"
-#include "core/text.h"
+#include "core/print.h"
 
 #define MAX_DEPTH		12
 #define DEFAULT_ELEMENTS	200
@@ -105,61 +105,18 @@ static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
 		kctf_text_format(&p->text, "%p", pointer);
 }
 
-/* Mostly single bits, and not simply a count that passes through 1, 2 and 4. */
-static bool is_flag_set(const struct kctf_dict *dict, u32 id)
-{
-	u32 i, count = kctf_field_count(dict, id), flags = 0;
-	bool is_count = true;
-
-	for (i = 0; i < count; i++) {
-		u64 value = kctf_enum_value(dict, id, i);
-
-		flags += hweight64(value) == 1;
-		is_count &= value == kctf_enum_value(dict, id, 0) + i;
-	}
-	return 2 * flags > count && (!is_count || flags == count);
-}
-
-/* Return: false if @value has no name. */
-static noinline_for_stack bool print_enumerators(struct printer *p, struct kctf_type type,
-						 u64 value)
-{
-	struct kctf_enumerator exact;
-	u64 rest = value;
-	u32 i;
-
-	p->steps += kctf_field_count(type.dict, type.id);
-	if (!kctf_enumerator_of(type, value, &exact)) {
-		kctf_text_name(&p->text, exact.name);
-		return true;
-	}
-	if (!is_flag_set(type.dict, type.id))
-		return false;
-	for (i = 0; i < kctf_field_count(type.dict, type.id); i++) {
-		u64 flag = kctf_enum_value(type.dict, type.id, i);
-
-		if (hweight64(flag) != 1 || !(rest & flag))
-			continue;
-		if (rest != value)
-			kctf_text_char(&p->text, '|');
-		kctf_text_name(&p->text, kctf_enum_name(type.dict, type.id, i));
-		rest &= ~flag;
-	}
-	if (rest && rest != value)
-		kctf_text_format(&p->text, "|%#llx", rest);
-	return rest != value;
-}
-
 static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type type, u64 value)
 {
 	int encoding = kctf_type_encoding(type);
 
 	type = kctf_type_resolve(type);
+	if (kctf_type_kind(type) == KCTF_ENUM)
+		p->steps += kctf_field_count(type.dict, type.id);
 	if (kctf_type_kind(type) == KCTF_POINTER)
 		print_pointer(p, type, value);
 	else if (encoding == KCTF_BOOL && value <= 1)
 		kctf_text_add(&p->text, value ? "true" : "false");
-	else if (kctf_type_kind(type) != KCTF_ENUM || !print_enumerators(p, type, value))
+	else if (kctf_type_kind(type) != KCTF_ENUM || !kctf_print_enum_value(&p->text, type, value))
 		kctf_text_value(&p->text, value, encoding & KCTF_SIGNED);
 }
 

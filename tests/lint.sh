@@ -69,7 +69,7 @@ exports_documented() {
 }
 
 shell_scripts() {
-	{ files tools tests -name '*.sh'; grep -rlE '^#!.*sh$' .ci tools tests; } | sort -u |
+	{ files tools tests -name '*sh' -type f; grep -rlE '^#!.*sh$' .ci tools tests; } | sort -u |
 		xargs shellcheck -x
 }
 

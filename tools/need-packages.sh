@@ -14,6 +14,7 @@ tools() {
 	pkgconf command pkg-config
 	libglib2.0-dev library glib-2.0
 	libarchive-dev library libarchive
+	libjson-c-dev library json-c
 	libbpf-dev library libbpf
 	libelf-dev library libelf
 	zlib1g-dev library zlib
@@ -27,6 +28,7 @@ host-tests() {
 	binutils command objdump
 	xz-utils command xz
 	zstd command zstd
+	clang command clang
 	binutils-dev file /usr/include/ctf-api.h
 	END
 }

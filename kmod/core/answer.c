@@ -133,7 +133,7 @@ static int answer_definitions(const struct kctf_question *question,
 		return kctf_query_name_failed(scan, err, name, BIT(question->class));
 	if (match.slot->is_forward)
 		return kctf_query_incomplete(scan, name);
-	err = kctf_print_definitions(text, &match, BIT(question->class));
+	err = kctf_print_definitions(text, &match, BIT(question->class), 0);
 	return err ? blame_query(scan, key.text, err, NULL) : 0;
 }
 

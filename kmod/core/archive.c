@@ -116,6 +116,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 	    table.size - sizeof(struct kctf_archive_header))
 		return kctf_corrupt(error, "truncated: the archive's table of dicts is incomplete");
 
+	archive->is_archive = true;
 	archive->claims_ilp32 = model == KCTF_MODEL_ILP32;
 
 	archive->entries = kctf_zalloc(count, sizeof(*archive->entries));

@@ -34,6 +34,7 @@ struct kctf_archive {
 	struct kctf_elf_symbols symtab;
 	struct kctf_elf_symbols dynsym;
 	bool prefers_dynsym;		/* for a dialect with no flag to say so */
+	bool is_archive;		/* and not a lone dict */
 	bool from_ctftool;
 	bool has_only_percpu_variables;
 	const char *release;		/* of the kernel; empty if unknown */

@@ -6,7 +6,8 @@
 #include "query.h"
 #include "type.h"
 
-#define COMMENT_COLUMN 56
+#define COMMENT_COLUMN	56
+#define CACHE_LINE_SIZE	64
 
 struct printer {
 	struct kctf_text *text;
@@ -14,6 +15,8 @@ struct printer {
 	/* The bodies that are open, each at the member being printed. */
 	struct kctf_cursor open[KCTF_MAX_NESTING];
 	unsigned int depth;
+	unsigned int style;
+	u64 cache_line;		/* the last one marked */
 };
 
 static void new_line(struct kctf_text *text, unsigned int indent)
@@ -31,6 +34,12 @@ static void start_comment(struct kctf_text *text)
 	kctf_text_add(text, "/* ");
 }
 
+static void print_number(const struct printer *printer, int width, u64 number)
+{
+	kctf_text_format(printer->text, printer->style & KCTF_STYLE_HEX ? "%#*llx" : "%*llu",
+			 width, number);
+}
+
 static int print_constants(struct printer *printer, u32 id)
 {
 	bool is_signed = kctf_enum_is_signed(printer->dict, id);
@@ -44,7 +53,10 @@ static int print_constants(struct printer *printer, u32 id)
 		new_line(text, printer->depth + 1);
 		kctf_text_name(text, kctf_enum_name(printer->dict, id, i));
 		kctf_text_add(text, " = ");
-		kctf_text_value(text, kctf_enum_value(printer->dict, id, i), is_signed);
+		if (is_signed && (s64)kctf_enum_value(printer->dict, id, i) < 0)
+			kctf_text_value(text, kctf_enum_value(printer->dict, id, i), true);
+		else
+			print_number(printer, 0, kctf_enum_value(printer->dict, id, i));
 		kctf_text_char(text, ',');
 	}
 	new_line(text, printer->depth);
@@ -74,26 +86,64 @@ static void print_gap(struct printer *printer, u64 next, const char *what)
 			 gap % 8 ? "bit" : "byte", what);
 }
 
-static void print_offset_and_size(struct printer *printer,
-				  const struct kctf_placement *placement)
+/* Of the current member, from the start of the outermost type. */
+static u64 current_bit_offset(const struct printer *printer)
 {
-	s64 size = kctf_id_size(printer->dict, placement->type);
-	struct kctf_text *text = printer->text;
 	u64 bit_offset = 0;
 	unsigned int i;
 
 	for (i = 0; i < printer->depth; i++)
 		bit_offset += kctf_field_place(printer->dict, printer->open[i]).bit_offset;
+	return bit_offset;
+}
+
+/* Marks the first member to start in each cache line. */
+static void print_cache_line(struct printer *printer)
+{
+	u64 line = current_bit_offset(printer) / 8 / CACHE_LINE_SIZE;
+
+	if (line <= printer->cache_line)
+		return;
+	printer->cache_line = line;
+	new_line(printer->text, printer->depth);
+	kctf_text_format(printer->text, "/* --- cache line %llu, from byte ", line);
+	print_number(printer, 0, line * CACHE_LINE_SIZE);
+	kctf_text_add(printer->text, " --- */");
+}
+
+static void print_offset_and_size(struct printer *printer,
+				  const struct kctf_placement *placement)
+{
+	s64 size = kctf_id_size(printer->dict, placement->type);
+	u64 bit_offset = current_bit_offset(printer);
+	struct kctf_text *text = printer->text;
 
 	start_comment(text);
-	kctf_text_format(text, "%6llu", bit_offset / 8);
-	if (placement->is_bitfield)
-		kctf_text_format(text, ":%llu %3u bit%s */", bit_offset % 8, placement->bits,
+	print_number(printer, 6, bit_offset / 8);
+	if (placement->is_bitfield) {
+		kctf_text_format(text, ":%llu %3u bit%s", bit_offset % 8, placement->bits,
 				 placement->bits == 1 ? "" : "s");
-	else if (size < 0)
-		kctf_text_add(text, "      ? */");
-	else
-		kctf_text_format(text, " %6lld */", size);
+	} else if (size < 0) {
+		kctf_text_add(text, "      ?");
+	} else {
+		kctf_text_char(text, ' ');
+		print_number(printer, 6, size);
+	}
+	kctf_text_add(text, " */");
+}
+
+/* After a named type's specifier. Return: the struct or union that was opened, or 0. */
+static u32 expand(const struct printer *printer, u32 id)
+{
+	if (!(printer->style & KCTF_STYLE_EXPAND) || printer->depth == KCTF_MAX_NESTING)
+		return 0;
+	while (kctf_id_kind(printer->dict, id) == KCTF_K_ARRAY)
+		id = kctf_id_target(printer->dict, id);
+	id = kctf_id_resolve(printer->dict, id);
+	if (!kctf_kind_is_aggregate(kctf_id_kind(printer->dict, id)))
+		return 0;
+	kctf_text_add(printer->text, " {");
+	return id;
 }
 
 /* Prints what follows the current member's specifier, and moves past it. */
@@ -121,12 +171,15 @@ static int start_member(struct printer *printer)
 	u32 body;
 
 	print_gap(printer, placement.bit_offset, "hole");
+	print_cache_line(printer);
 	new_line(printer->text, printer->depth);
 	body = kctf_print_open_body(printer->text, dict, placement.type);
 	if (!body) {
 		kctf_print_specifier(printer->text, dict, placement.type);
-		return finish_member(printer);
+		body = expand(printer, placement.type);
 	}
+	if (!body)
+		return finish_member(printer);
 	if (kctf_id_kind(dict, body) == KCTF_K_ENUM)
 		return print_constants(printer, body) ?: finish_member(printer);
 	if (printer->depth == KCTF_MAX_NESTING)
@@ -168,12 +221,13 @@ static int print_body(struct printer *printer, u32 id)
 static int print_declaration(struct printer *printer, u32 id, struct kctf_label label)
 {
 	u32 body = kctf_print_open_body(printer->text, printer->dict, id);
-	int err = 0;
+	int err;
 
-	if (body)
-		err = print_body(printer, body);
-	else
+	if (!body) {
 		kctf_print_specifier(printer->text, printer->dict, id);
+		body = expand(printer, id);
+	}
+	err = body ? print_body(printer, body) : 0;
 	return err ?: kctf_print_declarator(printer->text, printer->dict, id, label);
 }
 
@@ -192,11 +246,12 @@ static u32 enum_of_match(const struct kctf_match *match)
 	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
 }
 
-static int print_definition(struct kctf_text *text, const struct kctf_match *match)
+static int print_definition(struct kctf_text *text, const struct kctf_match *match,
+			    unsigned int style)
 {
 	const struct kctf_dict *dict = match->dict;
 	const struct kctf_layer *layer = dict->layers[match->place];
-	struct printer printer = { .text = text, .dict = dict };
+	struct printer printer = { .text = text, .dict = dict, .style = style };
 	struct kctf_label label = {
 		.name = layer->strings + match->slot->name,
 		.number = match->count > 1 ? match->number : 0,
@@ -234,7 +289,9 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
 		start_comment(text);
 		if (class == KCTF_CLASS_VARIABLE && kctf_symbol_is_percpu(layer, match->slot->item))
 			kctf_text_add(text, "per-CPU, ");
-		kctf_text_format(text, "size: %lld */", size);
+		kctf_text_add(text, "size: ");
+		print_number(&printer, 0, size);
+		kctf_text_add(text, " */");
 	}
 	kctf_text_char(text, '\n');
 	return err;
@@ -245,7 +302,7 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
  * unless it starts the text. An enumerator is shown in its enum.
  */
 int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
-			   unsigned int classes)
+			   unsigned int classes, unsigned int style)
 {
 	int err = 0;
 
@@ -254,7 +311,7 @@ int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			continue;
 		if (text->len)
 			kctf_text_char(text, '\n');
-		err = print_definition(text, match);
+		err = print_definition(text, match, style);
 	} while (!err && kctf_match_next(match));
 	return err;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include "fields.h"
+#include "print.h"
 #include "type.h"
 
 static const struct kctf_constant *constants_of(const struct kctf_dict *dict, u32 id)
@@ -109,3 +111,51 @@ int kctf_enumerator_of(struct kctf_type type, u64 value, struct kctf_enumerator 
 	return -ENOENT;
 }
 EXPORT_SYMBOL_GPL(kctf_enumerator_of);
+
+static bool is_one_bit(u64 value)
+{
+	return value && !(value & (value - 1));
+}
+
+/* Mostly single bits, and not simply a count that passes through 1, 2 and 4. */
+static bool is_flag_set(const struct kctf_dict *dict, u32 id)
+{
+	u32 i, count = kctf_field_count(dict, id), flags = 0;
+	bool is_count = true;
+
+	for (i = 0; i < count; i++) {
+		u64 value = kctf_enum_value(dict, id, i);
+
+		flags += is_one_bit(value);
+		is_count &= value == kctf_enum_value(dict, id, 0) + i;
+	}
+	return 2 * flags > count && (!is_count || flags == count);
+}
+
+/* Prints a constant, or flags as A|B|0x40. @type is resolved. Return: false if neither fits. */
+bool kctf_print_enum_value(struct kctf_text *text, struct kctf_type type, u64 value)
+{
+	struct kctf_enumerator exact;
+	u64 rest = value;
+	u32 i;
+
+	if (!kctf_enumerator_of(type, value, &exact)) {
+		kctf_text_name(text, exact.name);
+		return true;
+	}
+	if (!is_flag_set(type.dict, type.id))
+		return false;
+	for (i = 0; i < kctf_field_count(type.dict, type.id); i++) {
+		u64 flag = kctf_enum_value(type.dict, type.id, i);
+
+		if (!is_one_bit(flag) || !(rest & flag))
+			continue;
+		if (rest != value)
+			kctf_text_char(text, '|');
+		kctf_text_name(text, kctf_enum_name(type.dict, type.id, i));
+		rest &= ~flag;
+	}
+	if (rest && rest != value)
+		kctf_text_format(text, "|%#llx", rest);
+	return rest != value;
+}

@@ -21,8 +21,13 @@ void kctf_print_label(struct kctf_text *text, struct kctf_label label);
 u32 kctf_print_open_body(struct kctf_text *text, const struct kctf_dict *dict, u32 id);
 const char *kctf_tag_of(const struct kctf_record *record);
 
+/* How to print definitions. */
+#define KCTF_STYLE_EXPAND	0x1	/* open members of named types too */
+#define KCTF_STYLE_HEX		0x2
+
 int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
-			   unsigned int classes);
+			   unsigned int classes, unsigned int style);
+bool kctf_print_enum_value(struct kctf_text *text, struct kctf_type type, u64 value);
 int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset);
 
 #endif /* KCTF_PRINT_H */

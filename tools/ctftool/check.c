@@ -19,26 +19,34 @@ static int compare_extents(const void *a, const void *b)
 	return (left->start > right->start) - (left->start < right->start);
 }
 
-static void put_member(const struct kctf_dict *dict, const struct extent *extent)
+static char *describe_member(const struct kctf_dict *dict, const struct extent *extent)
 {
-	const char *name = kctf_field_name(dict, extent->at);
+	g_autofree char *name = escaped(kctf_field_name(dict, extent->at));
 
-	put_name(*name ? name : "anonymous member");
-	printf(" (bits %llu to %llu)", extent->start, extent->end);
+	return g_strdup_printf("%s (bits %llu to %llu)", *name ? name : "anonymous member",
+			       extent->start, extent->end);
 }
 
-static void start_report(const char *name, const struct kctf_dict *dict,
-			 const struct extent *extent)
+/* The member overlaps @other, or if that is NULL, lies outside its struct. */
+static void add_fault(json_object *faults, const struct kctf_dict *dict,
+		      const struct extent *extent, const struct extent *other)
 {
-	u32 id = extent->at.id;
+	const struct kctf_record *record = kctf_id_record(dict, extent->at.id);
+	g_autofree char *name = *kctf_id_name(dict, extent->at.id) ?
+				escaped(kctf_id_name(dict, extent->at.id)) :
+				g_strdup_printf("%#x", stored_id(extent->at.id));
+	g_autofree char *type = g_strdup_printf("%s %s", kctf_tag_of(record), name);
+	g_autofree char *member = describe_member(dict, extent);
+	g_autofree char *victim = other ? describe_member(dict, other) : NULL;
+	g_autofree char *message =
+		other ? g_strdup_printf("%s overlaps %s", member, victim) :
+			g_strdup_printf("%s lies outside its %llu bytes", member, kctf_record_size(record));
+	json_object *fault = json_append_object(faults);
 
-	printf("%s: %s ", name, kctf_tag_of(kctf_id_record(dict, id)));
-	if (*kctf_id_name(dict, id))
-		put_name(kctf_id_name(dict, id));
-	else
-		printf("%#x", stored_id(id));
-	fputs(": ", stdout);
-	put_member(dict, extent);
+	json_set_string(fault, "type", type);
+	json_set_name(fault, "member", kctf_field_name(dict, extent->at));
+	json_set_string(fault, "fault", other ? "overlap" : "outside");
+	json_set_string(fault, "message", message);
 }
 
 /* Members may be listed out of order. One of unknown size counts as empty. */
@@ -58,57 +66,59 @@ static GArray *sorted_extents(const struct kctf_dict *dict, u32 id)
 	return extents;
 }
 
-/* Return: the number of faults. */
-static unsigned int check_layout(const char *name, const struct kctf_dict *dict, u32 id)
+static void check_layout(json_object *faults, const struct kctf_dict *dict, u32 id)
 {
 	g_autoptr(GArray) extents = sorted_extents(dict, id);
-	u64 size = kctf_record_size(kctf_id_record(dict, id));
 	const struct extent *furthest = NULL;
-	unsigned int i, faults = 0;
+	unsigned int i;
 
 	for (i = 0; i < extents->len; i++) {
 		const struct extent *extent = &g_array_index(extents, struct extent, i);
 
-		if (DIV_ROUND_UP(extent->end, 8) > size) {
-			start_report(name, dict, extent);
-			printf(" lies outside its %llu bytes\n", size);
-			faults++;
-		}
+		if (DIV_ROUND_UP(extent->end, 8) > kctf_record_size(kctf_id_record(dict, id)))
+			add_fault(faults, dict, extent, NULL);
 		if (extent->start == extent->end || kctf_id_kind(dict, id) == KCTF_K_UNION)
 			continue;
-		if (furthest && extent->start < furthest->end) {
-			start_report(name, dict, extent);
-			fputs(" overlaps ", stdout);
-			put_member(dict, furthest);
-			putchar('\n');
-			faults++;
-		}
+		if (furthest && extent->start < furthest->end)
+			add_fault(faults, dict, extent, furthest);
 		if (!furthest || extent->end > furthest->end)
 			furthest = extent;
 	}
-	return faults;
 }
 
-static enum exit_status check_dict(const char *name, const struct kctf_dict *dict)
+static enum exit_status describe(json_object *object, const struct source *source,
+				 const struct kctf_entry *entry)
 {
+	json_object *faults = json_add_array(object, "faults");
+	const struct kctf_dict *dict = &source->dict;
 	enum kctf_place place = own_place(dict);
-	unsigned int faults = 0;
 	u32 index;
 
 	for (index = 1; index <= dict->layers[place]->nr_types; index++) {
 		if (kctf_kind_is_aggregate(kctf_id_kind(dict, kctf_id_in(place, index))))
-			faults += check_layout(name, dict, kctf_id_in(place, index));
+			check_layout(faults, dict, kctf_id_in(place, index));
 	}
-	if (has_doubtful_arrays(dict->layers[place]))
-		complain("warning: %s: " DOUBTFUL_ARRAYS, name);
-	return faults ? EXIT_NO_ANSWER : EXIT_ANSWERED;
+	warn_of_array_order(dict);
+	return json_object_array_length(faults) ? EXIT_NO_ANSWER : EXIT_ANSWERED;
+}
+
+static void print(json_object *dict)
+{
+	json_object *fault;
+	size_t i;
+
+	json_for_each(fault, i, dict, "faults")
+		printf("%s: %s: %s\n", json_text(dict, "name"), json_text(fault, "type"),
+		       json_text(fault, "message"));
 }
 
 enum exit_status command_check(const struct invocation *invocation)
 {
-	enum exit_status status = inspect_dicts(&invocation->options, check_dict);
+	enum exit_status status = inspect_dicts(&invocation->options, &(struct inspector) {
+		.describe = describe, .print = print
+	});
 
-	if (status == EXIT_ANSWERED)
+	if (status == EXIT_ANSWERED && !invocation->options.json)
 		puts("no faults");
 	return status;
 }

@@ -14,10 +14,21 @@ enum exit_status {
 };
 
 struct options {
+	/* Which types: */
 	const char *file;
 	const char *module;
 	const char *parent;
 	const char *array_order;
+	/* How to print: */
+	bool json;
+	bool expand;
+	bool hex;
+	/* For list: */
+	const char *kind;
+	const char *size;
+	const char *embeds;
+	const char *points_to;
+	/* For build and install: */
 	const char *output;
 	const char *tree;
 	const char *image;
@@ -36,11 +47,20 @@ __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
 void show_progress(const char *what, unsigned int done, unsigned int total);
 void clear_progress(void);
 
-enum exit_status command_ask(const struct invocation *invocation);
-enum exit_status command_show(const struct invocation *invocation);
-enum exit_status command_check(const struct invocation *invocation);
-enum exit_status command_dump(const struct invocation *invocation);
-enum exit_status command_build(const struct invocation *invocation);
-enum exit_status command_install(const struct invocation *invocation);
+typedef enum exit_status command_fn(const struct invocation *invocation);
+
+command_fn command_ask;
+command_fn command_value;
+command_fn command_show;
+command_fn command_list;
+command_fn command_find;
+command_fn command_header;
+command_fn command_diff;
+command_fn command_info;
+command_fn command_check;
+command_fn command_dump;
+command_fn command_build;
+command_fn command_install;
+command_fn command_complete;
 
 #endif /* CTFTOOL_H */

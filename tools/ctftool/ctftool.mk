@@ -3,7 +3,7 @@
 # User-space builds of the core and ctftool: build/ for users, and build/asan/
 # under the sanitisers, for the tests.
 
-TOOL_PACKAGES := glib-2.0 libarchive libbpf libelf zlib
+TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libelf zlib
 
 CORE_SOURCES := $(wildcard kmod/core/*.c)
 TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/builder/*.c)

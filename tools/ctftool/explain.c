@@ -1,101 +1,235 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Tells the user why a question has no answer, and what to ask instead. */
 
+#include "definitions.h"
 #include "explain.h"
-#include "core/fields.h"
-#include "core/print.h"
 #include "core/query.h"
-#include "core/type.h"
 
-#define MEMBERS_SHOWN 3
+#define MAX_SUGGESTIONS	5
+#define MAX_MODULES	8
+#define MAX_COMPARED	128
 
-static void describe_enumerator(struct kctf_text *text, const struct kctf_match *match)
+struct suggestions {
+	const char *name;
+	unsigned int distance;	/* of those in hand; at first, the most that is near */
+	GPtrArray *names;
+};
+
+struct search {
+	const char *name;
+	unsigned int classes;
+	GPtrArray *modules;
+};
+
+/* Insertions, deletions, changes and swaps; a change of case is free. */
+static unsigned int edit_distance(const char *a, const char *b)
 {
-	struct kctf_enumerator enumerator;
+	static u8 cost[MAX_COMPARED + 1][MAX_COMPARED + 1];
+	size_t rows = strlen(a), columns = strlen(b), i, j;
 
-	kctf_match_enumerator(match, &enumerator);
-	kctf_text_value(text, enumerator.value, enumerator.is_signed);
-	kctf_text_add(text, ", in");
-	kctf_print_specifier(text, match->dict, enumerator.type.id);
-	if (!*kctf_id_name(match->dict, enumerator.type.id)) {
-		kctf_text_add(text, " that starts with ");
-		kctf_text_name(text, kctf_enum_name(match->dict, enumerator.type.id, 0));
+	for (i = 0; i <= rows; i++) {
+		for (j = 0; j <= columns; j++) {
+			int best = i + j;
+
+			if (i && j) {
+				best = cost[i - 1][j - 1] + !!g_ascii_strncasecmp(&a[i - 1], &b[j - 1], 1);
+				best = min(best, min(cost[i - 1][j], cost[i][j - 1]) + 1);
+			}
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				best = min(best, cost[i - 2][j - 2] + 1);
+			cost[i][j] = best;
+		}
+	}
+	return cost[rows][columns];
+}
+
+static struct suggestions start_suggestions(const char *name)
+{
+	return (struct suggestions) {
+		name, strlen(name) < 5 ? 1 : 2, g_ptr_array_new_with_free_func(g_free)
+	};
+}
+
+static void consider(struct suggestions *suggestions, const char *candidate)
+{
+	size_t wanted = strlen(suggestions->name), len = strlen(candidate);
+	unsigned int distance;
+
+	if (!len || max(wanted, len) > MAX_COMPARED ||
+	    max(wanted, len) - min(wanted, len) > suggestions->distance ||
+	    g_ptr_array_find_with_equal_func(suggestions->names, candidate, g_str_equal, NULL))
+		return;
+	distance = edit_distance(suggestions->name, candidate);
+	if (distance < suggestions->distance)
+		g_ptr_array_set_size(suggestions->names, 0);
+	if (distance <= suggestions->distance) {
+		suggestions->distance = distance;
+		g_ptr_array_add(suggestions->names, g_strdup(candidate));
 	}
 }
 
-static void describe_members(struct kctf_text *text, const struct kctf_dict *dict, u32 id)
+static int compare_strings(const void *a, const void *b)
 {
-	struct kctf_cursor at = { .id = id };
-	u32 count = kctf_field_count(dict, id);
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
 
-	for (; at.position < min(count, MEMBERS_SHOWN); at.position++) {
-		const char *name = kctf_id_kind(dict, id) == KCTF_K_ENUM ?
-				   kctf_enum_name(dict, id, at.position) :
-				   kctf_field_name(dict, at);
+/* Frees @names. Return: the first few, joined; NULL if there are none. */
+static char *some_of(GPtrArray *names, unsigned int limit)
+{
+	GString *text = g_string_new(NULL);
+	unsigned int i;
 
-		kctf_text_add(text, at.position ? ", " : ": ");
-		kctf_text_name(text, *name ? name : "anonymous");
+	g_ptr_array_sort(names, compare_strings);
+	for (i = 0; i < min(names->len, limit); i++)
+		g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+	if (names->len > limit)
+		g_string_append_printf(text, " and %u more", names->len - limit);
+	g_ptr_array_unref(names);
+	return g_string_free(text, !i);
+}
+
+static void finish_suggestions(struct suggestions *suggestions)
+{
+	g_autofree char *names = some_of(suggestions->names, MAX_SUGGESTIONS);
+
+	if (names)
+		complain("did you mean %s?", names);
+}
+
+static void note_module(const char *module, const struct kctf_dict *dict, void *data)
+{
+	struct search *search = data;
+	g_autoptr(GArray) found = definitions_named(dict, search->name, search->classes);
+
+	if (found->len)
+		g_ptr_array_add(search->modules, g_strdup(module));
+}
+
+static bool name_other_modules(const struct source *source, const char *name, unsigned int classes)
+{
+	struct search search = { name, classes, g_ptr_array_new_with_free_func(g_free) };
+	g_autofree char *modules = NULL;
+
+	source_visit_modules(source, note_module, &search);
+	modules = some_of(search.modules, MAX_MODULES);
+	if (modules)
+		complain("%s is defined in %s; choose one with -m", name, modules);
+	return modules;
+}
+
+static void suggest_names(const struct source *source, const char *name, unsigned int classes)
+{
+	g_autoptr(GArray) others = definitions_named(&source->dict, name, ANY_CLASS & ~classes);
+	struct suggestions suggestions;
+	const char *candidate;
+	unsigned int class;
+	u32 at;
+
+	if (name_other_modules(source, name, classes))
+		return;
+	if (others->len) {
+		complain("there is a %s of that name; see ctftool show %s",
+			 class_names[g_array_index(others, struct kctf_match, 0).slot->class], name);
+		return;
 	}
-	if (count > MEMBERS_SHOWN)
-		kctf_text_format(text, " and %u more", count - MEMBERS_SHOWN);
+	if (classes & BIT(KCTF_CLASS_VARIABLE) && source->file->archive.has_only_percpu_variables)
+		complain("these types come from BTF, which has per-CPU variables but no ordinary globals");
+
+	suggestions = start_suggestions(name);
+	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+		for (at = 0; classes & BIT(class) &&
+		     (candidate = kctf_names_list(&source->dict, class, &at)); at++)
+			consider(&suggestions, candidate);
+	}
+	finish_suggestions(&suggestions);
 }
 
-static void describe_type(struct kctf_text *text, const struct kctf_match *match)
+static void suggest_parts(const struct kctf_dict *dict, const char *query, size_t culprit,
+			  const char *name)
 {
-	const struct kctf_dict *dict = match->dict;
-	u32 id = kctf_match_type(match);
-	s64 size = kctf_id_size(dict, id);
+	const char *dot = memrchr(query, '.', culprit);
+	g_autoptr(GPtrArray) names = part_names(dict, query, dot ? dot - query : 0);
+	struct suggestions suggestions = start_suggestions(name);
+	unsigned int i;
 
-	if (match->slot->class == KCTF_CLASS_TYPEDEF)
-		id = kctf_id_target(dict, id);
-	kctf_print_specifier(text, dict, id);
-	kctf_print_declarator(text, dict, id, (struct kctf_label) { .name = "" });
-	if (size >= 0)
-		kctf_text_format(text, ", %lld bytes", size);
-	if (kctf_tag_of(kctf_id_record(dict, id)) && kctf_id_kind(dict, id) != KCTF_K_FORWARD)
-		describe_members(text, dict, id);
+	for (i = 0; i < names->len; i++)
+		consider(&suggestions, names->pdata[i]);
+	finish_suggestions(&suggestions);
 }
 
-static void list_candidates(const struct kctf_dict *dict, const struct kctf_scan *scan)
+static void list_candidates(const struct kctf_dict *dict, const char *name, unsigned int classes)
 {
-	struct kctf_key key = kctf_key_of(scan->culprit.text, scan->culprit.len);
-	g_autofree char *name = g_strndup(key.text, key.len);
+	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_match match;
 
-	if (kctf_names_match(dict, &key, scan->classes, &match))
+	if (kctf_names_match(dict, &key, classes, &match))
 		return;
 	do {
-		char line[200];
-		struct kctf_text text = { .buffer = line, .size = sizeof(line) };
+		g_autofree char *label = definition_label(&match);
+		g_autofree char *summary = definition_summary(&match);
 
-		kctf_text_add(&text, "  ");
-		kctf_print_label(&text, (struct kctf_label) { name, match.number });
-		kctf_text_add(&text, "  ");
-		if (match.slot->class == KCTF_CLASS_ENUMERATOR)
-			describe_enumerator(&text, &match);
-		else
-			describe_type(&text, &match);
-		fprintf(stderr, "%.*s\n", (int)min(text.len, text.size), line);
+		fprintf(stderr, "  %s  %s\n", label, summary);
 	} while (kctf_match_next(&match));
+}
+
+/* A type that is only declared in this view may be defined in another. */
+static void explain_incomplete(const struct source *source, const char *query)
+{
+	struct kctf_specifier specifier;
+	struct kctf_match match;
+	struct kctf_scan scan;
+
+	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
+	    !kctf_match_specifier(&source->dict, &specifier, &match) && match.slot->is_forward)
+		name_other_modules(source, definition_name(&match), BIT(match.slot->class));
 }
 
 enum exit_status explain_failure(const struct source *source, const char *query, int err,
 				 const struct kctf_scan *scan)
 {
+	g_autofree char *culprit = g_strndup(scan->culprit.text, scan->culprit.len);
 	const char *advice = err == -ENOTUNIQ ? "; it could be:" : "";
-	int len = scan->culprit.len;
 
 	if (!*query)
 		complain("%s", scan->problem);
-	else if (!len || (size_t)len == strlen(query))
+	else if (!*culprit || !strcmp(culprit, query))
 		complain("%.200s: %s%s", query, scan->problem, advice);
 	else
-		complain("%s: at \"%.*s\": %s%s", query, len, scan->culprit.text,
-			 scan->problem, advice);
-	if (err == -ENOENT && scan->classes & BIT(KCTF_CLASS_VARIABLE) &&
-	    source->file->archive.has_only_percpu_variables)
-		complain("these types come from BTF, which has per-CPU variables but no ordinary globals");
+		complain("%s: at \"%s\": %s%s", query, culprit, scan->problem, advice);
+
 	if (err == -ENOTUNIQ)
-		list_candidates(&source->dict, scan);
+		list_candidates(&source->dict, culprit, scan->classes);
+	else if (err == -ENODATA)
+		explain_incomplete(source, query);
+	else if (err == -ENOENT && scan->classes)
+		suggest_names(source, culprit, scan->classes);
+	else if (err == -ENOENT)
+		suggest_parts(&source->dict, query, scan->culprit.text - query, culprit);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
+}
+
+enum exit_status explain_missing(const struct source *source, const char *name,
+				 unsigned int classes)
+{
+	struct kctf_scan scan;
+
+	kctf_query_name_failed(&scan, -ENOENT, (struct kctf_span) { name, strlen(name) }, classes);
+	return explain_failure(source, name, -ENOENT, &scan);
+}
+
+/* Looks up a TYPE that is all of @query, and explains a failure. */
+enum exit_status find_whole_type(const struct source *source, const char *query,
+				 unsigned int classes, struct kctf_type *type)
+{
+	struct kctf_scan scan;
+	int err = kctf_scan_start(&scan, query) ?:
+		  kctf_query_type(&source->dict, &scan, classes, type) ?: kctf_scan_end(&scan);
+
+	return err ? explain_failure(source, query, err, &scan) : EXIT_ANSWERED;
+}
+
+/* Return: the length of "foo" in "foo.isra.0+0x1c/0x80", as a backtrace has it. */
+size_t source_name_length(const char *symbol)
+{
+	return strcspn(symbol, ".+");
 }

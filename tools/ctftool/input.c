@@ -84,7 +84,7 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 }
 
 /* Whether an answer could depend on an order of dimensions that is not known. */
-bool has_doubtful_arrays(const struct kctf_layer *layer)
+static bool has_doubtful_arrays(const struct kctf_layer *layer)
 {
 	struct kctf_dict view;
 	u32 index;
@@ -100,4 +100,15 @@ bool has_doubtful_arrays(const struct kctf_layer *layer)
 			return true;
 	}
 	return false;
+}
+
+void warn_of_array_order(const struct kctf_dict *dict)
+{
+	static bool has_warned;
+
+	if (has_warned || !(has_doubtful_arrays(dict->layers[own_place(dict)]) ||
+			    has_doubtful_arrays(dict->layers[KCTF_PLACE_PARENT])))
+		return;
+	complain("warning: the file does not say which compiler made it, and GCC before 14 stores arrays of arrays backwards; settle it with --array-order");
+	has_warned = true;
 }

@@ -1,55 +1,136 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <getopt.h>
+#include <signal.h>
 
 #include "ctftool.h"
 
+#define MANY INT_MAX
+
+/* Which commands an option goes with. */
+enum group {
+	FOR_FILE = 0x01,
+	FOR_VIEW = 0x02,
+	FOR_SHOW = 0x04,
+	FOR_LIST = 0x08,
+	FOR_WRITING = 0x10,
+	FOR_BUILD = 0x20,
+	FOR_QUERY = FOR_FILE | FOR_VIEW,
+};
+
 struct command {
 	const char *name;
-	enum exit_status (*run)(const struct invocation *invocation);
+	command_fn *run;
+	unsigned int groups;
+	int min_args;
+	int max_args;
 	const char *operands;
+	const char *summary;		/* NULL if it is not for people */
+	const char *examples[3];
+};
+
+struct flag {
+	const char *name;
+	char letter;
+	const char *value;		/* NULL for a switch, which sets a bool */
+	size_t field;
+	enum group group;
 	const char *summary;
-	const char *example;
 };
 
 static const struct command commands[] = {
-	{ "sizeof", command_ask, "TYPE-OR-PATH", "size in bytes", "'struct page *'" },
-	{ "offsetof", command_ask, "PATH", "offset in bytes", "'task_struct.pid_links[2].pprev'" },
-	{ "bits", command_ask, "PATH", "offset and width in bits", "sk_buff.cloned" },
-	{ "value", command_ask, "ENUMERATOR", "value of an enum constant", "PIDTYPE_SID" },
-	{ "at", command_ask, "TYPE+OFFSET", "members that cover a byte", "task_struct+0x18" },
-	{ "show", command_show, "NAME", "C definition, with offsets and sizes", "vfs_read" },
-	{ "check", command_check, "", "validate, and report impossible layouts", "-f module.ko" },
-	{ "dump", command_dump, "", "print every record", "-m xfs" },
-	{ "build", command_build, "[SOURCE]", "make an archive; by default, the running kernel's",
-	  "--image /boot/vmlinuz-RELEASE --modules /lib/modules/RELEASE" },
-	{ "install", command_install, "MODULE.ko...", "add the types of out-of-tree modules",
-	  "./mydriver.ko" },
+	{ "sizeof", command_ask, FOR_QUERY, 1, MANY, "TYPE-OR-PATH", "size in bytes",
+	  { "struct page", "task_struct.comm" } },
+	{ "offsetof", command_ask, FOR_QUERY, 1, MANY, "PATH", "offset in bytes",
+	  { "'task_struct.pid_links[2].pprev'" } },
+	{ "bits", command_ask, FOR_QUERY, 1, MANY, "PATH", "offset and width in bits",
+	  { "sk_buff.cloned" } },
+	{ "value", command_value, FOR_QUERY, 1, MANY, "ENUMERATOR | [ENUM] NUMBER",
+	  "an enum constant's value, or a value's name", { "PIDTYPE_SID", "pid_type 2" } },
+	{ "at", command_ask, FOR_QUERY, 1, MANY, "TYPE+OFFSET", "members that cover a byte",
+	  { "task_struct+0x18" } },
+	{ "show", command_show, FOR_QUERY | FOR_SHOW, 1, MANY, "NAME",
+	  "C definition, with offsets, sizes and holes", { "inode", "-Ex path", "vfs_read" } },
+	{ "list", command_list, FOR_QUERY | FOR_LIST, 0, 1, "[GLOB]", "kinds, names and sizes",
+	  { "'tcp_*' --kind struct", "--size 129-192", "--embeds inode" } },
+	{ "find", command_find, FOR_QUERY, 1, MANY, "NAME", "every definition in every module",
+	  { "xfs_inode" } },
+	{ "header", command_header, FOR_QUERY, 0, MANY, "[NAME...]",
+	  "a C header for these, or for every type", { "> vmlinux.h", "-m xfs xfs_inode" } },
+	{ "diff", command_diff, FOR_VIEW, 2, MANY, "A B [TYPE...]", "layout changes between two files",
+	  { "6.1.ctfa 6.12.ctfa file" } },
+	{ "info", command_info, FOR_QUERY, 0, 0, "", "container, dialect, dicts and sizes",
+	  { "-f module.ko" } },
+	{ "check", command_check, FOR_QUERY, 0, 0, "", "validate, and report impossible layouts",
+	  { "-f module.ko" } },
+	{ "dump", command_dump, FOR_QUERY, 0, 0, "", "every record", { "-m xfs" } },
+	{ "build", command_build, FOR_WRITING | FOR_BUILD, 0, 0, "",
+	  "make an archive, by default of this kernel",
+	  { "--image /boot/vmlinuz-RELEASE --modules /lib/modules/RELEASE", "--tree ~/linux" } },
+	{ "install", command_install, FOR_WRITING, 1, MANY, "MODULE.ko...",
+	  "add the types of out-of-tree modules", { "./mydriver.ko" } },
+	{ "complete", command_complete, FOR_QUERY, 2, 2, "COMMAND WORD" },
 };
 
-enum long_option {
-	OPT_PARENT = 256,
-	OPT_ARRAY_ORDER,
-	OPT_TREE,
-	OPT_IMAGE,
-	OPT_MODULES,
-	OPT_BTF,
+#define FIELD(name) offsetof(struct options, name)
+
+static const struct flag flags[] = {
+	{ "file", 'f', "FILE", FIELD(file), FOR_FILE, "read this file, not the running kernel" },
+	{ "module", 'm', "NAME", FIELD(module), FOR_VIEW, "see types as this module does" },
+	{ "parent", 0, "FILE", FIELD(parent), FOR_FILE, "the parent of a child dict" },
+	{ "array-order", 0, "ORDER", FIELD(array_order), FOR_VIEW,
+	  "c, or reversed as by GCC before 14" },
+	{ "json", 0, NULL, FIELD(json), FOR_VIEW, "print JSON" },
+	{ "expand", 'E', NULL, FIELD(expand), FOR_SHOW, "show: open nested structs too" },
+	{ "hex", 'x', NULL, FIELD(hex), FOR_SHOW, "show: numbers in hex" },
+	{ "kind", 0, "KIND,...", FIELD(kind), FOR_LIST,
+	  "list: struct union enum typedef base func var enumerator" },
+	{ "size", 0, "N|MIN-MAX", FIELD(size), FOR_LIST, "list: of this size in bytes" },
+	{ "embeds", 0, "TYPE", FIELD(embeds), FOR_LIST, "list: with a member of this type" },
+	{ "points-to", 0, "TYPE", FIELD(points_to), FOR_LIST, "list: with a pointer to it" },
+	{ "output", 'o', "FILE", FIELD(output), FOR_WRITING, "build, install: where to write" },
+	{ "image", 0, "FILE", FIELD(image), FOR_WRITING, "build, install: a kernel image with BTF" },
+	{ "btf", 0, "FILE", FIELD(btf), FOR_WRITING, "build, install: a kernel's BTF, raw or ELF" },
+	{ "modules", 0, "DIR", FIELD(modules), FOR_BUILD, "build: that kernel's modules" },
+	{ "tree", 0, "DIR", FIELD(tree), FOR_BUILD, "build: a kernel built with KCFLAGS=-gctf" },
 };
 
-static const struct option long_options[] = {
-	{ "file", required_argument, NULL, 'f' },
-	{ "module", required_argument, NULL, 'm' },
-	{ "parent", required_argument, NULL, OPT_PARENT },
-	{ "array-order", required_argument, NULL, OPT_ARRAY_ORDER },
-	{ "output", required_argument, NULL, 'o' },
-	{ "tree", required_argument, NULL, OPT_TREE },
-	{ "image", required_argument, NULL, OPT_IMAGE },
-	{ "modules", required_argument, NULL, OPT_MODULES },
-	{ "btf", required_argument, NULL, OPT_BTF },
-	{ "help", no_argument, NULL, 'h' },
-	{ "version", no_argument, NULL, 'V' },
-	{}
-};
+/* What getopt_long() returns for a flag without a letter. */
+#define FIRST_FLAG 256
+
+static void print_examples(const struct command *command, unsigned int limit)
+{
+	unsigned int i;
+
+	for (i = 0; i < limit && command->examples[i]; i++)
+		printf("  ctftool %s %s\n", command->name, command->examples[i]);
+}
+
+static void print_flags(unsigned int groups)
+{
+	const struct flag *flag;
+
+	puts("\nOptions:");
+	for (flag = flags; flag < flags + ARRAY_SIZE(flags); flag++) {
+		g_autofree char *form = g_strdup_printf("%s %s", flag->name, flag->value ?: "");
+
+		if (!(flag->group & groups))
+			continue;
+		if (flag->letter)
+			printf("  -%c, --%-18s %s\n", flag->letter, form, flag->summary);
+		else
+			printf("      --%-18s %s\n", form, flag->summary);
+	}
+}
+
+static void print_command_help(const struct command *command)
+{
+	printf("Usage: ctftool %s [OPTION...] %s\n  %s\n", command->name, command->operands,
+	       command->summary ?: "for the shell's completion");
+	print_flags(command->groups);
+	puts("\nExamples:");
+	print_examples(command, ARRAY_SIZE(command->examples));
+}
 
 static void print_help(void)
 {
@@ -58,120 +139,125 @@ static void print_help(void)
 	puts("Usage: ctftool [OPTION...] COMMAND [ARG...]\n"
 	     "Answers questions about the C types of the running kernel, or of a CTF file.\n\n"
 	     "Commands:");
-	for (command = commands; command < commands + ARRAY_SIZE(commands); command++)
-		printf("  %-9s %-13s %s\n", command->name, command->operands, command->summary);
-	puts("\nOptions:\n"
-	     "  -f, --file FILE     read an ELF file, archive or dict, not the running kernel\n"
-	     "  -m, --module NAME   see types as this module does (default: vmlinux)\n"
-	     "      --parent FILE   the parent of a child dict\n"
-	     "      --array-order c|reversed\n"
-	     "                      how FILE stores a[2][3]; GCC before 14 reverses it\n"
-	     "  -o, --output FILE   where build or install writes\n"
-	     "  -h, --help          print this text\n"
-	     "  -V, --version       print the version\n\n"
-	     "Sources for build:\n"
-	     "      --image FILE    a kernel image that has BTF, compressed or not\n"
-	     "      --btf FILE      a kernel's BTF, raw or in an ELF file\n"
-	     "      --modules DIR   with either of those, the kernel's modules\n"
-	     "      --tree DIR      the objects of a kernel built with KCFLAGS=-gctf\n\n"
-	     "Examples:");
-	for (command = commands; command < commands + ARRAY_SIZE(commands); command++)
-		printf("  ctftool %s %s\n", command->name, command->example);
+	for (command = commands; command->summary; command++)
+		printf("  %-8s %-26s %s\n", command->name, command->operands, command->summary);
+	print_flags(~0U);
+	puts("  -h, --help               this text, or a command's\n"
+	     "  -V, --version\n\nExamples:");
+	for (command = commands; command->summary; command++)
+		print_examples(command, 1);
 	puts("\nExit status: 0 an answer, 1 the question has none, 2 bad usage or a bad file.");
 }
 
-/* Return: false if an option was the whole request. */
-static bool parse_options(int argc, char **argv, struct options *options)
+static const struct flag *flag_for(int code, char **argv)
 {
-	int option;
+	unsigned int i;
 
-	while ((option = getopt_long(argc, argv, ":f:m:o:hV", long_options, NULL)) != -1) {
-		switch (option) {
-		case 'f':
-			options->file = optarg;
-			break;
-		case 'm':
-			options->module = optarg;
-			break;
-		case OPT_PARENT:
-			options->parent = optarg;
-			break;
-		case OPT_ARRAY_ORDER:
-			options->array_order = optarg;
-			break;
-		case 'o':
-			options->output = optarg;
-			break;
-		case OPT_TREE:
-			options->tree = optarg;
-			break;
-		case OPT_IMAGE:
-			options->image = optarg;
-			break;
-		case OPT_MODULES:
-			options->modules = optarg;
-			break;
-		case OPT_BTF:
-			options->btf = optarg;
-			break;
-		case 'h':
-			print_help();
-			return false;
-		case 'V':
-			puts("ctftool " KCTF_VERSION);
-			return false;
-		case ':':
-			die("%s needs a value", argv[optind - 1]);
-		default:
-			if (optopt)
-				die("unknown option -%c; see ctftool --help", optopt);
-			die("unknown option %s; see ctftool --help", argv[optind - 1]);
-		}
+	for (i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (code == (flags[i].letter ?: FIRST_FLAG + (int)i))
+			return &flags[i];
 	}
-	return true;
+	if (code == ':')
+		die("%s needs a value", argv[optind - 1]);
+	if (isdigit((u8)optopt))
+		die("write a negative number as ENUM=-N, or after --");
+	if (optopt > 0 && optopt < FIRST_FLAG)
+		die("unknown option -%c; see ctftool --help", optopt);
+	die("unknown option %s; see ctftool --help", argv[optind - 1]);
 }
 
-static void check_usage(const struct command *command, const struct invocation *invocation)
+/* Return: a bit for each flag that was given. */
+static unsigned int parse_options(int argc, char **argv, struct options *options, bool *wants_help)
 {
-	const struct options *options = &invocation->options;
-	bool is_build = command->run == command_build;
-	bool writes = is_build || command->run == command_install;
+	struct option known[ARRAY_SIZE(flags) + 3] = {
+		{ "help", no_argument, NULL, 'h' }, { "version", no_argument, NULL, 'V' },
+	};
+	unsigned int i, given = 0;
+	int code;
 
-	if (writes && (options->file || options->module || options->parent || options->array_order))
-		die("-f, -m, --parent and --array-order do not go with %s", command->name);
-	if (!writes && (options->output || options->image || options->btf))
-		die("-o, --image and --btf go only with build and install");
-	if (!is_build && (options->tree || options->modules))
-		die("--tree and --modules go only with build");
-	if ((is_build || !*command->operands) == !!*invocation->args)
-		die("usage: ctftool %s %s; see ctftool --help", command->name, command->operands);
+	for (i = 0; i < ARRAY_SIZE(flags); i++)
+		known[2 + i] = (struct option) {
+			flags[i].name, !!flags[i].value, NULL, flags[i].letter ?: FIRST_FLAG + (int)i
+		};
+	while ((code = getopt_long(argc, argv, ":f:m:o:ExhV", known, NULL)) != -1) {
+		const struct flag *flag;
+
+		if (code == 'V') {
+			puts("ctftool " KCTF_VERSION);
+			exit(EXIT_ANSWERED);
+		}
+		if (code == 'h') {
+			*wants_help = true;
+			continue;
+		}
+		flag = flag_for(code, argv);
+		given |= BIT(flag - flags);
+		if (flag->value)
+			*(const char **)((char *)options + flag->field) = optarg;
+		else
+			*((bool *)options + flag->field) = true;
+	}
+	return given;
+}
+
+static const struct command *command_named(const char *name)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!strcmp(commands[i].name, name))
+			return &commands[i];
+	}
+	die("unknown command %s; see ctftool --help", name);
+}
+
+static void check_usage(const struct command *command, unsigned int given, int nr_args)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (given & BIT(i) && !(flags[i].group & command->groups))
+			die("--%s does not go with %s; see ctftool %s --help", flags[i].name,
+			    command->name, command->name);
+	}
+	if (nr_args < command->min_args || nr_args > command->max_args)
+		die("usage: ctftool %s [OPTION...] %s", command->name, command->operands);
 }
 
 static enum exit_status run(int argc, char **argv)
 {
 	struct invocation invocation = {};
+	bool wants_help = false;
+	unsigned int given = parse_options(argc, argv, &invocation.options, &wants_help);
 	const struct command *command;
 
-	if (!parse_options(argc, argv, &invocation.options))
-		return EXIT_ANSWERED;
-	if (optind == argc)
-		die("no command given; see ctftool --help");
-	invocation.command = argv[optind];
-	invocation.args = argv + optind + 1;
-
-	for (command = commands; command < commands + ARRAY_SIZE(commands); command++) {
-		if (strcmp(command->name, invocation.command))
-			continue;
-		check_usage(command, &invocation);
-		return command->run(&invocation);
+	if (optind < argc && !strcmp(argv[optind], "help")) {
+		wants_help = true;
+		optind++;
 	}
-	die("unknown command %s; see ctftool --help", invocation.command);
+	command = optind < argc ? command_named(argv[optind]) : NULL;
+	if (wants_help && command)
+		print_command_help(command);
+	else if (wants_help)
+		print_help();
+	if (wants_help)
+		return EXIT_ANSWERED;
+	if (!command)
+		die("no command given; see ctftool --help");
+
+	check_usage(command, given, argc - optind - 1);
+	invocation.command = command->name;
+	invocation.args = argv + optind + 1;
+	return command->run(&invocation);
 }
 
 int main(int argc, char **argv)
 {
-	enum exit_status status = run(argc, argv);
+	enum exit_status status;
 
+	/* Even if our parent ignores it: a closed pipe ends us quietly. */
+	signal(SIGPIPE, SIG_DFL);
+	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		die("cannot write the answer: %s", strerror(errno));
 	return status;

@@ -165,6 +165,66 @@ enum exit_status source_open(struct source *source, const struct options *option
 	return EXIT_ANSWERED;
 }
 
+/* A view that finds names in its own layer alone. */
+static void visit_own(struct input *file, const struct kctf_entry *entry, const char *module,
+		      own_dict_fn *visit, void *data)
+{
+	struct kctf_error error;
+	struct kctf_dict dict;
+
+	if (input_view(file, entry, &dict, &error)) {
+		complain("warning: %s: %s", file->path, error.text);
+		return;
+	}
+	dict.nearest[0] = own_place(&dict);
+	dict.nr_layers = 1;
+	visit(module, &dict, data);
+}
+
+static void visit_installed(own_dict_fn *visit, void *data)
+{
+	g_autofree char *directory = modules_path(running_release(), "ctf");
+	g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+	const char *name;
+
+	while (listing && (name = g_dir_read_name(listing))) {
+		g_autofree char *path = g_build_filename(directory, name, NULL);
+		g_autofree char *module = g_strndup(name, strcspn(name, "."));
+		struct kctf_error error;
+		g_autoptr(GBytes) contents = file_try_read(path, &error);
+		struct input *file = NULL;
+		int err;
+
+		if (contents && g_str_has_suffix(name, ".ctf"))
+			file = input_open(path, contents, &err, &error);
+		if (file && fit_of(file->archive.entries, module, false) != KCTF_FIT_NONE)
+			visit_own(file, file->archive.entries, module, visit, data);
+		input_close(file);
+	}
+}
+
+/* Visits what each module itself defines. On the live kernel, stale types are left out. */
+void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data)
+{
+	struct input *file = source->is_live ? source->file->parent_file ?: source->file :
+					       source->file;
+	const struct kctf_archive *archive = &file->archive;
+	u32 i;
+
+	if (archive->parent)
+		visit_own(file, archive->parent,
+			  archive->vmlinux ? KCTF_VMLINUX_NAME : archive->parent->name, visit, data);
+	for (i = 0; i < archive->nr_entries; i++) {
+		const struct kctf_entry *entry = &archive->entries[i];
+
+		if (entry != archive->parent &&
+		    (!source->is_live || fit_of(entry, entry->name, true) != KCTF_FIT_NONE))
+			visit_own(file, entry, entry->name, visit, data);
+	}
+	if (source->is_live)
+		visit_installed(visit, data);
+}
+
 void source_close(struct source *source)
 {
 	input_close(g_steal_pointer(&source->file));

@@ -27,13 +27,14 @@ void input_close(struct input *file);
 int input_view(struct input *file, const struct kctf_entry *entry,
 	       struct kctf_dict *dict, struct kctf_error *error);
 
+typedef void own_dict_fn(const char *module, const struct kctf_dict *dict, void *data);
+
+void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data);
 enum exit_status source_choose(struct source *source, const struct options *options);
 enum exit_status source_open(struct source *source, const struct options *options);
 void source_close(struct source *source);
 
-#define DOUBTFUL_ARRAYS "the file does not say which compiler made it, and GCC before 14 stores arrays of arrays backwards; settle it with --array-order"
-
-bool has_doubtful_arrays(const struct kctf_layer *layer);
+void warn_of_array_order(const struct kctf_dict *dict);
 
 /* The layer that @view was made for. */
 static inline enum kctf_place own_place(const struct kctf_dict *view)

@@ -16,6 +16,7 @@ MODULE_SOURCES := Kbuild $(filter-out %.mod.c,$(shell find kmod -name '*.[ch]' |
 BINARIES = 755:build/ctftool:$(PREFIX)/bin/ctftool
 TEXTS = 644:build/ctftool.1:$(PREFIX)/share/man/man1/ctftool.1 \
 	644:kmod/include/linux/kctf.h:$(PREFIX)/include/linux/kctf.h \
+	644:tools/ctftool/completion.bash:$(PREFIX)/share/bash-completion/completions/ctftool \
 	755:$(PACKAGING)/kctf-setup:$(PREFIX)/sbin/kctf-setup \
 	644:build/kctf-setup.8:$(PREFIX)/share/man/man8/kctf-setup.8 \
 	755:$(PACKAGING)/hook-add:$(SYSCONFDIR)/kernel/postinst.d/kctf \
