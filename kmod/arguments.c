@@ -37,8 +37,10 @@ static s64 certain_size(struct kctf_type type)
 
 	if (size < 0 || size > U16_MAX || kctf_type_makeup(type, &makeup))
 		return -EOPNOTSUPP;
+	/* GCC and Clang disagree on flexible arrays, and on __int128 in the last register. */
 	if (size <= MAX_IN_REGISTERS &&
-	    (makeup.has_float || makeup.is_packed || (size && !word_is_used(type, 0)) ||
+	    (makeup.has_float || makeup.is_packed || makeup.has_empty_array || makeup.align > WORD ||
+	     (size && !word_is_used(type, 0)) ||
 	     (size > WORD && !word_is_used(type, WORD))))
 		return -EOPNOTSUPP;
 	return size;

@@ -135,6 +135,7 @@ static int enter_member(struct compiler *c)
 		return fail(c, -EOPNOTSUPP, name, "the bit-field is wider than 64 bits");
 	c->now->scalar.bit_offset = member.bit_offset % 8;
 	c->now->scalar.bits = member.bit_size;
+	c->now->scalar.is_signed = kctf_type_encoding(member.type) & KCTF_SIGNED;
 	return 0;
 }
 

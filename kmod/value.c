@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Prints values from kernel memory, as a debugger would. */
 
+#include <linux/mm.h>
+
 #include "accessor.h"
 #include "core/fields.h"
 #include "core/print.h"
@@ -50,7 +52,7 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	u8 c;
 
 	kctf_text_char(&p->text, '"');
-	for (len = 0; len < limit; len++) {
+	for (len = 0; len < limit; len++, p->steps++) {
 		if (kctf_peek(&c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
@@ -85,16 +87,27 @@ static noinline_for_stack bool print_symbol(struct printer *p, const void *point
 	return true;
 }
 
+/*
+ * CTF does not record __iomem, and reading a device's register can have effects.
+ * So a pointer that was not asked for by name is not followed to where ioremap() maps.
+ */
+static bool may_follow(const struct printer *p, const void *pointer)
+{
+	char first;
+
+	return !(p->depth && is_vmalloc_addr(pointer)) &&
+	       !kctf_peek(&first, (unsigned long)pointer, 1);
+}
+
 static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
 {
 	const void *pointer = (const void *)(unsigned long)value;
 	struct kctf_type target;
-	char first;
 
 	kctf_type_target(type, &target);
 	if (!pointer)
 		kctf_text_add(&p->text, "NULL");
-	else if (is_text(target) && !kctf_peek(&first, value, 1))
+	else if (is_text(target) && may_follow(p, pointer))
 		print_string(p, value, U64_MAX);
 	else if (kctf_type_kind(kctf_type_resolve(target)) == KCTF_FUNCTION &&
 		 print_symbol(p, pointer))
@@ -333,8 +346,11 @@ int kctf_print(struct kctf_type type, const void *address, const struct kctf_for
 		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
 	p.root = type;
 	start_item(&p, &item);
-	while (p.depth && ++p.steps <= KCTF_MAX_STEPS && !kctf_text_is_too_long(&p.text))
+	while (p.depth && ++p.steps <= KCTF_MAX_STEPS && !kctf_text_is_too_long(&p.text)) {
+		if (p.format.stop_when_full && p.text.len >= size)
+			return kctf_text_finish(&p.text, 0);
 		print_next_part(&p, &item);
+	}
 	return kctf_text_finish(&p.text, p.depth ? -E2BIG : 0);
 }
 EXPORT_SYMBOL_GPL(kctf_print);

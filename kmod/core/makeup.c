@@ -13,7 +13,7 @@ struct level {
 };
 
 /* Looks through typedefs and arrays. */
-static u32 element_of(const struct kctf_dict *dict, u32 id)
+static u32 element_of(const struct kctf_dict *dict, u32 id, struct kctf_makeup *makeup)
 {
 	for (;;) {
 		enum kctf_record_kind kind;
@@ -22,6 +22,7 @@ static u32 element_of(const struct kctf_dict *dict, u32 id)
 		kind = kctf_id_kind(dict, id);
 		if (kind != KCTF_K_ARRAY && kind != KCTF_K_SLICE)
 			return id;
+		makeup->has_empty_array |= !kctf_array_length(kctf_type_of(dict, id));
 		id = kctf_id_target(dict, id);
 	}
 }
@@ -78,7 +79,7 @@ int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
 		struct level *top;
 		int align = 0;
 
-		id = element_of(dict, id);
+		id = element_of(dict, id, makeup);
 		if (!kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
 			align = scalar_align(dict, id, makeup);
 		else if (depth < KCTF_MAX_NESTING)

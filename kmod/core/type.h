@@ -39,6 +39,7 @@ static inline u32 kctf_type_record_id(struct kctf_type type)
 struct kctf_makeup {
 	u8 align;
 	bool has_float;
+	bool has_empty_array;
 	bool is_packed;		/* or something in it is */
 };
 

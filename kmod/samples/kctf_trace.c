@@ -9,7 +9,8 @@
  *	echo clear >/proc/kctf_trace
  *
  * Each expression has one $NAME, $NUMBER or $retval. With $retval, the line is
- * written when the function returns, from the arguments that it was called with.
+ * written when the function returns, from the arguments that it was called with;
+ * but memory, and a struct that was passed on the stack, is read as it is by then.
  * Reading takes the lines that have gathered.
  */
 
@@ -100,7 +101,9 @@ static void add_line(const char *line, size_t len)
 
 static void report(const struct probe *probe, const struct call *call)
 {
-	static const struct kctf_format format = { .skip_zeros = true, .max_depth = 3 };
+	static const struct kctf_format format = {
+		.skip_zeros = true, .stop_when_full = true, .max_depth = 3
+	};
 	char *line = this_cpu_ptr(scratch)->line;
 	size_t len, room = LINE_SIZE - 1;
 	unsigned int i;
@@ -297,6 +300,7 @@ static void detach(struct probe *probe)
 		unregister_kretprobe(&probe->kretprobe);
 	else
 		unregister_kprobe(&probe->kretprobe.kp);
+	atomic_add(probe->kretprobe.nmissed + probe->kretprobe.kp.nmissed, &lost);
 }
 
 static void free_probe(struct probe *probe)

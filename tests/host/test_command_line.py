@@ -59,7 +59,7 @@ class CommandLine(Cases):
                 "": "no command", "frobnicate x": "unknown command",
                 "sizeof": "usage: ctftool sizeof", "sizeof int -m": "a value",
                 "--nope sizeof int": "unknown option --nope",
-                "-o x sizeof int": "go only with build",
+                "-o x sizeof int": "--output does not go with sizeof",
                 "offsetof pair..a": "expected a member's name"}.items():
             status, output, errors = self.outcome(*arguments.split())
             self.assertEqual((status, output), (2, ""), arguments)

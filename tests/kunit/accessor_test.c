@@ -160,6 +160,10 @@ static void bad_pointers_give_efault(struct kunit *test)
 					       sizeof(buffer)), 3);
 	kctf_print(type_named(test, "u16[2]"), page + PAGE_SIZE - 2, NULL, buffer, sizeof(buffer));
 	KUNIT_EXPECT_STREQ(test, buffer, "{100, <fault>}");
+	fixture_second.text = page + PAGE_SIZE - 4;
+	kctf_print(type_named(test, "char *[1]"), &fixture_second.text, NULL, buffer, sizeof(buffer));
+	KUNIT_EXPECT_NULL_MSG(test, strchr(buffer, '"'), "it might have been a device");
+	fixture_second.text = "second";
 	vfree(page);
 }
 
@@ -205,6 +209,9 @@ static void formats(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, kctf_print(type_named(test, "short[2][2]"), fixture_first.leaf.grid,
 					 NULL, text, sizeof(text)), strlen("{{1, 2}, {0, -4}}"));
 	KUNIT_EXPECT_STREQ(test, text, "{{1, ");
+	KUNIT_EXPECT_LT(test, kctf_print(type_named(test, "task_struct"), current,
+					 &(struct kctf_format) { .stop_when_full = true }, text,
+					 sizeof(text)), 100);
 	KUNIT_EXPECT_GT(test, kctf_print(type_named(test, "task_struct"), current, NULL, NULL, 0),
 			2000);
 }

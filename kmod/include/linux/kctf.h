@@ -430,7 +430,7 @@ int kctf_next_symbol(const struct kctf_dict *dict, struct kctf_iter *iter, const
  * Expressions are C's, made of ``.``, ``->``, ``[N]``, ``*``, ``&``, parentheses,
  * casts and ``container_of(POINTER, TYPE, MEMBER)``. ``$`` is the root, and a bare
  * name is a member of the root or of what it points to. A type is sought where the
- * root's was, unless its name is written ``MODULE:NAME``.
+ * root's was, unless its name is written ``MODULE:NAME``. Indexes are decimal or 0x.
  *
  * Every read is a no-fault copy from kernel memory, so a NULL, wild or user-space
  * pointer gives -EFAULT. Nothing keeps the memory from changing meanwhile.
@@ -521,6 +521,8 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
  * @indent: A line for each member, rather than all on one.
  * @skip_zeros: Leave out members and elements that are all zero.
  * @raw_pointers: Print real addresses, rather than as ``%p`` does.
+ * @stop_when_full: Do not go on to measure what does not fit. The length that is
+ *	returned then says only that the text was cut short.
  * @max_depth: Print deeper structs and arrays as ``{...}``. 0 means 12, the most.
  * @max_elements: Of an array, or characters of a string. 0 means 200.
  */
@@ -528,6 +530,7 @@ struct kctf_format {
 	bool indent;
 	bool skip_zeros;
 	bool raw_pointers;
+	bool stop_when_full;
 	u8 max_depth;
 	u16 max_elements;
 };
@@ -542,6 +545,7 @@ struct kctf_format {
  *
  * Enums and sets of flags are printed by name, and function pointers by symbol.
  * Only pointers to char are followed. A part that cannot be read is ``<fault>``.
+ * Addresses that are kept in integers are not hidden, so the text is only for root.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The length of the whole text; -EFAULT if the first byte cannot be read;
