@@ -52,10 +52,10 @@ def member_paths(types, record, prefix=""):
 
 def layout_facts(archive, module, types, records):
     """What the archive says of each struct and union, for check_header()."""
-    sizes, paths = [], {}
+    sizes, paths = set(), {}
     for record in records:
         name = f"{record['kind']} {record['name']}"
-        sizes.append(name)
+        sizes.add(name)
         paths.update((f"{name}.{path}", is_const)
                      for path, is_const in member_paths(types, record))
 
@@ -64,7 +64,7 @@ def layout_facts(archive, module, types, records):
             f"{module}/{question}/{query}" for query in queries)).values()))
 
     assertions = [f"sizeof({name}) == {size}"
-                  for name, size in answers("sizeof", sizes).items()
+                  for name, size in answers("sizeof", sorted(sizes)).items()
                   if size.isdigit()]
     offsets = answers("offsetof", list(paths))
     assertions += ["__builtin_offsetof({}, {}) == {}".format(

@@ -12,6 +12,7 @@
 #include "core/type.h"
 
 #define MAX_HEADER_SIZE	(512U << 20)
+#define BYTES_PER_STEP	16
 #define MAX_DEPTH	(4 * KCTF_MAX_CHAIN)
 
 enum progress {
@@ -42,7 +43,8 @@ static struct shape shape_of(struct header *h, u32 id);
 
 static void enter(struct header *h)
 {
-	if (++h->depth > MAX_DEPTH || (h->work += 16) > MAX_HEADER_SIZE)
+	h->work += BYTES_PER_STEP;
+	if (++h->depth > MAX_DEPTH || h->work > MAX_HEADER_SIZE)
 		die("the types are too large or too deeply nested for a header");
 }
 
@@ -237,6 +239,11 @@ static void start_line(GString *out, unsigned int indent)
 		g_string_append_c(out, '\t');
 }
 
+static void append_attribute(GString *out, const char *attribute)
+{
+	g_string_append_printf(out, " __attribute__((%s))", attribute);
+}
+
 static void append_padding(GString *out, GHashTable *members, u64 from, u64 to, unsigned int indent)
 {
 	while (from < to) {
@@ -331,13 +338,17 @@ static void append_body(struct header *h, GString *out, u32 id, GHashTable *memb
 	if (DIV_ROUND_UP(end, 8 * shape.align) * 8 * shape.align != size || h->dict->pointer_size == 4)
 		append_padding(out, names, is_union && end != size ? 0 : end, size, indent + 1);
 	start_line(out, indent);
-	g_string_append(out, shape.is_packed ? "} __attribute__((packed))" : "}");
+	g_string_append_c(out, '}');
+	if (shape.is_packed)
+		append_attribute(out, "packed");
 	h->depth--;
 }
 
 static void append_enum(struct header *h, GString *out, u32 id)
 {
-	static const char *const modes[] = { [1] = "QI", [2] = "HI", [8] = "DI" };
+	static const char *const modes[] = {
+		[1] = "packed, mode(QI)", [2] = "packed, mode(HI)", [8] = "mode(DI)"
+	};
 	struct kctf_type type = kctf_type_of(h->dict, id);
 	s64 size = kctf_type_size(type);
 	struct kctf_enumerator found;
@@ -358,7 +369,7 @@ static void append_enum(struct header *h, GString *out, u32 id)
 		g_string_append_printf(out, "\n\t%s,", namer_claim(h->namer.ordinary, "__no_enumerator"));
 	g_string_append(out, "\n}");
 	if (size < (s64)ARRAY_SIZE(modes) && modes[size] && !is_wide)
-		g_string_append_printf(out, " __attribute__((packed, mode(%s)))", modes[size]);
+		append_attribute(out, modes[size]);
 }
 
 /* Adds the definition of a typedef or a tagged type, after all that it needs. */
