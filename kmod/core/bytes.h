@@ -17,7 +17,8 @@ static inline bool kctf_bytes_slice(struct kctf_bytes whole, u64 offset,
 {
 	if (offset > whole.size || size > whole.size - offset)
 		return false;
-	part->data = whole.data + offset;
+	/* Empty bytes may be NULL, to which C lets nothing be added. */
+	part->data = offset ? whole.data + offset : whole.data;
 	part->size = size;
 	return true;
 }
