@@ -8,7 +8,7 @@ import re
 import textwrap
 
 from guest.kernels import kernel
-from host.header_checks import check_header, layout_facts
+from host.header_checks import check_header, enum_facts, layout_facts
 from support import BUILD, ROOT, Cases, ask, run
 
 
@@ -60,7 +60,7 @@ class RealCommands(Cases):
             assertions, bitfields = layout_facts(self.stock.archive, module,
                                                  types, records)
             check_header(self, self.ctftool("header", "-m", module),
-                         assertions, bitfields)
+                         assertions + enum_facts(parent + own), bitfields)
             self.assertGreater(len(assertions), 50000)
             self.figures += (f"{module}: {len(assertions)} assertions and "
                              f"{len(bitfields)} bit-fields\n")

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Has compilers judge a header from ctftool against the file that it came from."""
 
+import collections
+
 from support import ask, run
 
 PROGRAM = r"""
@@ -73,3 +75,13 @@ def layout_facts(archive, module, types, records):
     return assertions, answers("bits", [
         path for path, offset in offsets.items()
         if offset == "EDOM" and not paths[path]])
+
+
+def enum_facts(records):
+    """The value of each enumerator whose name no other has."""
+    constants = [constant for record in records
+                 for constant in record.get("enumerators", [])]
+    uses = collections.Counter(constant["name"] for constant in constants)
+    return [f"(__int128){each['name']} == {'-' * (each['value'] < 0)}"
+            f"(__int128){abs(each['value'])}ULL"
+            for each in constants if uses[each["name"]] == 1]
