@@ -12,7 +12,7 @@ insmod /kctf.ko && mount -t ctffs none /sys/kernel/ctf/types || exit
 cd /sys/kernel/ctf/types
 echo "kctf is loaded. Try: cat vmlinux/struct/list_head, or ctftool --help."
 echo "exit shuts the guest down."
-PS1='guest:\\w# ' sh -i
+PS1='guest:\\w# ' setsid -c sh -i
 reboot -f
 """
 
