@@ -2,6 +2,7 @@
 
 #include <linux/file.h>
 #include <linux/fs.h>
+#include <linux/kasan.h>
 #include <linux/mm_types.h>
 #include <linux/module.h>
 #include <linux/sched/signal.h>
@@ -116,17 +117,28 @@ int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_sou
 }
 
 /*
- * @source may be NULL, and @loaded is unless a module of its name is in memory.
- *
- * The module's notes reach sysfs too late to ask there: its init function must
- * not be answered from another build's types. But they are among its read-only
- * data from the start.
+ * A module's notes reach sysfs too late to ask there: its init function must not
+ * be answered from another build's types. But they are among its read-only data
+ * from the start.
  */
+static bool has_build_id(const struct module *loaded, const struct kctf_build_id *id)
+{
+	struct kctf_bytes rodata;
+	bool is_noted;
+
+	rodata.data = kctf_module_rodata(loaded, &rodata.size);
+	/* The search passes over the red zones between the module's constants. */
+	kasan_disable_current();
+	is_noted = kctf_build_id_is_noted_in(id, rodata);
+	kasan_enable_current();
+	return is_noted;
+}
+
+/* @source may be NULL, and @loaded is unless a module of its name is in memory. */
 enum kctf_fit kctf_source_fit(const struct kctf_source *source, const struct module *loaded,
 			      bool is_in_tree)
 {
 	const struct kctf_build_id *id;
-	struct kctf_bytes rodata;
 
 	if (!source)
 		return KCTF_FIT_NONE;
@@ -134,10 +146,8 @@ enum kctf_fit kctf_source_fit(const struct kctf_source *source, const struct mod
 		return KCTF_FIT_ASSUMED;
 
 	id = kctf_entry_build_id(source->entry);
-	if (id->size) {
-		rodata.data = kctf_module_rodata(loaded, &rodata.size);
-		return kctf_build_id_is_noted_in(id, rodata) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
-	}
+	if (id->size)
+		return has_build_id(loaded, id) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
 	return is_in_tree && test_bit(TAINT_OOT_MODULE, &loaded->taints) ?
 	       KCTF_FIT_NONE : KCTF_FIT_ASSUMED;
 }

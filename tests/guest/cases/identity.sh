@@ -16,25 +16,25 @@ cp /tmp/right "$archive"
 is "ctftool uses the installed archive while kctf is not loaded" 4 "$(ctftool sizeof int)"
 
 for file in "$archive" /no-ids; do
-	name=${file##*/}
+	label=${file##*/}
 	insmod /loop.ko || exit
 	load archive="$file"
-	is "$name: a replacement that was loaded first is stale" stale "$(cat loop/state)"
+	is "$label: a replacement that was loaded first is stale" stale "$(cat loop/state)"
 	rmmod loop
-	is "$name: unloading it ends that" dormant "$(cat loop/state)"
+	is "$label: unloading it ends that" dormant "$(cat loop/state)"
 
 	insmod /real-loop.ko || exit
-	succeeds "$name: the described build is answered" cat loop/sizeof/loop_device
-	succeeds "$name: by ctftool too" ctftool -m loop sizeof loop_device
+	succeeds "$label: the described build is answered" cat loop/sizeof/loop_device
+	succeeds "$label: by ctftool too" ctftool -m loop sizeof loop_device
 	exec 3<loop/sizeof/loop_device
 	rmmod loop
 
 	insmod /loop.ko || exit
-	is "$name: a replacement that is loaded later is stale" stale "$(cat loop/state)"
-	fails "$name: it is not answered from the old types" "Stale" cat loop/sizeof/loop_device
-	fails "$name: nor by ctftool" "stale" ctftool -m loop sizeof loop_device
-	fails "$name: nor through the API" "Stale" insmod /kctf_holder.ko module=loop
-	is "$name: it is stale alone" loop "$(modules_in_state stale)"
+	is "$label: a replacement that is loaded later is stale" stale "$(cat loop/state)"
+	fails "$label: it is not answered from the old types" "Stale" cat loop/sizeof/loop_device
+	fails "$label: nor by ctftool" "stale" ctftool -m loop sizeof loop_device
+	fails "$label: nor through the API" "Stale" insmod /kctf_holder.ko module=loop
+	is "$label: it is stale alone" loop "$(modules_in_state stale)"
 	exec 3<&-
 	rmmod loop
 	unload
