@@ -100,6 +100,8 @@ def ids(text):
 
 def parse_ctfdump(text):
     head, _, rest = text.partition("- Types -")
+    # OpenBSD's has no headings.
+    rest = rest or text
     symbols = [(name, widen(id_)) for id_, name in
                re.findall(r"^  \[\d+\] ([1-9]\d*) +(\S+) \(", head, re.M)]
     symbols += [(name, (widen(returned), ids(parameters)))
@@ -107,7 +109,8 @@ def parse_ctfdump(text):
                     r"FUNC \((\S+)\) returns: (\d+) args: \((.*)\)", head)]
     types = {}
     for line in rest.partition("- String Table")[0].splitlines():
-        if found := re.match(r"  [<[](\d+)[]>] ([A-Z]+)", line):
+        if found := re.match(rf"  [<[](\d+)[]>] ({'|'.join(KINDS).upper()})\b",
+                             line):
             last = types[widen(found[1])] = new_type(kind=found[2].lower())
             for key, pattern, convert in [
                     ("size", r"\((\d+) bytes", int), ("bits", r"bits=(\d+)", int),
@@ -146,6 +149,9 @@ def intended(key, theirs, ours, types):
     if key == "members" and ours.get("size") == 1 << 29:
         return (theirs[key] == ours[key][:1] and
                 "libctf misreads all but one member of a struct of 2^29 bytes")
+    if key == "parameters":
+        return ((theirs[key], ours[key]) == ([0], []) and
+                "OpenBSD's ctfdump prints a first parameter where there is none")
     if key != "size":
         return None
     if key not in ours:
@@ -173,6 +179,8 @@ def compare_with_dump(path, reference, *options):
 
     for member, (their_types, their_symbols) in reference.items():
         own, symbols = dicts[member or default]
+        if own and not any(types for types, _ in reference.values()):
+            differences.append(f"{member}: the reference has no types")
         types, known = {**dicts[default][0], **own}, set(symbols)
         for id_, theirs in their_types.items():
             ours = own.get(id_, new_type(kind="missing"))
