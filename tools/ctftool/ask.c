@@ -17,11 +17,8 @@ static void print_as_json(const char *command, const char *query, const char *an
 	json_set_string(object, "query", query);
 	if (!strcmp(command, "at")) {
 		paths = json_add_array(object, "paths");
-		for (line = lines; *line && **line; line++) {
-			g_autofree char *valid = g_utf8_make_valid(*line, -1);
-
-			json_object_array_add(paths, json_object_new_string(valid));
-		}
+		for (line = lines; *line && **line; line++)
+			json_append_string(paths, *line);
 	} else if (!strcmp(command, "bits")) {
 		json_set_number(object, "bit_offset", first);
 		json_set_number(object, "bit_size", strtoull(rest, NULL, 10));
@@ -136,7 +133,7 @@ static void print_names(const GPtrArray *names, bool as_json)
 
 	for (i = 0; i < names->len; i++) {
 		if (as_json)
-			json_object_array_add(array, json_object_new_string(names->pdata[i]));
+			json_append_string(array, names->pdata[i]);
 		else
 			puts(names->pdata[i]);
 	}

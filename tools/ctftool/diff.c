@@ -255,14 +255,9 @@ static bool compare_name(struct differ *differ, const char *name, enum kctf_clas
 	return is_defined;
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-	return strcmp(a, b);
-}
-
 static void compare_everything(struct differ *differ)
 {
-	g_autoptr(GTree) names = g_tree_new(compare_strings);
+	g_autoptr(GTree) names = g_tree_new((GCompareFunc)g_strcmp0);
 	struct kctf_match *match;
 	unsigned int side, class;
 	GTreeNode *node;

@@ -227,9 +227,3 @@ enum exit_status find_whole_type(const struct source *source, const char *query,
 
 	return err ? explain_failure(source, query, err, &scan) : EXIT_ANSWERED;
 }
-
-/* Return: the length of "foo" in "foo.isra.0+0x1c/0x80", as a backtrace has it. */
-size_t source_name_length(const char *symbol)
-{
-	return strcspn(symbol, ".+");
-}

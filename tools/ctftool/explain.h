@@ -11,6 +11,5 @@ enum exit_status explain_missing(const struct source *source, const char *name,
 				 unsigned int classes);
 enum exit_status find_whole_type(const struct source *source, const char *query,
 				 unsigned int classes, struct kctf_type *type);
-size_t source_name_length(const char *symbol);
 
 #endif /* CTFTOOL_EXPLAIN_H */

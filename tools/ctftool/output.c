@@ -73,11 +73,21 @@ void json_set(json_object *object, const char *key, json_object *value)
 		die("out of memory");
 }
 
-void json_set_string(json_object *object, const char *key, const char *text)
+static json_object *new_string(const char *text)
 {
 	g_autofree char *repaired = g_utf8_make_valid(text, -1);
 
-	json_set(object, key, json_object_new_string(repaired));
+	return json_object_new_string(repaired);
+}
+
+void json_set_string(json_object *object, const char *key, const char *text)
+{
+	json_set(object, key, new_string(text));
+}
+
+void json_append_string(json_object *array, const char *text)
+{
+	json_object_array_add(array, new_string(text));
 }
 
 void json_set_name(json_object *object, const char *key, const char *name)

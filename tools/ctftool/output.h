@@ -25,6 +25,7 @@ void json_set_number(json_object *object, const char *key, u64 number);
 void json_set_value(json_object *object, const char *key, u64 value, bool is_signed);
 json_object *json_add_array(json_object *object, const char *key);
 json_object *json_append_object(json_object *array);
+void json_append_string(json_object *array, const char *text);
 void json_print(json_object *value);
 
 #endif /* CTFTOOL_OUTPUT_H */

@@ -33,7 +33,8 @@ static enum exit_status parse_request(const struct source *source, char **args,
 				      struct request *request)
 {
 	char *query = g_strstrip(g_strjoinv(" ", args));
-	size_t len = source_name_length(query);
+	/* Of "foo" in "foo.isra.0+0x1c/0x80", as a backtrace has it. */
+	size_t len = strcspn(query, ".+");
 	struct kctf_scan scan;
 	int err;
 
