@@ -1,19 +1,21 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# kernel.sh source|build: print the path of the guest kernel's source or of its
-# -gctf build, first making it if the cache does not have it.
+# kernel.sh source|build|debug: print the path of the guest kernel's source, of
+# its -gctf build, or of that with the sanitisers, first making it if the cache
+# does not have it.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
 # shellcheck source=tests/guest/cache.sh
 . "$here/cache.sh"
 
-config=${KCTF_KERNEL_CONFIG:-$here/kernel.config}
+configs=("${KCTF_KERNEL_CONFIG:-$here/kernel.config}")
+[ "${1:-}" != debug ] || configs+=("$here/debug.config")
 kcflags=-gctf
 
 wanted_options() {
-	grep '^CONFIG_' "$config"
+	grep -hE '^(# )?CONFIG_' "${configs[@]}"
 }
 
 # The caller's make flags and variables are meant for kctf, not for the kernel.
@@ -25,7 +27,7 @@ configure() {
 	local lost
 
 	kmake tinyconfig &&
-		(cd "$build" && "$source/scripts/kconfig/merge_config.sh" -m .config "$config") &&
+		(cd "$build" && "$source/scripts/kconfig/merge_config.sh" -m .config "${configs[@]}") &&
 		kmake olddefconfig || return
 	if lost=$(wanted_options | grep -vxFf "$build/.config"); then
 		echo "These options did not take effect: $lost"
@@ -36,7 +38,7 @@ configure() {
 build_kernel() {
 	local log=$build/build.log
 
-	echo "Building the guest kernel, once (about 6 minutes on two cores); log: $log"
+	echo "Building a guest kernel, once (5 to 10 minutes on two cores); log: $log"
 	if ! { configure && kmake -j"$(nproc)" bzImage modules; } >"$log" 2>&1; then
 		# The linker and modpost warn about the .ctf of every object.
 		grep -v '\.ctf' "$log" | tail -n 40
@@ -54,12 +56,12 @@ source)
 	fill_once "$source" unpack_source
 	echo "$source"
 	;;
-build)
+build | debug)
 	fill_once "$source" unpack_source
 	fill_once "$build" build_kernel
 	echo "$build"
 	;;
 *)
-	die "usage: kernel.sh source|build"
+	die "usage: kernel.sh source|build|debug"
 	;;
 esac
