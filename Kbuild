@@ -2,11 +2,12 @@
 
 obj-m += kctf.o
 
-kctf-glue := main arguments compile ctffs file identity read registry rescan \
-	source sysfs value
+kctf-glue := main answer_file arguments compile ctffs file identity read registry \
+	rescan source sysfs value
 kctf-core := answer archive arrays build_id chains compare cover declare \
 	decode define details dialect dict elf_file enums error fields index \
-	inflate inspect iterate layer makeup names path query scan spelling text type validate
+	inflate inspect iterate layer makeup names path pause query scan spelling \
+	text type validate
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
 KCTF_DIALECTS ?= all
@@ -22,6 +23,15 @@ kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
 
 subdir-ccflags-y += -I$(src)/kmod/include
 ccflags-y += '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+
+# The API may be called on any stack, an NMI's included. Instrumentation and other
+# machines' conventions enlarge frames, so the limit is checked only without them.
+KCTF_FRAME_LIMIT ?= 512
+ifeq ($(CONFIG_X86_64)-$(CONFIG_KASAN)$(CONFIG_KCSAN)$(CONFIG_KMSAN)$(CONFIG_GCOV_KERNEL),y-)
+kctf-frame-error-$(CONFIG_CC_IS_GCC) := -Werror=frame-larger-than=$(KCTF_FRAME_LIMIT)
+kctf-frame-error-$(CONFIG_CC_IS_CLANG) := -Werror=frame-larger-than
+ccflags-y += -Wframe-larger-than=$(KCTF_FRAME_LIMIT) $(kctf-frame-error-y)
+endif
 
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_PROC_FS),yy)
 KCTF_SAMPLES ?= m

@@ -41,6 +41,9 @@ struct kctf_accessor {
 	struct kctf_dict *dicts[1 + KCTF_MAX_CAST_DICTS];
 };
 
+/* One more hold on a dict that the caller holds, for kctf_dict_put(). */
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
+
 struct kctf_scalar kctf_scalar_of(struct kctf_type type);
 u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value);
 int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value);

@@ -74,6 +74,8 @@ static int locate_parameter(struct kctf_type function, unsigned int index, struc
 		unsigned int words;
 		s64 size;
 
+		if (kctf_dict_is_spent(function.dict))
+			return -E2BIG;
 		err = kctf_function_param(function, i, &arg->type, NULL);
 		size = err ?: certain_size(arg->type);
 		if (size < 0)
@@ -107,6 +109,8 @@ static int parameter_index(struct kctf_type function, const char *which)
 	for (index = 0; !kctf_function_param(function, index, &type, &name); index++) {
 		if (*name && !strcmp(name, which))
 			return index;
+		if (kctf_dict_is_spent(function.dict))
+			return -E2BIG;
 	}
 	return -ENOENT;
 }
@@ -114,6 +118,7 @@ static int parameter_index(struct kctf_type function, const char *which)
 int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char *which,
 		  struct kctf_arg *arg)
 {
+	struct kctf_meter meter;
 	struct kctf_arg found;
 	struct kctf_type type;
 	int err;
@@ -129,6 +134,7 @@ int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char
 	if (kctf_function_arity(type, NULL) < 0)
 		return -EINVAL;
 
+	type.dict = kctf_meter_start(&meter, dict);
 	if (!strcmp(which, "retval")) {
 		err = locate_result(type, &found);
 	} else {
@@ -136,9 +142,11 @@ int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char
 		if (err >= 0)
 			err = locate_parameter(type, err, &found);
 	}
-	if (!err)
-		*arg = found;
-	return err;
+	if (err)
+		return err;
+	*arg = found;
+	arg->type.dict = dict;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_arg);
 

@@ -7,7 +7,6 @@
 
 #include "accessor.h"
 #include "core/scan.h"
-#include "registry.h"
 
 #define MAX_PREFIXES 32
 
@@ -106,6 +105,8 @@ static int dereference(struct compiler *c, struct kctf_span text)
 
 static int fail_member(struct compiler *c, int err, struct kctf_span text)
 {
+	if (err == -E2BIG)
+		return fail(c, err, text, "the type is too complex to search");
 	if (err == -ENODATA)
 		return fail(c, err, text, "its struct is incomplete here; cast to MODULE:NAME");
 	return fail(c, err, text, err == -ENOENT ? "no such member" :
@@ -166,7 +167,9 @@ static int apply_suffixes(struct compiler *c)
 	int err = 0;
 
 	while (!err) {
-		if (kctf_scan_char(&c->scan, '.')) {
+		if (kctf_pause()) {
+			err = fail(c, -EINTR, kctf_scan_since(&c->scan, c->scan.next), KCTF_KILLED);
+		} else if (kctf_scan_char(&c->scan, '.')) {
 			err = enter_member(c);
 		} else if (kctf_scan_char(&c->scan, '[')) {
 			err = enter_element(c);

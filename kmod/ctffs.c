@@ -15,6 +15,7 @@
 #include <linux/namei.h>
 #include <linux/seq_file.h>
 
+#include "answer_file.h"
 #include "core/answer.h"
 #include "core/names.h"
 #include "frontends.h"
@@ -78,45 +79,6 @@ static bool emit(struct file *file, struct dir_context *ctx, const char *name,
 	return dir_emit(ctx, name, strlen(name), child_ino(file_inode(file), name), type);
 }
 
-/* Nothing here is ever renamed, so the name and the parent are stable. */
-static int run_query(const struct dentry *dentry, struct kctf_text *text)
-{
-	const struct dentry *directory = dentry->d_parent;
-	struct kctf_dict *dict = kctf_module_get(d_inode(directory)->i_private);
-	struct kctf_scan scan;
-	int err;
-
-	if (IS_ERR(dict))
-		return PTR_ERR(dict);
-	err = kctf_answer(directory->d_fsdata, dict, dentry->d_name.name, &scan, text);
-	kctf_dict_put(dict);
-	return err;
-}
-
-static int answer_show(struct seq_file *seq, void *unused)
-{
-	struct kctf_text text = {};
-	int err;
-
-	text.size = seq_get_buf(seq, &text.buffer);
-	err = run_query(seq->private, &text);
-	if (!err)
-		seq_commit(seq, text.len < text.size ? text.len : -1);
-	return err;
-}
-
-static int answer_open(struct inode *inode, struct file *file)
-{
-	return single_open_size(file, answer_show, file_dentry(file), i_size_read(inode) + 1);
-}
-
-static const struct file_operations answer_fops = {
-	.open = answer_open,
-	.read_iter = seq_read_iter,
-	.llseek = seq_lseek,
-	.release = single_release,
-};
-
 static struct dentry *question_lookup(struct inode *directory, struct dentry *dentry,
 				      unsigned int flags)
 {
@@ -128,10 +90,10 @@ static struct dentry *question_lookup(struct inode *directory, struct dentry *de
 	if (dentry->d_name.len > NAME_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
 	dentry->d_time = READ_ONCE(module->generation);
-	err = run_query(dentry, &measure);
+	err = kctf_ctffs_query(dentry, &measure);
 	if (err)
 		return ERR_PTR(err);
-	inode = make_child(directory, dentry->d_name.name, NULL, &answer_fops);
+	inode = make_child(directory, dentry->d_name.name, NULL, &kctf_answer_fops);
 	if (inode)
 		i_size_write(inode, measure.len);
 	return finish_lookup(dentry, inode);
@@ -162,10 +124,9 @@ static int question_readdir(struct file *file, struct dir_context *ctx)
 		if (is_file_name(name) && !emit(file, ctx, name, DT_REG))
 			break;
 		ctx->pos = FIRST_POSITION + ++position;
-		cond_resched();
 	}
 	kctf_dict_put(dict);
-	return 0;
+	return fatal_signal_pending(current) ? -EINTR : 0;
 }
 
 #define DEFINE_DIRECTORY(name)						\
@@ -261,7 +222,7 @@ static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
 
 	if (flags & LOOKUP_RCU)
 		return -ECHILD;
-	if (d_inode(dentry)->i_fop != &answer_fops)
+	if (d_inode(dentry)->i_fop != &kctf_answer_fops)
 		return 1;
 	module = d_inode(dentry)->i_private;
 	return dentry->d_time == READ_ONCE(module->generation);

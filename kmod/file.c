@@ -8,6 +8,7 @@
 #include <linux/vmalloc.h>
 
 #include "core/bounds.h"
+#include "core/pause.h"
 #include "file.h"
 
 /* GCC 14 was the first to write array dimensions in order. */
@@ -39,6 +40,9 @@ static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 	if (size == -EFBIG)
 		return kctf_fail(error, -EFBIG, "the file is over %u MiB",
 				 KCTF_MAX_ARCHIVE_SIZE >> 20);
+	/* vmalloc() and some filesystems give up on a killed task, in their own words. */
+	if (size < 0 && kctf_pause())
+		return kctf_killed(error);
 	if (size < 0)
 		return kctf_fail(error, size, "cannot read the file (%pe)", ERR_PTR(size));
 	*bytes = (struct kctf_bytes) { contents, size };
@@ -54,6 +58,8 @@ int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error
 
 	if (file == ERR_PTR(-ENOENT))
 		return kctf_fail(error, -ENOENT, "no such file");
+	if (IS_ERR(file) && kctf_pause())
+		return kctf_killed(error);
 	if (IS_ERR(file))
 		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
 	err = read_open_file(file, bytes, error);

@@ -20,8 +20,11 @@ static int __init open_types(struct kctf_error *error)
 	if (IS_ERR(vmlinux))
 		return PTR_ERR(vmlinux);
 	err = kctf_check_kernel(&file.archive, vmlinux, error);
-	if (!err && kctf_registry_init(&file.archive, vmlinux))
-		err = kctf_no_memory(error);
+	if (!err) {
+		err = kctf_registry_init(&file.archive, vmlinux);
+		if (err)
+			kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
+	}
 	if (err)
 		kctf_sources_exit();
 	return err;
@@ -36,7 +39,7 @@ static int __init load_types(const char *path)
 	if (!err)
 		return 0;
 	kctf_file_free(&file);
-	pr_err("%s: %s; %s\n", path, error.text, err == -ENOMEM ? "try again" :
+	pr_err("%s: %s; %s\n", path, error.text, kctf_is_transient(err) ? "try again" :
 	       "make an archive with \"ctftool build\", or name one with archive=PATH");
 	return err;
 }

@@ -14,6 +14,7 @@
 #include <linux/vmalloc.h>
 #include <linux/xarray.h>
 
+#include "accessor.h"
 #include "identity.h"
 #include "registry.h"
 
@@ -69,16 +70,19 @@ static void choose_source(struct kctf_module *module)
 {
 	enum kctf_fit archived = kctf_source_fit(module->archived, module->loaded, true);
 	enum kctf_fit installed = kctf_source_fit(module->installed, module->loaded, false);
+	struct kctf_source *chosen;
 
 	lockdep_assert_held(&registry_lock);
-	WRITE_ONCE(module->generation, module->generation + 1);
 	/* The code that runs under that name is in vmlinux. */
 	if (module->is_builtin && !module->loaded)
 		installed = KCTF_FIT_NONE;
 	if (archived > installed)
-		module->chosen = module->archived;
+		chosen = module->archived;
 	else
-		module->chosen = installed == KCTF_FIT_NONE ? NULL : module->installed;
+		chosen = installed == KCTF_FIT_NONE ? NULL : module->installed;
+	if (chosen != module->chosen)
+		WRITE_ONCE(module->generation, module->generation + 1);
+	module->chosen = chosen;
 }
 
 /* A module's memory is there from its COMING notification to its GOING one. */
@@ -200,7 +204,7 @@ static int add_builtin_modules(struct kctf_source *vmlinux)
 	err = kctf_read_file(path, &bytes, &error);
 	kfree(path);
 	if (err)
-		return err == -ENOMEM ? err : 0;
+		return kctf_is_transient(err) ? err : 0;
 
 	list = kmemdup_nul(bytes.data, bytes.size, GFP_KERNEL | __GFP_NOWARN);
 	vfree(bytes.data);
@@ -352,6 +356,7 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 			break;
 		freed += kctf_source_try_reclaim(module->archived);
 		freed += kctf_source_try_reclaim(module->installed);
+		cond_resched();
 	}
 	mutex_unlock(&registry_lock);
 	return freed ?: SHRINK_STOP;
@@ -363,19 +368,22 @@ static const struct shrinker shrinker_model = {
 	.seeks = DEFAULT_SEEKS,
 };
 
-/* @archive and @vmlinux must outlive the registry. Only memory can be lacking. */
+/* @archive and @vmlinux must outlive the registry. Return: 0, -ENOMEM or -EINTR. */
 int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux)
 {
 	int err = register_module_notifier(&module_notifier);
 
 	if (err)
 		return err;
-	if (!add_archive(archive, vmlinux) && kctf_registry_rescan() != -ENOMEM)
+	err = add_archive(archive, vmlinux) ?: kctf_registry_rescan();
+	/* An unreadable directory of installed types has been logged, and is no reason to fail. */
+	if (!kctf_is_transient(err)) {
 		shrinker = kctf_shrinker_add(&shrinker_model);
-	if (shrinker)
-		return 0;
-	kctf_registry_exit();
-	return -ENOMEM;
+		err = shrinker ? 0 : -ENOMEM;
+	}
+	if (err)
+		kctf_registry_exit();
+	return err;
 }
 
 void kctf_registry_exit(void)

@@ -18,7 +18,7 @@ struct kctf_module {
 	const struct module *loaded;
 	bool is_builtin;
 	struct kctf_source *chosen;	/* one of the two, or NULL if neither fits */
-	unsigned long generation;	/* grows whenever that may have changed */
+	unsigned long generation;	/* grows whenever that changes */
 
 	u32 last_scan;			/* under the rescan lock */
 };
@@ -33,7 +33,6 @@ struct kctf_module *kctf_module_find_or_add(const char *name);
 void kctf_module_install(struct kctf_module *module, struct kctf_source *source);
 bool kctf_module_has_types(const struct kctf_module *module);
 struct kctf_dict *kctf_module_get(struct kctf_module *module);
-struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 
 #endif /* KCTF_REGISTRY_H */

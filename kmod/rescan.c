@@ -84,10 +84,12 @@ static int install_file(const char *directory, const char *name)
 	if (IS_ERR_OR_NULL(module))
 		return PTR_ERR_OR_ZERO(module);
 	path = kasprintf(GFP_KERNEL, "%s/%s" SUFFIX, directory, name);
-	source = path ? kctf_source_of_file(module->name, path) : NULL;
-	kfree(path);
-	if (!source)
+	if (!path)
 		return -ENOMEM;
+	source = kctf_source_of_file(module->name, path);
+	kfree(path);
+	if (IS_ERR(source))
+		return PTR_ERR(source);
 
 	module->last_scan = current_scan;
 	/* Only a rescan changes what is installed, so that can be read here. */
@@ -122,19 +124,23 @@ int kctf_registry_rescan(void)
 
 	if (!directory)
 		return -ENOMEM;
-	mutex_lock(&rescan_lock);
+	err = mutex_lock_killable(&rescan_lock);
+	if (err)
+		goto free;
 	current_scan++;
 	err = list_directory(directory, &listing);
 	list_for_each_entry_safe(found, next, &listing.files, node) {
-		err = err ?: install_file(directory, found->module);
+		if (!err)
+			err = kctf_pause() ? -EINTR : install_file(directory, found->module);
 		kfree(found);
 	}
 	if (!err)
 		forget_removed_files();
 	mutex_unlock(&rescan_lock);
 
-	if (err && err != -ENOMEM)
+	if (err && !kctf_is_transient(err))
 		pr_warn("cannot read %s (%pe)\n", directory, ERR_PTR(err));
+free:
 	kfree(directory);
 	return err;
 }

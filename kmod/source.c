@@ -42,11 +42,12 @@ static int fail_for_good(struct kctf_source *source, const struct kctf_error *er
 	source->failure = kstrdup(error->text, GFP_KERNEL);
 	if (!source->failure)
 		return -ENOMEM;
-	pr_warn("the types of %s are unusable: %s\n", source->name, error->text);
+	/* Any user can bring this about, once for each module. */
+	pr_warn_ratelimited("the types of %s are unusable: %s\n", source->name, error->text);
 	return -EBADMSG;
 }
 
-/* A bad file gives a source that has failed. Return: NULL if memory is short. */
+/* A bad file gives a source that has failed. Return: it, or -ENOMEM or -EINTR. */
 struct kctf_source *kctf_source_of_file(const char *name, const char *path)
 {
 	struct kctf_source *source = kctf_source_of_entry(name, NULL);
@@ -54,19 +55,18 @@ struct kctf_source *kctf_source_of_file(const char *name, const char *path)
 	int err;
 
 	if (!source)
-		return NULL;
+		return ERR_PTR(-ENOMEM);
 	err = kctf_file_load(&source->file, path, &error);
 	if (!err && source->file.archive.nr_entries > 1)
 		err = kctf_corrupt(&error, "the file has several dicts; merge them with ctftool install");
 	if (!err)
 		source->entry = source->file.archive.entries;
-	else if (err == -ENOMEM || fail_for_good(source, &error) == -ENOMEM)
-		goto put;
-	return source;
-
-put:
+	else if (!kctf_is_transient(err))
+		err = fail_for_good(source, &error);
+	if (!kctf_is_transient(err))
+		return source;
 	kctf_source_put(source);
-	return NULL;
+	return ERR_PTR(err);
 }
 
 static void drop_user(struct kctf_source *source)
@@ -134,7 +134,7 @@ static int open_layer(struct kctf_source *source)
 				      &source->layer, &error);
 	else
 		err = kctf_layer_open(archive, source->entry, parent, &source->layer, &error);
-	return !err || err == -ENOMEM ? err : fail_for_good(source, &error);
+	return !err || kctf_is_transient(err) ? err : fail_for_good(source, &error);
 }
 
 /* With @with_vmlinux, the caller is a user of vmlinux. */

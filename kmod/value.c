@@ -23,7 +23,6 @@ struct printer {
 	struct kctf_text text;
 	struct kctf_format format;
 	struct kctf_type root;
-	u32 steps;
 	unsigned int depth;
 	struct frame frames[MAX_DEPTH];
 };
@@ -52,7 +51,7 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	u8 c;
 
 	kctf_text_char(&p->text, '"');
-	for (len = 0; len < limit; len++, p->steps++) {
+	for (len = 0; len < limit; len++) {
 		if (kctf_peek(&c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
@@ -123,8 +122,6 @@ static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type 
 	int encoding = kctf_type_encoding(type);
 
 	type = kctf_type_resolve(type);
-	if (kctf_type_kind(type) == KCTF_ENUM)
-		p->steps += kctf_field_count(type.dict, type.id);
 	if (kctf_type_kind(type) == KCTF_POINTER)
 		print_pointer(p, type, value);
 	else if (encoding == KCTF_BOOL && value <= 1)
@@ -240,7 +237,7 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	return true;
 }
 
-static noinline_for_stack bool is_zero(struct printer *p, const struct item *item)
+static noinline_for_stack bool is_zero(const struct item *item)
 {
 	s64 size = kctf_type_size(item->type), at;
 	u64 value;
@@ -251,7 +248,8 @@ static noinline_for_stack bool is_zero(struct printer *p, const struct item *ite
 	for (at = 0; at < size; at += sizeof(chunk)) {
 		size_t len = min_t(s64, size - at, sizeof(chunk));
 
-		if (++p->steps > KCTF_MAX_STEPS || kctf_peek(chunk, item->address + at, len) ||
+		kctf_dict_charge(item->type.dict, len);
+		if (kctf_dict_is_spent(item->type.dict) || kctf_peek(chunk, item->address + at, len) ||
 		    memchr_inv(chunk, 0, len))
 			return false;
 	}
@@ -296,7 +294,7 @@ static void print_next_part(struct printer *p, struct item *item)
 		close_frame(p);
 		return;
 	}
-	if (p->format.skip_zeros && is_zero(p, item))
+	if (p->format.skip_zeros && is_zero(item))
 		return;
 
 	separate_part(p, frame);
@@ -319,7 +317,6 @@ static void start_printer(struct printer *p, const struct kctf_format *format, c
 		p->format.max_depth = MAX_DEPTH;
 	if (!p->format.max_elements)
 		p->format.max_elements = DEFAULT_ELEMENTS;
-	p->steps = 0;
 	p->depth = 0;
 }
 
@@ -338,15 +335,17 @@ int kctf_print(struct kctf_type type, const void *address, const struct kctf_for
 {
 	struct item item = { type, (unsigned long)address, .scalar = kctf_scalar_of(type) };
 	s64 type_size = kctf_type_size(type);
+	struct kctf_meter meter;
 	struct printer p;
 	u8 first;
 
 	start_printer(&p, format, buffer, size);
 	if (type_size < 0 || (type_size && kctf_peek(&first, item.address, 1)))
 		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
-	p.root = type;
+	item.type.dict = kctf_meter_start(&meter, type.dict);
+	p.root = item.type;
 	start_item(&p, &item);
-	while (p.depth && ++p.steps <= KCTF_MAX_STEPS && !kctf_text_is_too_long(&p.text)) {
+	while (p.depth && !kctf_print_must_stop(&p.text, p.root.dict)) {
 		if (p.format.stop_when_full && p.text.len >= size)
 			return kctf_text_finish(&p.text, 0);
 		print_next_part(&p, &item);

@@ -37,11 +37,11 @@ checkpatch() {
 		xargs -n 20 -P "$(nproc)" "${run[@]}"
 }
 
-# Builds the module afresh, with sparse, extra warnings and a limit on stack frames.
+# Builds the module afresh, with sparse and extra warnings.
 sparse_module() {
 	rm -rf build/lint && mkdir -p build/lint && cp -r Kbuild kmod build/lint &&
 		env -i PATH="$PATH" make -s -j"$(nproc)" -C "$kdir" M="$PWD/build/lint" \
-			W=1 C=2 KCFLAGS="-Werror -Wframe-larger-than=512" modules
+			W=1 C=2 KCFLAGS="-Werror" modules
 }
 
 sparse_tools() {

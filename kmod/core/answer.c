@@ -164,11 +164,18 @@ const struct kctf_question *kctf_question_find(const char *name)
 
 /*
  * Adds the answer to @text. On failure, @scan says why, and what was added
- * means nothing. May sleep.
+ * means nothing. May sleep, and gives -EINTR if the task is killed.
  */
 int kctf_answer(const struct kctf_question *question, const struct kctf_dict *dict,
 		const char *query, struct kctf_scan *scan, struct kctf_text *text)
 {
-	text->may_sleep = true;
-	return kctf_scan_start(scan, query) ?: question->answer(question, dict, scan, text);
+	struct kctf_meter meter;
+	int err;
+
+	dict = kctf_meter_start(&meter, dict);
+	meter.may_sleep = true;
+	err = kctf_scan_start(scan, query) ?: question->answer(question, dict, scan, text);
+	if (!err && kctf_text_is_too_long(text))
+		err = blame_query(scan, query, -E2BIG, NULL);
+	return err == -E2BIG && kctf_pause() ? -EINTR : err;
 }

@@ -5,6 +5,7 @@
 #include "bounds.h"
 #include "dialect.h"
 #include "notes.h"
+#include "pause.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
 #define LD_PARENT_NAME	".ctf"
@@ -42,6 +43,8 @@ static int compare_entries(const void *a, const void *b)
 	const struct kctf_entry *left = a, *right = b;
 	int order = kctf_module_name_cmp(left->name, right->name);
 
+	/* Sorting the most and the longest names that are allowed takes seconds. */
+	kctf_pause();
 	if (order)
 		return order;
 	/* ld can use a name twice; keep those in the order of the file. */
@@ -127,6 +130,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 		err = read_entry(table, i, &archive->entries[i], error);
 		if (err)
 			return err;
+		kctf_pace(i);
 	}
 	kctf_sort(archive->entries, count, sizeof(*archive->entries), compare_entries);
 	return 0;
@@ -148,6 +152,7 @@ static bool is_followed_by_ctf(const struct kctf_archive *archive, struct kctf_b
 		size_t name_end = (const u8 *)name + strlen(name) + 1 - ctf.data;
 
 		end = max(end, name_end);
+		kctf_pace(i);
 	}
 	kctf_bytes_from(ctf, end, &ctf);
 	return kctf_starts_archive(ctf) || kctf_starts_gnu_dict(ctf);
@@ -191,6 +196,7 @@ static void merge_placeholders(struct kctf_archive *archive)
 			last->dict = entries[i].dict;
 		else
 			entries[kept++] = entries[i];
+		kctf_pace(i);
 	}
 	archive->nr_entries = kept;
 }
@@ -238,11 +244,12 @@ static enum kctf_array_order array_order_of(struct kctf_bytes comments)
 	const char *comment;
 	size_t at = 0;
 
-	while ((comment = kctf_bytes_string(comments, at))) {
+	while ((comment = kctf_bytes_name(comments, at))) {
 		unsigned int major = gcc_major_version(comment);
 
 		newest = max(newest, major);
 		at += strlen(comment) + 1;
+		kctf_pause();
 	}
 	if (!newest)
 		return KCTF_ARRAYS_UNKNOWN;
@@ -264,6 +271,7 @@ static int attach_notes(struct kctf_archive *archive, struct kctf_bytes table,
 		if (strcmp(notes.entries[i].name, archive->entries[i].name))
 			err = -EBADMSG;
 		archive->entries[i].notes = notes.entries[i].dict;
+		kctf_pace(i);
 	}
 	kctf_archive_close(&notes);
 	return err;

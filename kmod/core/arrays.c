@@ -71,11 +71,12 @@ static u64 count_inner_arrays(const struct kctf_layer *layer, struct shape *shap
 	u64 count = 0;
 	u32 index;
 
-	for (index = 1; index <= layer->nr_types; index++) {
+	/* Past the limit, the exact number does not matter. */
+	for (index = 1; index <= layer->nr_types && count <= KCTF_MAX_TYPES; index++) {
 		read_shape(layer, index, shape);
 		if (shape->rank)
 			count += shape->rank - 1;
-		kctf_layer_pace(index);
+		kctf_pace(index);
 	}
 	return count;
 }
@@ -91,7 +92,7 @@ static void rewrite_arrays(const struct kctf_layer *layer, u32 *types,
 		struct kctf_array *outer, *array;
 		u32 level;
 
-		kctf_layer_pace(index);
+		kctf_pace(index);
 		read_shape(layer, index, shape);
 		if (shape->rank < 2)
 			continue;
@@ -123,9 +124,9 @@ static int reorder(struct kctf_layer *layer, struct shape *shape,
 
 	if (!added)
 		return 0;
-	if (words * sizeof(u32) > KCTF_MAX_DICT_SIZE)
-		return kctf_fail(error, -E2BIG, "with its arrays repaired, the dict is over %u bytes",
-				 KCTF_MAX_DICT_SIZE);
+	if (layer->nr_types + added > KCTF_MAX_TYPES || words * sizeof(u32) > KCTF_MAX_DICT_SIZE)
+		return kctf_fail(error, -E2BIG, "with its arrays repaired, the dict is over %u types or %u bytes",
+				 KCTF_MAX_TYPES, KCTF_MAX_DICT_SIZE);
 	types = kctf_alloc(words, sizeof(*types));
 	if (!types)
 		return kctf_no_memory(error);

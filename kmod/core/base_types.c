@@ -9,7 +9,7 @@ static struct kctf_record *base_type(const struct kctf_layer *layer, u32 index)
 	const struct kctf_record *record = kctf_layer_record(layer, index);
 	enum kctf_record_kind kind = kctf_record_kind(record);
 
-	kctf_layer_pace(index);
+	kctf_pace(index);
 	if ((kind != KCTF_K_INTEGER && kind != KCTF_K_FLOAT) || !record->size ||
 	    record->size == KCTF_LONG_SIZE)
 		return NULL;
@@ -19,6 +19,11 @@ static struct kctf_record *base_type(const struct kctf_layer *layer, u32 index)
 static u32 bits_of(const struct kctf_record *record)
 {
 	return KCTF_ENCODING_BITS(*(const u32 *)kctf_record_data(record));
+}
+
+static bool may_be_long(const char *name)
+{
+	return strnlen(name, KCTF_MAX_SPELLING) < KCTF_MAX_SPELLING && strstr(name, "long");
 }
 
 /*
@@ -37,7 +42,7 @@ static bool has_sizes_in_bits(const struct kctf_layer *layer)
 			continue;
 		if (record->size != bits_of(record) || record->size % 8)
 			return false;
-		is_proven |= record->size > 16 || !strstr(layer->strings + record->name, "long");
+		is_proven |= record->size > 16 || !may_be_long(layer->strings + record->name);
 	}
 	return is_proven;
 }

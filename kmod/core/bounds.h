@@ -15,7 +15,10 @@
 #define KCTF_MAX_CHAIN		128U
 /* Structs within structs, or parameter lists within parameter lists. */
 #define KCTF_MAX_NESTING	24U
-/* Members that one lookup or comparison may visit. */
+#define KCTF_MAX_LABELS		4096U
+/* Records, hash slots and words of names that one query may read. */
+#define KCTF_MAX_WORK		(1U << 24)
+/* Members that one comparison may visit. */
 #define KCTF_MAX_STEPS		(1U << 18)
 /* Of those, what resolving one forward may take. */
 #define KCTF_MAX_FORWARD_STEPS	(1U << 14)

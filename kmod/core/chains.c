@@ -5,7 +5,7 @@
  */
 
 #include "bounds.h"
-#include "layer.h"
+#include "dict.h"
 
 /* A struct may point to itself, so pointers and members are walked apart. */
 enum graph {
@@ -100,7 +100,8 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 				break;
 			walk->heights[next] = OPEN;
 			walk->stack[depth++] = (struct visit) { .index = next, .height = 1 };
-			kctf_layer_pace(next);
+			if (kctf_pace(next))
+				return kctf_killed(error);
 		}
 		visit = &walk->stack[depth - 1];
 		next = advance(walk, visit);
@@ -130,6 +131,38 @@ static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *er
 	return err;
 }
 
+static bool can_be_sliced(const struct kctf_dict *view, u32 id)
+{
+	const struct kctf_record *record;
+	enum kctf_record_kind kind;
+
+	while (id = kctf_id_unalias(view, id), kctf_id_kind(view, id) == KCTF_K_SLICE)
+		id = kctf_id_target(view, id);
+	record = kctf_id_record(view, id);
+	kind = kctf_record_kind(record);
+	if (kind == KCTF_K_FORWARD)
+		kind = kctf_forward_kind(record);
+	return kind <= KCTF_K_FLOAT || kind == KCTF_K_ENUM;
+}
+
+/* Walks would disagree on whether to enter a bit-field that is a struct or an array. */
+static int check_slices(const struct kctf_layer *layer, struct kctf_error *error)
+{
+	struct kctf_dict view;
+	u32 index;
+
+	kctf_dict_init(&view, layer, NULL, NULL);
+	for (index = 1; index <= layer->nr_types; index++) {
+		if (kctf_record_kind(kctf_layer_record(layer, index)) == KCTF_K_SLICE &&
+		    !can_be_sliced(&view, kctf_layer_id(layer, index)))
+			return kctf_corrupt(error, "type %#x is a bit-field of something that is not a number",
+					    kctf_layer_id(layer, index));
+		if (kctf_pace(index))
+			return kctf_killed(error);
+	}
+	return 0;
+}
+
 int kctf_layer_check_chains(const struct kctf_layer *layer, struct kctf_error *error)
 {
 	struct walk *walk = kctf_alloc(1, sizeof(*walk) + layer->nr_types + 1);
@@ -141,5 +174,5 @@ int kctf_layer_check_chains(const struct kctf_layer *layer, struct kctf_error *e
 	err = walk_graph(walk, DECLARATIONS, error) ?:
 	      walk_graph(walk, CONTAINMENT, error);
 	kctf_free(walk);
-	return err;
+	return err ?: check_slices(layer, error);
 }

@@ -10,6 +10,8 @@
 #include "bounds.h"
 #include "type.h"
 
+#define NAME_BYTES_PER_STEP 64
+
 /* Two types with parts that are still to be compared. */
 struct pair {
 	u32 a;
@@ -33,11 +35,21 @@ static bool take_step(struct kctf_comparison *sides)
 	return true;
 }
 
+/* Long names use up steps too. */
+static bool names_equal(struct kctf_comparison *sides, const char *a, const char *b)
+{
+	size_t len = strlen(a);
+
+	sides->steps_left -= min(sides->steps_left, (u32)(len / NAME_BYTES_PER_STEP));
+	kctf_dict_charge(sides->a, kctf_name_work(len));
+	return !strcmp(a, b);
+}
+
 static bool strings_equal(struct kctf_comparison *sides, const struct pair *pair,
 			  u32 in_a, u32 in_b)
 {
-	return !strcmp(kctf_id_string(sides->a, pair->a, in_a),
-		       kctf_id_string(sides->b, pair->b, in_b));
+	return names_equal(sides, kctf_id_string(sides->a, pair->a, in_a),
+			   kctf_id_string(sides->b, pair->b, in_b));
 }
 
 static enum kctf_record_kind tag_kind(const struct kctf_record *record)
@@ -55,7 +67,7 @@ static bool constants_equal(struct kctf_comparison *sides, u32 a, u32 b)
 	for (i = 0; i < count; i++) {
 		if (!take_step(sides) ||
 		    kctf_enum_value(sides->a, a, i) != kctf_enum_value(sides->b, b, i) ||
-		    strcmp(kctf_enum_name(sides->a, a, i), kctf_enum_name(sides->b, b, i)))
+		    !names_equal(sides, kctf_enum_name(sides->a, a, i), kctf_enum_name(sides->b, b, i)))
 			return false;
 	}
 	return true;

@@ -13,7 +13,6 @@ struct search {
 	/* The structs and unions that hold the byte, each at the member in hand. */
 	struct kctf_cursor open[KCTF_MAX_NESTING];
 	unsigned int depth;
-	u32 steps;
 };
 
 /* A byte of a value. */
@@ -32,6 +31,8 @@ static int enter_arrays(struct spot *spot, struct kctf_text *text)
 	while (kctf_type_enter_array(&spot->type, &length)) {
 		s64 size = kctf_type_size(spot->type);
 
+		if (kctf_dict_is_spent(spot->type.dict))
+			return -E2BIG;
 		if (size <= 0)
 			return size ?: -ERANGE;
 		index = div64_u64(spot->offset, size);
@@ -78,7 +79,6 @@ static int retrace(struct search *search, unsigned int depth, struct kctf_text *
 		enter_field(spot, search->open[i]);
 		err = enter_arrays(spot, text);
 	}
-	search->steps += depth;
 	return err;
 }
 
@@ -117,11 +117,12 @@ static noinline_for_stack int seek_field(struct search *search)
 	struct kctf_cursor *at = &search->open[search->depth - 1];
 	struct spot holder;
 
-	retrace(search, search->depth - 1, NULL, &holder);
+	if (retrace(search, search->depth - 1, NULL, &holder))
+		return -E2BIG;
 	for (; at->position < kctf_field_count(holder.type.dict, at->id); at->position++) {
 		int covers = field_may_cover(&holder, *at);
 
-		if (++search->steps > KCTF_MAX_STEPS || kctf_text_is_too_long(search->text))
+		if (kctf_print_must_stop(search->text, holder.type.dict))
 			return -E2BIG;
 		if (covers)
 			return covers;
@@ -186,22 +187,24 @@ static noinline_for_stack int visit(struct search *search)
 		describe_leaf(search, &spot);
 		return -EALREADY;
 	}
-	retrace(search, search->depth, search->text, &spot);
+	err = retrace(search, search->depth, search->text, &spot);
 	if (search->text->column)
 		kctf_text_char(search->text, '\n');
-	return 0;
+	return err;
 }
 
-static int run_search(struct search *search)
+static noinline_for_stack int run_search(struct search *search)
 {
 	s64 size = kctf_type_size(search->root);
 	size_t len_before = search->text->len;
+	struct kctf_meter meter;
 	int status;
 
 	if (size < 0)
 		return size;
 	if (search->root_offset > S64_MAX / 8)
 		return -ERANGE;
+	search->root.dict = kctf_meter_start(&meter, search->root.dict);
 	status = visit(search);
 	while (status >= 0 && search->depth) {
 		if (!status)
@@ -213,7 +216,7 @@ static int run_search(struct search *search)
 			search->depth--;
 	}
 	/* Past the end, only a flexible array has an answer. */
-	if (status != -EALREADY && search->root_offset >= (u64)size &&
+	if (status != -EALREADY && status != -E2BIG && search->root_offset >= (u64)size &&
 	    search->text->len == len_before)
 		return -ERANGE;
 	return status;
@@ -233,6 +236,9 @@ int kctf_member_at(struct kctf_type type, u64 offset, struct kctf_member *member
 	struct search search = { &none, member, type, offset };
 	int status = run_search(&search);
 
-	return status == -EALREADY ? 0 : status ?: -ENOENT;
+	if (status != -EALREADY)
+		return status ?: -ENOENT;
+	member->type.dict = type.dict;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_member_at);

@@ -241,7 +241,7 @@ static int print_suffix_lists(struct kctf_text *text, const struct kctf_dict *di
 	unsigned int depth = 0;
 	u32 named = id;
 
-	while (!kctf_text_is_too_long(text)) {
+	while (!kctf_print_must_stop(text, dict)) {
 		u32 function = print_suffixes(text, dict, id);
 		struct kctf_bytes *names;
 
@@ -271,9 +271,11 @@ int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, 
 int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, size_t size)
 {
 	struct kctf_text text = kctf_text_for(buffer, size);
+	struct kctf_meter meter;
 
 	if (!type.dict)
 		return kctf_text_finish(&text, -EINVAL);
+	type.dict = kctf_meter_start(&meter, type.dict);
 	kctf_print_specifier(&text, type.dict, type.id);
 	print_stars(&text, type.dict, type.id);
 	print_derived(&text, type, (struct kctf_label) { name ?: "" });

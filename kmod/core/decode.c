@@ -98,7 +98,7 @@ static bool has_label(const struct kctf_layer *layer, const char *label)
 	for (i = 0; i < layer->nr_labels; i++) {
 		if (!strcmp(layer->strings + layer->labels[i].name, label))
 			return true;
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
 	return false;
 }

@@ -48,7 +48,7 @@ static int print_constants(struct printer *printer, u32 id)
 	u32 i;
 
 	for (i = 0; i < count; i++) {
-		if (kctf_text_is_too_long(text))
+		if (kctf_print_must_stop(text, printer->dict))
 			return -E2BIG;
 		new_line(text, printer->depth + 1);
 		kctf_text_name(text, kctf_enum_name(printer->dict, id, i));
@@ -203,7 +203,7 @@ static int print_body(struct printer *printer, u32 id)
 		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
 		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
 
-		if (kctf_text_is_too_long(printer->text))
+		if (kctf_print_must_stop(printer->text, printer->dict))
 			return -E2BIG;
 		if (at->position < kctf_record_count(record)) {
 			err = start_member(printer);
@@ -246,10 +246,9 @@ static u32 enum_of_match(const struct kctf_match *match)
 	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
 }
 
-static int print_definition(struct kctf_text *text, const struct kctf_match *match,
-			    unsigned int style)
+static noinline_for_stack int print_definition(struct kctf_text *text, const struct kctf_dict *dict,
+					       const struct kctf_match *match, unsigned int style)
 {
-	const struct kctf_dict *dict = match->dict;
 	const struct kctf_layer *layer = dict->layers[match->place];
 	struct printer printer = { .text = text, .dict = dict, .style = style };
 	struct kctf_label label = {
@@ -304,6 +303,8 @@ static int print_definition(struct kctf_text *text, const struct kctf_match *mat
 int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			   unsigned int classes, unsigned int style)
 {
+	struct kctf_meter meter;
+	const struct kctf_dict *dict = kctf_meter_start(&meter, match->dict);
 	int err = 0;
 
 	do {
@@ -311,7 +312,7 @@ int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			continue;
 		if (text->len)
 			kctf_text_char(text, '\n');
-		err = print_definition(text, match, style);
+		err = print_definition(text, dict, match, style);
 	} while (!err && kctf_match_next(match));
 	return err;
 }

@@ -28,7 +28,7 @@ static bool enums_are_valid(const struct kctf_layer *layer, u32 nr_values)
 		    first + kctf_record_count(record) > nr_values)
 			return false;
 		previous = index;
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
 	return true;
 }
@@ -40,7 +40,7 @@ static bool symbols_are_valid(const struct kctf_details *details)
 	for (i = 0; i < details->nr_symbols; i++) {
 		if ((symbol_word(details, i) & ~KCTF_SYMBOL_PERCPU) >= details->names.size)
 			return false;
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
 	return true;
 }
@@ -92,7 +92,7 @@ int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 	if (size > KCTF_MAX_DICT_SIZE)
 		goto corrupt;
 	err = kctf_inflate(&packed, size, buffer, error);
-	if (err == -ENOMEM)
+	if (kctf_is_transient(err))
 		return err;
 	if (!err && parse(layer, (struct kctf_bytes) { *buffer, size }))
 		return kctf_check_strings(layer->details.names, error);

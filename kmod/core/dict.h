@@ -32,7 +32,49 @@ struct kctf_dict {
 	u8 pointer_size;
 	/* That child is corrupt, so no definition is known to be the only one. */
 	bool lacks_vmlinux;
+	struct kctf_meter *meter;	/* NULL except in a meter's own copy */
 };
+
+/*
+ * Each limit on a dict is modest, but a walk multiplies them: a forward to resolve
+ * for every member, at every level, in every step of a path. So a walk runs on a
+ * copy of its view that counts all that is read through it, and stops at
+ * KCTF_MAX_WORK. A type that outlives the walk must get its own view back.
+ */
+struct kctf_meter {
+	struct kctf_dict view;
+	u64 work;
+	bool may_sleep;
+};
+
+/* Return: the view to walk in. One walk within another shares its meter. */
+static inline const struct kctf_dict *kctf_meter_start(struct kctf_meter *meter,
+						       const struct kctf_dict *dict)
+{
+	*meter = (struct kctf_meter) { .view = *dict };
+	meter->view.meter = meter;
+	return dict->meter ? dict : &meter->view;
+}
+
+static inline void kctf_dict_charge(const struct kctf_dict *dict, u64 work)
+{
+	if (unlikely(dict->meter))
+		dict->meter->work += work;
+}
+
+/* The work of hashing or comparing a name. */
+static inline u32 kctf_name_work(size_t len)
+{
+	return 1 + len / sizeof(u32);
+}
+
+/* Each turn of a walk asks this, and gives -E2BIG if so. It holds after a kill too. */
+static inline bool kctf_dict_is_spent(const struct kctf_dict *dict)
+{
+	const struct kctf_meter *meter = dict->meter;
+
+	return meter && (meter->work > KCTF_MAX_WORK || (meter->may_sleep && kctf_pause()));
+}
 
 void kctf_dict_init(struct kctf_dict *dict, const struct kctf_layer *own,
 		    const struct kctf_layer *parent, const struct kctf_layer *vmlinux);
@@ -62,6 +104,7 @@ static inline const struct kctf_record *kctf_id_record(const struct kctf_dict *d
 {
 	if (!id)
 		return &kctf_no_record;
+	kctf_dict_charge(dict, 1);
 	return kctf_layer_record(kctf_id_layer(dict, id), id & KCTF_ID_INDEX);
 }
 

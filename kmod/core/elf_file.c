@@ -2,6 +2,7 @@
 /* Finds sections and symbols in an ELF file of either class and byte order. */
 
 #include "elf_file.h"
+#include "pause.h"
 
 #define IDENT_CLASS		4
 #define IDENT_DATA		5
@@ -38,6 +39,7 @@ static struct section read_section(const struct kctf_elf *elf, u32 index)
 	size_t word = elf->word_size;
 	bool big = elf->big_endian;
 
+	kctf_pace(index);
 	return (struct section) {
 		.name = kctf_read_uint(header, 4, big),
 		.type = kctf_read_uint(header + 4, 4, big),

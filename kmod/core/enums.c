@@ -14,21 +14,45 @@ static const struct kctf_enum_details *details_of(const struct kctf_dict *dict, 
 	return kctf_enum_details(kctf_id_layer(dict, id), id & KCTF_ID_INDEX);
 }
 
-bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id)
+static bool shows_sign(const struct kctf_layer *layer, u32 index)
 {
-	const struct kctf_constant *constants = constants_of(dict, id);
-	u32 count = kctf_record_count(kctf_id_record(dict, id));
-	const struct kctf_enum_details *details = details_of(dict, id);
+	const struct kctf_enum_details *details = kctf_enum_details(layer, index);
+	const struct kctf_record *record = kctf_layer_record(layer, index);
+	const struct kctf_constant *constants = kctf_record_data(record);
 	u32 i;
 
 	if (details)
 		return get_unaligned_le32(details->is_signed);
 	/* CTF does not say, but C compilers make an enum signed only if they must. */
-	for (i = 0; i < count; i++) {
+	for (i = 0; i < kctf_record_count(record); i++) {
 		if (constants[i].value < 0)
 			return true;
 	}
 	return false;
+}
+
+/* Done once, so that describing each constant of a long enum is not quadratic. */
+int kctf_layer_note_signs(struct kctf_layer *layer, struct kctf_error *error)
+{
+	u32 index;
+
+	layer->signed_enums = kctf_zalloc(layer->nr_types / 8 + 1, 1);
+	if (!layer->signed_enums)
+		return kctf_no_memory(error);
+	for (index = 1; index <= layer->nr_types; index++) {
+		if (kctf_record_kind(kctf_layer_record(layer, index)) == KCTF_K_ENUM &&
+		    shows_sign(layer, index))
+			layer->signed_enums[index / 8] |= BIT(index % 8);
+		kctf_pace(index);
+	}
+	return 0;
+}
+
+bool kctf_enum_is_signed(const struct kctf_dict *dict, u32 id)
+{
+	u32 index = id & KCTF_ID_INDEX;
+
+	return kctf_id_layer(dict, id)->signed_enums[index / 8] & BIT(index % 8);
 }
 
 u64 kctf_enum_value(const struct kctf_dict *dict, u32 id, u32 position)
@@ -74,6 +98,26 @@ void kctf_enum_describe(const struct kctf_dict *dict, u32 id, u32 position,
 		.value = kctf_enum_value(dict, id, position),
 		.is_signed = kctf_enum_is_signed(dict, id),
 	};
+}
+
+/* Return: 0, -ENOENT or -E2BIG. */
+int kctf_enum_find(const struct kctf_dict *dict, u32 id, struct kctf_key name,
+		   struct kctf_enumerator *found)
+{
+	struct kctf_meter meter;
+	const struct kctf_dict *metered = kctf_meter_start(&meter, dict);
+	u32 i;
+
+	for (i = 0; i < kctf_field_count(dict, id); i++) {
+		if (kctf_key_is(&name, kctf_enum_name(dict, id, i))) {
+			kctf_enum_describe(dict, id, i, found);
+			return 0;
+		}
+		kctf_dict_charge(metered, kctf_name_work(name.len));
+		if (kctf_dict_is_spent(metered))
+			return -E2BIG;
+	}
+	return -ENOENT;
 }
 
 static int enum_of(struct kctf_type type, u32 *id)

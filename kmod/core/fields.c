@@ -12,8 +12,6 @@
  * type section at which a member lies, under a few bits of its hash.
  */
 #define ENTRY_WORD	((u32)BIT(25) - 1)
-/* A longer run than this needs names that were chosen to collide. */
-#define MAX_PROBES	1024
 
 static u32 field_hash(const struct kctf_key *key, u32 type_index)
 {
@@ -36,32 +34,31 @@ static bool is_large(const struct kctf_record *record)
 	       kctf_record_count(record) >= LARGE_STRUCT;
 }
 
-static bool add_field(struct kctf_layer *layer, u32 type_index,
-		      const struct kctf_field *field)
+/* Return: the work that it took. */
+static u32 add_field(struct kctf_layer *layer, u32 type_index, const struct kctf_field *field)
 {
 	struct kctf_key key = kctf_key_of_string(layer->strings + field->name);
 	u32 hash = field_hash(&key, type_index);
 	u32 slot = reciprocal_scale(hash, layer->nr_field_slots);
-	u32 probes = 0;
+	u32 work = kctf_name_work(key.len);
 
 	if (!key.len)
-		return true;
-	for (; layer->fields[slot]; slot = next_slot(layer, slot)) {
-		if (++probes > MAX_PROBES)
-			return false;
-	}
+		return work;
+	for (; layer->fields[slot]; slot = next_slot(layer, slot))
+		work++;
 	layer->fields[slot] = entry_tag(hash) | ((const u32 *)field - layer->types);
-	return true;
+	return work;
 }
 
 int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error)
 {
+	s64 budget = kctf_layer_budget(layer);
 	u32 index, i, count = 0;
 
 	for (index = 1; index <= layer->nr_types; index++) {
 		if (is_large(kctf_layer_record(layer, index)))
 			count += kctf_record_count(kctf_layer_record(layer, index));
-		kctf_layer_pace(index);
+		kctf_pace(index);
 	}
 	if (!count)
 		return 0;
@@ -74,19 +71,24 @@ int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error)
 		const struct kctf_record *record = kctf_layer_record(layer, index);
 
 		for (i = 0; is_large(record) && i < kctf_record_count(record); i++) {
-			if (!add_field(layer, index, kctf_record_field(record, i)))
+			budget -= add_field(layer, index, kctf_record_field(record, i));
+			if (budget < 0)
 				return kctf_fail(error, -E2BIG,
 						 "too many member names collide or repeat in type %#x",
 						 kctf_layer_id(layer, index));
-			kctf_layer_pace(i);
+			if (kctf_pace(i))
+				return kctf_killed(error);
 		}
+		kctf_pace(index);
 	}
 	return 0;
 }
 
-static bool probe_fields(const struct kctf_layer *layer, u32 type_index,
-			 const struct kctf_key *key, u32 *position)
+static bool probe_fields(const struct kctf_dict *dict, struct kctf_cursor *at,
+			 const struct kctf_key *key)
 {
+	const struct kctf_layer *layer = kctf_id_layer(dict, at->id);
+	u32 type_index = at->id & KCTF_ID_INDEX;
 	const struct kctf_record *record = kctf_layer_record(layer, type_index);
 	u32 first = (const u32 *)kctf_record_data(record) - layer->types;
 	u32 stride = kctf_field_words(record);
@@ -100,9 +102,10 @@ static bool probe_fields(const struct kctf_layer *layer, u32 type_index,
 		if (layer->fields[slot] - word == entry_tag(hash) &&
 		    word - first < kctf_record_count(record) * stride &&
 		    kctf_key_is(key, layer->strings + field->name)) {
-			*position = (word - first) / stride;
+			at->position = (word - first) / stride;
 			return true;
 		}
+		kctf_dict_charge(dict, kctf_name_work(key->len));
 	}
 	return false;
 }
@@ -116,7 +119,8 @@ static bool find_direct(const struct kctf_dict *dict, struct kctf_cursor *at,
 	u32 i;
 
 	if (is_large(record))
-		return probe_fields(layer, at->id & KCTF_ID_INDEX, key, &at->position);
+		return probe_fields(dict, at, key);
+	kctf_dict_charge(dict, kctf_record_count(record) * kctf_name_work(key->len));
 	for (i = 0; i < kctf_record_count(record); i++) {
 		const char *name = layer->strings + kctf_record_field(record, i)->name;
 
@@ -129,7 +133,7 @@ static bool find_direct(const struct kctf_dict *dict, struct kctf_cursor *at,
 }
 
 /* Moves @at to the next anonymous struct or union. Return: its type, or 0. */
-static u32 next_anonymous(const struct kctf_dict *dict, struct kctf_cursor *at, u32 *steps)
+static u32 next_anonymous(const struct kctf_dict *dict, struct kctf_cursor *at)
 {
 	const struct kctf_record *record = kctf_id_record(dict, at->id);
 
@@ -137,15 +141,12 @@ static u32 next_anonymous(const struct kctf_dict *dict, struct kctf_cursor *at, 
 		const struct kctf_field *field = kctf_record_field(record, at->position);
 		u32 id;
 
-		if (++*steps > KCTF_MAX_STEPS)
+		kctf_dict_charge(dict, 1);
+		if (kctf_dict_is_spent(dict))
 			break;
 		if (*kctf_id_string(dict, at->id, field->name))
 			continue;
-		id = kctf_id_unalias(dict, kctf_id_follow(at->id, field->type));
-		if (kctf_id_kind(dict, id) == KCTF_K_FORWARD) {
-			*steps += KCTF_MAX_FORWARD_STEPS;
-			id = kctf_id_resolve(dict, id);
-		}
+		id = kctf_id_resolve(dict, kctf_id_follow(at->id, field->type));
 		if (kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
 			return id;
 	}
@@ -165,13 +166,13 @@ static int sum_offsets(const struct kctf_dict *dict, const struct kctf_cursor *h
 /*
  * Finds a member of struct or union @id, or of an anonymous one within it.
  * @holder_bit_offset is where, in @id, the type that declares the member lies.
+ * @dict must be metered.
  */
 int kctf_field_find(const struct kctf_dict *dict, u32 id, const struct kctf_key *key,
 		    struct kctf_cursor *found, u64 *holder_bit_offset)
 {
 	struct kctf_cursor holders[KCTF_MAX_NESTING];
 	unsigned int depth = 0;
-	u32 steps = 0;
 
 	for (;;) {
 		*found = (struct kctf_cursor) { .id = id };
@@ -181,8 +182,8 @@ int kctf_field_find(const struct kctf_dict *dict, u32 id, const struct kctf_key 
 			return -E2BIG;
 
 		holders[depth++] = *found;
-		while (!(id = next_anonymous(dict, &holders[depth - 1], &steps))) {
-			if (steps > KCTF_MAX_STEPS)
+		while (!(id = next_anonymous(dict, &holders[depth - 1]))) {
+			if (kctf_dict_is_spent(dict))
 				return -E2BIG;
 			if (!--depth)
 				return -ENOENT;

@@ -4,18 +4,14 @@
 #include "bounds.h"
 #include "type.h"
 
-/*
- * Real dicts take about one step of probing or comparing for each word. The
- * budget stops one that was built to make indexing quadratic.
- */
-#define STEPS_PER_WORD	16
-#define SPARE_STEPS	(1U << 22)
+#define WORK_PER_PAUSE (1U << 16)
 
 struct builder {
 	struct kctf_layer *layer;
-	struct kctf_dict view;
+	struct kctf_meter meter;
 	enum kctf_place place;
-	s64 budget;
+	u64 budget;
+	u64 next_pause;
 	struct kctf_error *error;
 };
 
@@ -29,16 +25,17 @@ static u32 type_of_slot(const struct builder *builder, const struct kctf_slot *s
 static u64 value_of_slot(const struct builder *builder, const struct kctf_slot *slot)
 {
 	u32 position;
-	u32 id = kctf_enum_holding(&builder->view, builder->place, slot->item, &position);
+	u32 id = kctf_enum_holding(&builder->meter.view, builder->place, slot->item, &position);
 
-	return kctf_enum_value(&builder->view, id, position);
+	return kctf_enum_value(&builder->meter.view, id, position);
 }
 
 /* Return: true if @kept, which may change, can stand for @added too. */
 static bool absorb(struct builder *builder, struct kctf_slot *kept,
 		   const struct kctf_slot *added)
 {
-	struct kctf_comparison comparison = { &builder->view, &builder->view, KCTF_MAX_STEPS };
+	const struct kctf_dict *view = &builder->meter.view;
+	struct kctf_comparison comparison = { view, view, KCTF_MAX_STEPS };
 	bool identical;
 
 	if (kept->class != added->class || kept->is_forward != added->is_forward)
@@ -50,9 +47,20 @@ static bool absorb(struct builder *builder, struct kctf_slot *kept,
 	/* A forward would go on to absorb every other definition of its tag too. */
 	if (identical && comparison.second_is_fuller)
 		kept->item = added->item;
-	builder->budget -= KCTF_MAX_STEPS - comparison.steps_left;
-	cond_resched();
 	return identical;
+}
+
+/* Counts @work, and pauses every so often. */
+static int spend(struct builder *builder, u32 work, const char *name)
+{
+	builder->meter.work += work;
+	if (builder->meter.work < builder->next_pause)
+		return 0;
+	builder->next_pause = builder->meter.work + WORK_PER_PAUSE;
+	if (builder->meter.work > builder->budget)
+		return kctf_fail(builder->error, -E2BIG,
+				 "too many names collide or repeat, such as %.64s", name);
+	return kctf_pause() ? kctf_killed(builder->error) : 0;
 }
 
 static int add_name(struct builder *builder, enum kctf_namespace namespace,
@@ -62,16 +70,16 @@ static int add_name(struct builder *builder, enum kctf_namespace namespace,
 	const char *strings = builder->layer->strings;
 	struct kctf_key key = kctf_key_of_string(strings + added.name);
 	struct kctf_slot *slot, *last_namesake = NULL;
-	u32 namesakes = 0;
+	u32 namesakes = 0, work = kctf_name_work(key.len);
+	int err = spend(builder, work, key.text);
 
-	if (!key.len)
-		return 0;
+	if (err || !key.len)
+		return err;
 	for (slot = kctf_index_home(index, &key); slot->name;
 	     slot = kctf_index_step(index, slot)) {
-		if (--builder->budget < 0)
-			return kctf_fail(builder->error, -E2BIG,
-					 "too many names collide or repeat, such as %.64s",
-					 key.text);
+		err = spend(builder, slot->tag == kctf_key_tag(&key) ? work : 1, key.text);
+		if (err)
+			return err;
 		if (!kctf_slot_bears(slot, strings, &key))
 			continue;
 		if (absorb(builder, slot, &added))
@@ -117,7 +125,7 @@ static int add_type(struct builder *builder, u32 index)
 	int class = kctf_class_of_record(record);
 
 	if (class < 0 || !record->name ||
-	    kctf_id_is_narrowed(&builder->view, kctf_id_in(builder->place, index)))
+	    kctf_id_is_narrowed(&builder->meter.view, kctf_id_in(builder->place, index)))
 		return 0;
 	if (class == KCTF_CLASS_BASE) {
 		int spelling = kctf_spelling_of(layer->strings + record->name);
@@ -148,7 +156,6 @@ static int add_enumerators(struct builder *builder, u32 index)
 			.item = (const u32 *)&constants[i] - builder->layer->types,
 			.class = KCTF_CLASS_ENUMERATOR,
 		});
-		kctf_layer_pace(i + 1);
 	}
 	return err;
 }
@@ -156,14 +163,14 @@ static int add_enumerators(struct builder *builder, u32 index)
 static int add_symbol(struct builder *builder, u32 index)
 {
 	const struct kctf_symbol *symbol = &builder->layer->symbols[index];
-	u32 type = kctf_id_unalias(&builder->view, symbol->type);
+	u32 type = kctf_id_unalias(&builder->meter.view, symbol->type);
 
 	if (!symbol->type)
 		return 0;
 	return add_name(builder, KCTF_NS_SYMBOLS, (struct kctf_slot) {
 		.name = symbol->name,
 		.item = index,
-		.class = kctf_id_kind(&builder->view, type) == KCTF_K_FUNCTION ?
+		.class = kctf_id_kind(&builder->meter.view, type) == KCTF_K_FUNCTION ?
 			 KCTF_CLASS_FUNCTION : KCTF_CLASS_VARIABLE,
 	});
 }
@@ -190,7 +197,7 @@ static int alloc_indexes(struct kctf_layer *layer)
 		types += record->name && kctf_class_of_record(record) >= 0;
 		if (kctf_record_kind(record) == KCTF_K_ENUM)
 			enumerators += kctf_record_count(record);
-		kctf_layer_pace(index);
+		kctf_pace(index);
 	}
 	/* Types are the fewest and the most sought, so they get the most room. */
 	return alloc_index(&layer->names[KCTF_NS_TYPES], types * 2) ?:
@@ -202,11 +209,10 @@ static int alloc_indexes(struct kctf_layer *layer)
 
 int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 {
-	u64 words = layer->nr_type_words + layer->nr_symbols * KCTF_WORDS(struct kctf_symbol);
 	struct builder builder = {
 		.layer = layer,
 		.place = layer->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_PARENT,
-		.budget = words * STEPS_PER_WORD + SPARE_STEPS,
+		.budget = kctf_layer_budget(layer),
 		.error = error,
 	};
 	int err = 0;
@@ -214,14 +220,15 @@ int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 
 	if (alloc_indexes(layer))
 		return kctf_no_memory(error);
-	kctf_dict_init(&builder.view, layer, NULL, NULL);
+	kctf_dict_init(&builder.meter.view, layer, NULL, NULL);
+	builder.meter.view.meter = &builder.meter;
 	for (i = 1; !err && i <= layer->nr_types; i++) {
 		err = add_type(&builder, i) ?: add_enumerators(&builder, i);
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
 	for (i = 0; !err && i < layer->nr_symbols; i++) {
 		err = add_symbol(&builder, i);
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
 	return err;
 }

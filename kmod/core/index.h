@@ -111,36 +111,15 @@ static inline bool kctf_slot_bears(const struct kctf_slot *slot,
 	return slot->tag == kctf_key_tag(key) && kctf_key_is(key, strings + slot->name);
 }
 
-/* Return: the first slot from @slot on that bears @key, or NULL. */
+/* Return: the first slot from @slot on that bears @key, or else is empty. */
 static inline const struct kctf_slot *kctf_index_probe(const struct kctf_index *index,
 						       const struct kctf_slot *slot,
 						       const char *strings,
 						       const struct kctf_key *key)
 {
-	for (; slot->name; slot = kctf_index_step(index, slot)) {
-		if (kctf_slot_bears(slot, strings, key))
-			return slot;
-	}
-	return NULL;
-}
-
-static inline const struct kctf_slot *kctf_index_find(const struct kctf_index *index,
-						      const char *strings,
-						      const struct kctf_key *key)
-{
-	if (!index->nr_slots)
-		return NULL;
-	return kctf_index_probe(index, kctf_index_home(index, key), strings, key);
-}
-
-static inline const struct kctf_slot *kctf_index_namesake(const struct kctf_index *index,
-							  const struct kctf_slot *slot,
-							  const char *strings,
-							  const struct kctf_key *key)
-{
-	if (!slot->has_namesake)
-		return NULL;
-	return kctf_index_probe(index, kctf_index_step(index, slot), strings, key);
+	while (slot->name && !kctf_slot_bears(slot, strings, key))
+		slot = kctf_index_step(index, slot);
+	return slot;
 }
 
 #endif /* KCTF_INDEX_H */

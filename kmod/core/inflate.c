@@ -2,24 +2,30 @@
 
 #include "bounds.h"
 #include "inflate.h"
+#include "pause.h"
 
 /* Deflate cannot do better than this, so a larger claim needs no allocation. */
 #define BEST_RATIO	1032
-/* Output between chances to reschedule. */
-#define CHUNK_SIZE	(1U << 20)
+/* Input, or output, between pauses. A stream can go on and on with no output. */
+#define CHUNK_SIZE	(256U << 10)
+/* Not one of zlib's. */
+#define KILLED		INT_MIN
 
-static int run_stream(z_stream *stream, size_t size)
+static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 {
 	int status;
 
 	do {
+		size_t unread = packed_size - stream->total_in;
 		/* The spare byte shows a stream that is longer than promised. */
 		size_t room = size + 1 - stream->total_out;
 
+		if (kctf_pause())
+			return KILLED;
+		stream->avail_in = unread < CHUNK_SIZE ? unread : CHUNK_SIZE;
 		stream->avail_out = room < CHUNK_SIZE ? room : CHUNK_SIZE;
 		status = zlib_inflate(stream, Z_SYNC_FLUSH);
-		cond_resched();
-	} while (status == Z_OK && !stream->avail_out && stream->total_out <= size);
+	} while (status == Z_OK && stream->total_out <= size);
 	return status;
 }
 
@@ -27,7 +33,7 @@ static int run_stream(z_stream *stream, size_t size)
 int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 		 struct kctf_error *error)
 {
-	z_stream stream = { .next_in = packed->data, .avail_in = packed->size };
+	z_stream stream = { .next_in = packed->data };
 	int status;
 	u8 *out;
 
@@ -41,7 +47,7 @@ int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 	stream.next_out = out;
 	status = kctf_zlib_begin(&stream);
 	if (status == Z_OK)
-		status = run_stream(&stream, size);
+		status = run_stream(&stream, packed->size, size);
 	kctf_zlib_end(&stream);
 	if (status == Z_STREAM_END && stream.total_out == size) {
 		kctf_bytes_from(*packed, stream.total_in, packed);
@@ -50,12 +56,14 @@ int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 	}
 
 	kctf_free(out);
+	if (status == KILLED)
+		return kctf_killed(error);
 	if (status == Z_MEM_ERROR)
 		return kctf_no_memory(error);
 	if (status == Z_STREAM_END || stream.total_out > size)
 		return kctf_corrupt(error, "the compressed data does not hold the %zu bytes that the header claims",
 				    size);
-	if (status == Z_OK || status == Z_BUF_ERROR)
+	if (status == Z_BUF_ERROR)
 		return kctf_corrupt(error, "truncated: the compressed data ends early");
 	return kctf_corrupt(error, "the compressed data is corrupt");
 }

@@ -33,19 +33,23 @@ static bool descend(const struct kctf_dict *dict, u32 id, const struct kctf_iter
 
 int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_member *member)
 {
-	const struct kctf_dict *dict = type.dict;
-	u32 root = kctf_type_record_id(kctf_type_resolve(type)), steps;
+	u32 root = kctf_type_record_id(kctf_type_resolve(type));
 	struct kctf_placement placement;
+	const struct kctf_dict *dict;
+	struct kctf_meter meter;
 	struct kctf_cursor at;
 	u64 base;
 	s64 bits;
 
+	if (!type.dict)
+		return -EINVAL;
+	dict = kctf_meter_start(&meter, type.dict);
 	if (kctf_id_kind(dict, root) == KCTF_K_FORWARD)
 		return -ENODATA;
-	for (steps = 0;; steps += 1 + iter->depth) {
+	for (;;) {
 		if (!descend(dict, root, iter, &at, &base))
 			return -EINVAL;
-		if (steps > KCTF_MAX_FORWARD_STEPS)
+		if (kctf_dict_is_spent(dict))
 			return -E2BIG;
 		if (at.position >= kctf_field_count(dict, at.id)) {
 			if (!iter->depth)
@@ -64,7 +68,7 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 
 	bits = kctf_placement_bits(dict, &placement);
 	*member = (struct kctf_member) {
-		.type = kctf_type_of(dict, placement.type),
+		.type = kctf_type_of(type.dict, placement.type),
 		.name = kctf_field_name(dict, at),
 		.bit_offset = base + placement.bit_offset,
 		.bit_size = bits < 0 ? 0 : bits,

@@ -10,11 +10,12 @@
  * - every type ID is 0, or names a type of this layer or of its parent;
  * - no type is declared in terms of itself, except through a struct's members,
  *   and no struct holds itself by value;
- * - no such chain has more than KCTF_MAX_CHAIN types in this layer.
+ * - no such chain has more than KCTF_MAX_CHAIN types in this layer;
+ * - a slice, which makes a bit-field, is of a number or of an unknown type.
  *
  * Layouts are not judged: real producers write members that overlap or lie
- * outside their struct. A forward resolves differently in each view, so walks
- * that follow one still count their steps.
+ * outside their struct. And a few sound records can describe a vast type, so a
+ * query that walks one still runs under a meter.
  */
 
 #include "layer.h"
@@ -51,7 +52,7 @@ static u8 guess_pointer_size(const struct kctf_layer *layer, u8 size)
 		if (kind == KCTF_K_INTEGER && (record->size == 4 || record->size == 8) &&
 		    kctf_spelling_is_long(kctf_spelling_of(layer->strings + record->name)))
 			size = record->size;
-		kctf_layer_pace(index);
+		kctf_pace(index);
 	}
 	return size;
 }
@@ -76,7 +77,8 @@ static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archi
 	layer->pointer_size = layer->parent ? layer->parent->pointer_size : archive->pointer_size;
 	if (!layer->pointer_size)
 		layer->pointer_size = guess_pointer_size(layer, archive->claims_ilp32 ? 4 : 8);
-	return kctf_layer_index_names(layer, error) ?:
+	return kctf_layer_note_signs(layer, error) ?:
+	       kctf_layer_index_names(layer, error) ?:
 	       kctf_layer_index_fields(layer, error);
 }
 
@@ -84,7 +86,7 @@ static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archi
  * @parent is used only if the dict turns out to be a child. It and the file's
  * bytes must outlive the layer.
  *
- * Return: 0, -EBADMSG, -E2BIG or -ENOMEM.
+ * Return: 0, -EBADMSG, -E2BIG, -ENOMEM or -EINTR.
  */
 int kctf_layer_open(const struct kctf_archive *archive,
 		    const struct kctf_entry *entry,
@@ -116,6 +118,7 @@ void kctf_layer_close(struct kctf_layer *layer)
 	for (i = 0; i < KCTF_NR_NAMESPACES; i++)
 		kctf_free(layer->names[i].slots);
 	kctf_free(layer->fields);
+	kctf_free(layer->signed_enums);
 	kctf_free(layer->offsets);
 	kctf_free(layer);
 }

@@ -10,6 +10,7 @@
 #include "details.h"
 #include "format.h"
 #include "index.h"
+#include "pause.h"
 #include "spelling.h"
 
 enum kctf_namespace {
@@ -36,6 +37,7 @@ struct kctf_layer {
 	const struct kctf_symbol *symbols;
 	struct kctf_index names[KCTF_NR_NAMESPACES];
 	u32 *fields;		/* hash table of the members of large structs */
+	u8 *signed_enums;	/* a bit for each type index */
 	u32 nr_field_slots;
 	u32 strings_size;
 	u32 nr_type_words;
@@ -76,6 +78,7 @@ int kctf_layer_check_chains(const struct kctf_layer *layer,
 int kctf_layer_reorder_arrays(struct kctf_layer *layer, struct kctf_error *error);
 int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 			   struct kctf_error *error);
+int kctf_layer_note_signs(struct kctf_layer *layer, struct kctf_error *error);
 int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error);
 int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error);
 
@@ -100,11 +103,16 @@ static inline u32 kctf_layer_own_index(const struct kctf_layer *layer, u32 id)
 	return id & ~KCTF_ID_CHILD;
 }
 
-/* Call in every loop over a whole layer, with the loop's counter. */
-static inline void kctf_layer_pace(u32 counter)
+/*
+ * The work that filling a hash table may take. Real dicts need about one step for
+ * each word; the rest is slack. It stops one that was built to be quadratic.
+ */
+static inline s64 kctf_layer_budget(const struct kctf_layer *layer)
 {
-	if (!(counter % 4096))
-		cond_resched();
+	u64 words = layer->nr_type_words + layer->strings_size / sizeof(u32) +
+		    layer->nr_symbols * KCTF_WORDS(struct kctf_symbol);
+
+	return 16 * words + KCTF_MAX_WORK;
 }
 
 #endif /* KCTF_LAYER_H */

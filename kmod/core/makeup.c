@@ -69,13 +69,17 @@ static u8 finish_level(const struct kctf_dict *dict, const struct level *level,
 
 int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
 {
-	const struct kctf_dict *dict = type.dict;
 	struct level levels[KCTF_MAX_NESTING];
+	const struct kctf_dict *dict;
+	struct kctf_meter meter;
 	unsigned int depth = 0;
-	u32 id = type.id, steps;
+	u32 id = type.id;
 
+	if (!type.dict)
+		return -ENODATA;
+	dict = kctf_meter_start(&meter, type.dict);
 	*makeup = (struct kctf_makeup) { .align = type.pointers ? dict->pointer_size : 0 };
-	for (steps = 0; !makeup->align && steps < KCTF_MAX_STEPS; steps++) {
+	while (!makeup->align && !kctf_dict_is_spent(dict)) {
 		struct level *top;
 		int align = 0;
 

@@ -12,19 +12,23 @@ static const struct kctf_index *index_for(const struct kctf_layer *layer,
 	return &layer->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
 }
 
-static const struct kctf_slot *first_bearer(const struct kctf_layer *layer,
-					    unsigned int classes,
-					    const struct kctf_key *key)
+/* Return: the next slot after @previous, or else the first, that bears @key; or NULL. */
+static const struct kctf_slot *next_bearer(const struct kctf_dict *dict, enum kctf_place place,
+					   unsigned int classes, const struct kctf_key *key,
+					   const struct kctf_slot *previous)
 {
-	return kctf_index_find(index_for(layer, classes), layer->strings, key);
-}
+	const struct kctf_layer *layer = dict->layers[place];
+	const struct kctf_index *index = index_for(layer, classes);
+	const struct kctf_slot *start, *slot;
+	u64 passed;
 
-static const struct kctf_slot *next_bearer(const struct kctf_layer *layer,
-					   const struct kctf_slot *slot,
-					   const struct kctf_key *key)
-{
-	return kctf_index_namesake(index_for(layer, BIT(slot->class)), slot,
-				   layer->strings, key);
+	if (previous ? !previous->has_namesake : !index->nr_slots)
+		return NULL;
+	start = previous ? kctf_index_step(index, previous) : kctf_index_home(index, key);
+	slot = kctf_index_probe(index, start, layer->strings, key);
+	passed = slot - start + (slot < start ? index->nr_slots : 0);
+	kctf_dict_charge(dict, (passed + 1) * kctf_name_work(key->len));
+	return slot->name ? slot : NULL;
 }
 
 static bool slot_is(const struct kctf_slot *slot, unsigned int classes, bool forward)
@@ -36,12 +40,12 @@ static bool slot_is(const struct kctf_slot *slot, unsigned int classes, bool for
 static bool match_in_layer(struct kctf_match *match, enum kctf_place place,
 			   unsigned int classes, bool forward)
 {
-	const struct kctf_layer *layer = match->dict->layers[place];
-	const struct kctf_slot *first = first_bearer(layer, classes, &match->key);
+	const struct kctf_dict *dict = match->dict;
+	const struct kctf_slot *first = next_bearer(dict, place, classes, &match->key, NULL);
 	const struct kctf_slot *slot;
 	unsigned int present = 0;
 
-	for (slot = first; slot; slot = next_bearer(layer, slot, &match->key)) {
+	for (slot = first; slot; slot = next_bearer(dict, place, classes, &match->key, slot)) {
 		if (slot_is(slot, classes, forward))
 			present |= BIT(slot->class);
 	}
@@ -53,7 +57,7 @@ static bool match_in_layer(struct kctf_match *match, enum kctf_place place,
 	match->place = place;
 	match->number = 1;
 	match->count = 0;
-	for (slot = first; slot; slot = next_bearer(layer, slot, &match->key)) {
+	for (slot = first; slot; slot = next_bearer(dict, place, classes, &match->key, slot)) {
 		if (slot_is(slot, match->rivals, forward) && !match->count++)
 			match->slot = slot;
 	}
@@ -74,12 +78,11 @@ static bool match_in_view(struct kctf_match *match, unsigned int classes, bool f
 /* Return: false if the current definition is the last, or was picked by number. */
 bool kctf_match_next(struct kctf_match *match)
 {
-	const struct kctf_layer *layer = match->dict->layers[match->place];
-
 	if (match->is_picked || match->number == match->count)
 		return false;
 	do
-		match->slot = next_bearer(layer, match->slot, &match->key);
+		match->slot = next_bearer(match->dict, match->place, match->rivals, &match->key,
+					  match->slot);
 	while (!slot_is(match->slot, match->rivals, false));
 	match->number++;
 	return true;
@@ -182,6 +185,7 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 	u32 definition = 0;
 	unsigned int i;
 
+	kctf_dict_charge(dict, kctf_name_work(match.key.len));
 	if (dict->lacks_vmlinux)
 		return forward;
 	for (i = 0; i < dict->nr_layers; i++) {
@@ -206,11 +210,9 @@ static bool slot_leads(const struct kctf_dict *dict, unsigned int rank,
 	unsigned int class = BIT(slot->class), i;
 
 	for (i = 0; i <= rank; i++) {
-		const struct kctf_layer *layer = dict->layers[dict->nearest[i]];
-		const struct kctf_slot *other;
+		const struct kctf_slot *other = NULL;
 
-		for (other = first_bearer(layer, class, &key); other;
-		     other = next_bearer(layer, other, &key)) {
+		while ((other = next_bearer(dict, dict->nearest[i], class, &key, other))) {
 			if (slot_is(other, class, false))
 				return other == slot;
 		}
@@ -220,9 +222,10 @@ static bool slot_leads(const struct kctf_dict *dict, unsigned int rank,
 
 /*
  * Lists each name that the view defines in @class once, in no useful order.
- * Start with *@position at 0, and add one to it after each name.
+ * Start with *@position at 0, and add one to it after each name. May sleep.
  *
- * Return: the first name from *@position on, which moves to it; or NULL.
+ * Return: the first name from *@position on, which moves to it; or NULL at the end,
+ * or once the task has been killed.
  */
 const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
 			    u32 *position)
@@ -236,9 +239,11 @@ const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
 
 		for (; *position - start < index->nr_slots; ++*position) {
 			const struct kctf_slot *slot = &index->slots[*position - start];
+			bool is_wanted = slot->name && slot_is(slot, BIT(class), false);
 
-			if (slot->name && slot_is(slot, BIT(class), false) &&
-			    slot_leads(dict, rank, slot))
+			if (is_wanted ? kctf_pause() : kctf_pace(*position))
+				return NULL;
+			if (is_wanted && slot_leads(dict, rank, slot))
 				return layer->strings + slot->name;
 		}
 		start += index->nr_slots;

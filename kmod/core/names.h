@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which definition a name means in a view. All of it works in any context. */
+/* Which definition a name means in a view. All but listing works in any context. */
 #ifndef KCTF_NAMES_H
 #define KCTF_NAMES_H
 

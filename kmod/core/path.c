@@ -100,7 +100,7 @@ static int enter_member(struct walker *walker, struct kctf_scan *scan,
 	err = kctf_field_find(dict, id, &key, &walker->field, &holder_offset);
 	if (err)
 		return kctf_scan_fail(scan, err, step->text, err == -ENOENT ?
-				      "no such member" : "the type is too complex to search");
+				      "no such member" : KCTF_TOO_COMPLEX);
 
 	placement = kctf_field_place(dict, walker->field);
 	if (!move_by(walker, holder_offset) || !move_by(walker, placement.bit_offset))
@@ -141,14 +141,18 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 		    struct kctf_member *member)
 {
 	struct walker walker = { .at = { .type = type, .name = "" } };
+	struct kctf_meter meter;
 	bool needs_dot = false;
 
+	walker.at.type.dict = kctf_meter_start(&meter, type.dict);
 	do {
 		struct step step;
 		int err = parse_step(scan, needs_dot, &step);
 
 		if (err)
 			return err;
+		if (kctf_dict_is_spent(walker.at.type.dict))
+			return kctf_scan_fail(scan, -E2BIG, step.text, KCTF_TOO_COMPLEX);
 		err = step.is_subscript ? enter_element(&walker, scan, &step) :
 					  enter_member(&walker, scan, &step);
 		if (err)
@@ -162,6 +166,7 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 		walker.at.bit_size = size < 0 ? 0 : size * 8;
 	}
 	*member = walker.at;
+	member->type.dict = type.dict;
 	return 0;
 }
 

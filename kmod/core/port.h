@@ -15,7 +15,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 #include <linux/overflow.h>
-#include <linux/sched.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/string.h>
@@ -47,6 +47,7 @@ static inline void kctf_zlib_end(z_stream *stream)
 #include <ctype.h>
 #include <endian.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -81,6 +82,8 @@ typedef __s64 s64;
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
+#define fatal_signal_pending(task) false
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define noinline_for_stack
 #define EXPORT_SYMBOL_GPL(symbol)
 

@@ -13,6 +13,12 @@ struct kctf_label {
 	struct kctf_bytes parameters;	/* the names of a function's, if known */
 };
 
+/* Printers poll this: a few records can spell out an endless type. */
+static inline bool kctf_print_must_stop(const struct kctf_text *text, const struct kctf_dict *dict)
+{
+	return kctf_text_is_too_long(text) || kctf_dict_is_spent(dict);
+}
+
 /* A declaration is "SPECIFIER DECLARATOR", as in "const char *name[2]". */
 void kctf_print_specifier(struct kctf_text *text, const struct kctf_dict *dict, u32 id);
 int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, u32 id,

@@ -223,7 +223,7 @@ static int query_in_enum(const struct kctf_dict *dict, struct kctf_scan *scan,
 	const char *start = scan->next;
 	struct kctf_span enum_name, name;
 	struct kctf_type type;
-	u32 id, i;
+	u32 id;
 	int err;
 
 	err = kctf_query_type(dict, scan, BIT(KCTF_CLASS_TYPEDEF) | BIT(KCTF_CLASS_ENUM), &type);
@@ -241,13 +241,11 @@ static int query_in_enum(const struct kctf_dict *dict, struct kctf_scan *scan,
 		return kctf_query_incomplete(scan, enum_name);
 	if (kctf_id_kind(dict, id) != KCTF_K_ENUM)
 		return kctf_scan_fail(scan, -EINVAL, enum_name, "not an enum");
-	for (i = 0; i < kctf_record_count(kctf_id_record(dict, id)); i++) {
-		if (kctf_span_is(name, kctf_enum_name(dict, id, i))) {
-			kctf_enum_describe(dict, id, i, found);
-			return 0;
-		}
-	}
-	return kctf_scan_fail(scan, -ENOENT, name, "no such enumerator in that enum");
+	err = kctf_enum_find(dict, id, kctf_key_of(name.text, name.len), found);
+	if (err)
+		return kctf_scan_fail(scan, err, name, err == -ENOENT ?
+				      "no such enumerator in that enum" : KCTF_TOO_COMPLEX);
+	return 0;
 }
 
 /* Takes the whole rest of the query: ENUMERATOR or ENUM.ENUMERATOR. */

@@ -6,6 +6,8 @@
 #include "names.h"
 #include "scan.h"
 
+#define KCTF_TOO_COMPLEX "the type is too complex to search"
+
 /* The qualifiers, tag and name that a TYPE starts with. */
 struct kctf_specifier {
 	struct kctf_span name;

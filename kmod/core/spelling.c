@@ -93,6 +93,8 @@ int kctf_spelling_of(const char *name)
 {
 	u32 keywords = 0;
 
+	if (strnlen(name, KCTF_MAX_SPELLING) == KCTF_MAX_SPELLING)
+		return -EINVAL;
 	while (*name) {
 		size_t len = strcspn(name, " ");
 

@@ -9,6 +9,8 @@
 
 #include "port.h"
 
+/* No name of one of C's own types is this long. */
+#define KCTF_MAX_SPELLING 64
 #define KCTF_NR_SPELLINGS 19
 
 bool kctf_keywords_add(u32 *keywords, const char *word, size_t len);

@@ -6,8 +6,8 @@
 
 void kctf_text_char(struct kctf_text *text, char c)
 {
-	if (text->len < text->size)
-		text->buffer[text->len] = c;
+	if (text->len - text->skip < text->size)
+		text->buffer[text->len - text->skip] = c;
 	text->len++;
 	text->last = c;
 

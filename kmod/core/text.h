@@ -9,10 +9,10 @@
 struct kctf_text {
 	char *buffer;		/* not terminated; may be NULL if the size is 0 */
 	size_t size;
+	size_t skip;		/* bytes to count before the first that is kept */
 	size_t len;
 	unsigned int column;
 	char last;
-	bool may_sleep;
 };
 
 void kctf_text_char(struct kctf_text *text, char c);
@@ -30,11 +30,8 @@ static inline struct kctf_text kctf_text_for(char *buffer, size_t size)
 
 int kctf_text_finish(struct kctf_text *text, int err);
 
-/* Printers poll this: a few records can spell out an endless type. */
 static inline bool kctf_text_is_too_long(const struct kctf_text *text)
 {
-	if (text->may_sleep)
-		cond_resched();
 	return text->len > KCTF_MAX_TEXT;
 }
 

@@ -48,7 +48,8 @@ static void put_bytes(struct kctf_translator *t, struct kctf_output *output, con
 void kctf_put(struct kctf_translator *t, struct kctf_output *output, u32 word)
 {
 	put_bytes(t, output, &word, sizeof(word));
-	kctf_layer_pace(output->size / sizeof(word));
+	if (kctf_pace(output->size / sizeof(word)))
+		kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 }
 
 /* Return: the string's offset in the layer. */
@@ -289,7 +290,8 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 					     KCTF_MAX_DICT_SIZE);
 		if (!t->err)
 			translate_dict(t, archive);
-		cond_resched();
+		if (kctf_pause())
+			kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 	}
 	if (kctf_starts_archive(rest))
 		kctf_translator_fail(t, -EBADMSG, KCTF_JOINED_ARCHIVE);

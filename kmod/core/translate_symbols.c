@@ -55,7 +55,8 @@ static void translate_unindexed(struct kctf_translator *t, struct kctf_bytes obj
 	     kctf_elf_symbol(t->elf, i, &symbol); i++) {
 		u32 type = 0;
 
-		kctf_layer_pace(i);
+		if (kctf_pace(i))
+			kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 		if (!has_entry(&symbol))
 			continue;
 		if (symbol.is_object && objects.size)

@@ -53,6 +53,8 @@ u64 kctf_enum_value(const struct kctf_dict *dict, u32 id, u32 position);
 const char *kctf_enum_name(const struct kctf_dict *dict, u32 id, u32 position);
 void kctf_enum_describe(const struct kctf_dict *dict, u32 id, u32 position,
 			struct kctf_enumerator *found);
+int kctf_enum_find(const struct kctf_dict *dict, u32 id, struct kctf_key name,
+		   struct kctf_enumerator *found);
 u32 kctf_enum_holding(const struct kctf_dict *dict, enum kctf_place place,
 		      u32 word, u32 *position);
 

@@ -66,7 +66,8 @@ int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
 		if (index > KCTF_MAX_TYPES)
 			return kctf_fail(error, -E2BIG, "the dict has more than %u types",
 					 KCTF_MAX_TYPES);
-		kctf_layer_pace(index);
+		if (kctf_pace(index))
+			return kctf_killed(error);
 	}
 
 	kctf_free(layer->offsets);
@@ -78,7 +79,7 @@ int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
 	for (at = 0, index = 1; index <= layer->nr_types; index++) {
 		layer->offsets[index] = at;
 		at += record_words(layer, at);
-		kctf_layer_pace(index);
+		kctf_pace(index);
 	}
 	return 0;
 }
@@ -180,6 +181,8 @@ int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error)
 			return kctf_fail(error, -E2BIG, "a name has %u bytes or more",
 					 KCTF_MAX_NAME);
 		at = next;
+		if (kctf_pause())
+			return kctf_killed(error);
 	}
 	return 0;
 }
@@ -200,15 +203,18 @@ int kctf_layer_check_references(const struct kctf_layer *layer,
 			return kctf_corrupt(error, "type %#x %s%s", kctf_layer_id(layer, i), fault,
 					    layer->is_child && !strcmp(fault, BAD_ID) ?
 					    "; is this the wrong parent?" : "");
-		kctf_layer_pace(i);
+		if (kctf_pace(i))
+			return kctf_killed(error);
 	}
 	for (i = 0; i < layer->nr_symbols; i++) {
 		if (!name_is_valid(layer, layer->symbols[i].name))
 			return kctf_corrupt(error, "symbol %u " BAD_NAME, i);
 		if (!id_is_valid(layer, layer->symbols[i].type))
 			return kctf_corrupt(error, "symbol %u " BAD_ID, i);
-		kctf_layer_pace(i);
+		kctf_pace(i);
 	}
+	if (layer->nr_labels > KCTF_MAX_LABELS)
+		return kctf_fail(error, -E2BIG, "the dict has more than %u labels", KCTF_MAX_LABELS);
 	for (i = 0; i < layer->nr_labels; i++) {
 		if (!name_is_valid(layer, layer->labels[i].name))
 			return kctf_corrupt(error, "label %u " BAD_NAME, i);

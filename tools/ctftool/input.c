@@ -78,6 +78,8 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 		return err;
 	/* A corrupt vmlinux child fails alone, as it does in the kernel. */
 	err = get_layer(base, base->archive.vmlinux, parent, &vmlinux, error);
+	if (kctf_is_transient(err))
+		return err;
 	kctf_dict_init(dict, own, parent, own == parent ? NULL : vmlinux);
 	dict->lacks_vmlinux = err && own != parent;
 	return 0;
