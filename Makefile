@@ -3,13 +3,15 @@
 # The commands that people run. The kernel's build system reads Kbuild instead.
 
 VERSION := 0.1
+FUZZ_SECONDS ?= 1200
 KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools host-tests cross kernel-build guest lint manual deb package-test)
 
-.PHONY: tools module demo shell test test-host test-cross test-guest test-package lint clean help $(NEEDS)
+.PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-package \
+	fuzz coverage lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 tools: build/ctftool
@@ -22,17 +24,21 @@ help:
 	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
 	@echo '              KERNEL=6.12 (the default), 6.1 or gctf chooses its kernel'
 	@echo 'shell         the same guest, with a prompt'
-	@echo 'test          run the next three; TESTS=WORD picks tests by name'
+	@echo 'test          run the next four; TESTS=WORD picks tests by name'
 	@echo 'test-host     run the tests that need no kernel'
 	@echo 'test-cross    run them with a 32-bit and with a big-endian core'
+	@echo 'test-fuzz     run each fuzzer briefly, from a fixed seed'
 	@echo 'test-guest    run the tests that need a kernel'
 	@echo 'test-package  install the package in a Debian guest (slow; needs root)'
+	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
+	@echo 'coverage      show which lines of the core the host tests reach'
 	@echo 'lint          run checkpatch, sparse, kernel-doc, shellcheck and flake8'
 	@echo 'clean         remove what was built here; cached kernels stay'
 
 include tools/ctftool/ctftool.mk
 include tools/packaging/install.mk
 include tests/host/programs.mk
+include tests/fuzz/fuzz.mk
 
 $(NEEDS): need-%:
 	@tools/need-packages.sh $*
@@ -43,15 +49,18 @@ module:
 demo shell: build/ctftool need-guest $(if $(filter gctf,$(KERNEL)),need-kernel-build)
 	@$(PYTHON) -m guest.demo $@
 
-test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(GUEST_TEST_PROGRAMS) need-guest \
-	need-kernel-build need-manual
-	@$(PYTHON) -m run host $(MACHINES:%=host:%) guest $(TESTS:%=-k %)
+test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
+	need-guest need-kernel-build need-manual
+	@$(PYTHON) -m run guest fuzz host $(MACHINES:%=host:%) $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
 	@$(PYTHON) -m run host $(TESTS:%=-k %)
 
 test-cross: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS)
 	@$(PYTHON) -m run $(MACHINES:%=host:%) $(TESTS:%=-k %)
+
+test-fuzz fuzz: $(FUZZ_TARGETS) build/asan/ctftool
+	@$(if $(filter fuzz,$@),KCTF_FUZZ_SECONDS=$(FUZZ_SECONDS)) $(PYTHON) -m run fuzz $(TESTS:%=-k %)
 
 test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build need-manual
 	@$(PYTHON) -m run guest $(TESTS:%=-k %)

@@ -1,27 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs the test_*.py files of some directories, and counts every case."""
+"""Runs the test_*.py files of some directories, a test to a core, and counts every case."""
 
 import argparse
 import collections
+import concurrent.futures
 import os
 import sys
+import threading
 import unittest
 
-from support import ROOT, Cases
+from support import ROOT, Cases, under_test
 
 
 class Reporter(unittest.TestResult):
     def __init__(self):
         super().__init__()
         self.counts = collections.Counter()
+        self.lock = threading.Lock()
 
     def report(self, outcome, name, detail=""):
-        self.counts[outcome] += 1
         label = {"passed": "ok", "failed": "FAIL", "skipped": "skip"}[outcome]
-        machine = os.environ.get("KCTF_MACHINE")
-        print(f"{label:4} {f'{machine}: ' if machine else ''}{name}", flush=True)
-        for line in detail.splitlines():
-            print(f"     {line}", flush=True)
+        machine = f"{under_test.machine}: " if under_test.machine else ""
+        with self.lock:
+            self.counts[outcome] += 1
+            print(f"{label:4} {machine}{name}", *detail.splitlines(), sep="\n     ", flush=True)
 
     def addSuccess(self, test):
         # A test that only relays a guest's cases is not a case itself.
@@ -41,20 +43,39 @@ class Reporter(unittest.TestResult):
         self.report("skipped", f"{test.id()}: {reason}")
 
 
+def tests_of(suite):
+    for test in suite:
+        yield from tests_of(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def run_test(test, machine):
+    under_test.machine = machine
+    test.run(Cases.reporter)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="+", metavar="DIRECTORY[:MACHINE]")
     parser.add_argument("-k", action="append", default=[], metavar="WORD",
                         help="run only the tests with WORD in their name")
+    parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)),
+                        help="how many tests to run at once")
     arguments = parser.parse_args()
 
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{word}*" for word in arguments.k] or None
     reporter = Cases.reporter = Reporter()
-    for suite in arguments.suites:
-        directory, _, os.environ["KCTF_MACHINE"] = suite.partition(":")
-        loader.discover(ROOT / "tests" / directory,
-                        top_level_dir=ROOT / "tests").run(reporter)
+    with concurrent.futures.ThreadPoolExecutor(arguments.j) as pool:
+        running = [
+            pool.submit(run_test, test, machine)
+            for directory, _, machine in (suite.partition(":") for suite in arguments.suites)
+            for test in tests_of(loader.discover(ROOT / "tests" / directory,
+                                                 top_level_dir=ROOT / "tests"))]
+        try:
+            for each in running:
+                each.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     counts = reporter.counts
     skipped = f", {counts['skipped']} skipped" if counts["skipped"] else ""

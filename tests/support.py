@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What host and guest tests share."""
 
-import os
+import functools
 import pathlib
 import subprocess
 import tempfile
+import threading
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
@@ -12,10 +13,23 @@ BUILD = ROOT / "build"
 # The emulator for each foreign machine that the core is built for.
 MACHINES = {"i686": ["qemu-i386"], "s390x": ["qemu-s390x"]}
 
+under_test = threading.local()
+
+
+def once(function):
+    """As functools.cache, but a second thread waits for the first one's result."""
+    cached, locks = functools.cache(function), {}
+
+    @functools.wraps(function)
+    def call(*arguments):
+        with locks.setdefault(arguments[:1], threading.RLock()):
+            return cached(*arguments)
+    return call
+
 
 def core_program(name):
     """The command for a program of the core alone, on the machine under test."""
-    machine = os.environ.get("KCTF_MACHINE")
+    machine = getattr(under_test, "machine", "")
     return [*MACHINES.get(machine, []), BUILD / (machine or "asan") / name]
 
 

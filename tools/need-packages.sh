@@ -29,6 +29,7 @@ host-tests() {
 	xz-utils command xz
 	zstd command zstd
 	clang command clang
+	libclang-rt-14-dev runtime libclang_rt.fuzzer-$(uname -m).a
 	binutils-dev file /usr/include/ctf-api.h
 	END
 }
@@ -104,6 +105,7 @@ is_present() {
 	command) command -v "$2" ;;
 	file) [ -e "$2" ] ;;
 	library) pkg-config --exists "$2" ;;
+	runtime) [ -e "$(clang -print-file-name="$2")" ] ;;
 	static) command -v "$2" && ! ldd "$(command -v "$2")" ;;
 	esac >/dev/null 2>&1
 }

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The kernels that guests run, and kctf built for each."""
 
-import functools
 import lzma
 import os
 import pathlib
 import subprocess
 
-from support import BUILD, ROOT, run
+from support import BUILD, ROOT, once, run
 
 HERE = pathlib.Path(__file__).parent
 
@@ -46,17 +45,18 @@ class Kernel:
         """A compiler warning is an error."""
         link_sources(work)
         run("make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir, f"M={work}",
-            *variables, "KCFLAGS=-Werror", "modules",
+            *variables, "KCFLAGS=-Werror -fcallgraph-info=su", "modules",
             env={"PATH": os.environ["PATH"]})
 
-    @functools.cache
+    @once
     def own_modules(self, with_tests):
         """kctf.ko, and the test modules."""
         self.make(self.work, *["KCTF_TESTS=m"] * with_tests)
         return [path for path in self.work.rglob("*.ko")
                 if with_tests or path.parent.name != "kunit"]
 
-    @functools.cached_property
+    @property
+    @once
     def archive(self):
         path = self.work / "vmlinux.ctfa"
         run(BUILD / "ctftool", "build", *self.build_arguments, "-o", path)
@@ -64,12 +64,12 @@ class Kernel:
 
 
 class GctfKernel(Kernel):
-    """A small kernel with KUnit, compiled with -gctf."""
+    """A small kernel with KUnit, compiled with -gctf; "debug" has sanitisers."""
 
-    name = "gctf"
-
-    def __init__(self):
-        self.kdir = from_cache("kernel.sh", "build")
+    def __init__(self, name):
+        self.name = name
+        self.kdir = from_cache("kernel.sh",
+                               "debug" if name == "debug" else "build")
         self.image = self.kdir / "arch/x86/boot/bzImage"
         self.release = (
             self.kdir / "include/config/kernel.release").read_text().strip()
@@ -114,10 +114,10 @@ class StockKernel(Kernel):
         return lzma.decompress(contents) if path.suffix == ".xz" else contents
 
 
-@functools.cache
+@once
 def kernel(name):
-    if name == "gctf":
-        return GctfKernel()
+    if name in ("gctf", "debug"):
+        return GctfKernel(name)
     if name in ("6.1", "6.12"):
         return StockKernel(name)
-    raise SystemExit(f"KERNEL is 6.12, 6.1 or gctf, not {name}")
+    raise SystemExit(f"KERNEL is 6.12, 6.1, gctf or debug, not {name}")

@@ -2,7 +2,6 @@
 """Boots a kernel in QEMU, without a network, and judges how it went."""
 
 import dataclasses
-import functools
 import os
 import pathlib
 import re
@@ -10,7 +9,7 @@ import shutil
 import subprocess
 import tempfile
 
-from support import BUILD, run
+from support import BUILD, once, run
 
 HERE = pathlib.Path(__file__).parent
 CPUS = 2
@@ -111,7 +110,7 @@ def boot(kernel, script, files={}, seconds=180, accelerator=None,
                      seconds, interactive)
 
 
-@functools.cache
+@once
 def choose_accelerator(kernel):
     """KVM can be present and broken, and QEMU then hangs: try it first."""
     if "KCTF_ACCEL" in os.environ:

@@ -10,9 +10,9 @@ from support import BUILD, Cases, ask, ctftool, run
 
 
 class RealTree(Cases):
-    @classmethod
-    def setUpClass(cls):
-        cls.kernel = kernel("gctf")
+    @property
+    def kernel(self):
+        return kernel("gctf")
 
     def test_merging_changes_nothing(self):
         objects = list(self.kernel.objects())

@@ -151,7 +151,7 @@ class Dict:
             self.sections["function names"] += self.fields("I",
                                                            self.string(name))
 
-    def pack(self, compress=False, flags=None):
+    def pack(self, compress=False, flags=None, level=-1):
         names = ["labels", "objects", "functions"]
         names += ["object names", "function names"] * self.is_v3
         names += ["variables"] * (self.dialect.magic == GNU)
@@ -169,7 +169,7 @@ class Dict:
         header = self.fields("HBB" + "I" * len(numbers), self.dialect.magic,
                              self.dialect.version, flags | compress, *numbers)
         body += self.strings
-        return header + (zlib.compress(body) if compress else body)
+        return header + (zlib.compress(body, level) if compress else body)
 
 
 def elf(sections, symbols=(), bits=64, order="<", dynamic=False, link=0):
@@ -208,7 +208,7 @@ def elf(sections, symbols=(), bits=64, order="<", dynamic=False, link=0):
 
 def archive(members, model=2):
     """Packs {name: a Dict or its bytes}."""
-    table = names = bodies = b""
+    table, names, bodies = bytearray(), bytearray(), bytearray()
     for name, body in sorted(members.items()):
         body = body.pack() if isinstance(body, Dict) else body
         table += struct.pack("<QQ", len(names), len(bodies))

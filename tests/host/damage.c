@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * damage truncate|mutate|starve FILE: runs the core on each prefix of the file,
- * on each of many one-byte changes, or with each allocation failing in turn.
+ * damage truncate|mutate|starve|kill FILE: runs the core on each prefix of the file,
+ * on each of many one-byte changes, with each allocation failing in turn, or with
+ * its task killed at each pause in turn.
  * The sanitisers judge memory; the output is "N opened, N refused".
  */
 
@@ -11,14 +12,28 @@ void *__real_calloc(size_t count, size_t size);
 void *__wrap_calloc(size_t count, size_t size);
 void *__real_reallocarray(void *old, size_t count, size_t size);
 void *__wrap_reallocarray(void *old, size_t count, size_t size);
+int __real_inflateInit_(z_stream *stream, const char *version, int size);
+int __wrap_inflateInit_(z_stream *stream, const char *version, int size);
+bool __wrap_kctf_pause(void);
 
 static unsigned long opened, refused;
-/* Counts down to the allocation that fails. */
-static unsigned long until_failure;
+/* What goes wrong, and after how many more chances. */
+static int trouble;
+static unsigned long until_trouble;
 
 static bool allocation_fails(void)
 {
-	return until_failure && !--until_failure;
+	return trouble == -ENOMEM && until_trouble && !--until_trouble;
+}
+
+bool __wrap_kctf_pause(void)
+{
+	return trouble == -EINTR && (!until_trouble || !--until_trouble);
+}
+
+int __wrap_inflateInit_(z_stream *stream, const char *version, int size)
+{
+	return allocation_fails() ? Z_MEM_ERROR : __real_inflateInit_(stream, version, size);
 }
 
 void *__wrap_calloc(size_t count, size_t size)
@@ -31,11 +46,16 @@ void *__wrap_reallocarray(void *old, size_t count, size_t size)
 	return allocation_fails() ? NULL : __real_reallocarray(old, count, size);
 }
 
+static void ask_nothing(const struct kctf_dict *dict)
+{
+}
+
 /* On a copy of the exact size, so that any overrun is caught. */
 static int try(const u8 *data, size_t size)
 {
 	u8 *copy = memcpy(malloc(size ?: 1), data, size);
-	int err = exercise_file((struct kctf_bytes) { copy, size });
+	int err = exercise_file((struct kctf_bytes) { copy, size },
+				trouble ? ask_nothing : exercise_core);
 
 	free(copy);
 	if (err)
@@ -59,19 +79,21 @@ static void mutate(u8 *data, size_t size)
 	}
 }
 
-static bool starve(const u8 *data, size_t size)
+/* The trouble must be named as the cause, and the last attempt has none. */
+static bool disturb(const u8 *data, size_t size)
 {
 	unsigned long nth;
 
 	for (nth = 1;; nth++) {
 		int err;
 
-		until_failure = nth;
+		until_trouble = nth;
 		err = try(data, size);
-		if (until_failure)
+		if (until_trouble)
 			return !err;
-		if (err != -ENOMEM) {
-			printf("failing allocation %lu gave %d\n", nth, err);
+		/* A kill may come after the last place that looks for one. */
+		if (err != trouble && (err || trouble != -EINTR)) {
+			printf("trouble at chance %lu gave %d\n", nth, err);
 			return false;
 		}
 	}
@@ -89,10 +111,14 @@ int main(int argc, char **argv)
 	size = fread(data, 1, sizeof(data), file);
 	fclose(file);
 
-	if (!strcmp(argv[1], "mutate"))
+	if (!strcmp(argv[1], "starve"))
+		trouble = -ENOMEM;
+	else if (!strcmp(argv[1], "kill"))
+		trouble = -EINTR;
+	if (trouble)
+		ok = disturb(data, size);
+	else if (!strcmp(argv[1], "mutate"))
 		mutate(data, size);
-	else if (!strcmp(argv[1], "starve"))
-		ok = starve(data, size);
 	else
 		while (size--)
 			try(data, size);

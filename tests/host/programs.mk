@@ -2,19 +2,21 @@
 #
 # The programs that the tests drive.
 
-HOST_TEST_PROGRAMS := $(addprefix build/asan/,ctftool ask damage)
+HOST_TEST_PROGRAMS := build/ctftool $(addprefix build/asan/,ctftool ask damage)
 GUEST_TEST_PROGRAMS := build/ctftool build/asan/ctftool build/asan/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf
 
 READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
 
-$(HOST_TEST_PROGRAMS) $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
+$(filter build/asan/%,$(HOST_TEST_PROGRAMS)) \
+$(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 
 # These two use only the core, so they are also built as 32-bit and as big-endian
 # programs, which run under qemu-user.
 ASK_SOURCES := tests/host/ask.c $(CORE_SOURCES)
-DAMAGE_SOURCES := tests/host/damage.c tests/host/exercise.c $(CORE_SOURCES)
-%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray
+EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURCES)
+DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
+%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_,--wrap=kctf_pause
 
 build/asan/ask: $(ASK_SOURCES:%.c=build/asan/obj/%.o)
 build/asan/damage: $(DAMAGE_SOURCES:%.c=build/asan/obj/%.o)
@@ -26,7 +28,7 @@ CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/
 
 $(MACHINES:%=build/%/ask): $(ASK_SOURCES)
 $(MACHINES:%=build/%/damage): $(DAMAGE_SOURCES)
-$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h) | need-cross
+$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h tests/host/*.h) | need-cross
 	@mkdir -p $(@D)
 	$(call say,CC,$@)$(notdir $(@D))-linux-gnu-gcc $(CORE_FLAGS) $(WARNINGS) -Werror -O2 \
 		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \

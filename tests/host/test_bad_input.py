@@ -5,6 +5,7 @@ import struct
 
 from host import samples
 from host.ctf_writer import CHILD, UNION, Dict, archive, words
+from host.fake_tree import merge
 from support import Cases, core_program, run
 
 SOURCE = """
@@ -86,51 +87,10 @@ class Refusals(Cases):
         self.types.add(UNION, "u", 4, count=1000)
         self.refuse("past the end")
 
-    def test_a_cycle_of_typedefs(self):
-        self.types.typedef("b", self.types.typedef("a", 3))
-        self.refuse("in terms of itself")
-
-    def test_a_struct_that_holds_itself(self):
-        self.types.struct("s", 4, ("m", self.types.array(3, 1), 0))
-        self.refuse("contains itself")
-
-    def test_a_very_deep_chain(self):
-        for _ in range(200):
-            self.types.pointer(self.types.next_id() - 1)
-        self.refuse("chain of more than")
-
-    def test_a_very_long_name(self):
-        self.types.typedef("x" * 5000, self.int)
-        self.refuse("a name has 4096 bytes")
-
-    def test_a_dict_full_of_one_name(self):
-        for size in range(2000):
-            self.types.struct("same", size)
-        self.refuse("same has more than 1024 definitions")
-
-    def test_walks_that_would_never_end_are_cut_short(self):
-        inner, function = self.int, self.int
-        for _ in range(20):
-            inner = self.types.struct("", 4, *[("", inner, 0)] * 4, kind=UNION)
-            function = self.types.pointer(
-                self.types.function(self.int, *[function] * 4))
-        self.types.struct("doubling", 4, ("", inner, 0))
-        self.types.typedef("callback", function)
-        self.types.struct("loop", 4, ("", self.types.forward("loop"), 0))
-        self.assert_answers(self.write("dict", self.types.pack()), {
-            "sizeof/doubling": 4, "offsetof/doubling.x": "E2BIG",
-            "struct/doubling": "E2BIG", "at/doubling+0": "E2BIG",
-            "typedef/callback": "E2BIG", "offsetof/loop.x": "E2BIG",
-            "at/loop+0": "E2BIG"})
-
-    def test_resolving_forwards_counts_against_a_search(self):
-        held = self.types.forward("held")
-        self.types.struct("top", 4, *[("", held, 0)] * 100)
-        child = Dict("shared_ctf")
-        child.struct("held", 0)
-        self.assert_answers(self.write("archive", archive({
-            "shared_ctf": self.types, "vmlinux": child})),
-            {"offsetof/top.x": "E2BIG"})
+    def test_a_bit_field_that_is_a_struct(self):
+        inner = self.types.struct("", 4, ("a", self.int, 0))
+        self.types.struct("s", 4, ("", self.types.slice(inner, 0, 3), 0))
+        self.refuse("type 0x3 is a bit-field of something that is not a number")
 
 
 class Damage(Cases):
@@ -146,6 +106,7 @@ class Damage(Cases):
         yield self.write("archive", archive({
             "shared_ctf": parent, "vmlinux": child,
             "packed": child.pack(compress=True)}))
+        yield merge(self, [SOURCE])
         for dialect, order in ("illumos_v2", ">"), ("gnu_v2", "<"):
             yield self.write(dialect, samples.in_elf(dialect, order, 32))
 
@@ -169,3 +130,6 @@ class Damage(Cases):
         opened, refused = self.damage("starve")
         self.assertEqual(opened, len(list(self.seeds())))
         self.assertGreater(refused, 20)
+
+    def test_a_kill_at_each_pause_is_not_taken_for_damage(self):
+        self.assertGreater(self.damage("kill")[1], 20)

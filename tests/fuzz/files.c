@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Fuzzes containers and dialects. The seeds' zlib streams are stored, not deflated,
+ * and their checksums are ignored here, so a changed byte reaches the decoder.
+ */
+
+#include "fuzz.h"
+
+int __real_inflateInit_(z_stream *stream, const char *version, int size);
+int __wrap_inflateInit_(z_stream *stream, const char *version, int size);
+
+int __wrap_inflateInit_(z_stream *stream, const char *version, int size)
+{
+	return __real_inflateInit_(stream, version, size) ?: inflateValidate(stream, false);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	count_input(!exercise_file((struct kctf_bytes) { data, size }, exercise_all));
+	return 0;
+}

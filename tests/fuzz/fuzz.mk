@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# libFuzzer targets, under ASan and UBSan.
+
+FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
+FUZZ_SOURCES := $(EXERCISE_SOURCES) tests/fuzz/common.c tests/fuzz/kernel.c \
+	$(addprefix kmod/,arguments.c compile.c read.c value.c)
+# kernel.h stands in for these.
+FUZZ_HEADERS := $(patsubst %,build/fuzz/include/linux/%.h,mm ptrace uaccess)
+
+$(FUZZ_HEADERS):
+	@mkdir -p $(@D) && : >$@
+
+build/fuzz/obj/%.o: %.c | need-host-tests $(FUZZ_HEADERS)
+	@mkdir -p $(@D)
+	$(call say,CC,$< (fuzzed))clang $(CORE_FLAGS) $(WARNINGS) -Werror $(SANITIZE) \
+		-fsanitize=fuzzer-no-link -Ibuild/fuzz/include -include tests/fuzz/kernel.h \
+		-MMD -MP -c $< -o $@
+
+build/fuzz/files: WRAP := -Wl,--wrap=inflateInit_
+$(FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
+	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) -lz -o $@
+
+-include $(shell find build/fuzz/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the fuzzers start from, all of it made by the project's own tests."""
+
+import random
+import re
+import zlib
+
+from host import samples
+from host.ctf_writer import DIALECTS, archive, elf, locate_members
+from host.fake_tree import merge
+from support import ROOT, run
+
+NOTES_HEADER = 40
+SHARED = """
+typedef int pid_t; typedef unsigned char u8; struct hidden;
+struct list { struct list *next, *prev; };
+enum state { RUNNING, DEAD = -1 }; enum flags { READ = 1, WRITE = 2, SYNC = 8 };
+struct task {
+    pid_t pid; char comm[16]; unsigned in_exec:1, mode:5; long long wide:63;
+    union { int whole; struct { short low, high; }; };
+    struct list links[3], sibling; struct task *parent; struct hidden *secret;
+    enum state state; enum flags flags; void *stack; const char *name;
+    int (*call)(struct task *, ...); short grid[2][3]; _Bool on; double load;
+    __int128 huge; long a, b, c, d, e, f, g, h; u8 tail[];
+} init;
+long work(struct task *task, struct list pair, int count) { return count; }
+"""
+TWINS = ["struct twin { int x; } one; enum { SAME = 1 } e1; static int f(void) {} void *p1 = f;",
+         "struct twin { long y; } two; enum { SAME = 2 } e2; static long f(int a) {} void *p2 = f;"]
+MODULE = "struct hidden { unsigned long key; union val { char c; } val; } own;"
+
+QUERIES = """task|struct task *[2][0x10]|const volatile unsigned long int|long long|void|pid_t
+task.links[2].prev|task.low|task.mode|task.grid[1][2]|task.tail[9]|task+0x18|hidden.val.c
+task[4]+300|twin|twin___2|union val|SAME|state.DEAD|enum flags.SYNC|work|f___1|init|pid
+links[1].next|task.parent->pid|u8[18446744073709551615]|struct list|in_exec|high"""
+ACCESSORS = """task *;parent->parent->comm|task;links[1].next->prev|task *;*$|task *;&$->low
+task *;container_of(sibling.next, struct task, sibling)->pid|task *;(u8)wide|int;(long)$
+void *;((struct mod:hidden *)$)->val|task *;(nosuch:task *)stack|task *;*(short *)&grid[1]
+task[2];[1].flags|task *;name|task *;call|task **;(*$)->tail[3]|task *;(enum flags)mode"""
+WORDS = "struct union enum const volatile restrict signed unsigned long short char " \
+        "double _Complex container_of( -> ___ 0x [0] mod: ;"
+
+
+def fixture(test):
+    """The archive that queries and accessors are tried on."""
+    return merge(test, [SHARED, *TWINS], {"mod": [MODULE]})
+
+
+def stored(member, header_size):
+    """Rewrites a zlib stream with its bytes in plain view."""
+    stream = member[header_size:]
+    return member[:header_size] + (stream and zlib.compress(zlib.decompress(stream), 0))
+
+
+def stored_dict(types):
+    return types.pack(compress=True, level=0)
+
+
+def members_of(data):
+    return {name: data[span.start:span.stop]
+            for name, span in locate_members(data).items()}
+
+
+def stored_archive(data):
+    """The same for an archive that ctftool wrote, with its .kctf section."""
+    notes = data[data.rindex(b"kctf\1\0\0\0"):]
+    return elf({
+        ".ctf": archive({name: stored(member, 52) if member[3] & 1 else member
+                         for name, member in members_of(data).items()}),
+        ".kctf": notes[:80] + archive({name: stored(member, NOTES_HEADER)
+                                       for name, member in members_of(notes).items()})})[0]
+
+
+def files(test):
+    for dialect in DIALECTS:
+        yield samples.in_elf(dialect, "<", 64)
+        yield samples.in_elf(dialect, ">", 32)
+        yield stored_dict(samples.parent(dialect))
+        yield archive({"shared_ctf": samples.parent(dialect),
+                       "vmlinux": stored_dict(samples.child(dialect)),
+                       "mod": samples.child(dialect)})
+    yield samples.parent("gnu_v3").pack() * 2
+    yield stored_archive(fixture(test).read_bytes())
+    yield stored_archive((ROOT / "tests/host/released/format-1.ctfa").read_bytes())
+    objects = [test.compile(source, f"seed{i}") for i, source in enumerate([SHARED, *TWINS])]
+    yield objects[0].read_bytes()
+    run("ld", "-r", *objects[1:], "-o", test.dir / "linked")
+    yield (test.dir / "linked").read_bytes()
+
+
+def types(test):
+    generator = random.Random(1)
+    return (generator.randbytes(size) for size in range(20, 620, 20))
+
+
+def queries(test):
+    return (query.encode() for query in re.split(r"[|\n]", QUERIES))
+
+
+def accessors(test):
+    return (accessor.encode() for accessor in re.split(r"[|\n]", ACCESSORS))
+
+
+def dictionary():
+    """Tokens of the two grammars, as libFuzzer takes them."""
+    names = set(re.findall(r"[A-Za-z_]\w+", SHARED + MODULE + "".join(TWINS)))
+    return "".join(f'"{word}"\n' for word in sorted(names | set(WORDS.split())))
