@@ -145,7 +145,18 @@ static int state_show(struct seq_file *seq, void *unused)
 {
 	return kctf_module_show_state(seq->private, seq);
 }
-DEFINE_SHOW_ATTRIBUTE(state);
+
+static int state_open(struct inode *inode, struct file *file)
+{
+	return single_open(file, state_show, inode->i_private);
+}
+
+static const struct file_operations state_fops = {
+	.open = state_open,
+	.read_iter = seq_read_iter,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
 				    unsigned int flags)

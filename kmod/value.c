@@ -330,20 +330,18 @@ int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format
 	return kctf_text_finish(&p.text, 0);
 }
 
-int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
-	       char *buffer, size_t size)
+static noinline_for_stack int print_whole(struct kctf_type type, const void *address,
+					  const struct kctf_format *format, char *buffer, size_t size)
 {
 	struct item item = { type, (unsigned long)address, .scalar = kctf_scalar_of(type) };
 	s64 type_size = kctf_type_size(type);
-	struct kctf_meter meter;
 	struct printer p;
 	u8 first;
 
 	start_printer(&p, format, buffer, size);
 	if (type_size < 0 || (type_size && kctf_peek(&first, item.address, 1)))
 		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
-	item.type.dict = kctf_meter_start(&meter, type.dict);
-	p.root = item.type;
+	p.root = type;
 	start_item(&p, &item);
 	while (p.depth && !kctf_print_must_stop(&p.text, p.root.dict)) {
 		if (p.format.stop_when_full && p.text.len >= size)
@@ -351,5 +349,15 @@ int kctf_print(struct kctf_type type, const void *address, const struct kctf_for
 		print_next_part(&p, &item);
 	}
 	return kctf_text_finish(&p.text, p.depth ? -E2BIG : 0);
+}
+
+int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
+	       char *buffer, size_t size)
+{
+	struct kctf_meter meter;
+
+	if (type.dict)
+		type.dict = kctf_meter_start(&meter, type.dict);
+	return print_whole(type, address, format, buffer, size);
 }
 EXPORT_SYMBOL_GPL(kctf_print);

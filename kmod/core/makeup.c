@@ -67,18 +67,11 @@ static u8 finish_level(const struct kctf_dict *dict, const struct level *level,
 	return 1;
 }
 
-int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
+static noinline_for_stack int walk(const struct kctf_dict *dict, u32 id, struct kctf_makeup *makeup)
 {
 	struct level levels[KCTF_MAX_NESTING];
-	const struct kctf_dict *dict;
-	struct kctf_meter meter;
 	unsigned int depth = 0;
-	u32 id = type.id;
 
-	if (!type.dict)
-		return -ENODATA;
-	dict = kctf_meter_start(&meter, type.dict);
-	*makeup = (struct kctf_makeup) { .align = type.pointers ? dict->pointer_size : 0 };
 	while (!makeup->align && !kctf_dict_is_spent(dict)) {
 		struct level *top;
 		int align = 0;
@@ -107,6 +100,16 @@ int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
 			makeup->align = align;
 	}
 	return makeup->align ? 0 : -E2BIG;
+}
+
+int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
+{
+	struct kctf_meter meter;
+
+	if (!type.dict)
+		return -ENODATA;
+	*makeup = (struct kctf_makeup) { .align = type.pointers ? type.dict->pointer_size : 0 };
+	return walk(kctf_meter_start(&meter, type.dict), type.id, makeup);
 }
 
 int kctf_type_align(struct kctf_type type)
