@@ -8,7 +8,8 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
-NEEDS := $(addprefix need-,tools host-tests cross kernel-build guest lint manual deb package-test)
+NEEDS := $(addprefix need-,tools host-tests coverage cross kernel-build guest lint manual deb \
+	package-test bench)
 
 .PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-package \
 	fuzz coverage lint clean help $(NEEDS)

@@ -2,6 +2,7 @@
 """What host and guest tests share."""
 
 import functools
+import os
 import pathlib
 import subprocess
 import tempfile
@@ -10,6 +11,8 @@ import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+# The programs under the sanitisers, unless make coverage has others.
+CHECKED = BUILD / os.environ.get("KCTF_CHECKED", "asan")
 # The emulator for each foreign machine that the core is built for.
 MACHINES = {"i686": ["qemu-i386"], "s390x": ["qemu-s390x"]}
 
@@ -30,7 +33,7 @@ def once(function):
 def core_program(name):
     """The command for a program of the core alone, on the machine under test."""
     machine = getattr(under_test, "machine", "")
-    return [*MACHINES.get(machine, []), BUILD / (machine or "asan") / name]
+    return [*MACHINES.get(machine, []), BUILD / machine / name if machine else CHECKED / name]
 
 
 def run(*command, **options):
@@ -46,7 +49,7 @@ def run(*command, **options):
 
 def ctftool(*arguments, **options):
     options.setdefault("text", True)
-    return subprocess.run([BUILD / "asan/ctftool", *map(str, arguments)],
+    return subprocess.run([CHECKED / "ctftool", *map(str, arguments)],
                           capture_output=True, timeout=300, **options)
 
 

@@ -34,6 +34,11 @@ host-tests() {
 	END
 }
 
+coverage() {
+	host-tests
+	echo gcovr command gcovr
+}
+
 cross() {
 	cat <<-END
 	gcc-i686-linux-gnu command i686-linux-gnu-gcc
@@ -76,6 +81,15 @@ lint() {
 	END
 }
 
+bench() {
+	host-tests
+	guest
+	cat <<-END
+	bpftool file /usr/sbin/bpftool
+	hyperfine command hyperfine
+	END
+}
+
 manual() {
 	echo python3-docutils command rst2man
 }
@@ -115,7 +129,8 @@ missing_packages() {
 
 	for group; do
 		case $group in
-		tools | host-tests | cross | kernel-build | guest | lint | manual | deb | package-test) "$group" ;;
+		tools | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
+		lint | manual | deb | package-test | bench) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
 	done | while read -r package kind name; do

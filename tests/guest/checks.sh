@@ -82,3 +82,35 @@ refused() {
 	is "$1 leaves nothing behind" "" \
 		"$(grep ^kctf /proc/modules; grep ctffs /proc/filesystems; ls /sys/kernel/ctf 2>/dev/null)"
 }
+
+# shows NAME COMMAND...: as succeeds, and the command's output is reported as figures.
+shows() {
+	succeeds "$@"
+	echo "$output" | sed '/./!d; s/^/# /'
+}
+
+# at_most NAME LIMIT GOT UNIT
+at_most() {
+	shows "$1" sh -c "echo $3 $4; [ $3 -le $2 ]"
+}
+
+reclaim() {
+	# 4 keeps the kernel from logging each time.
+	echo 4 >/proc/sys/vm/drop_caches
+	echo 2 >/proc/sys/vm/drop_caches
+}
+
+# Prints the bytes that kctf's own code has allocated, by allocation profiling.
+kctf_bytes() {
+	awk '/\[kctf\]/ { sum += $1 } END { print sum + 0 }' /proc/allocinfo
+}
+
+# Has fail-nth strike allocations that may sleep, and strike quietly.
+prepare_faults() {
+	for kind in failslab fail_page_alloc; do
+		echo N >/sys/kernel/debug/$kind/ignore-gfp-wait || exit
+		echo 0 >/sys/kernel/debug/$kind/verbose
+	done
+	echo 0 >/sys/kernel/debug/fail_usercopy/verbose
+	insmod /kctf_starve.ko || exit
+}

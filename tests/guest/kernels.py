@@ -66,6 +66,8 @@ class Kernel:
 class GctfKernel(Kernel):
     """A small kernel with KUnit, compiled with -gctf; "debug" has sanitisers."""
 
+    vfat_charsets = ["nls_iso8859-1"]
+
     def __init__(self, name):
         self.name = name
         self.kdir = from_cache("kernel.sh",
@@ -96,6 +98,8 @@ class GctfKernel(Kernel):
 
 class StockKernel(Kernel):
     """Debian's cloud kernel, which has BTF and no KUnit."""
+
+    vfat_charsets = ["nls_cp437", "nls_ascii"]
 
     def __init__(self, series):
         root = from_cache("stock.sh", series)

@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import tempfile
 
+from guest import kernels
 from support import BUILD, once, run
 
 HERE = pathlib.Path(__file__).parent
@@ -16,9 +17,13 @@ CPUS = 2
 # With a thread for each CPU, QEMU 7.2 now and then runs an int3 that the other
 # CPU has already patched away, and the guest oopses.
 EMULATION = "tcg,thread=single"
+# Safe for a kernel that patches no code while it runs.
+PARALLEL_EMULATION = "tcg,thread=multi"
 KVM_TRIAL_SECONDS = 8
+# Allocation profiling warns if its own allocation is failed. kmemleak does not.
+FOR_FAULT_INJECTION = "sysctl.vm.mem_profiling=never"
 FAULT = re.compile(r"\b(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|Call Trace:"
-                   r"|general protection|detected stall)")
+                   r"|general protection|detected stall|unreferenced object)")
 # Out-of-tree, unsigned and test modules.
 HARMLESS_TAINT = 1 << 12 | 1 << 13 | 1 << 18
 
@@ -100,18 +105,18 @@ def start(image, parameters, devices, accelerator, seconds, interactive=False):
     return Outcome(output, log + complaints, timed_out)
 
 
-def boot(kernel, script, files={}, seconds=180, accelerator=None,
-         interactive=False):
+def boot(kernel, script, files={}, seconds=600, accelerator=None,
+         interactive=False, parameters=""):
     """Runs a shell script in a guest that has {path: file or bytes}."""
-    accelerator = accelerator or choose_accelerator(kernel)
+    accelerator = accelerator or choose_accelerator()
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         initramfs = make_initramfs(pathlib.Path(name), script, files)
-        return start(kernel.image, "", ["-initrd", initramfs], accelerator,
+        return start(kernel.image, parameters, ["-initrd", initramfs], accelerator,
                      seconds, interactive)
 
 
 @once
-def choose_accelerator(kernel):
+def choose_accelerator():
     """KVM can be present and broken, and QEMU then hangs: try it first."""
     if "KCTF_ACCEL" in os.environ:
         return os.environ["KCTF_ACCEL"]
@@ -121,7 +126,7 @@ def choose_accelerator(kernel):
     memo = BUILD / f"guest/accelerator-{host_boot.strip()}"
     if not memo.exists():
         memo.parent.mkdir(parents=True, exist_ok=True)
-        trial = boot(kernel, "true", seconds=KVM_TRIAL_SECONDS,
+        trial = boot(kernels.kernel("6.12"), "true", seconds=KVM_TRIAL_SECONDS,
                      accelerator="kvm")
         memo.write_text(EMULATION if trial.fault else "kvm")
     return memo.read_text()

@@ -16,8 +16,9 @@ def with_corrupt_member(archive, name):
 
 
 class GuestCases(Cases):
-    def boot(self, kernel, script, files={}):
-        outcome = boot(kernel, script, {**standard_files(kernel), **files})
+    def boot(self, kernel, script, files={}, **options):
+        outcome = boot(kernel, script, {"checks.sh": HERE / "checks.sh",
+                                        **standard_files(kernel), **files}, **options)
         if outcome.fault:
             self.fail(outcome.explain())
         return outcome
@@ -29,9 +30,13 @@ class GuestCases(Cases):
         for outcome, name, detail in cases:
             self.reporter.report(outcome, f"{prefix}: {name}", detail)
 
-    def run_cases(self, kernel, name, files={}):
-        output = self.boot(kernel, (HERE / f"cases/{name}.sh").read_text(),
-                           {"checks.sh": HERE / "checks.sh", **files}).output
+    def run_script(self, kernel, name, files={}, variables={}, **options):
+        settings = "".join(f"{key}='{value}'\n" for key, value in variables.items())
+        return self.boot(kernel, settings + (HERE / f"cases/{name}.sh").read_text(),
+                         files, **options)
+
+    def run_cases(self, kernel, name, *arguments, **options):
+        output = self.run_script(kernel, name, *arguments, **options).output
         self.relay_checks(f"{kernel.name}.{name}", output)
 
     def relay_checks(self, prefix, output):

@@ -7,18 +7,24 @@ from support import Cases
 
 
 class Harness(Cases):
-    def fault(self, script, **options):
-        chosen = kernel("gctf")
+    def fault(self, script, name="gctf", **options):
+        chosen = kernel(name)
         outcome = boot(chosen, script, standard_files(chosen), **options)
         return outcome.explain()
 
     def test_an_oops_fails(self):
-        self.assertRegex(self.fault("insmod /kctf_faulty.ko oops=1"),
+        self.assertRegex(self.fault("insmod /kctf_faulty.ko fault=oops"),
                          "(?s)^the kernel reported a fault.*NULL pointer")
 
     def test_a_leak_in_a_failed_load_fails(self):
         self.assertRegex(self.fault("insmod /kctf_faulty.ko; true"),
                          "(?s)^the kernel reported a fault.*allocated at")
+
+    def test_each_sanitiser_is_awake(self):
+        self.assertRegex(
+            self.fault("insmod /kctf_faulty.ko fault=all", "debug"),
+            "(?s)^the kernel reported a fault.*UBSAN: shift.*circular locking"
+            ".*sleeping function.*KASAN: slab-out-of-bounds.*unreferenced object")
 
     def test_a_hang_fails(self):
         self.assertRegex(self.fault("sleep 999", seconds=3), "^the guest hung")

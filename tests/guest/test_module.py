@@ -3,20 +3,30 @@
 
 import os
 import re
+import shutil
 import textwrap
 
 from guest.kernels import kernel
-from guest.qemu import HERE
+from guest.qemu import FOR_FAULT_INJECTION, HERE
 from guest.relay import GuestCases, with_corrupt_member
-from host import samples
+from host import hostile, samples
 from host.ctf_writer import DIALECTS, Dict, locate_members
-from support import BUILD, ROOT, run
+from support import BUILD, ROOT, once, run
 
 
 def recorded_build_id(archive):
     notes = archive[archive.rindex(b"kctf\1\0\0\0"):]
     start = locate_members(notes)["shared_ctf"].start
     return notes[start + 1:start + 1 + notes[start]]
+
+
+@once
+def installation():
+    root = BUILD / "guest/installation"
+    shutil.rmtree(root, ignore_errors=True)
+    run("make", "-C", ROOT, "install", "PREFIX=/usr", f"DESTDIR={root}",
+        env={"PATH": os.environ["PATH"]})
+    return root
 
 
 class OnEveryKernel:
@@ -33,8 +43,9 @@ class OnEveryKernel:
 
     def test_bad_archives(self):
         self.run_cases(self.kernel, "bad_archives", {
-            f"bad-{name}": with_corrupt_member(self.kernel.archive, name)
-            for name in ["shared_ctf", "loop"]})
+            "bomb": hostile.claiming(1 << 20, hostile.zeros(2048)),
+            **{f"bad-{name}": with_corrupt_member(self.kernel.archive, name)
+               for name in ["shared_ctf", "loop"]}})
 
     def test_identity(self):
         archive = self.kernel.archive.read_bytes()
@@ -57,6 +68,27 @@ class OnEveryKernel:
             "real-loop.ko": self.kernel.module("loop"),
             "only-ctf.ko": only_ctf})
 
+    def build_tutorial(self):
+        """Builds the manual's example outside the tree, on an installation."""
+        blocks = re.findall(r"^(\S+):\n\n\.\. code-block.*\n((?:\n| .*\n)+)",
+                            (ROOT / "Documentation/tutorial.rst").read_text(),
+                            re.M)
+        for name, text in blocks:
+            self.write(f"tutorial/{name}", textwrap.dedent(text).lstrip())
+        plain = {"PATH": os.environ["PATH"]}
+        self.kernel.own_modules(True)
+        run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial",
+            f"KCTF_ROOT={installation()}", "KCFLAGS=-Werror",
+            f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers", env=plain)
+        return self.dir / "tutorial/watch_opens.ko"
+
+    def test_tracer(self):
+        self.run_cases(self.kernel, "tracer", {
+            **{f"{name}.ko": self.kernel.module(name)
+               for name in ["fat", "vfat", *self.kernel.vfat_charsets]},
+            "real-loop.ko": self.kernel.module("loop"), "tracing.sh": HERE / "tracing.sh",
+            "watch_opens.ko": self.build_tutorial()})
+
     def test_demo(self):
         output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
         self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
@@ -70,30 +102,10 @@ class OnStockKernels(OnEveryKernel):
             f"{modules}/{path.name}": path
             for path in self.kernel.modules.rglob("xfs.ko*")})
 
-    def build_tutorial(self):
-        """Builds the manual's example outside the tree, on an installation."""
-        blocks = re.findall(r"^(\S+):\n\n\.\. code-block.*\n((?:\n| .*\n)+)",
-                            (ROOT / "Documentation/tutorial.rst").read_text(),
-                            re.M)
-        for name, text in blocks:
-            self.write(f"tutorial/{name}", textwrap.dedent(text).lstrip())
-        plain = {"PATH": os.environ["PATH"]}
-        run("make", "-C", ROOT, "install", "PREFIX=/usr",
-            f"DESTDIR={self.dir}/root", env=plain)
-        self.kernel.own_modules(True)
-        run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial",
-            f"KCTF_ROOT={self.dir}/root", "KCFLAGS=-Werror",
-            f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers", env=plain)
-        return self.dir / "tutorial/watch_opens.ko"
-
-    def test_tracer(self):
+    def test_tracer_with_btf(self):
         run("gcc", "-static", HERE / "setsockopt.c", "-o", self.dir / "calls")
-        self.run_cases(self.kernel, "tracer", {
-            **{f"{name}.ko": self.kernel.module(name)
-               for name in ["fat", "vfat", "nls_cp437", "nls_ascii"]},
-            "real-loop.ko": self.kernel.module("loop"),
-            "setsockopt": self.dir / "calls",
-            "watch_opens.ko": self.build_tutorial()})
+        self.run_cases(self.kernel, "tracer_btf", {
+            "tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"})
 
 
 class Stock61(OnStockKernels, GuestCases):
@@ -104,8 +116,8 @@ class Stock612(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.12", "6.1"
 
 
-class Gctf(OnEveryKernel, GuestCases):
-    kernel_name, other_name = "gctf", "6.12"
+class OnOwnKernels(OnEveryKernel):
+    other_name = "6.12"
 
     def dialect_files(self):
         """Each is installed as a module's types, which KUnit then asks for."""
@@ -123,13 +135,16 @@ class Gctf(OnEveryKernel, GuestCases):
             **self.dialect_files(), "kctf.ko": work / "kctf.ko"})
 
     def test_kunit(self):
+        self.kernel.own_modules(True)
         # Straight from the compiler, since ld would change packed structs.
         fixtures = self.kernel.work / "tests/kunit/fixtures.o"
-        log = self.boot(
-            self.kernel,
-            "insmod /kctf.ko && insmod /kctf_test.ko && rmmod kctf_test kctf",
-            {**self.dialect_files(), f"lib/modules/{self.kernel.release}/ctf/"
-                                     "kctf_test.ctf": fixtures}).log
+        doubling = Dict()
+        hostile.add_doubling(doubling)
+        installed = f"lib/modules/{self.kernel.release}/ctf"
+        log = self.run_script(self.kernel, "kunit", {
+            **self.dialect_files(), f"{installed}/kctf_test.ctf": fixtures,
+            f"{installed}/hostile.ctf": doubling.pack()},
+            parameters=FOR_FAULT_INJECTION if self.kernel_name == "debug" else "").log
         ktap = log[log.rindex("\nKTAP version 1"):]
         suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
         print(*re.findall(r"^(?:KTAP|1\.\.|# \w+: pass|(?:not )?ok ).*", ktap,
@@ -138,7 +153,7 @@ class Gctf(OnEveryKernel, GuestCases):
         cases = re.findall(
             r"((?:^ {4}[^1KOno].*\n)*)^ {4}(not )?ok \d+ (\w+)( # SKIP)?", ktap,
             re.M)
-        self.relay("kunit", [
+        self.relay(f"{self.kernel.name}.kunit", [
             ("failed" if failed else "skipped" if skipped else "passed", name,
              ktap if failed else
              "\n".join(re.findall(rf"# {name}: (.*)", detail)))
@@ -163,3 +178,11 @@ class Gctf(OnEveryKernel, GuestCases):
             "plain.ctfa": plain,
             "padded.ctfa": self.link_with_libctf("padded.ctfa", "padded"),
             "bad-vmlinux.ctfa": with_corrupt_member(plain, "vmlinux")})
+
+
+class Gctf(OnOwnKernels, GuestCases):
+    kernel_name = "gctf"
+
+
+class Debug(OnOwnKernels, GuestCases):
+    kernel_name = "debug"

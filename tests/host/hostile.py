@@ -28,12 +28,16 @@ def repeat_last(types, count):
 
 
 def add_doubling(types):
-    """Types that are sound, and twice as large at each level."""
+    """Types that are sound, and two or more times as large at each level."""
     inner = function = named = types.integer()
-    for _ in range(20):
-        inner = types.struct("", 4, *[("", inner, 0)] * 4, kind=UNION)
-        function = types.pointer(types.function(named, *[function] * 4))
+    empty = types.struct("", 4)
+    for _ in range(12):
+        inner = types.struct("", 4, *[("", inner, 0)] * 16, kind=UNION)
+        empty = types.struct("", 4, *[("", empty, 0)] * 16, kind=UNION)
+        function = types.pointer(types.function(named, *[function] * 16))
     types.struct("doubling", 4, ("", inner, 0))
+    types.struct("hollow", 4, ("", empty, 0))
+    types.variable("takes_many", types.function(named, *[named] * 10000))
     types.typedef("callback", function)
     for level in range(50):
         size = 4 << level
@@ -44,15 +48,14 @@ def add_doubling(types):
 def add_held(types):
     """Two dicts of a view that both have this make each forward to it costly to resolve."""
     number = types.integer()
-    types.struct("held", 4, *[("", number, 0)] * 15000,
+    types.struct("held", 8, *[("", number, 0)] * 15000,
                  ("again", types.forward("held"), 32))
 
 
 def add_holders(types):
+    """Finding what lies at byte 32 takes the size of every member before it."""
     held = types.forward("held")
-    many = types.struct("holders", 8, *[("", held, 0)] * 50000, ("last", types.integer(), 32),
-                        kind=UNION)
-    types.variable("takes_holders", types.function(many, *[many] * 100))
+    types.struct("holders", 64, *[("", held, 0)] * 50000, ("last", types.integer(), 256))
 
 
 def add_long_enum(types, name, count):

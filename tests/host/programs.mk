@@ -2,13 +2,14 @@
 #
 # The programs that the tests drive.
 
-HOST_TEST_PROGRAMS := build/ctftool $(addprefix build/asan/,ctftool ask damage)
-GUEST_TEST_PROGRAMS := build/ctftool build/asan/ctftool build/asan/ask \
-	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf
+CHECKED_PROGRAMS := ctftool ask damage
+HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
+GUEST_TEST_PROGRAMS := build/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
+	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
 READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
 
-$(filter build/asan/%,$(HOST_TEST_PROGRAMS)) \
+$(filter $(CHECKED)/%,$(HOST_TEST_PROGRAMS)) \
 $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 
 # These two use only the core, so they are also built as 32-bit and as big-endian
@@ -18,9 +19,9 @@ EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURC
 DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
 %/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_,--wrap=kctf_pause
 
-build/asan/ask: $(ASK_SOURCES:%.c=build/asan/obj/%.o)
-build/asan/damage: $(DAMAGE_SOURCES:%.c=build/asan/obj/%.o)
-build/asan/ask build/asan/damage:
+$(CHECKED)/ask: $(ASK_SOURCES:%.c=$(CHECKED)/obj/%.o)
+$(CHECKED)/damage: $(DAMAGE_SOURCES:%.c=$(CHECKED)/obj/%.o)
+$(CHECKED)/ask $(CHECKED)/damage:
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(WRAP) -lz -o $@
 
 MACHINES := i686 s390x
@@ -45,3 +46,15 @@ build/link-with-libctf: build/obj/tests/host/link_with_libctf.o
 build/compare-with-libbpf: \
 	$(patsubst %.c,build/obj/%.o,tests/host/compare_with_libbpf.c $(READER_SOURCES))
 	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) -o $@
+
+build/stress: $(wildcard tests/guest/stress/*.[ch]) | need-tools
+	@mkdir -p $(@D)
+	$(call say,CC,$@)$(CC) $(CORE_FLAGS) $(WARNINGS) -Werror -O2 -static $(filter %.c,$^) -o $@
+
+# The host tests again, on a copy of their programs that counts lines.
+coverage: build/ctftool need-coverage
+	@rm -rf build/coverage
+	@$(MAKE) -s CHECKED=build/coverage SANITIZE='-O0 --coverage' $(CHECKED_PROGRAMS:%=build/coverage/%)
+	@KCTF_CHECKED=coverage $(PYTHON) -m run host >build/coverage/log || ! cat build/coverage/log
+	@tail -n 1 build/coverage/log
+	@gcovr --root . --filter kmod/core/ --fail-under-line 95 build/coverage

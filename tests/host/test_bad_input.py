@@ -67,6 +67,13 @@ class Refusals(Cases):
         self.refuse("name of dict 0", good[:-1])
         self.refuse("outside the archive", patched(good, 48, 1 << 20))
 
+    def test_a_dict_that_is_not_aligned_is_copied(self):
+        self.types.struct("s", 8, ("m", self.int, 32))
+        good = archive({".ctf": self.types})
+        names, dicts = struct.unpack_from("<QQ", good, 24)
+        moved = good[:24] + struct.pack("<QQ", names + 1, dicts + 1) + good[40:dicts] + b"\0"
+        self.assert_answers(self.write("odd", moved + good[dicts:]), {"offsetof/s.m": 4})
+
     def test_a_missing_type(self):
         self.types.pointer(99)
         self.refuse("type 0x2 refers to a type that does not exist")

@@ -169,8 +169,8 @@ class Limits(Cases):
         hostile.add_held(self.types)
         hostile.add_held(child)
         hostile.add_holders(self.types)
-        self.answer({"offsetof/holders.last": 4, "offsetof/held.again.again": 8,
-                     "at/holders+4": "E2BIG", "struct/holders": "E2BIG",
+        self.answer({"offsetof/holders.last": 32, "offsetof/held.again.again": 8,
+                     "at/holders+32": "E2BIG", "struct/holders": "E2BIG",
                      f"offsetof/held{'.again' * 600}": "E2BIG"},
                     archive({"shared_ctf": self.types, "vmlinux": child}))
 

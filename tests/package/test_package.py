@@ -74,7 +74,7 @@ class Package(GuestCases):
                 image, "root=/dev/nvme0n1 rw",
                 ["-drive", f"file={disk},format=raw,if=none,id=root",
                  "-device", "nvme,drive=root,serial=root"],
-                choose_accelerator(kernel("6.12")), seconds=400)
+                choose_accelerator(), seconds=400)
             if outcome.fault:
                 self.fail(outcome.explain())
             self.relay_checks(name, outcome.output)

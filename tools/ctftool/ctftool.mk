@@ -3,6 +3,7 @@
 # User-space builds of the core and ctftool: build/ for users, and build/asan/
 # under the sanitisers, for the tests.
 
+CHECKED := build/asan
 TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libelf zlib
 
 CORE_SOURCES := $(wildcard kmod/core/*.c)
@@ -25,14 +26,14 @@ build/obj/%.o: %.c | need-tools
 	@mkdir -p $(@D)
 	$(call say,CC,$<)$(CC) $(HOST_FLAGS) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-build/asan/obj/%.o: %.c | need-tools
+$(CHECKED)/obj/%.o: %.c | need-tools
 	@mkdir -p $(@D)
 	$(call say,CC,$< (sanitised))$(CC) $(HOST_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
 build/ctftool: $(patsubst %.c,build/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
 	$(call say,LD,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
-build/asan/ctftool: $(patsubst %.c,build/asan/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+$(CHECKED)/ctftool: $(patsubst %.c,$(CHECKED)/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
 
--include $(shell find build/obj build/asan -name '*.d' 2>/dev/null)
+-include $(shell find build/obj $(CHECKED) -name '*.d' 2>/dev/null)

@@ -18,6 +18,9 @@ refused "a directory" /tmp "not a regular file"
 refused "a FIFO" /tmp/fifo "not a regular file"
 refused "a script" /init "not CTF"
 refused "a program" /bin/busybox "no CTF"
+truncate -s 257M /tmp/huge
+refused "a file past the limit" /tmp/huge "over 256 MiB"
+refused "a zlib bomb" /bomb "does not hold"
 refused "a truncated archive" /tmp/truncated "truncated"
 refused "a corrupt parent" /bad-shared_ctf "compressed data"
 

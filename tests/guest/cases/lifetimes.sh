@@ -25,6 +25,13 @@ is "memory pressure reclaims only those that nobody holds" "loop vmlinux" \
 	"$(modules_in_state imported)"
 succeeds "a reclaimed dict comes back" cat $types/fat/sizeof/msdos_sb_info
 
+for module in "$types"/*; do
+	read -r _ <"$module/sizeof/int"
+done
+is "every module can be imported at once" "" "$(modules_in_state '[^i]')"
+reclaim
+is "and reclaimed" "loop vmlinux" "$(modules_in_state imported)"
+
 insmod /real-loop.ko || exit
 succeeds "holding a dict does not pin its module" rmmod loop
 rmmod kctf_holder

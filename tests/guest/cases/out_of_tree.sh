@@ -49,6 +49,20 @@ is "the archive's build gets the archive's types again" "$original $original" \
 	"$(cat loop/sizeof/loop_device) $(ctftool -m loop sizeof loop_device)"
 rmmod loop
 
+# A load that kctf has seen come, and that another notifier then refuses.
+insmod /kctf_refuser.ko refuse=1 || exit
+fails "a load is refused" "not permitted" insmod /real-loop.ko
+rmmod kctf_refuser
+rescan
+is "that build is not taken for loaded" 3 "$(cat loop/sizeof/loop_device)"
+
+exec 3<loop/struct/task_struct
+dd bs=100 count=1 <&3 >/dev/null 2>&1
+insmod /real-loop.ko || exit
+fails "a long answer is not finished from other types" "Stale" cat <&3
+exec 3<&-
+rmmod loop
+
 # Each answer is one build's or the other's, whatever else is going on.
 (
 	for _ in 1 2 3 4 5 6; do

@@ -1,78 +1,45 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=sh disable=SC2016 # the dollars are the tracer's
 #
-# The sample tracer and the tutorial's module, on a kernel with BTF.
+# The sample tracer and the tutorial's module.
 
-# shellcheck source=tests/guest/checks.sh
-. /checks.sh
+# shellcheck source=tests/guest/tracing.sh
+. /tracing.sh
 
-trace() {
-	echo "$1" >/proc/kctf_trace
-}
-
-# Stops tracing, and prints what was traced.
-traced() {
-	trace clear
-	cut -d' ' -f2- /proc/kctf_trace
-}
-
-# rejects NAME COMMAND MESSAGE
-rejects() {
-	dmesg -c >/dev/null
-	trace "$2" 2>/dev/null
-	matches "$1" "1 *$3*" "$? $(dmesg)"
-}
-
-# shellcheck disable=SC2119 # no module parameter
-load
-insmod /kctf_trace.ko || exit
-echo 'some text' >/tmp/really-read
-
-trace 'vfs_read $file->f_path.dentry->d_name.name $3'
+trace 'vfs_read $1->f_path.dentry->d_name.name $3'
 dd if=/tmp/really-read of=/dev/null bs=123 count=1 2>/dev/null
 matches "it names a file that vmlinux read" \
-	'*vfs_read: $file->f_path.dentry->d_name.name="really-read" $3=123*' "$(traced)"
+	'*vfs_read: $1->f_path.dentry->d_name.name="really-read" $3=123*' "$(traced)"
 
-trace 'vfs_read $1->f_path.dentry->d_name $retval $file->f_op->read_iter'
+trace 'vfs_read $1->f_path.dentry->d_name $retval $1->f_op->read_iter'
 dd if=/tmp/really-read of=/dev/null count=1 2>/dev/null
 matches "it gives results, structs and function pointers" \
-	'*.len = 11*.name = "really-read"} $retval=10 $file->f_op->read_iter=*_read_iter*' "$(traced)"
+	'*.len = 11*.name = "really-read"} $retval=10 $1->f_op->read_iter=*_read_iter*' "$(traced)"
 
-insmod /fat.ko && insmod /vfat.ko && insmod /real-loop.ko && insmod /nls_cp437.ko &&
-	insmod /nls_ascii.ko || exit
+for module in /fat.ko /vfat.ko /real-loop.ko /nls_*.ko; do
+	insmod "$module" || exit
+done
 dd if=/dev/zero of=/tmp/disk bs=1M count=4 2>/dev/null
 mkdosfs /tmp/disk >/dev/null && mount -o loop -t vfat /tmp/disk /mnt || exit
 echo text >/mnt/on-fat
 is "the module's types are dormant" dormant "$(cat fat/state)"
-trace 'fat_file_release $filp->f_path.dentry->d_name.name
-	container_of($inode, struct msdos_inode_info, vfs_inode)->i_attrs
+trace 'fat_file_release $2->f_path.dentry->d_name.name
+	container_of($1, struct msdos_inode_info, vfs_inode)->i_attrs
 	((struct fat:msdos_sb_info *)$1->i_sb->s_fs_info)->options.isvfat'
 is "tracing it imports them" imported "$(cat fat/state)"
 cat /mnt/on-fat >/dev/null
 matches "it names a file that the module read" '*name="on-fat" *i_attrs=32 *isvfat=1' "$(traced)"
 umount /mnt
 
-trace 'tcp_setsockopt $optname $optlen $optval.is_kernel'
-/setsockopt
-is "a struct passed by value shifts later arguments" \
-	'tcp_setsockopt: $optname=1 $optlen=12 $optval.is_kernel=false' "$(traced)"
-
-trace 'ksys_mmap_pgoff $len $pgoff'
-/setsockopt
-matches "a sixth argument" '*$len=12288 $pgoff=5*' "$(traced)"
-
-trace 'vfs_read ((struct file *)$count)->f_inode->i_ino *$buf'
+trace 'vfs_read ((struct file *)$3)->f_inode->i_ino *$2'
 dd if=/tmp/really-read of=/dev/null count=1 2>/dev/null
-matches "it survives bad pointers" '*i_ino=<-EFAULT> \*$buf=<-EFAULT>*' "$(traced)"
+matches "it survives bad pointers" '*i_ino=<-EFAULT> \*$2=<-EFAULT>*' "$(traced)"
 
-trace 'vsnprintf $fmt'
+trace 'vsnprintf $3'
 cat /proc/uptime >/dev/null
-matches "it can probe what kctf itself calls" '*vsnprintf: $fmt="%lu.%02lu*' "$(traced)"
+matches "it can probe what kctf itself calls" '*vsnprintf: $3="%lu.%02lu*' "$(traced)"
 
-clone=$(grep ' t [a-z0-9_]*\.isra\.0$' /proc/kallsyms | grep -v pfx | cut -d' ' -f3 |
-	grep -m1 ext4)
-rejects "a clone is refused" "$clone"' $1' "compiler's clone"
-rejects "a bad path is blamed" 'vfs_read $file->f_path.dentyr' 'at "dentyr": no such member'
+rejects "a bad path is blamed" 'vfs_read $1->f_path.dentyr' 'at "dentyr": no such member'
 rejects "a bad parameter is blamed" 'vfs_read $fiel' '$fiel: no such'
 rejects "a bad function is blamed" 'nosuch $1' 'nosuch: cannot be probed'
 fails "only root can read the trace" denied su user -c 'cat /proc/kctf_trace'
@@ -83,9 +50,5 @@ cat /tmp/really-read >/dev/null
 rmmod watch_opens
 matches "the tutorial's module works" '*opened really-read, of 10 bytes: {*' "$(dmesg)"
 
-mount -t securityfs none /sys/kernel/security
-echo confidentiality >/sys/kernel/security/lockdown || exit
-rejects "it honours lockdown" 'vfs_read $3' Lockdown
-fails "and then gives out nothing" "not permitted" cat /proc/kctf_trace
 rmmod kctf_trace
 unload

@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""kctf.ko under races, greed and a lack of memory."""
+
+import os
+
+from fuzz import seeds
+from guest.kernels import kernel
+from guest.qemu import EMULATION, FOR_FAULT_INJECTION, PARALLEL_EMULATION, choose_accelerator
+from guest.relay import GuestCases
+from host import hostile, samples
+from host.ctf_writer import Dict
+from support import BUILD
+
+# Sizes that are too slow for every run.
+IS_THOROUGH = bool(os.environ.get("KCTF_THOROUGH"))
+
+
+class OnBothKernels:
+    def stress(self, name, files={}, installed={}, *arguments, **options):
+        chosen = kernel(self.kernel_name)
+        modules = f"lib/modules/{chosen.release}"
+        installed = {"installed": samples.in_elf("gnu_v2", ">", 32, True), **installed}
+        self.run_cases(chosen, name, {
+            "stress": BUILD / "stress", "real-loop.ko": chosen.module("loop"), **files,
+            **{f"{modules}/ctf/{module}.ctf": types for module, types in installed.items()}},
+            *arguments, seconds=3000 if IS_THOROUGH else 600, **options)
+
+    def stress_small(self, name, *arguments, **options):
+        """With an archive that loads quickly, and says nothing of its kernel."""
+        builtin = f"lib/modules/{kernel(self.kernel_name).release}/modules.builtin"
+        self.stress(name, {"small.ctfa": seeds.fixture(self), builtin: b"kernel/builtin.ko\n"},
+                    {}, *arguments, **options)
+
+    def test_race(self):
+        accelerator = choose_accelerator()
+        self.stress("race", {}, {}, {"seconds": 300 if IS_THOROUGH else 10},
+                    accelerator=PARALLEL_EMULATION if accelerator == EMULATION else accelerator,
+                    parameters="preempt=full")
+
+    def test_cycles(self):
+        self.stress_small("cycles", {"cycles": 200 if IS_THOROUGH else self.cycles})
+
+    def test_greed(self):
+        doubling, large = Dict(), Dict()
+        hostile.add_doubling(doubling)
+        large.struct("", 4, *[("", large.integer(), 0)] * 10)
+        hostile.repeat_last(large, self.large_types)
+        broken = {f"broken{number}": doubling.pack()[:-1] for number in range(100)}
+        everything = kernel(self.kernel_name).builtin_list.read_text()
+        modules = [path.stem for path in kernel(self.kernel_name).module_objects()]
+        modules += [line.rpartition("/")[2][:-3] for line in everything.split()]
+        self.stress(
+            "greed", {}, {"hostile": doubling.pack(), "large": large.pack(True), **broken},
+            {"misses": self.misses,
+             "modules": f"{{vmlinux,{','.join(modules)}}}" if IS_THOROUGH else "ext2"})
+
+
+class Gctf(OnBothKernels, GuestCases):
+    kernel_name, cycles, misses, large_types = "gctf", 200, 10**6, 200000
+
+
+class Debug(OnBothKernels, GuestCases):
+    kernel_name, cycles, misses, large_types = "debug", 10, 10000, 50000
+
+    def test_starve(self):
+        self.stress_small("starve", parameters=FOR_FAULT_INJECTION)

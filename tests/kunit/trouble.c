@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What the suites that disturb imports share. The harness has mounted ctffs. */
+
+#include <linux/file.h>
+#include <linux/fs.h>
+
+#include "trouble.h"
+
+void reclaim_dicts(struct kunit *test)
+{
+	struct file *file = filp_open("/proc/sys/vm/drop_caches", O_WRONLY, 0);
+	loff_t position = 0;
+	ssize_t written;
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, file);
+	written = kernel_write(file, "2", 1, &position);
+	__fput_sync(file);
+	KUNIT_ASSERT_EQ(test, written, 1);
+}
+
+ssize_t read_text(const char *path, char *text, size_t size)
+{
+	struct file *file = filp_open(path, O_RDONLY, 0);
+	loff_t position = 0;
+	ssize_t len;
+
+	*text = '\0';
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	len = kernel_read(file, text, size - 1, &position);
+	/* A late close would leave the mount, and so kctf, in use. */
+	__fput_sync(file);
+	if (len > 0)
+		text[len] = '\0';
+	return len;
+}
+
+void expect_state(struct kunit *test, const char *module, const char *expected)
+{
+	char path[64], state[64];
+
+	snprintf(path, sizeof(path), TYPES "%s/state", module);
+	read_text(path, state, sizeof(state));
+	KUNIT_EXPECT_STREQ(test, strim(state), expected);
+}
