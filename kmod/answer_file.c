@@ -7,11 +7,15 @@
  * again for the rest. seq_file would keep it all.
  */
 
+#include <linux/sizes.h>
 #include <linux/uio.h>
 
 #include "answer_file.h"
 #include "core/answer.h"
 #include "registry.h"
+
+/* The most that one read gives, and that a reader stuck in a page fault can hold. */
+#define MAX_WINDOW ((size_t)SZ_64K)
 
 struct open_answer {
 	struct mutex lock;
@@ -58,7 +62,7 @@ static int fill_window(struct file *file, size_t start, size_t wanted)
 	int err;
 
 	drop_window(answer);
-	text.size = max_t(size_t, min(wanted, whole), PAGE_SIZE);
+	text.size = max_t(size_t, min3(wanted, whole, MAX_WINDOW), PAGE_SIZE);
 	text.buffer = kvmalloc(text.size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 	if (!text.buffer)
 		return -ENOMEM;
@@ -146,6 +150,7 @@ static int answer_release(struct inode *inode, struct file *file)
 const struct file_operations kctf_answer_fops = {
 	.open = answer_open,
 	.read_iter = answer_read,
+	.splice_read = kctf_splice_read,
 	.llseek = generic_file_llseek,
 	.release = answer_release,
 };

@@ -100,17 +100,17 @@ static int locate_parameter(struct kctf_type function, unsigned int index, struc
 /* Return: the index of the parameter that @which names or numbers, or an error. */
 static int parameter_index(struct kctf_type function, const char *which)
 {
-	struct kctf_type type;
-	unsigned int index;
-	const char *name;
+	struct kctf_bytes names = kctf_parameter_names(function);
+	unsigned int index, arity = kctf_function_arity(function, NULL);
 
 	if (!kstrtouint(which, 10, &index))
-		return index && index <= kctf_function_arity(function, NULL) ? index - 1 : -ERANGE;
-	for (index = 0; !kctf_function_param(function, index, &type, &name); index++) {
+		return index && index <= arity ? index - 1 : -ERANGE;
+	for (index = 0; index < arity && names.size && !kctf_dict_is_spent(function.dict); index++) {
+		const char *name = kctf_next_parameter(&names);
+
 		if (*name && !strcmp(name, which))
 			return index;
-		if (kctf_dict_is_spent(function.dict))
-			return -E2BIG;
+		kctf_dict_charge(function.dict, kctf_name_work(strlen(name)));
 	}
 	return -ENOENT;
 }
@@ -142,6 +142,9 @@ int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char
 		if (err >= 0)
 			err = locate_parameter(type, err, &found);
 	}
+	/* Whatever else a step then said, it said for lack of work. */
+	if (kctf_dict_is_spent(type.dict))
+		return -E2BIG;
 	if (err)
 		return err;
 	*arg = found;

@@ -39,6 +39,12 @@ static inline const void *kctf_module_rodata(const struct module *mod, size_t *s
 #endif
 }
 
+#if KCTF_LINUX_BEFORE(6, 5)
+#define kctf_splice_read generic_file_splice_read
+#else
+#define kctf_splice_read copy_splice_read
+#endif
+
 #if KCTF_LINUX_BEFORE(6, 7)
 static inline void kctf_inode_init_times(struct inode *inode)
 {

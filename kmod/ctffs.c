@@ -105,28 +105,53 @@ static bool is_file_name(const char *name)
 	       strcmp(name, ".") && strcmp(name, "..");
 }
 
+/*
+ * Copies the first name from *@position on, which moves to it. The dict is let go
+ * before the name goes to user memory, which its owner can make block for ever.
+ *
+ * Return: 1, 0 at the end, or an error.
+ */
+static int fetch_name(struct file *file, u32 *position, char name[NAME_MAX + 1])
+{
+	const struct kctf_question *question = file_dentry(file)->d_fsdata;
+	struct kctf_module *module = file_inode(file)->i_private;
+	struct kctf_dict *dict = kctf_module_get(module);
+	const char *found;
+
+	if (IS_ERR(dict))
+		return PTR_ERR(dict);
+	while ((found = kctf_names_list(dict, question->class, position)) && !is_file_name(found))
+		++*position;
+	if (found)
+		strscpy(name, found, NAME_MAX + 1);
+	kctf_dict_put(dict);
+
+	/* A position means nothing in other types. */
+	if ((unsigned long)file->private_data != READ_ONCE(module->generation))
+		return -ESTALE;
+	return fatal_signal_pending(current) ? -EINTR : !!found;
+}
+
 static int question_readdir(struct file *file, struct dir_context *ctx)
 {
 	const struct kctf_question *question = file_dentry(file)->d_fsdata;
-	struct kctf_dict *dict;
-	const char *name;
+	const struct kctf_module *module = file_inode(file)->i_private;
+	char name[NAME_MAX + 1];
 	u32 position;
+	int status;
 
 	if (!dir_emit_dots(file, ctx) || !question->is_listable || ctx->pos > INT_MAX)
 		return 0;
-	dict = kctf_module_get(file_inode(file)->i_private);
-	if (IS_ERR(dict))
-		return PTR_ERR(dict);
-
 	position = ctx->pos - FIRST_POSITION;
-	while ((name = kctf_names_list(dict, question->class, &position))) {
+	if (!position || !file->private_data)
+		file->private_data = (void *)READ_ONCE(module->generation);
+	while ((status = fetch_name(file, &position, name)) > 0) {
 		ctx->pos = FIRST_POSITION + position;
-		if (is_file_name(name) && !emit(file, ctx, name, DT_REG))
-			break;
+		if (!emit(file, ctx, name, DT_REG))
+			return 0;
 		ctx->pos = FIRST_POSITION + ++position;
 	}
-	kctf_dict_put(dict);
-	return fatal_signal_pending(current) ? -EINTR : 0;
+	return status;
 }
 
 #define DEFINE_DIRECTORY(name)						\
@@ -154,6 +179,7 @@ static int state_open(struct inode *inode, struct file *file)
 static const struct file_operations state_fops = {
 	.open = state_open,
 	.read_iter = seq_read_iter,
+	.splice_read = kctf_splice_read,
 	.llseek = seq_lseek,
 	.release = single_release,
 };

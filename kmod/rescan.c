@@ -129,6 +129,9 @@ int kctf_registry_rescan(void)
 		goto free;
 	current_scan++;
 	err = list_directory(directory, &listing);
+	/* Filesystems have several ways to say that the task was killed. */
+	if (err && kctf_pause())
+		err = -EINTR;
 	list_for_each_entry_safe(found, next, &listing.files, node) {
 		if (!err)
 			err = kctf_pause() ? -EINTR : install_file(directory, found->module);

@@ -166,7 +166,7 @@ static int add_symbol(struct builder *builder, u32 index)
 	u32 type = kctf_id_unalias(&builder->meter.view, symbol->type);
 
 	if (!symbol->type)
-		return 0;
+		return spend(builder, 1, builder->layer->strings + symbol->name);
 	return add_name(builder, KCTF_NS_SYMBOLS, (struct kctf_slot) {
 		.name = symbol->name,
 		.item = index,
@@ -223,12 +223,10 @@ int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 	kctf_dict_init(&builder.meter.view, layer, NULL, NULL);
 	builder.meter.view.meter = &builder.meter;
 	for (i = 1; !err && i <= layer->nr_types; i++) {
-		err = add_type(&builder, i) ?: add_enumerators(&builder, i);
-		kctf_pace(i);
+		err = spend(&builder, 1, layer->strings + kctf_layer_record(layer, i)->name) ?:
+		      add_type(&builder, i) ?: add_enumerators(&builder, i);
 	}
-	for (i = 0; !err && i < layer->nr_symbols; i++) {
+	for (i = 0; !err && i < layer->nr_symbols; i++)
 		err = add_symbol(&builder, i);
-		kctf_pace(i);
-	}
 	return err;
 }

@@ -150,7 +150,6 @@ int kctf_function_param(struct kctf_type function, unsigned int index, struct kc
 		return -ERANGE;
 	*type = unsliced(function.dict, kctf_id_follow(id, parameters[index]));
 	if (name) {
-		kctf_dict_charge(function.dict, index);
 		do
 			*name = kctf_next_parameter(&names);
 		while (index--);

@@ -37,7 +37,7 @@ def add_doubling(types):
         function = types.pointer(types.function(named, *[function] * 16))
     types.struct("doubling", 4, ("", inner, 0))
     types.struct("hollow", 4, ("", empty, 0))
-    types.variable("takes_many", types.function(named, *[named] * 10000))
+    types.variable("takes_doubling", types.function(named, inner))
     types.typedef("callback", function)
     for level in range(50):
         size = 4 << level

@@ -136,6 +136,13 @@ class Limits(Cases):
         hostile.repeat_last(self.types, 10**6)
         self.refuse("too many names collide or repeat")
 
+    def test_many_names_for_the_end_of_a_long_chain(self):
+        narrow = self.types.integer("int", 4, 3)
+        for _ in range(MAX_CHAIN - 2):
+            narrow = self.types.typedef("t", narrow)
+        hostile.repeat_last(self.types, 10**6)
+        self.refuse("too many names collide or repeat")
+
     def test_a_dict_full_of_one_name(self):
         for size in range(100000):
             self.types.struct("same", size)

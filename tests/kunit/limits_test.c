@@ -43,7 +43,7 @@ static void endless_walks_are_cut_short(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, kctf_type_align(doubling), -E2BIG);
 	KUNIT_EXPECT_EQ(test, kctf_type_declare(callback, "", NULL, 0), -E2BIG);
 	KUNIT_EXPECT_EQ(test, kctf_print(doubling, "set", &only_what_is_set, NULL, 0), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "takes_many", "absent", &arg), -E2BIG);
+	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "takes_doubling", "1", &arg), -E2BIG);
 }
 
 static int get_hostile(struct kunit *test)

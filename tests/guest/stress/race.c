@@ -93,6 +93,23 @@ static void check_short_answer(int types, const char *module)
 	count(ANSWERS, 2);
 }
 
+/* The text must fit in a pipe. */
+static int splice_text(int types, const char *path, char *text, size_t size)
+{
+	int fd = openat(types, path, O_RDONLY), ends[2], len;
+
+	check(fd >= 0 && !pipe2(ends, O_NONBLOCK), "%s: %m", path);
+	do
+		len = splice(fd, NULL, ends[1], NULL, 3 * 4096, 0);
+	while (len > 0);
+	len = len < 0 ? -errno : read(ends[0], text, size - 1);
+	text[len < 0 ? 0 : len] = '\0';
+	close(fd);
+	close(ends[0]);
+	close(ends[1]);
+	return len;
+}
+
 static void check_long_answer(int types, const char *module)
 {
 	static char text[sizeof(long_text)];
@@ -100,7 +117,8 @@ static void check_long_answer(int types, const char *module)
 	int len;
 
 	snprintf(path, sizeof(path), "%s/struct/task_struct", module);
-	len = read_text(types, path, text, sizeof(text), 1000 + random() % 8000);
+	len = random() % 4 ? read_text(types, path, text, sizeof(text), 1000 + random() % 8000) :
+			     splice_text(types, path, text, sizeof(text));
 	/* Only loop's types change, and they may do so between two reads. */
 	if (len == -ESTALE && !strcmp(module, "loop"))
 		return;
@@ -110,16 +128,16 @@ static void check_long_answer(int types, const char *module)
 
 static void check_listing(int types)
 {
-	DIR *listing = fdopendir(openat(types, "fat/union", O_DIRECTORY));
+	DIR *listing = fdopendir(openat(types, "loop/typedef", O_DIRECTORY));
 	struct dirent *entry;
 	int seen = 0;
 
-	check(listing, "fat/union: %m");
-	while ((entry = readdir(listing)))
-		seen += !strcmp(entry->d_name, "sigval");
-	check(seen == 1, "union sigval is listed %d times", seen);
+	check(listing, "loop/typedef: %m");
+	for (errno = 0; (entry = readdir(listing));)
+		seen += !strcmp(entry->d_name, "pid_t");
+	check(errno ? errno == ESTALE : seen == 1, "pid_t is listed %d times: %m", seen);
+	count(LISTINGS, !errno);
 	closedir(listing);
-	count(LISTINGS, 1);
 }
 
 static void read_types(void)
