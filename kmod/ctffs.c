@@ -26,6 +26,8 @@
 #define STATE_NAME	"state"
 /* Where the entries after "." and ".." start. */
 #define FIRST_POSITION	2
+#define BATCH_NAMES	160
+#define BATCH_BYTES	3328
 
 /* Inodes come and go, but find(1) needs a path to keep its number. */
 static unsigned long child_ino(const struct inode *directory, const char *name)
@@ -106,52 +108,75 @@ static bool is_file_name(const char *name)
 }
 
 /*
- * Copies the first name from *@position on, which moves to it. The dict is let go
- * before the name goes to user memory, which its owner can make block for ever.
- *
- * Return: 1, 0 at the end, or an error.
+ * Some names of a listing. The dict is let go before they go to user memory, which its
+ * owner can make block for ever.
  */
-static int fetch_name(struct file *file, u32 *position, char name[NAME_MAX + 1])
+struct batch {
+	unsigned int count;
+	u32 positions[BATCH_NAMES];
+	char names[BATCH_BYTES];	/* end to end */
+};
+
+/* Takes the names from @position on. There are none at the end. */
+static int fill_batch(struct batch *batch, struct file *file, u32 position)
 {
 	const struct kctf_question *question = file_dentry(file)->d_fsdata;
 	struct kctf_module *module = file_inode(file)->i_private;
 	struct kctf_dict *dict = kctf_module_get(module);
-	const char *found;
+	const char *name;
+	size_t used = 0;
 
 	if (IS_ERR(dict))
 		return PTR_ERR(dict);
-	while ((found = kctf_names_list(dict, question->class, position)) && !is_file_name(found))
-		++*position;
-	if (found)
-		strscpy(name, found, NAME_MAX + 1);
+	for (batch->count = 0; batch->count < BATCH_NAMES && BATCH_BYTES - used > NAME_MAX &&
+	     (name = kctf_names_list(dict, question->class, &position)); position++) {
+		if (!is_file_name(name))
+			continue;
+		batch->positions[batch->count++] = position;
+		used += strscpy(batch->names + used, name, NAME_MAX + 1) + 1;
+	}
 	kctf_dict_put(dict);
 
 	/* A position means nothing in other types. */
 	if ((unsigned long)file->private_data != READ_ONCE(module->generation))
 		return -ESTALE;
-	return fatal_signal_pending(current) ? -EINTR : !!found;
+	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+/* Return: whether there may be more to do. */
+static bool emit_batch(const struct batch *batch, struct file *file, struct dir_context *ctx)
+{
+	const char *name = batch->names;
+	unsigned int i;
+
+	for (i = 0; i < batch->count; i++, name += strlen(name) + 1) {
+		ctx->pos = FIRST_POSITION + batch->positions[i];
+		if (!emit(file, ctx, name, DT_REG))
+			return false;
+		ctx->pos++;
+	}
+	return batch->count;
 }
 
 static int question_readdir(struct file *file, struct dir_context *ctx)
 {
 	const struct kctf_question *question = file_dentry(file)->d_fsdata;
 	const struct kctf_module *module = file_inode(file)->i_private;
-	char name[NAME_MAX + 1];
-	u32 position;
-	int status;
+	struct batch *batch;
+	int err;
 
 	if (!dir_emit_dots(file, ctx) || !question->is_listable || ctx->pos > INT_MAX)
 		return 0;
-	position = ctx->pos - FIRST_POSITION;
-	if (!position || !file->private_data)
+	if (ctx->pos == FIRST_POSITION || !file->private_data)
 		file->private_data = (void *)READ_ONCE(module->generation);
-	while ((status = fetch_name(file, &position, name)) > 0) {
-		ctx->pos = FIRST_POSITION + position;
-		if (!emit(file, ctx, name, DT_REG))
-			return 0;
-		ctx->pos = FIRST_POSITION + ++position;
-	}
-	return status;
+	batch = kmalloc(sizeof(*batch), GFP_KERNEL_ACCOUNT);
+	if (!batch)
+		return -ENOMEM;
+	do
+		err = fill_batch(batch, file, ctx->pos - FIRST_POSITION);
+	while (!err && emit_batch(batch, file, ctx));
+	kfree(batch);
+	return err;
 }
 
 #define DEFINE_DIRECTORY(name)						\
