@@ -36,7 +36,7 @@ u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value)
 }
 
 /* Touches no byte outside the scalar, which, if packed, can span nine. */
-int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value)
+static __always_inline int load(struct kctf_scalar scalar, u64 address, u64 *value)
 {
 	unsigned int skip = scalar.bit_offset;
 	u8 bytes[sizeof(u64) + 1] __aligned(sizeof(u64)) = {};
@@ -53,16 +53,31 @@ int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value)
 	return 0;
 }
 
+int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value)
+{
+	return load(scalar, address, value);
+}
+
+/* Nearly every hop follows a pointer, which needs no shifting or masking. */
+static __always_inline int take_hop(const struct kctf_hop *hop, u64 *value)
+{
+	u64 address = *value + hop->offset;
+
+	if (likely(hop->loads && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
+		return kctf_peek(value, address, sizeof(*value));
+	if (hop->loads)
+		return kctf_scalar_load(hop->scalar, address, value);
+	*value = kctf_scalar_narrow(hop->scalar, address);
+	return 0;
+}
+
 /* Gives the result's address if it is a place, and else its value. */
-static int run(const struct kctf_accessor *accessor, u64 root, u64 *result)
+static __always_inline int run(const struct kctf_accessor *accessor, u64 root, u64 *result)
 {
 	const struct kctf_hop *hop;
 
 	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
-		root += hop->offset;
-		if (!hop->loads)
-			root = kctf_scalar_narrow(hop->scalar, root);
-		else if (kctf_scalar_load(hop->scalar, root, &root))
+		if (take_hop(hop, &root))
 			return -EFAULT;
 	}
 	*result = root + accessor->result.offset;
@@ -84,7 +99,7 @@ int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 	if (run(accessor, root, &root))
 		return -EFAULT;
 	if (result->is_place)
-		return kctf_scalar_load(result->scalar, root, value);
+		return load(result->scalar, root, value);
 	*value = kctf_scalar_narrow(result->scalar, root);
 	return 0;
 }

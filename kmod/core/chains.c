@@ -13,13 +13,17 @@ enum graph {
 	CONTAINMENT,	/* what a value holds */
 };
 
-#define UNSEEN	0
-#define OPEN	U8_MAX
+#define IN_BOTH_GRAPHS \
+	(BIT(KCTF_K_ARRAY) | BIT(KCTF_K_SLICE) | BIT(KCTF_K_TYPEDEF) | BIT(KCTF_K_VOLATILE) | \
+	 BIT(KCTF_K_CONST) | BIT(KCTF_K_RESTRICT))
+
+#define OPEN	(U8_MAX - 1)
+#define UNSEEN	U8_MAX
 
 struct visit {
 	u32 index;
 	u32 next_edge;
-	u8 height;
+	u8 tallest;	/* of the types that it refers to, so far */
 };
 
 struct walk {
@@ -29,34 +33,32 @@ struct walk {
 	u8 heights[];	/* the longest chain from each type, UNSEEN or OPEN */
 };
 
-/* Return: false once @edge is past the record's last reference. */
-static bool get_edge(enum graph graph, const struct kctf_record *record,
-		     u32 edge, u32 *id)
+/* The IDs that a record refers to: @count of them, @stride words apart. */
+struct edges {
+	const u32 *first;
+	u32 count;
+	u32 stride;
+};
+
+static const u16 kinds_with_edges[] = {
+	[DECLARATIONS] = IN_BOTH_GRAPHS | BIT(KCTF_K_POINTER) | BIT(KCTF_K_FUNCTION),
+	[CONTAINMENT] = IN_BOTH_GRAPHS | BIT(KCTF_K_STRUCT) | BIT(KCTF_K_UNION),
+};
+
+/* @record is of one of those kinds. */
+static struct edges edges_of(const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
-	const u32 *words = kctf_record_data(record);
+	u32 count = kctf_record_count(record);
 
-	if (kctf_kind_is_aggregate(kind)) {
-		if (graph != CONTAINMENT || edge >= kctf_record_count(record))
-			return false;
-		*id = kctf_record_field(record, edge)->type;
-		return true;
-	}
-	if (kind == KCTF_K_FUNCTION) {
-		if (graph != DECLARATIONS || edge > kctf_record_count(record))
-			return false;
-		*id = edge ? words[edge - 1] : record->type;
-		return true;
-	}
-	if (edge)
-		return false;
-	if (kind == KCTF_K_ARRAY || kind == KCTF_K_SLICE) {
-		*id = words[0];
-		return true;
-	}
-	*id = record->type;
-	return kctf_kind_is_alias(kind) ||
-	       (kind == KCTF_K_POINTER && graph == DECLARATIONS);
+	if (kctf_kind_is_aggregate(kind))
+		return (struct edges) {
+			&kctf_record_field(record, 0)->type, count, kctf_field_words(record)
+		};
+	if (kind == KCTF_K_ARRAY || kind == KCTF_K_SLICE)
+		return (struct edges) { kctf_record_data(record), 1 };
+	/* Parameters follow the return type, which being valid is not KCTF_LONG_SIZE. */
+	return (struct edges) { &record->type, 1 + (kind == KCTF_K_FUNCTION ? count : 0), 1 };
 }
 
 /*
@@ -65,21 +67,23 @@ static bool get_edge(enum graph graph, const struct kctf_record *record,
  */
 static u32 advance(const struct walk *walk, struct visit *visit)
 {
-	const struct kctf_record *record = kctf_layer_record(walk->layer, visit->index);
-	u32 id;
+	struct edges edges = edges_of(kctf_layer_record(walk->layer, visit->index));
+	u32 edge, unsettled = 0;
+	u8 tallest = visit->tallest;
 
-	for (; get_edge(walk->graph, record, visit->next_edge, &id); visit->next_edge++) {
-		u32 index = kctf_layer_own_index(walk->layer, id);
+	for (edge = visit->next_edge; edge < edges.count; edge++) {
+		u32 index = kctf_layer_own_index(walk->layer, edges.first[edge * edges.stride]);
 		u8 height = walk->heights[index];
 
-		if (!index)
-			continue;
-		if (height == UNSEEN || height == OPEN)
-			return index;
-		if (height >= visit->height)
-			visit->height = height + 1;
+		if (height >= OPEN) {
+			unsettled = index;
+			break;
+		}
+		tallest = max(tallest, height);
 	}
-	return 0;
+	visit->next_edge = edge;
+	visit->tallest = tallest;
+	return unsettled;
 }
 
 static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
@@ -99,7 +103,7 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 			if (depth == KCTF_MAX_CHAIN)
 				break;
 			walk->heights[next] = OPEN;
-			walk->stack[depth++] = (struct visit) { .index = next, .height = 1 };
+			walk->stack[depth++] = (struct visit) { .index = next };
 			if (kctf_pace(next))
 				return kctf_killed(error);
 		}
@@ -107,9 +111,9 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 		next = advance(walk, visit);
 		if (next)
 			continue;
-		if (visit->height > KCTF_MAX_CHAIN)
+		if (visit->tallest == KCTF_MAX_CHAIN)
 			break;
-		walk->heights[visit->index] = visit->height;
+		walk->heights[visit->index] = visit->tallest + 1;
 		if (!--depth)
 			return 0;
 	}
@@ -123,7 +127,15 @@ static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *er
 	int err = 0;
 
 	walk->graph = graph;
-	memset(walk->heights, UNSEEN, walk->layer->nr_types + 1);
+	/* Index 0 stands for every type that is not the layer's own. */
+	walk->heights[0] = 0;
+	/* Most types end every chain that they are in, and need no visit. */
+	for (index = 1; index <= walk->layer->nr_types; index++) {
+		enum kctf_record_kind kind = kctf_record_kind(kctf_layer_record(walk->layer, index));
+
+		walk->heights[index] = kinds_with_edges[graph] & BIT(kind) ? UNSEEN : 1;
+		kctf_pace(index);
+	}
 	for (index = 1; !err && index <= walk->layer->nr_types; index++) {
 		if (walk->heights[index] == UNSEEN)
 			err = walk_from(walk, index, error);

@@ -104,20 +104,17 @@ corrupt:
 const struct kctf_enum_details *kctf_enum_details(const struct kctf_layer *layer, u32 index)
 {
 	const struct kctf_enum_details *enums = layer->details.enums;
-	u32 low = 0, high = layer->details.nr_enums;
+	u32 count = layer->details.nr_enums;
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-		u32 found = get_unaligned_le32(enums[middle].type_index);
+	if (!count)
+		return NULL;
+	while (count > 1) {
+		u32 half = count / 2;
 
-		if (found == index)
-			return &enums[middle];
-		if (found < index)
-			low = middle + 1;
-		else
-			high = middle;
+		enums += get_unaligned_le32(enums[half].type_index) <= index ? half : 0;
+		count -= half;
 	}
-	return NULL;
+	return get_unaligned_le32(enums->type_index) == index ? enums : NULL;
 }
 
 u64 kctf_detailed_value(const struct kctf_layer *layer, const struct kctf_enum_details *details,

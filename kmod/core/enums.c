@@ -75,15 +75,14 @@ u32 kctf_enum_holding(const struct kctf_dict *dict, enum kctf_place place,
 {
 	const struct kctf_layer *layer = dict->layers[place];
 	const struct kctf_constant *constant = (const void *)(layer->types + word);
-	u32 low = 1, high = layer->nr_types;
+	u32 low = 1, count = layer->nr_types;
 
-	while (low < high) {
-		u32 middle = high - (high - low) / 2;
+	/* The comparison picks a value, not a branch, which would be a toss-up. */
+	while (count > 1) {
+		u32 half = count / 2;
 
-		if (layer->offsets[middle] < word)
-			low = middle;
-		else
-			high = middle - 1;
+		low += layer->offsets[low + half] < word ? half : 0;
+		count -= half;
 	}
 	*position = constant - constants_of(dict, kctf_id_in(place, low));
 	return kctf_id_in(place, low);

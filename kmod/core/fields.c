@@ -4,9 +4,6 @@
 #include "fields.h"
 #include "type.h"
 
-/* Below this many members, a scan is as fast as a hash table. */
-#define LARGE_STRUCT	24
-
 /*
  * One table serves all of a layer's large structs. An entry is the word of the
  * type section at which a member lies, under a few bits of its hash.
@@ -30,8 +27,8 @@ static u32 next_slot(const struct kctf_layer *layer, u32 slot)
 
 static bool is_large(const struct kctf_record *record)
 {
-	return kctf_kind_is_aggregate(kctf_record_kind(record)) &&
-	       kctf_record_count(record) >= LARGE_STRUCT;
+	return kctf_record_count(record) >= KCTF_LARGE_STRUCT &&
+	       kctf_kind_is_aggregate(kctf_record_kind(record));
 }
 
 /* Return: the work that it took. */
@@ -53,17 +50,12 @@ static u32 add_field(struct kctf_layer *layer, u32 type_index, const struct kctf
 int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error)
 {
 	s64 budget = kctf_layer_budget(layer);
-	u32 index, i, count = 0;
+	u32 index, i, count = layer->census.fields;
 
-	for (index = 1; index <= layer->nr_types; index++) {
-		if (is_large(kctf_layer_record(layer, index)))
-			count += kctf_record_count(kctf_layer_record(layer, index));
-		kctf_pace(index);
-	}
 	if (!count)
 		return 0;
-	layer->nr_field_slots = count + count / 2;
-	layer->fields = kctf_zalloc(layer->nr_field_slots, sizeof(*layer->fields));
+	layer->nr_field_slots = 2 * count;
+	layer->fields = kctf_table_alloc(layer->nr_field_slots, sizeof(*layer->fields));
 	if (!layer->fields)
 		return kctf_no_memory(error);
 
@@ -111,8 +103,8 @@ static bool probe_fields(const struct kctf_dict *dict, struct kctf_cursor *at,
 }
 
 /* Looks among the members that @at's type declares itself. */
-static bool find_direct(const struct kctf_dict *dict, struct kctf_cursor *at,
-			const struct kctf_key *key)
+bool kctf_field_find_own(const struct kctf_dict *dict, struct kctf_cursor *at,
+			 const struct kctf_key *key)
 {
 	const struct kctf_layer *layer = kctf_id_layer(dict, at->id);
 	const struct kctf_record *record = kctf_id_record(dict, at->id);
@@ -176,7 +168,7 @@ int kctf_field_find(const struct kctf_dict *dict, u32 id, const struct kctf_key 
 
 	for (;;) {
 		*found = (struct kctf_cursor) { .id = id };
-		if (find_direct(dict, found, key))
+		if (kctf_field_find_own(dict, found, key))
 			return sum_offsets(dict, holders, depth, holder_bit_offset);
 		if (depth == KCTF_MAX_NESTING)
 			return -E2BIG;
@@ -203,7 +195,7 @@ struct kctf_placement kctf_field_place(const struct kctf_dict *dict, struct kctf
 	u32 id = kctf_id_unalias(dict, placement.type);
 	const struct kctf_record *record = kctf_id_record(dict, id);
 
-	if (!kctf_id_is_narrowed(dict, id))
+	if (!kctf_record_is_narrowed(record))
 		return placement;
 
 	placement.is_bitfield = true;
@@ -231,6 +223,20 @@ s64 kctf_placement_bits(const struct kctf_dict *dict, const struct kctf_placemen
 		return placement->bits;
 	size = kctf_id_size(dict, placement->type);
 	return size < 0 ? size : size * 8;
+}
+
+void kctf_field_describe(const struct kctf_dict *dict, struct kctf_cursor at,
+			 const struct kctf_placement *placement, struct kctf_member *member)
+{
+	s64 bits = kctf_placement_bits(dict, placement);
+
+	*member = (struct kctf_member) {
+		.type = kctf_type_of(dict, placement->type),
+		.name = kctf_field_name(dict, at),
+		.bit_offset = placement->bit_offset,
+		.bit_size = bits < 0 ? 0 : bits,
+		.is_bitfield = placement->is_bitfield,
+	};
 }
 
 /* Whether no member that takes up room comes after this one. */

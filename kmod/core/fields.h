@@ -21,6 +21,10 @@ struct kctf_cursor {
 
 struct kctf_placement kctf_field_place(const struct kctf_dict *dict, struct kctf_cursor at);
 s64 kctf_placement_bits(const struct kctf_dict *dict, const struct kctf_placement *placement);
+void kctf_field_describe(const struct kctf_dict *dict, struct kctf_cursor at,
+			 const struct kctf_placement *placement, struct kctf_member *member);
+bool kctf_field_find_own(const struct kctf_dict *dict, struct kctf_cursor *at,
+			 const struct kctf_key *key);
 bool kctf_field_is_trailing(const struct kctf_dict *dict, struct kctf_cursor at);
 int kctf_field_find(const struct kctf_dict *dict, u32 id, const struct kctf_key *key,
 		    struct kctf_cursor *found, u64 *holder_bit_offset);

@@ -2,9 +2,17 @@
 /* Fills a layer's tables of names, keeping one of each identical definition. */
 
 #include "bounds.h"
+#include "query.h"
 #include "type.h"
 
-#define WORK_PER_PAUSE (1U << 16)
+#define WORK_PER_PAUSE	(1U << 16)
+#define BATCH		64
+
+/* A name that waits for its slot to reach the cache. */
+struct pending {
+	struct kctf_key key;
+	struct kctf_slot slot;
+};
 
 struct builder {
 	struct kctf_layer *layer;
@@ -13,6 +21,11 @@ struct builder {
 	u64 budget;
 	u64 next_pause;
 	struct kctf_error *error;
+	struct kctf_index *index;	/* being filled */
+	unsigned int nr_pending;
+	struct pending pending[BATCH];
+	/* A bit for each type index, which spares most symbols a visit to their record. */
+	u8 functions[];
 };
 
 static u32 type_of_slot(const struct builder *builder, const struct kctf_slot *slot)
@@ -51,7 +64,7 @@ static bool absorb(struct builder *builder, struct kctf_slot *kept,
 }
 
 /* Counts @work, and pauses every so often. */
-static int spend(struct builder *builder, u32 work, const char *name)
+static inline int spend(struct builder *builder, u32 work, const char *name)
 {
 	builder->meter.work += work;
 	if (builder->meter.work < builder->next_pause)
@@ -63,12 +76,10 @@ static int spend(struct builder *builder, u32 work, const char *name)
 	return kctf_pause() ? kctf_killed(builder->error) : 0;
 }
 
-static int add_name(struct builder *builder, enum kctf_namespace namespace,
-		    struct kctf_slot added)
+static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot added)
 {
-	const struct kctf_index *index = &builder->layer->names[namespace];
+	const struct kctf_index *index = builder->index;
 	const char *strings = builder->layer->strings;
-	struct kctf_key key = kctf_key_of_string(strings + added.name);
 	struct kctf_slot *slot, *last_namesake = NULL;
 	u32 namesakes = 0, work = kctf_name_work(key.len);
 	int err = spend(builder, work, key.text);
@@ -97,25 +108,25 @@ static int add_name(struct builder *builder, enum kctf_namespace namespace,
 	return 0;
 }
 
-int kctf_class_of_record(const struct kctf_record *record)
+static int insert_pending(struct builder *builder)
 {
-	enum kctf_record_kind kind = kctf_record_kind(record);
+	unsigned int i;
+	int err = 0;
 
-	switch (kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind) {
-	case KCTF_K_INTEGER:
-	case KCTF_K_FLOAT:
-		return KCTF_CLASS_BASE;
-	case KCTF_K_TYPEDEF:
-		return KCTF_CLASS_TYPEDEF;
-	case KCTF_K_STRUCT:
-		return KCTF_CLASS_STRUCT;
-	case KCTF_K_UNION:
-		return KCTF_CLASS_UNION;
-	case KCTF_K_ENUM:
-		return KCTF_CLASS_ENUM;
-	default:
-		return -1;
-	}
+	for (i = 0; !err && i < builder->nr_pending; i++)
+		err = insert(builder, builder->pending[i].key, builder->pending[i].slot);
+	builder->nr_pending = 0;
+	return err;
+}
+
+/* Names go in by the batch, so that their waits for memory overlap. */
+static __always_inline int add_name(struct builder *builder, struct kctf_slot added)
+{
+	struct kctf_key key = kctf_key_of_string(builder->layer->strings + added.name);
+
+	prefetch(kctf_index_home(builder->index, &key));
+	builder->pending[builder->nr_pending++] = (struct pending) { key, added };
+	return builder->nr_pending == BATCH ? insert_pending(builder) : 0;
 }
 
 static int add_type(struct builder *builder, u32 index)
@@ -124,20 +135,24 @@ static int add_type(struct builder *builder, u32 index)
 	const struct kctf_record *record = kctf_layer_record(layer, index);
 	int class = kctf_class_of_record(record);
 
-	if (class < 0 || !record->name ||
-	    kctf_id_is_narrowed(&builder->meter.view, kctf_id_in(builder->place, index)))
+	builder->functions[index / 8] |= (kctf_record_kind(record) == KCTF_K_FUNCTION) << index % 8;
+	if (class < 0 || !record->name)
 		return 0;
+	if (class <= KCTF_CLASS_BASE &&
+	    kctf_id_is_narrowed(&builder->meter.view, kctf_id_in(builder->place, index)))
+		return spend(builder, 1, layer->strings + record->name);
 	if (class == KCTF_CLASS_BASE) {
 		int spelling = kctf_spelling_of(layer->strings + record->name);
 
 		if (spelling >= 0 && !layer->spellings[spelling])
 			layer->spellings[spelling] = record->name;
 	}
-	return add_name(builder, KCTF_NS_TYPES, (struct kctf_slot) {
+	return add_name(builder, (struct kctf_slot) {
 		.name = record->name,
 		.item = index,
 		.class = class,
 		.is_forward = kctf_record_kind(record) == KCTF_K_FORWARD,
+		.is_plain = kctf_name_is_plain(layer->strings + record->name),
 	});
 }
 
@@ -151,7 +166,7 @@ static int add_enumerators(struct builder *builder, u32 index)
 	if (kctf_record_kind(record) != KCTF_K_ENUM)
 		return 0;
 	for (i = 0; !err && i < kctf_record_count(record); i++) {
-		err = add_name(builder, KCTF_NS_ENUMERATORS, (struct kctf_slot) {
+		err = add_name(builder, (struct kctf_slot) {
 			.name = constants[i].name,
 			.item = (const u32 *)&constants[i] - builder->layer->types,
 			.class = KCTF_CLASS_ENUMERATOR,
@@ -160,73 +175,105 @@ static int add_enumerators(struct builder *builder, u32 index)
 	return err;
 }
 
+static bool is_function(const struct builder *builder, u32 id)
+{
+	const struct kctf_dict *view = &builder->meter.view;
+	u32 index = kctf_layer_own_index(builder->layer, id);
+
+	return builder->functions[index / 8] & BIT(index % 8) ||
+	       kctf_id_kind(view, kctf_id_unalias(view, id)) == KCTF_K_FUNCTION;
+}
+
 static int add_symbol(struct builder *builder, u32 index)
 {
 	const struct kctf_symbol *symbol = &builder->layer->symbols[index];
-	u32 type = kctf_id_unalias(&builder->meter.view, symbol->type);
 
 	if (!symbol->type)
 		return spend(builder, 1, builder->layer->strings + symbol->name);
-	return add_name(builder, KCTF_NS_SYMBOLS, (struct kctf_slot) {
+	return add_name(builder, (struct kctf_slot) {
 		.name = symbol->name,
 		.item = index,
-		.class = kctf_id_kind(&builder->meter.view, type) == KCTF_K_FUNCTION ?
-			 KCTF_CLASS_FUNCTION : KCTF_CLASS_VARIABLE,
+		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION : KCTF_CLASS_VARIABLE,
 	});
 }
 
-static int alloc_index(struct kctf_index *index, u32 nr_slots)
+static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
+	struct kctf_index *index = &builder->layer->names[namespace];
+
+	builder->index = index;
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	index->slots = kctf_zalloc(nr_slots + 1, sizeof(*index->slots));
+	index->slots = kctf_table_alloc(nr_slots + 1, sizeof(*index->slots));
 	if (!index->slots)
-		return -ENOMEM;
+		return kctf_no_memory(builder->error);
 	index->nr_slots = nr_slots + 1;
 	return 0;
 }
 
-static int alloc_indexes(struct kctf_layer *layer)
+static int add_types(struct builder *builder)
 {
-	u32 index, types = 0, enumerators = 0;
+	int err = 0;
+	u32 index;
 
-	for (index = 1; index <= layer->nr_types; index++) {
-		const struct kctf_record *record = kctf_layer_record(layer, index);
-
-		types += record->name && kctf_class_of_record(record) >= 0;
-		if (kctf_record_kind(record) == KCTF_K_ENUM)
-			enumerators += kctf_record_count(record);
+	for (index = 1; !err && index <= builder->layer->nr_types; index++) {
+		err = add_type(builder, index);
 		kctf_pace(index);
 	}
-	/* Types are the fewest and the most sought, so they get the most room. */
-	return alloc_index(&layer->names[KCTF_NS_TYPES], types * 2) ?:
-	       alloc_index(&layer->names[KCTF_NS_SYMBOLS],
-			   layer->nr_symbols + DIV_ROUND_UP(layer->nr_symbols, 3)) ?:
-	       alloc_index(&layer->names[KCTF_NS_ENUMERATORS],
-			   enumerators + DIV_ROUND_UP(enumerators, 3));
+	return err ?: insert_pending(builder);
+}
+
+static int add_enums(struct builder *builder)
+{
+	int err = 0;
+	u32 index;
+
+	for (index = 1; !err && index <= builder->layer->nr_types; index++) {
+		err = add_enumerators(builder, index);
+		kctf_pace(index);
+	}
+	return err ?: insert_pending(builder);
+}
+
+static int add_symbols(struct builder *builder)
+{
+	int err = 0;
+	u32 i;
+
+	for (i = 0; !err && i < builder->layer->nr_symbols; i++)
+		err = add_symbol(builder, i);
+	return err ?: insert_pending(builder);
+}
+
+/* Types are the fewest and the most sought, so they get the most room. */
+static int fill_indexes(struct builder *builder)
+{
+	const struct kctf_census *census = &builder->layer->census;
+	u32 symbols = builder->layer->nr_symbols;
+
+	return start_index(builder, KCTF_NS_TYPES, 3 * census->named_types) ?:
+	       add_types(builder) ?:
+	       start_index(builder, KCTF_NS_ENUMERATORS, 2 * census->enumerators) ?:
+	       add_enums(builder) ?:
+	       start_index(builder, KCTF_NS_SYMBOLS, symbols + DIV_ROUND_UP(symbols, 2)) ?:
+	       add_symbols(builder);
 }
 
 int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 {
-	struct builder builder = {
-		.layer = layer,
-		.place = layer->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_PARENT,
-		.budget = kctf_layer_budget(layer),
-		.error = error,
-	};
-	int err = 0;
-	u32 i;
+	struct builder *builder = kctf_zalloc(1, sizeof(*builder) + layer->nr_types / 8 + 1);
+	int err;
 
-	if (alloc_indexes(layer))
+	if (!builder)
 		return kctf_no_memory(error);
-	kctf_dict_init(&builder.meter.view, layer, NULL, NULL);
-	builder.meter.view.meter = &builder.meter;
-	for (i = 1; !err && i <= layer->nr_types; i++) {
-		err = spend(&builder, 1, layer->strings + kctf_layer_record(layer, i)->name) ?:
-		      add_type(&builder, i) ?: add_enumerators(&builder, i);
-	}
-	for (i = 0; !err && i < layer->nr_symbols; i++)
-		err = add_symbol(&builder, i);
+	builder->layer = layer;
+	builder->place = layer->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_PARENT;
+	builder->budget = kctf_layer_budget(layer);
+	builder->error = error;
+	kctf_dict_init(&builder->meter.view, layer, NULL, NULL);
+	builder->meter.view.meter = &builder->meter;
+	err = fill_indexes(builder);
+	kctf_free(builder);
 	return err;
 }

@@ -21,9 +21,19 @@ enum kctf_class {
 #define KCTF_ANY_SYMBOL	(BIT(KCTF_CLASS_FUNCTION) | BIT(KCTF_CLASS_VARIABLE))
 
 /* Return: the class under which the record is found by name, or -1. */
-int kctf_class_of_record(const struct kctf_record *record);
+static inline int kctf_class_of_record(const struct kctf_record *record)
+{
+	static const u8 one_more[KCTF_NR_KINDS] = {
+		[KCTF_K_INTEGER] = 1 + KCTF_CLASS_BASE, [KCTF_K_FLOAT] = 1 + KCTF_CLASS_BASE,
+		[KCTF_K_TYPEDEF] = 1 + KCTF_CLASS_TYPEDEF, [KCTF_K_STRUCT] = 1 + KCTF_CLASS_STRUCT,
+		[KCTF_K_UNION] = 1 + KCTF_CLASS_UNION, [KCTF_K_ENUM] = 1 + KCTF_CLASS_ENUM,
+	};
+	enum kctf_record_kind kind = kctf_record_kind(record);
 
-#define KCTF_SLOT_TAG_BITS 7
+	return one_more[kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind] - 1;
+}
+
+#define KCTF_SLOT_TAG_BITS 6
 
 /*
  * A slot says enough to settle most lookups without reading the type record.
@@ -35,6 +45,7 @@ struct kctf_slot {
 	u64 tag : KCTF_SLOT_TAG_BITS;	/* of the hash, to skip most other names */
 	u64 class : 3;
 	u64 is_forward : 1;
+	u64 is_plain : 1;	/* of a type: a query with just this name means it */
 	u64 has_namesake : 1;	/* a later slot bears the same name */
 };
 
@@ -56,16 +67,24 @@ static inline u64 kctf_hash_mix(u64 hash, u64 word)
 	return hash ^ hash >> 32;
 }
 
-/* Takes the name a word at a time, and never reads outside it. */
-static inline struct kctf_key kctf_key_of(const char *text, size_t len)
+/*
+ * Takes the name a word at a time, and never reads outside it. Words overlap so that
+ * the usual lengths all take one path: a branch on the length is seldom predicted.
+ */
+static __always_inline struct kctf_key kctf_key_of(const char *text, size_t len)
 {
 	u64 hash = len, last = 0;
 	size_t at;
 
 	if (len >= 8) {
-		for (at = 0; at + 8 < len; at += 8)
+		size_t end = len - 8;
+
+		hash = kctf_hash_mix(hash, get_unaligned_le64(text));
+		hash = kctf_hash_mix(hash, get_unaligned_le64(text + (end < 8 ? end : 8)));
+		hash = kctf_hash_mix(hash, get_unaligned_le64(text + (end < 16 ? end : 16)));
+		for (at = 24; unlikely(at < end); at += 8)
 			hash = kctf_hash_mix(hash, get_unaligned_le64(text + at));
-		last = get_unaligned_le64(text + len - 8);
+		last = get_unaligned_le64(text + end);
 	} else if (len >= 4) {
 		last = (u64)get_unaligned_le32(text) << 32 |
 		       get_unaligned_le32(text + len - 4);

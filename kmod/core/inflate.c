@@ -29,33 +29,18 @@ static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 	return status;
 }
 
-/* Takes a zlib stream of exactly @size bytes from @packed, into a new allocation. */
-int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
-		 struct kctf_error *error)
+static int inflate_with_zlib(struct kctf_bytes packed, u8 *out, size_t size, size_t *used,
+			     struct kctf_error *error)
 {
-	z_stream stream = { .next_in = packed->data };
-	int status;
-	u8 *out;
+	z_stream stream = { .next_in = packed.data, .next_out = out };
+	int status = kctf_zlib_begin(&stream);
 
-	if (size / BEST_RATIO > packed->size)
-		return kctf_corrupt(error, "%zu compressed bytes cannot hold the %zu that the header claims",
-				    packed->size, size);
-	out = kctf_alloc(size + 1, 1);
-	if (!out)
-		return kctf_no_memory(error);
-
-	stream.next_out = out;
-	status = kctf_zlib_begin(&stream);
 	if (status == Z_OK)
-		status = run_stream(&stream, packed->size, size);
+		status = run_stream(&stream, packed.size, size);
 	kctf_zlib_end(&stream);
-	if (status == Z_STREAM_END && stream.total_out == size) {
-		kctf_bytes_from(*packed, stream.total_in, packed);
-		*inflated = out;
+	*used = stream.total_in;
+	if (status == Z_STREAM_END && stream.total_out == size)
 		return 0;
-	}
-
-	kctf_free(out);
 	if (status == KILLED)
 		return kctf_killed(error);
 	if (status == Z_MEM_ERROR)
@@ -66,4 +51,30 @@ int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 	if (status == Z_BUF_ERROR)
 		return kctf_corrupt(error, "truncated: the compressed data ends early");
 	return kctf_corrupt(error, "the compressed data is corrupt");
+}
+
+/* Takes a zlib stream of exactly @size bytes from @packed, into a new allocation. */
+int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
+		 struct kctf_error *error)
+{
+	size_t used;
+	int err;
+	u8 *out;
+
+	if (size / BEST_RATIO > packed->size)
+		return kctf_corrupt(error, "%zu compressed bytes cannot hold the %zu that the header claims",
+				    packed->size, size);
+	out = kctf_alloc(size + 1, 1);
+	if (!out)
+		return kctf_no_memory(error);
+
+	used = kctf_fast_inflate(packed->data, packed->size, out, size);
+	err = used ? 0 : inflate_with_zlib(*packed, out, size, &used, error);
+	if (err) {
+		kctf_free(out);
+		return err;
+	}
+	kctf_bytes_from(*packed, used, packed);
+	*inflated = out;
+	return 0;
 }

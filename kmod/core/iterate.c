@@ -39,7 +39,6 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 	struct kctf_meter meter;
 	struct kctf_cursor at;
 	u64 base;
-	s64 bits;
 
 	if (!type.dict)
 		return -EINVAL;
@@ -66,14 +65,8 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 		iter->position[++iter->depth] = 0;
 	}
 
-	bits = kctf_placement_bits(dict, &placement);
-	*member = (struct kctf_member) {
-		.type = kctf_type_of(type.dict, placement.type),
-		.name = kctf_field_name(dict, at),
-		.bit_offset = base + placement.bit_offset,
-		.bit_size = bits < 0 ? 0 : bits,
-		.is_bitfield = placement.is_bitfield,
-	};
+	kctf_field_describe(type.dict, at, &placement, member);
+	member->bit_offset += base;
 	iter->position[iter->depth]++;
 	return 1;
 }

@@ -30,6 +30,16 @@ enum kctf_buffer {
 	KCTF_NR_BUFFERS
 };
 
+/* What the hash tables must have room for. */
+struct kctf_census {
+	u32 named_types;
+	u32 enumerators;
+	u32 fields;		/* of large structs */
+};
+
+/* Below this many members, a scan is as fast as a hash table. */
+#define KCTF_LARGE_STRUCT 24
+
 struct kctf_layer {
 	const char *strings;
 	const u32 *types;
@@ -38,6 +48,7 @@ struct kctf_layer {
 	struct kctf_index names[KCTF_NR_NAMESPACES];
 	u32 *fields;		/* hash table of the members of large structs */
 	u8 *signed_enums;	/* a bit for each type index */
+	struct kctf_census census;
 	u32 nr_field_slots;
 	u32 strings_size;
 	u32 nr_type_words;

@@ -4,21 +4,13 @@
 #include "names.h"
 #include "type.h"
 
-static const struct kctf_index *index_for(const struct kctf_layer *layer,
-					  unsigned int classes)
-{
-	if (classes & KCTF_ANY_TYPE)
-		return &layer->names[KCTF_NS_TYPES];
-	return &layer->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
-}
-
 /* Return: the next slot after @previous, or else the first, that bears @key; or NULL. */
 static const struct kctf_slot *next_bearer(const struct kctf_dict *dict, enum kctf_place place,
 					   unsigned int classes, const struct kctf_key *key,
 					   const struct kctf_slot *previous)
 {
 	const struct kctf_layer *layer = dict->layers[place];
-	const struct kctf_index *index = index_for(layer, classes);
+	const struct kctf_index *index = kctf_index_for(layer, classes);
 	const struct kctf_slot *start, *slot;
 	u64 passed;
 
@@ -235,7 +227,7 @@ const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
 
 	for (rank = 0; rank < dict->nr_layers; rank++) {
 		const struct kctf_layer *layer = dict->layers[dict->nearest[rank]];
-		const struct kctf_index *index = index_for(layer, BIT(class));
+		const struct kctf_index *index = kctf_index_for(layer, BIT(class));
 
 		for (; *position - start < index->nr_slots; ++*position) {
 			const struct kctf_slot *slot = &index->slots[*position - start];

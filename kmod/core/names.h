@@ -31,6 +31,46 @@ u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward);
 const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
 			    u32 *position);
 
+/* @classes is a mask within one namespace. */
+static inline const struct kctf_index *kctf_index_for(const struct kctf_layer *layer,
+						      unsigned int classes)
+{
+	if (classes & KCTF_ANY_TYPE)
+		return &layer->names[KCTF_NS_TYPES];
+	return &layer->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
+}
+
+/*
+ * The usual case of kctf_names_match(), in one probe of each layer: the first to have
+ * the name has it once, as a definition in @classes.
+ *
+ * Return: its slot, or else NULL. *@place is KCTF_NR_PLACES if no layer has the name.
+ */
+static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct kctf_dict *dict,
+								    const struct kctf_key *key,
+								    unsigned int classes,
+								    enum kctf_place *place)
+{
+	unsigned int i;
+
+	for (i = 0; i < dict->nr_layers; i++) {
+		const struct kctf_layer *layer = dict->layers[dict->nearest[i]];
+		const struct kctf_index *index = kctf_index_for(layer, classes);
+		const struct kctf_slot *slot;
+
+		if (!index->nr_slots)
+			continue;
+		slot = kctf_index_probe(index, kctf_index_home(index, key), layer->strings, key);
+		if (!slot->name)
+			continue;
+		*place = dict->nearest[i];
+		return !slot->has_namesake && !slot->is_forward && BIT(slot->class) & classes ?
+		       slot : NULL;
+	}
+	*place = KCTF_NR_PLACES;
+	return NULL;
+}
+
 static inline bool kctf_match_is_ambiguous(const struct kctf_match *match)
 {
 	return match->count > 1 && !match->is_picked;

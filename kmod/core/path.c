@@ -170,13 +170,36 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 	return 0;
 }
 
+/* Most paths are one name that the struct declares itself, which needs no walk. */
+static bool find_own_member(struct kctf_type type, const char *path, struct kctf_member *member)
+{
+	struct kctf_cursor at = { kctf_id_unalias(type.dict, kctf_type_record_id(type)) };
+	struct kctf_scan scan = { .next = path };
+	struct kctf_placement placement;
+	struct kctf_span name;
+	struct kctf_key key;
+
+	if (!kctf_kind_is_aggregate(kctf_id_kind(type.dict, at.id)) ||
+	    !kctf_scan_word(&scan, &name) || *scan.next)
+		return false;
+	key = kctf_key_of(name.text, name.len);
+	if (!kctf_field_find_own(type.dict, &at, &key))
+		return false;
+	placement = kctf_field_place(type.dict, at);
+	if (placement.bit_offset > S64_MAX)
+		return false;
+	kctf_field_describe(type.dict, at, &placement, member);
+	return true;
+}
+
 int kctf_find_member(struct kctf_type type, const char *path,
 		     struct kctf_member *member)
 {
 	struct kctf_scan scan;
+	int err = type.dict ? kctf_scan_start(&scan, path) : -EINVAL;
 
-	if (!type.dict)
-		return -EINVAL;
-	return kctf_scan_start(&scan, path) ?: kctf_query_path(type, &scan, member);
+	if (err || find_own_member(type, scan.next, member))
+		return err;
+	return kctf_query_path(type, &scan, member);
 }
 EXPORT_SYMBOL_GPL(kctf_find_member);

@@ -15,6 +15,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 #include <linux/overflow.h>
+#include <linux/prefetch.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
@@ -28,6 +29,7 @@
 	kvmalloc_array(count, size, GFP_KERNEL | __GFP_NOWARN)
 #define kctf_zalloc(count, size) \
 	kvcalloc(count, size, GFP_KERNEL | __GFP_NOWARN)
+#define kctf_table_alloc kctf_zalloc
 #define kctf_free(memory) kvfree(memory)
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
 
@@ -75,6 +77,7 @@ typedef __s64 s64;
 #define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+#define __aligned(bytes) __attribute__((__aligned__(bytes)))
 #define fallthrough __attribute__((__fallthrough__))
 #define __printf(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
 #define check_add_overflow __builtin_add_overflow
@@ -83,8 +86,10 @@ typedef __s64 s64;
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
 #define fatal_signal_pending(task) false
+#define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
-#define noinline_for_stack
+#define prefetch __builtin_prefetch
+#define noinline_for_stack __attribute__((__noinline__))
 #define EXPORT_SYMBOL_GPL(symbol)
 
 #define KCTF_LOAD(type, bytes) ({			\
@@ -108,7 +113,27 @@ typedef __s64 s64;
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
 
+/* A table is probed before it is filled, so each page from calloc() would fault twice. */
+static inline void *kctf_table_alloc(size_t count, size_t size)
+{
+	void *table = kctf_alloc(count, size);
+
+	return table ? memset(table, 0, count * size) : NULL;
+}
+
 #endif /* __KERNEL__ */
+
+/*
+ * A program may have a faster way to inflate a whole stream, with no pauses. zlib
+ * takes over wherever that fails, and says what is wrong.
+ *
+ * Return: the length of the stream, or 0.
+ */
+#ifdef KCTF_HAS_FAST_INFLATE
+size_t kctf_fast_inflate(const void *packed, size_t packed_size, void *out, size_t size);
+#else
+#define kctf_fast_inflate(packed, packed_size, out, size) 0
+#endif
 
 #define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 

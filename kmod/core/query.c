@@ -20,6 +20,18 @@ static unsigned int class_of_tag(struct kctf_span word)
 	return kctf_span_is(word, "enum") ? BIT(KCTF_CLASS_ENUM) : 0;
 }
 
+/* Whether the name is one word, and none that the grammar gives a meaning to. */
+bool kctf_name_is_plain(const char *name)
+{
+	struct kctf_scan scan = { .next = name };
+	struct kctf_span word;
+	u32 keywords = 0;
+
+	return kctf_scan_word(&scan, &word) && word.text == name && !*scan.next &&
+	       !is_qualifier(word) && !class_of_tag(word) &&
+	       !kctf_keywords_add(&keywords, word.text, word.len);
+}
+
 /* Takes the next word that is not a qualifier, if there is one. */
 static bool scan_unqualified(struct kctf_scan *scan, struct kctf_span *word)
 {
@@ -164,8 +176,8 @@ int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
 	return 0;
 }
 
-int kctf_find_type(const struct kctf_dict *dict, const char *name,
-		   struct kctf_type *type)
+static noinline_for_stack int parse_and_find_type(const struct kctf_dict *dict, const char *name,
+						  struct kctf_type *type)
 {
 	struct kctf_type found;
 	struct kctf_scan scan;
@@ -179,13 +191,43 @@ int kctf_find_type(const struct kctf_dict *dict, const char *name,
 		*type = found;
 	return err;
 }
+
+/* Nearly every query is "NAME" or "struct NAME", which needs no parsing. */
+int kctf_find_type(const struct kctf_dict *dict, const char *name,
+		   struct kctf_type *type)
+{
+	static const char tag[] = "struct ";
+	size_t len = name ? strnlen(name, KCTF_MAX_QUERY) : 0, skipped = 0;
+	unsigned int classes = KCTF_ANY_TYPE;
+	const struct kctf_slot *slot;
+	enum kctf_place place;
+	struct kctf_key key;
+
+	if (!len || len == KCTF_MAX_QUERY)
+		return parse_and_find_type(dict, name, type);
+	if (len > strlen(tag) && !memcmp(name, tag, strlen(tag))) {
+		skipped = strlen(tag);
+		classes = BIT(KCTF_CLASS_STRUCT);
+	}
+	key = kctf_key_of(name + skipped, len - skipped);
+	slot = kctf_names_find_sole(dict, &key, classes, &place);
+	/* A name that ends in a digit may be picking a definition by its number. */
+	if (place == KCTF_NR_PLACES && !isdigit((u8)name[len - 1]) && kctf_name_is_plain(key.text))
+		return -ENOENT;
+	if (!slot || !slot->is_plain)
+		return parse_and_find_type(dict, name, type);
+	*type = kctf_type_of(dict, kctf_id_in(place, slot->item));
+	return 0;
+}
 EXPORT_SYMBOL_GPL(kctf_find_type);
 
 int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 		     struct kctf_type *type)
 {
 	size_t len = name ? strnlen(name, KCTF_MAX_QUERY) : 0;
+	const struct kctf_slot *slot;
 	struct kctf_match match;
+	enum kctf_place place;
 	struct kctf_key key;
 
 	if (!len)
@@ -193,11 +235,16 @@ int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 	if (len == KCTF_MAX_QUERY)
 		return -E2BIG;
 	key = kctf_key_of(name, len);
-	if (kctf_names_match(dict, &key, KCTF_ANY_SYMBOL, &match))
-		return -ENOENT;
-	if (kctf_match_is_ambiguous(&match))
-		return -ENOTUNIQ;
-	*type = kctf_type_of_symbol(dict, match.place, match.slot->item);
+	slot = kctf_names_find_sole(dict, &key, KCTF_ANY_SYMBOL, &place);
+	if (!slot) {
+		if (kctf_names_match(dict, &key, KCTF_ANY_SYMBOL, &match))
+			return -ENOENT;
+		if (kctf_match_is_ambiguous(&match))
+			return -ENOTUNIQ;
+		slot = match.slot;
+		place = match.place;
+	}
+	*type = kctf_type_of_symbol(dict, place, slot->item);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_symbol);

@@ -15,6 +15,7 @@ struct kctf_specifier {
 	int spelling;	/* negative unless the name is made of C's keywords */
 };
 
+bool kctf_name_is_plain(const char *name);
 int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifier);
 int kctf_match_specifier(const struct kctf_dict *dict,
 			 const struct kctf_specifier *specifier,

@@ -16,10 +16,12 @@ static bool is_digit(char c)
 
 static bool is_word_char(char c)
 {
-	char lower = c | 0x20;
+	static const bool table[256] = {
+		['$'] = true, ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true,
+		['a' ... 'z'] = true, [0x80 ... 0xff] = true,
+	};
 
-	return (lower >= 'a' && lower <= 'z') || c == '_' || is_digit(c) ||
-	       c == '$' || c & 0x80;
+	return table[(u8)c];
 }
 
 static unsigned int digit_value(char c)

@@ -17,8 +17,10 @@ enum {
 	KW_REPEATED	= BIT(11),
 };
 
+#define LONGEST_KEYWORD 8
+
 static const struct {
-	const char *word;
+	const char word[LONGEST_KEYWORD + 1];
 	u32 bit;
 } keyword_table[] = {
 	{ "signed", KW_SIGNED },
@@ -64,10 +66,11 @@ bool kctf_keywords_add(u32 *keywords, const char *word, size_t len)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(keyword_table); i++) {
+	for (i = 0; len <= LONGEST_KEYWORD && i < ARRAY_SIZE(keyword_table); i++) {
 		u32 bit = keyword_table[i].bit;
 
-		if (strncmp(keyword_table[i].word, word, len) || keyword_table[i].word[len])
+		if (*keyword_table[i].word != *word || strncmp(keyword_table[i].word, word, len) ||
+		    keyword_table[i].word[len])
 			continue;
 		if (bit == KW_LONG && *keywords & KW_LONG)
 			bit = KW_SECOND_LONG;

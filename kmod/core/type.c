@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
-#include "names.h"
 #include "type.h"
 
 /* So that any size or offset can also be given in bits. */
@@ -9,15 +8,6 @@
 /* A query's array lengths are kept 7 bits to the byte, low bits first. */
 #define DIM_BITS	7
 #define DIM_MORE	0x80
-
-/* Looks through typedefs, qualifiers, and a forward that has one definition. */
-u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id)
-{
-	id = kctf_id_unalias(dict, id);
-	if (kctf_id_kind(dict, id) == KCTF_K_FORWARD)
-		return kctf_names_complete(dict, id);
-	return id;
-}
 
 static s64 scale_size(s64 size, u64 count)
 {
@@ -73,19 +63,6 @@ s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
 			return -ENODATA;
 		}
 	}
-}
-
-/* Whether the type exists only to give some bit-field its width. */
-bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id)
-{
-	const struct kctf_record *record = kctf_id_record(dict, kctf_id_unalias(dict, id));
-	const u32 *encoding = kctf_record_data(record);
-
-	if (kctf_record_kind(record) == KCTF_K_SLICE)
-		return true;
-	return kctf_record_kind(record) == KCTF_K_INTEGER &&
-	       (KCTF_ENCODING_OFFSET(*encoding) ||
-		KCTF_ENCODING_BITS(*encoding) != kctf_record_size(record) * 8);
 }
 
 /* Makes @length the innermost of the lengths that a query put on @type. */

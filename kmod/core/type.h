@@ -3,11 +3,35 @@
 #ifndef KCTF_TYPE_H
 #define KCTF_TYPE_H
 
-#include "dict.h"
+#include "names.h"
 
-u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id);
 s64 kctf_id_size(const struct kctf_dict *dict, u32 id);
-bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id);
+
+/* Looks through typedefs, qualifiers, and a forward that has one definition. */
+static inline u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id)
+{
+	id = kctf_id_unalias(dict, id);
+	if (unlikely(kctf_id_kind(dict, id) == KCTF_K_FORWARD))
+		return kctf_names_complete(dict, id);
+	return id;
+}
+
+/* Whether the type exists only to give some bit-field its width. */
+static inline bool kctf_record_is_narrowed(const struct kctf_record *record)
+{
+	const u32 *encoding = kctf_record_data(record);
+
+	if (kctf_record_kind(record) == KCTF_K_SLICE)
+		return true;
+	return kctf_record_kind(record) == KCTF_K_INTEGER &&
+	       (KCTF_ENCODING_OFFSET(*encoding) ||
+		KCTF_ENCODING_BITS(*encoding) != kctf_record_size(record) * 8);
+}
+
+static inline bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id)
+{
+	return kctf_record_is_narrowed(kctf_id_record(dict, kctf_id_unalias(dict, id)));
+}
 
 struct kctf_comparison {
 	const struct kctf_dict *a;	/* the view of each side */

@@ -4,32 +4,36 @@
 #include "bounds.h"
 #include "layer.h"
 
-static size_t data_words(const struct kctf_record *record)
-{
-	size_t count = kctf_record_count(record);
+/* A table, since a branch on the kind of each record would mostly be mispredicted. */
+static const struct {
+	u8 fixed;
+	u8 per_part;
+	u8 per_long_part;	/* more, in a struct of KCTF_LONG_STRUCT bytes or over */
+	u8 padding;		/* to an even number of parts */
+} data_layouts[BIT(32 - KCTF_INFO_KIND_SHIFT)] = {
+	[KCTF_K_INTEGER] = { 1 },
+	[KCTF_K_FLOAT] = { 1 },
+	[KCTF_K_ARRAY] = { KCTF_WORDS(struct kctf_array) },
+	[KCTF_K_FUNCTION] = { .per_part = 1, .padding = 1 },
+	[KCTF_K_STRUCT] = { 0, KCTF_WORDS(struct kctf_field), 1 },
+	[KCTF_K_UNION] = { 0, KCTF_WORDS(struct kctf_field), 1 },
+	[KCTF_K_ENUM] = { 0, KCTF_WORDS(struct kctf_constant) },
+	[KCTF_K_SLICE] = { KCTF_WORDS(struct kctf_slice) },
+};
 
-	switch (kctf_record_kind(record)) {
-	case KCTF_K_INTEGER:
-	case KCTF_K_FLOAT:
-		return 1;
-	case KCTF_K_ARRAY:
-		return KCTF_WORDS(struct kctf_array);
-	case KCTF_K_FUNCTION:
-		return count + count % 2;
-	case KCTF_K_STRUCT:
-	case KCTF_K_UNION:
-		return count * kctf_field_words(record);
-	case KCTF_K_ENUM:
-		return count * KCTF_WORDS(struct kctf_constant);
-	case KCTF_K_SLICE:
-		return KCTF_WORDS(struct kctf_slice);
-	default:
-		return 0;
-	}
+static inline size_t data_words(const struct kctf_record *record)
+{
+	typeof(*data_layouts) layout = data_layouts[kctf_record_kind(record)];
+	size_t count = kctf_record_count(record);
+	size_t words = layout.fixed + count * layout.per_part + (count & layout.padding);
+
+	if (unlikely(kctf_record_size(record) >= KCTF_LONG_STRUCT))
+		words += count * layout.per_long_part;
+	return words;
 }
 
 /* Return: the length of the record at word @at; 0 if it overruns the section. */
-static size_t record_words(const struct kctf_layer *layer, u32 at)
+static inline size_t record_words(const struct kctf_layer *layer, u32 at)
 {
 	const struct kctf_record *record = (const void *)(layer->types + at);
 	size_t room = layer->nr_type_words - at;
@@ -45,9 +49,21 @@ static size_t record_words(const struct kctf_layer *layer, u32 at)
 	return words > room ? 0 : words;
 }
 
-/* Fills in the table from type index to record. */
+/* Without branches, as above. */
+static void count_names(struct kctf_census *census, const struct kctf_record *record)
+{
+	enum kctf_record_kind kind = kctf_record_kind(record);
+	u32 count = kctf_record_count(record);
+
+	census->named_types += (record->name != 0) * (kctf_class_of_record(record) >= 0);
+	census->enumerators += count * (kind == KCTF_K_ENUM);
+	census->fields += count * (kctf_kind_is_aggregate(kind) & (count >= KCTF_LARGE_STRUCT));
+}
+
+/* Fills in the table from type index to record, and the census. */
 int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
 {
+	struct kctf_census census = {};
 	u32 at, index = 0;
 	size_t words;
 
@@ -66,6 +82,7 @@ int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
 		if (index > KCTF_MAX_TYPES)
 			return kctf_fail(error, -E2BIG, "the dict has more than %u types",
 					 KCTF_MAX_TYPES);
+		count_names(&census, record);
 		if (kctf_pace(index))
 			return kctf_killed(error);
 	}
@@ -75,6 +92,7 @@ int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
 	if (!layer->offsets)
 		return kctf_no_memory(error);
 	layer->nr_types = index;
+	layer->census = census;
 	layer->offsets[0] = 0;
 	for (at = 0, index = 1; index <= layer->nr_types; index++) {
 		layer->offsets[index] = at;
