@@ -16,6 +16,7 @@ tools() {
 	libarchive-dev library libarchive
 	libjson-c-dev library json-c
 	libbpf-dev library libbpf
+	libdeflate-dev library libdeflate
 	libelf-dev library libelf
 	zlib1g-dev library zlib
 	END
@@ -84,10 +85,7 @@ lint() {
 bench() {
 	host-tests
 	guest
-	cat <<-END
-	bpftool file /usr/sbin/bpftool
-	hyperfine command hyperfine
-	END
+	echo bpftool file /usr/sbin/bpftool
 }
 
 manual() {

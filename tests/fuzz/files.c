@@ -4,10 +4,8 @@
  * and their checksums are ignored here, so a changed byte reaches the decoder.
  */
 
+#include "../host/wrapped.h"
 #include "fuzz.h"
-
-int __real_inflateInit_(z_stream *stream, const char *version, int size);
-int __wrap_inflateInit_(z_stream *stream, const char *version, int size);
 
 int __wrap_inflateInit_(z_stream *stream, const char *version, int size)
 {

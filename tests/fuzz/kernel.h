@@ -5,14 +5,12 @@
 
 #include "core/port.h"
 
-#define CONFIG_KALLSYMS		1
 #define CONFIG_X86_64		1
-#define IS_ENABLED(option)	option
+#define IS_ENABLED(...)		true
 #define GFP_KERNEL		0
 #define U16_MAX			UINT16_MAX
 #define U64_MAX			UINT64_MAX
 #define MAX_ERRNO		4095
-#define __aligned(bytes)	__attribute__((__aligned__(bytes)))
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define kvzalloc		kzalloc
 #define kfree			free

@@ -132,11 +132,17 @@ def choose_accelerator():
     return memo.read_text()
 
 
+def libraries_of(program):
+    return {path: path for path in re.findall(r"(/\S+) \(0x", run("ldd", program))}
+
+
 def standard_files(kernel, with_tests=True):
     """kctf installed as a user would have it, with its modules in /."""
-    libraries = re.findall(r"(/\S+) \(0x", run("ldd", BUILD / "ctftool"))
     modules = f"lib/modules/{kernel.release}"
-    return {**{library: library for library in libraries},
+    libarchive = run("pkg-config", "--variable=libdir", "libarchive").strip() + "/libarchive.so.13"
+    return {**libraries_of(BUILD / "ctftool"),
+            # ctftool loads libarchive only for compressed files.
+            **libraries_of(libarchive), libarchive: libarchive,
             **{module.name: module
                for module in kernel.own_modules(with_tests)},
             "bin/ctftool": BUILD / "ctftool",

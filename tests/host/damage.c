@@ -7,14 +7,7 @@
  */
 
 #include "exercise.h"
-
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__real_reallocarray(void *old, size_t count, size_t size);
-void *__wrap_reallocarray(void *old, size_t count, size_t size);
-int __real_inflateInit_(z_stream *stream, const char *version, int size);
-int __wrap_inflateInit_(z_stream *stream, const char *version, int size);
-bool __wrap_kctf_pause(void);
+#include "wrapped.h"
 
 static unsigned long opened, refused;
 /* What goes wrong, and after how many more chances. */

@@ -118,7 +118,7 @@ int exercise_file(struct kctf_bytes file, exercise_fn *exercise)
 
 	first_err = open_layer(&archive, archive.parent, NULL, &parent) ?:
 		    open_layer(&archive, archive.vmlinux, parent, &vmlinux);
-	for (i = 0; i < min(archive.nr_entries, (u32)PARTS_ASKED); i++) {
+	for (i = 0; i < archive.nr_entries && i < PARTS_ASKED; i++) {
 		struct kctf_layer *own = NULL;
 		struct kctf_meter meter;
 		struct kctf_dict dict;

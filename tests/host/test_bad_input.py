@@ -2,11 +2,12 @@
 """Bad files get an error that names the cause, under ASan and UBSan."""
 
 import struct
+import zlib
 
 from host import samples
 from host.ctf_writer import CHILD, UNION, Dict, archive, words
 from host.fake_tree import merge
-from support import Cases, core_program, run
+from support import Cases, core_program, ctftool, run
 
 SOURCE = """
 struct node; enum e { A, B = -1 }; typedef const char *text;
@@ -57,6 +58,18 @@ class Refusals(Cases):
         self.refuse("does not hold", patched(good, 48, size - 1))
         self.refuse("does not hold", patched(good, 48, size + 1))
         self.refuse("cannot hold", patched(good, 48, 100 << 20))
+
+    def test_check_inflates_as_strictly_as_the_kernel(self):
+        """Length symbol 286 does not exist, but libdeflate takes it for 285."""
+        self.types.string("x" * 259)
+        body = self.types.pack()[52:]
+        literals = "".join(f"{byte + 0x30:08b}" for byte in body[:-259])
+        bits = "110" + literals + "11000110" + "00000" + "00110000" + "0" * 7
+        stream = int(bits[::-1], 2).to_bytes(-(-len(bits) // 8), "little")
+        path = self.write("lax", self.types.pack(compress=True)[:52] + b"\x78\x9c" + stream +
+                          struct.pack(">I", zlib.adler32(body)))
+        done = ctftool("-f", path, "check")
+        self.assertIn("data is corrupt", done.stdout + done.stderr)
 
     def test_archives(self):
         good = archive({".ctf": self.types})

@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 from host import btf_writer, samples
-from host.ctf_writer import UNKNOWN, Dict
+from host.ctf_writer import UNION, UNKNOWN, Dict
 from host.fake_tree import merge
 from host.header_checks import check_header
 from host.random_types import Generator
@@ -190,6 +190,28 @@ class OddInput(Cases):
         self.assertEqual(without_comments(header).partition("i386 ")[2],
                          "struct task; struct waiter { struct task **tasks; "
                          "int count; }; extern int wake(struct task *);")
+
+    def test_a_header_names_things_as_queries_do(self):
+        types = Dict()
+        number = types.integer()
+        types.enum("s", SHARED=7, CLASH=1)
+        types.struct("s", 4, ("m", number, 0), kind=UNION)
+        types.struct("s", 8, ("m", number, 0), ("n", number, 32))
+        types.enum("", SHARED=7, CLASH=2, OTHER=3)
+        path = self.write("dict", types.pack())
+        self.assert_answers(path, {"sizeof/s": 8, "value/CLASH___1": 1, "value/CLASH___2": 2})
+        check_header(self, ctftool("-f", path, "header").stdout, [
+            "sizeof(struct s) == 8", "SHARED == 7", "CLASH___1 == 1", "CLASH___2 == 2"], {})
+
+    def test_a_header_that_fails_midway_does_not_compile(self):
+        types = Dict()
+        for number in range(9000):
+            types.struct(f"early{number}", 0)
+        types.struct("loop", 4, ("", types.forward("loop"), 0))
+        done = ctftool("-f", self.write("dict", types.pack()), "header",
+                       env={"ASAN_OPTIONS": "detect_leaks=0"})
+        self.assertEqual(done.returncode, 2, done.stderr)
+        self.assertRegex(done.stdout.splitlines()[-1], "^#error .*too deeply nested")
 
     def test_members_that_c_cannot_declare_become_padding(self):
         types = samples.parent("gnu_v3")

@@ -114,10 +114,12 @@ static void print(json_object *dict)
 
 enum exit_status command_check(const struct invocation *invocation)
 {
-	enum exit_status status = inspect_dicts(&invocation->options, &(struct inspector) {
+	enum exit_status status;
+
+	inflates_as_kernel = true;
+	status = inspect_dicts(&invocation->options, &(struct inspector) {
 		.describe = describe, .print = print
 	});
-
 	if (status == EXIT_ANSWERED && !invocation->options.json)
 		puts("no faults");
 	return status;

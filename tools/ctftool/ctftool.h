@@ -42,6 +42,8 @@ struct invocation {
 	char **args;	/* ends with NULL */
 };
 
+extern bool inflates_as_kernel;
+
 __printf(1, 2) void complain(const char *fmt, ...);
 __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
 void show_progress(const char *what, unsigned int done, unsigned int total);

@@ -39,9 +39,12 @@ char *declaration_of(struct kctf_type type, const char *name)
 
 static bool wants_colour(void)
 {
-	const char *refusal = getenv("NO_COLOR");
+	static int is_wanted = -1;
 
-	return isatty(STDOUT_FILENO) && !(refusal && *refusal) && g_strcmp0(getenv("TERM"), "dumb");
+	if (is_wanted < 0)
+		is_wanted = isatty(STDOUT_FILENO) && !*(getenv("NO_COLOR") ?: "") &&
+			    g_strcmp0(getenv("TERM"), "dumb");
+	return is_wanted;
 }
 
 void put_coloured(const char *colour, const char *text, size_t len)

@@ -3,23 +3,46 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <dlfcn.h>
 
 #include "file.h"
+#include "core/archive.h"
+#include "core/dialect.h"
 
 #define MAX_UNPACKED_SIZE (1U << 30)
 
+#define LIBARCHIVE "libarchive.so.13"
+
+/*
+ * libarchive brings a dozen more libraries with it. Loading them would be a tenth of a
+ * typical run, which has no use for them, so that waits until now.
+ */
+static void *libarchive_function(const char *name)
+{
+	static void *library;
+	void *function;
+
+	library = library ?: dlopen(LIBARCHIVE, RTLD_LAZY);
+	function = library ? dlsym(library, name) : NULL;
+	if (!function)
+		die("cannot decompress files without " LIBARCHIVE ": %s", dlerror());
+	return function;
+}
+
+#define LAZY(function) ((typeof(&(function)))libarchive_function(#function))
+
 static struct archive *new_reader(void)
 {
-	struct archive *reader = archive_read_new();
+	struct archive *reader = LAZY(archive_read_new)();
 
 	/* Not every filter: for some, libarchive would run an outside program. */
-	archive_read_support_filter_gzip(reader);
-	archive_read_support_filter_bzip2(reader);
-	archive_read_support_filter_xz(reader);
-	archive_read_support_filter_lzma(reader);
-	archive_read_support_filter_lz4(reader);
-	archive_read_support_filter_zstd(reader);
-	archive_read_support_format_raw(reader);
+	LAZY(archive_read_support_filter_gzip)(reader);
+	LAZY(archive_read_support_filter_bzip2)(reader);
+	LAZY(archive_read_support_filter_xz)(reader);
+	LAZY(archive_read_support_filter_lzma)(reader);
+	LAZY(archive_read_support_filter_lz4)(reader);
+	LAZY(archive_read_support_filter_zstd)(reader);
+	LAZY(archive_read_support_format_raw)(reader);
 	return reader;
 }
 
@@ -31,7 +54,8 @@ static GBytes *read_all(struct archive *reader, struct kctf_error *error)
 	size_t size;
 	int status;
 
-	while ((status = archive_read_data_block(reader, &block, &size, &offset)) == ARCHIVE_OK) {
+	while ((status = LAZY(archive_read_data_block)(reader, &block, &size, &offset)) ==
+	       ARCHIVE_OK) {
 		if (size > MAX_UNPACKED_SIZE - unpacked->len) {
 			kctf_error_set(error, "it decompresses to more than 1 GiB");
 			return NULL;
@@ -52,17 +76,18 @@ GBytes *unpack(GBytes *bytes, struct kctf_error *error)
 	struct archive *reader;
 	GBytes *unpacked = NULL;
 
-	if (!packed.size)
+	if (!packed.size || kctf_elf_matches(packed) || kctf_starts_archive(packed) ||
+	    kctf_starts_gnu_dict(packed))
 		return g_bytes_ref(bytes);
 	reader = new_reader();
-	if (archive_read_open_memory(reader, packed.data, packed.size) != ARCHIVE_OK ||
-	    archive_read_next_header(reader, &entry) != ARCHIVE_OK)
+	if (LAZY(archive_read_open_memory)(reader, packed.data, packed.size) != ARCHIVE_OK ||
+	    LAZY(archive_read_next_header)(reader, &entry) != ARCHIVE_OK)
 		kctf_error_set(error, "the compressed data is corrupt or truncated");
-	else if (archive_filter_code(reader, 0) == ARCHIVE_FILTER_NONE)
+	else if (LAZY(archive_filter_code)(reader, 0) == ARCHIVE_FILTER_NONE)
 		unpacked = g_bytes_ref(bytes);
 	else
 		unpacked = read_all(reader, error);
-	archive_read_free(reader);
+	LAZY(archive_read_free)(reader);
 	return unpacked;
 }
 

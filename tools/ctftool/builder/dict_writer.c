@@ -26,6 +26,7 @@ enum mark {
 
 struct symbol {
 	struct kctf_symbol entry;
+	const char *name;
 	u32 details;
 };
 
@@ -359,7 +360,8 @@ static void add_symbol(struct dict_writer *writer, const struct btf_type *record
 {
 	const struct btf_type *type = btf__type_by_id(writer->btf, record->type);
 	struct symbol symbol = {
-		.entry = { add_name(writer, record->name_off), ctf_id(writer, record->type) },
+		.entry.type = ctf_id(writer, record->type),
+		.name = btf_name(writer, record->name_off),
 	};
 
 	if (btf_is_func_proto(type))
@@ -369,12 +371,12 @@ static void add_symbol(struct dict_writer *writer, const struct btf_type *record
 	g_array_append_val(writer->symbols, symbol);
 }
 
-static int compare_symbols(const void *a, const void *b, void *strings)
+static int compare_symbols(const void *a, const void *b)
 {
-	const struct kctf_symbol *left = a, *right = b;
+	const struct symbol *left = a, *right = b;
 
-	return strcmp((char *)strings + left->name, (char *)strings + right->name) ?:
-	       (left->type > right->type) - (left->type < right->type);
+	return strcmp(left->name, right->name) ?:
+	       (left->entry.type > right->entry.type) - (left->entry.type < right->entry.type);
 }
 
 static bool symbols_alike(const struct symbol *a, const struct symbol *b)
@@ -388,8 +390,10 @@ static void sort_symbols(struct dict_writer *writer)
 	struct symbol *symbols = (void *)writer->symbols->data;
 	u32 i, kept = 0;
 
-	g_array_sort_with_data(writer->symbols, compare_symbols, writer->strings->str);
+	g_array_sort(writer->symbols, compare_symbols);
 	for (i = 0; i < writer->symbols->len; i++) {
+		/* Stored in this order, the names pack better, and are indexed in one sweep. */
+		symbols[i].entry.name = add_string(writer, symbols[i].name);
 		if (kept && symbols_alike(&symbols[kept - 1], &symbols[i]))
 			continue;
 		symbols[kept++] = symbols[i];

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* For functions that a test program replaces with the linker's --wrap. */
+#ifndef TESTS_WRAPPED_H
+#define TESTS_WRAPPED_H
+
+#include "core/pause.h"
+
+typeof(calloc) __real_calloc, __wrap_calloc;
+typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;
+typeof(inflateInit_) __real_inflateInit_, __wrap_inflateInit_;
+typeof(kctf_pause) __wrap_kctf_pause;
+
+#endif /* TESTS_WRAPPED_H */
