@@ -38,5 +38,6 @@ KCTF_SAMPLES ?= m
 endif
 obj-$(KCTF_SAMPLES) += kmod/samples/kctf_trace.o
 
-# Only the guest harness asks for the test modules.
+# Only the guest harness asks for the test and benchmark modules.
 obj-$(KCTF_TESTS) += tests/kunit/
+obj-$(KCTF_BENCH) += tests/bench/

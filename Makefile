@@ -11,8 +11,8 @@ PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools host-tests coverage cross kernel-build guest lint manual deb \
 	package-test bench)
 
-.PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-package \
-	fuzz coverage lint clean help $(NEEDS)
+.PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-thorough \
+	test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 tools: build/ctftool
@@ -23,16 +23,18 @@ help:
 	@echo 'deb           build the Debian package'
 	@echo 'install       install under PREFIX and DESTDIR; uninstall undoes it'
 	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
-	@echo '              KERNEL=6.12 (the default), 6.1 or gctf chooses its kernel'
+	@echo '              KERNEL=6.12 (the default), 6.1, gctf or debug chooses its kernel'
 	@echo 'shell         the same guest, with a prompt'
 	@echo 'test          run the next four; TESTS=WORD picks tests by name'
 	@echo 'test-host     run the tests that need no kernel'
 	@echo 'test-cross    run them with a 32-bit and with a big-endian core'
 	@echo 'test-fuzz     run each fuzzer briefly, from a fixed seed'
 	@echo 'test-guest    run the tests that need a kernel'
+	@echo 'test-thorough run them all under the sanitisers too, and race for longer'
 	@echo 'test-package  install the package in a Debian guest (slow; needs root)'
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
+	@echo 'bench         measure kctf beside libctf, pahole, bpftool and BTF'
 	@echo 'lint          run checkpatch, sparse, kernel-doc, shellcheck and flake8'
 	@echo 'clean         remove what was built here; cached kernels stay'
 
@@ -40,6 +42,7 @@ include tools/ctftool/ctftool.mk
 include tools/packaging/install.mk
 include tests/host/programs.mk
 include tests/fuzz/fuzz.mk
+include tests/bench/bench.mk
 
 $(NEEDS): need-%:
 	@tools/need-packages.sh $*
@@ -47,7 +50,7 @@ $(NEEDS): need-%:
 module:
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-demo shell: build/ctftool need-guest $(if $(filter gctf,$(KERNEL)),need-kernel-build)
+demo shell: build/ctftool need-guest $(if $(filter gctf debug,$(KERNEL)),need-kernel-build)
 	@$(PYTHON) -m guest.demo $@
 
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
@@ -63,8 +66,8 @@ test-cross: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS)
 test-fuzz fuzz: $(FUZZ_TARGETS) build/asan/ctftool
 	@$(if $(filter fuzz,$@),KCTF_FUZZ_SECONDS=$(FUZZ_SECONDS)) $(PYTHON) -m run fuzz $(TESTS:%=-k %)
 
-test-guest: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build need-manual
-	@$(PYTHON) -m run guest $(TESTS:%=-k %)
+test-guest test-thorough: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build need-manual
+	@$(if $(filter test-thorough,$@),KCTF_THOROUGH=1) $(PYTHON) -m run guest $(TESTS:%=-k %)
 
 test-package: deb need-package-test
 	@$(PYTHON) -m run package $(TESTS:%=-k %)

@@ -50,7 +50,8 @@ sparse_tools() {
 }
 
 compile_user_space() {
-	files kmod/core tools tests/host tests/guest -name '*.c' | xargs -n 1 -P "$(nproc)" \
+	files kmod/core tools tests/host tests/guest tests/bench -name '*.c' -not -name kctf_bench.c |
+		xargs -n 1 -P "$(nproc)" \
 		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null
 }
 

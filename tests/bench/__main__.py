@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""make bench: kctf beside its peers, on the types of Debian's 6.12 kernel."""
+
+import collections
+import re
+import shutil
+import statistics
+import sys
+
+from bench import answers
+from bench.tenfold import tenfold
+from guest.kernels import kernel
+from guest.qemu import boot, choose_accelerator, libraries_of, standard_files
+from support import BUILD, ROOT, run
+
+WORK = BUILD / "bench"
+BPFTOOL = "/usr/sbin/bpftool"
+NS, MS, MB, KB = ("ns", 1), ("ms", 1e6), ("MB", 1e6), ("kB", 1e3)
+
+# What was measured, in the order of the report.
+WORKS = {
+    "type": ("find a struct by name", NS),
+    "miss": ("miss a struct", NS),
+    "member": ("find a member of task_struct", NS),
+    "symbol": ("find a function", NS),
+    "enumerator": ("find an enumerator", NS),
+    "open": ("open vmlinux's dict", MS),
+    "open-data": ("  its inflated data", MB),
+    "open-memory": ("  heap beyond that", MB),
+    "import": ("import xfs", MS),
+    "import-memory": ("  heap beyond its data", KB),
+    "open-tenfold": ("open a dict ten times the size", MS),
+    "open-tenfold-data": ("  its inflated data", MB),
+    "open-tenfold-memory": ("  heap beyond that", MB),
+    "type-tenfold": ("  find the same structs in it", NS),
+    "type-tenfold-all": ("  find all its structs", NS),
+    "show": ("print task_struct, whole process", MS),
+    "header": ("write a header, whole process", MS),
+    "find": ("find a name in every module", MS),
+    "kernel": ("guest: find a struct by name", NS),
+    "accessor": ("guest: a three-hop read", NS),
+    "cat": ("guest: print task_struct", MS),
+    "load": ("guest: insmod; parse vmlinux's BTF", MS),
+    "resident": ("guest: resident, no module imported; vmlinux's BTF", MB),
+}
+# The name of each ratio, its work and peer, and its target.
+RATIOS = [
+    ("type-libctf", "type", "libctf", 2.5), ("type-sorted", "type", "sorted", 4.5),
+    ("member-libctf", "member", "libctf", 10), ("open-libctf", "open", "libctf", 1.0),
+    ("memory-libctf", "open-memory", "libctf", 1.0), ("show-pahole", "show", "pahole", 3),
+    ("header-bpftool", "header", "bpftool", 3), ("kernel-btf", "kernel", "btf", 1000),
+    ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.8),
+]
+
+
+def raw_btf(stock):
+    """pahole and bpftool get the form that /sys/kernel/btf has, which they read fastest."""
+    path = WORK / f"btf-{stock.release}"
+    run("objcopy", "--dump-section", f".BTF={path}", stock.kdir / "vmlinux", "/dev/null")
+    return path
+
+
+def measure_in_process(stock):
+    btf = raw_btf(stock)
+    large = btf.with_name(f"tenfold-{btf.name}")
+    if not large.exists():
+        large.write_bytes(tenfold(btf.read_bytes()))
+    run(BUILD / "ctftool", "build", "--btf", large, "-o", WORK / "tenfold.ctfa")
+    return run(WORK / "in-process", stock.archive, btf, WORK / "tenfold.ctfa")
+
+
+def measure_processes(stock):
+    btf, ctftool = raw_btf(stock), [BUILD / "ctftool", "-f", stock.archive]
+    commands = {
+        ("show", "kctf"): [*ctftool, "show", "task_struct"],
+        ("show", "pahole"): ["pahole", "-F", "btf", "-C", "task_struct", btf],
+        ("header", "kctf"): [*ctftool, "header"],
+        ("header", "bpftool"): [BPFTOOL, "btf", "dump", "file", btf, "format", "c"],
+        ("find", "kctf"): [*ctftool, "find", "xfs_inode"]}
+    output = {key: run(*command) for key, command in commands.items()}
+    answers.check_layouts(output["show", "kctf"], output["show", "pahole"])
+    structs = answers.check_headers(WORK, output["header", "kctf"], output["header", "bpftool"],
+                                    btf)
+    answers.check(output["find", "kctf"].startswith("xfs: struct xfs_inode"), "find")
+    words = [word for key, command in commands.items() for word in ("--", *key, *command)]
+    return f"sample header names {structs}\n" + run(WORK / "processes", 21, *words[1:])
+
+
+def measure_in_guest(stock):
+    files = standard_files(stock, with_tests=False)
+    modules = stock.work.with_name(f"{stock.work.name}-bench")
+    stock.make(modules, "KCTF_BENCH=m")
+    pahole = shutil.which("pahole")
+    # The module calls functions through pointers that the kernel never takes.
+    outcome = boot(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
+        **files, **libraries_of(pahole), "bin/pahole": pahole, "processes": WORK / "processes",
+        "kctf_bench.ko": modules / "tests/bench/kctf_bench.ko"}, parameters="ibt=off")
+    if outcome.fault:
+        raise SystemExit(outcome.explain())
+    answers.check_layouts(*re.split(r"^--- \w+$", outcome.output, flags=re.M)[1:3])
+    return outcome.output
+
+
+def describe(values, unit):
+    """The median, and the quartiles if the rounds differ."""
+    name, scale = unit
+    low, median, high = (statistics.quantiles(values, method="inclusive") if len(values) > 1
+                         else values * 3)
+    digits = 0 if median / scale >= 1000 else 1 if median / scale >= 10 else 2
+    spread = f"  ({low / scale:,.{digits}f} to {high / scale:,.{digits}f})" * (low != high)
+    return f"{median / scale:12,.{digits}f} {name}{spread}"
+
+
+def report(samples):
+    print("Medians of the rounds, with the quartiles in parentheses.")
+    for work, (title, unit) in WORKS.items():
+        figures = dict(samples.get(work, {}))
+        names = figures.pop("names", None)
+        if figures:
+            print(title + (f" ({names[0]:,.0f} names)" if names else ""))
+        for who, values in figures.items():
+            print(f"    {who:10}{describe(values, unit)}")
+    if "kernel" in samples and choose_accelerator() != "kvm":
+        print("The guest was emulated, so its times are good only as ratios.")
+
+    ratios = [(name, statistics.median(samples[work][peer]) /
+               statistics.median(samples[work]["kctf"]), target)
+              for name, work, peer, target in RATIOS if work in samples]
+    if "open" in samples:
+        median = {who: statistics.median(times) for who, times in samples["open"].items()}
+        print("kctf inflates with libdeflate here. With zlib, as libctf and kctf.ko do, "
+              f"open-libctf is {median['libctf'] / median['kctf+zlib']:.2f}.")
+    print("Short of target:", ", ".join(
+        f"{name} ({target})" for name, ratio, target in ratios if ratio < target) or "none")
+    for name, ratio, _ in ratios:
+        print(f"ratio {name} {ratio:.2f}")
+
+
+def main():
+    parts = {"in-process": measure_in_process, "processes": measure_processes,
+             "guest": measure_in_guest}
+    samples = collections.defaultdict(lambda: collections.defaultdict(list))
+    for part in sys.argv[1:] or parts:
+        if part not in parts:
+            raise SystemExit(f"PARTS takes {', '.join(parts)}; not {part}")
+        print(f"Measuring: {part}", flush=True)
+        for work, who, value in re.findall(r"^sample (\S+) (\S+) (\S+)$",
+                                           parts[part](kernel("6.12")), re.M):
+            samples[work][who].append(float(value))
+    report(samples)
+
+
+main()

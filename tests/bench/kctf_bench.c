@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Measures the API beside the kernel's BTF, and logs "sample WORK WHO VALUE" lines. It
+ * calls functions that are not exported, and leaks what they make: only for a guest.
+ */
+
+#include <linux/btf.h>
+#include <linux/kctf.h>
+#include <linux/kprobes.h>
+#include <linux/module.h>
+#include <linux/random.h>
+#include <linux/sched/signal.h>
+#include <linux/uaccess.h>
+
+#define ROUNDS		9
+#define READS		50000
+#define MAX_NAMES	32768
+#define TAG		"struct "
+
+struct question {
+	char name[120];
+	u32 size;
+};
+
+static struct btf *(*parse_btf)(void);
+static s32 (*find_in_btf)(const struct btf *btf, const char *name, u8 kind);
+static const struct btf_type *(*btf_record)(const struct btf *btf, u32 id);
+
+static void *address_of(const char *function)
+{
+	struct kprobe probe = { .symbol_name = function };
+
+	if (register_kprobe(&probe))
+		return NULL;
+	unregister_kprobe(&probe);
+	return probe.addr;
+}
+
+static void report(const char *work, const char *who, u64 start, u32 times)
+{
+	u64 tenths = div_u64((ktime_get_ns() - start) * 10, times);
+
+	pr_info("sample %s %s %llu.%llu\n", work, who, tenths / 10, tenths % 10);
+}
+
+/* Return: how many unambiguous structs there are. They come out shuffled. */
+static u32 list_structs(const struct kctf_dict *dict, struct question *questions)
+{
+	struct kctf_type listed, found;
+	struct kctf_iter iter = {};
+	u32 count = 0;
+
+	while (count < MAX_NAMES && kctf_next_type(dict, &iter, &listed)) {
+		snprintf(questions[count].name, sizeof(questions->name), TAG "%s", kctf_type_name(listed));
+		if (kctf_type_kind(listed) != KCTF_STRUCT ||
+		    kctf_find_type(dict, questions[count].name, &found))
+			continue;
+		questions[count].size = kctf_type_size(found);
+		count++;
+	}
+	for (u32 left = count; left > 1; left--) {
+		u32 other = get_random_u32() % left;
+
+		swap(questions[other], questions[left - 1]);
+	}
+	return count;
+}
+
+/* BTF's scan is so slow that its rounds share the names out; kctf asks all in each. */
+static int measure_lookups(const struct kctf_dict *dict, const struct btf *btf,
+			   const struct question *questions, u32 count)
+{
+	struct kctf_type type;
+	u32 round, i, done;
+	u64 start;
+
+	pr_info("sample kernel names %u\n", count);
+	for (round = 0; round < ROUNDS; round++) {
+		start = ktime_get_ns();
+		for (i = 0; i < count; i++) {
+			if (kctf_find_type(dict, questions[i].name, &type))
+				return -ENOENT;
+		}
+		report("kernel", "kctf", start, count);
+
+		start = ktime_get_ns();
+		for (i = round, done = 0; i < count; i += ROUNDS, done++) {
+			s32 id = find_in_btf(btf, questions[i].name + strlen(TAG), BTF_KIND_STRUCT);
+
+			if (id < 0 || btf_record(btf, id)->size != questions[i].size)
+				return -EBADMSG;
+			cond_resched();
+		}
+		report("kernel", "btf", start, done);
+	}
+	return 0;
+}
+
+static noinline int read_by_hand(const struct task_struct *task, u64 *value)
+{
+	struct task_struct *parent;
+	struct signal_struct *signal;
+	int threads;
+
+	if (get_kernel_nofault(parent, &task->real_parent) ||
+	    get_kernel_nofault(signal, &parent->signal) ||
+	    get_kernel_nofault(threads, &signal->nr_threads))
+		return -EFAULT;
+	*value = threads;
+	return 0;
+}
+
+static int measure_accessor(const struct kctf_accessor *accessor)
+{
+	u64 start, value, expected = current->real_parent->signal->nr_threads;
+	u32 round, i;
+
+	for (round = 0; round < 3 * ROUNDS; round++) {
+		start = ktime_get_ns();
+		for (i = 0; i < READS; i++) {
+			if (kctf_read(accessor, (unsigned long)current, &value) || value != expected)
+				return -EBADMSG;
+		}
+		report("accessor", "kctf", start, READS);
+
+		start = ktime_get_ns();
+		for (i = 0; i < READS; i++) {
+			if (read_by_hand(current, &value) || value != expected)
+				return -EBADMSG;
+		}
+		report("accessor", "manual", start, READS);
+		cond_resched();
+	}
+	return 0;
+}
+
+static int measure(const struct kctf_dict *dict, struct question *questions)
+{
+	struct kctf_accessor *accessor;
+	struct kctf_type task;
+	struct btf *btf;
+	int round, err;
+
+	for (round = 0; round < ROUNDS; round++) {
+		u64 start = ktime_get_ns();
+
+		btf = parse_btf();
+		if (IS_ERR(btf))
+			return PTR_ERR(btf);
+		report("load", "btf", start, 1);
+	}
+	err = measure_lookups(dict, btf, questions, list_structs(dict, questions)) ?:
+	      kctf_find_type(dict, "struct task_struct *", &task);
+	if (err)
+		return err;
+	accessor = kctf_accessor_compile(task, "real_parent->signal->nr_threads", NULL);
+	err = PTR_ERR_OR_ZERO(accessor) ?: measure_accessor(accessor);
+	kctf_accessor_free(accessor);
+	return err;
+}
+
+static int __init bench_init(void)
+{
+	struct question *questions = kvcalloc(MAX_NAMES, sizeof(*questions), GFP_KERNEL);
+	struct kctf_dict *dict = kctf_dict_get("vmlinux");
+	int err = -ENOENT;
+
+	parse_btf = address_of("btf_parse_vmlinux");
+	find_in_btf = address_of("btf_find_by_name_kind");
+	btf_record = address_of("btf_type_by_id");
+	if (questions && !IS_ERR(dict) && parse_btf && find_in_btf && btf_record)
+		err = measure(dict, questions);
+	kctf_dict_put(dict);
+	kvfree(questions);
+	return err;
+}
+module_init(bench_init);
+
+MODULE_DESCRIPTION("kctf's benchmark");
+MODULE_LICENSE("GPL");
