@@ -1,11 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Reports the cases that ran in a guest as cases of the test run."""
 
+import os
 import re
+import unittest
 
 from guest.qemu import HERE, boot, standard_files
 from host.ctf_writer import locate_members
 from support import Cases
+
+IS_THOROUGH = bool(os.environ.get("KCTF_THOROUGH"))
+
+
+def only_if_thorough(*names):
+    """Marks inherited tests of a class as too slow for every run."""
+    def mark(cls):
+        for name in names:
+            setattr(cls, f"test_{name}", unittest.skipUnless(
+                IS_THOROUGH, "make test-thorough runs it")(getattr(cls, f"test_{name}")))
+        return cls
+    return mark
 
 
 def with_corrupt_member(archive, name):

@@ -8,7 +8,7 @@ import textwrap
 
 from guest.kernels import kernel
 from guest.qemu import FOR_FAULT_INJECTION, HERE
-from guest.relay import GuestCases, with_corrupt_member
+from guest.relay import GuestCases, only_if_thorough, with_corrupt_member
 from host import hostile, samples
 from host.ctf_writer import DIALECTS, Dict, locate_members
 from support import BUILD, ROOT, once, run
@@ -184,5 +184,7 @@ class Gctf(OnOwnKernels, GuestCases):
     kernel_name = "gctf"
 
 
+@only_if_thorough("bad_archives", "demo", "identity", "libctf_archive", "lifetimes", "lookups",
+                  "native_only_build", "tracer")
 class Debug(OnOwnKernels, GuestCases):
     kernel_name = "debug"

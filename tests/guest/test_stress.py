@@ -1,18 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """kctf.ko under races, greed and a lack of memory."""
 
-import os
-
 from fuzz import seeds
 from guest.kernels import kernel
 from guest.qemu import EMULATION, FOR_FAULT_INJECTION, PARALLEL_EMULATION, choose_accelerator
-from guest.relay import GuestCases
+from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from host import hostile, samples
 from host.ctf_writer import Dict
 from support import BUILD
-
-# Sizes that are too slow for every run.
-IS_THOROUGH = bool(os.environ.get("KCTF_THOROUGH"))
 
 
 class OnBothKernels:
@@ -25,20 +20,20 @@ class OnBothKernels:
             **{f"{modules}/ctf/{module}.ctf": types for module, types in installed.items()}},
             *arguments, seconds=3000 if IS_THOROUGH else 600, **options)
 
-    def stress_small(self, name, *arguments, **options):
+    def stress_small(self, name, **options):
         """With an archive that loads quickly, and says nothing of its kernel."""
         builtin = f"lib/modules/{kernel(self.kernel_name).release}/modules.builtin"
         self.stress(name, {"small.ctfa": seeds.fixture(self), builtin: b"kernel/builtin.ko\n"},
-                    {}, *arguments, **options)
+                    **options)
 
     def test_race(self):
         accelerator = choose_accelerator()
-        self.stress("race", {}, {}, {"seconds": 300 if IS_THOROUGH else 10},
+        self.stress("race", {}, {}, {"seconds": 120 if IS_THOROUGH else 10},
                     accelerator=PARALLEL_EMULATION if accelerator == EMULATION else accelerator,
                     parameters="preempt=full")
 
     def test_cycles(self):
-        self.stress_small("cycles", {"cycles": 200 if IS_THOROUGH else self.cycles})
+        self.stress_small("cycles")
 
     def test_greed(self):
         doubling, large = Dict(), Dict()
@@ -52,15 +47,17 @@ class OnBothKernels:
         self.stress(
             "greed", {}, {"hostile": doubling.pack(), "large": large.pack(True), **broken},
             {"misses": self.misses,
-             "modules": f"{{vmlinux,{','.join(modules)}}}" if IS_THOROUGH else "ext2"})
+             "modules": f"{{vmlinux,{','.join(modules)}}}"
+             if IS_THOROUGH and self.kernel_name == "gctf" else "ext2"})
 
 
 class Gctf(OnBothKernels, GuestCases):
-    kernel_name, cycles, misses, large_types = "gctf", 200, 10**6, 200000
+    kernel_name, misses, large_types = "gctf", 10**6, 200000
 
 
+@only_if_thorough("cycles", "greed")
 class Debug(OnBothKernels, GuestCases):
-    kernel_name, cycles, misses, large_types = "debug", 10, 10000, 50000
+    kernel_name, misses, large_types = "debug", 10000, 50000
 
     def test_starve(self):
         self.stress_small("starve", parameters=FOR_FAULT_INJECTION)

@@ -5,7 +5,7 @@ import os
 import pathlib
 import shutil
 
-from guest.kernels import from_cache, kernel
+from guest.kernels import from_cache
 from guest.qemu import choose_accelerator, start
 from guest.relay import GuestCases
 from support import BUILD, ROOT, run

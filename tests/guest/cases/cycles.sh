@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=sh
 #
-# Loading and unloading kctf many times. The harness sets $cycles.
+# Loading and unloading kctf many times.
 
 # shellcheck source=tests/guest/checks.sh
 . /checks.sh
@@ -27,9 +27,9 @@ kernel_bytes() {
 cycle 5
 kernel_bytes >/dev/null
 before=$(kernel_bytes)
-cycle "${cycles:?}"
+cycle 200
 after=$(kernel_bytes)
-at_most "$cycles cycles leave memory where it began" 8192 $((after - before)) "bytes more than $before"
+at_most "200 cycles leave memory where it began" 8192 $((after - before)) "bytes more than $before"
 
 load archive=/small.ctfa
 succeeds "the measure would show kctf" test $(($(kernel_bytes) - after)) -gt 8192

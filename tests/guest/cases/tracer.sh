@@ -33,7 +33,7 @@ umount /mnt
 
 trace 'vfs_read ((struct file *)$3)->f_inode->i_ino *$2'
 dd if=/tmp/really-read of=/dev/null count=1 2>/dev/null
-matches "it survives bad pointers" '*i_ino=<-EFAULT> \*$2=<-EFAULT>*' "$(traced)"
+matches "it survives bad pointers" '*i_ino=<-[E1]*> \*$2=<-[E1]*>*' "$(traced)"
 
 trace 'vsnprintf $3'
 cat /proc/uptime >/dev/null

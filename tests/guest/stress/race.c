@@ -213,7 +213,7 @@ static void load_described(void)
 	count(DESCRIBED_LOADS, 1);
 }
 
-static void rescan(void)
+static void move_installed(void)
 {
 	int err, types;
 
@@ -287,7 +287,7 @@ int race(char **args)
 {
 	static void (*const roles[])(void) = {
 		read_types, read_types, read_types, read_sysfs, reclaim, trace, load_described,
-		rescan, mount_and_unmount, try_rmmod,
+		move_installed, mount_and_unmount, try_rmmod,
 	};
 	double end = now() + atof(args[0]);
 	bool has_failed = false;

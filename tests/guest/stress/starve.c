@@ -96,13 +96,13 @@ static long attempt_starved(const struct operation *operation, long nth, int *re
 	/* Faults in the kernel's own loading of a module are not under test. */
 	if (operation->attempt == load) {
 		write_text("/sys/module/kctf_starve/parameters/nth", text);
-		strcpy(text, NOT_YET);
+		snprintf(text, sizeof(text), NOT_YET);
 	}
 	check(write(mark, "1", 1) > 0 && write(count, text, strlen(text)) > 0, "cannot inject: %m");
 	*result = operation->attempt();
 	/* Copies to and from user space can be failed too, and so can these. */
 	if (pread(count, text, sizeof(text) - 1, 0) < 0)
-		strcpy(text, "1");
+		snprintf(text, sizeof(text), "1");
 	check((write(count, "0", 1) > 0 || write(count, "0", 1) > 0) && write(mark, "0", 1) > 0,
 	      "cannot stop injecting: %m");
 	close(count);

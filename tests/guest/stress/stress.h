@@ -25,7 +25,7 @@ int unload_module(const char *name);
 int mount_types(void);
 
 double now(void);
-__attribute__((__format__(__printf__, 2, 3))) void check(bool holds, const char *fmt, ...);
+void check(bool holds, const char *fmt, ...);
 
 int race(char **args);
 int starve(char **args);
