@@ -37,11 +37,12 @@ checkpatch() {
 		xargs -n 20 -P "$(nproc)" "${run[@]}"
 }
 
-# Builds the module afresh, with sparse and extra warnings.
+# Builds the modules afresh, with sparse and extra warnings. No test builds the benchmark's.
 sparse_module() {
-	rm -rf build/lint && mkdir -p build/lint && cp -r Kbuild kmod build/lint &&
+	rm -rf build/lint && mkdir -p build/lint &&
+		cp -r --parents Kbuild kmod tests/bench build/lint &&
 		env -i PATH="$PATH" make -s -j"$(nproc)" -C "$kdir" M="$PWD/build/lint" \
-			W=1 C=2 KCFLAGS="-Werror" modules
+			W=1 C=2 KCFLAGS="-Werror" KCTF_BENCH=m modules
 }
 
 sparse_tools() {

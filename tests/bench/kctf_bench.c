@@ -102,7 +102,7 @@ static noinline int read_by_hand(const struct task_struct *task, u64 *value)
 	struct signal_struct *signal;
 	int threads;
 
-	if (get_kernel_nofault(parent, &task->real_parent) ||
+	if (get_kernel_nofault(parent, (struct task_struct *const __force *)&task->real_parent) ||
 	    get_kernel_nofault(signal, &parent->signal) ||
 	    get_kernel_nofault(threads, &signal->nr_threads))
 		return -EFAULT;
@@ -112,7 +112,7 @@ static noinline int read_by_hand(const struct task_struct *task, u64 *value)
 
 static int measure_accessor(const struct kctf_accessor *accessor)
 {
-	u64 start, value, expected = current->real_parent->signal->nr_threads;
+	u64 start, value, expected = get_nr_threads(unrcu_pointer(current->real_parent));
 	u32 round, i;
 
 	for (round = 0; round < 3 * ROUNDS; round++) {
