@@ -20,6 +20,7 @@ NS, MS, MB, KB = ("ns", 1), ("ms", 1e6), ("MB", 1e6), ("kB", 1e3)
 # What was measured, in the order of the report.
 WORKS = {
     "type": ("find a struct by name", NS),
+    "type-cold": ("  the first pass, after the others have had the caches", NS),
     "miss": ("miss a struct", NS),
     "member": ("find a member of task_struct", NS),
     "symbol": ("find a function", NS),
@@ -123,13 +124,17 @@ def report(samples):
     if "kernel" in samples and choose_accelerator() != "kvm":
         print("The guest was emulated, so its times are good only as ratios.")
 
-    ratios = [(name, statistics.median(samples[work][peer]) /
-               statistics.median(samples[work]["kctf"]), target)
+    def ratio_of(work, peer, kctf="kctf"):
+        return statistics.median(samples[work][peer]) / statistics.median(samples[work][kctf])
+
+    ratios = [(name, ratio_of(work, peer), target)
               for name, work, peer, target in RATIOS if work in samples]
     if "open" in samples:
-        median = {who: statistics.median(times) for who, times in samples["open"].items()}
+        print("Lookups are timed warm. On the first pass, type-libctf is "
+              f"{ratio_of('type-cold', 'libctf'):.2f} and type-sorted "
+              f"{ratio_of('type-cold', 'sorted'):.2f}.")
         print("kctf inflates with libdeflate here. With zlib, as libctf and kctf.ko do, "
-              f"open-libctf is {median['libctf'] / median['kctf+zlib']:.2f}.")
+              f"open-libctf is {ratio_of('open', 'libctf', 'kctf+zlib'):.2f}.")
     print("Short of target:", ", ".join(
         f"{name} ({target})" for name, ratio, target in ratios if ratio < target) or "none")
     for name, ratio, _ in ratios:

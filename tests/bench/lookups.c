@@ -7,7 +7,8 @@
 #include "bench.h"
 
 #define ROUNDS		31
-#define MIN_LOOKUPS	20000
+#define PASSES		4
+#define MIN_LOOKUPS	8000
 #define TAG		"struct "
 #define MISSING		(-1)
 
@@ -167,12 +168,14 @@ static void shuffle(GArray *questions)
 }
 
 /* Return: nanoseconds for each lookup. */
-static double time_pass(ask_fn *ask, const GArray *questions)
+static double time_pass(ask_fn *ask, GArray *questions)
 {
 	const struct question *each = (const void *)questions->data;
-	double start = nanoseconds();
+	double start;
 	u32 i, done;
 
+	shuffle(questions);
+	start = nanoseconds();
 	for (done = 0; done < MIN_LOOKUPS; done += questions->len) {
 		for (i = 0; i < questions->len; i++)
 			ask(each[i].name, false);
@@ -180,7 +183,18 @@ static double time_pass(ask_fn *ask, const GArray *questions)
 	return (nanoseconds() - start) / done;
 }
 
-/* The contenders take turns, and each round has the names in a new order. */
+/* The first pass finds the CPU's caches full of the others' data; the last, of its own. */
+static void take_turn(const char *work, GArray *questions, const struct contender *contender)
+{
+	double times[PASSES];
+	u32 i;
+
+	for (i = 0; i < PASSES; i++)
+		times[i] = time_pass(contender->ask, questions);
+	printf("sample %s-cold %s %f\n", work, contender->name, times[0]);
+	printf("sample %s %s %f\n", work, contender->name, times[PASSES - 1]);
+}
+
 static void contest(const char *work, GArray *questions, const struct contender *contenders)
 {
 	const struct contender *contender;
@@ -198,10 +212,8 @@ static void contest(const char *work, GArray *questions, const struct contender 
 	}
 	printf("sample %s names %u\n", work, questions->len);
 	for (i = 0; i < ROUNDS; i++) {
-		shuffle(questions);
 		for (contender = contenders; contender->name; contender++)
-			printf("sample %s %s %f\n", work, contender->name,
-			       time_pass(contender->ask, questions));
+			take_turn(work, questions, contender);
 	}
 }
 
