@@ -10,7 +10,7 @@ import subprocess
 
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
-from support import BUILD, Cases, ask, core_program, ctftool, run
+from support import CHECKED, Cases, ask, core_program, ctftool, run
 
 RELEASE = "6.99.0-test"
 
@@ -157,7 +157,7 @@ class FromBtf(Cases):
     def test_progress_shows_on_a_terminal(self):
         self.module("mods/m.ko")
         ours, theirs = pty.openpty()
-        subprocess.run([BUILD / "asan/ctftool", "build", "--btf",
+        subprocess.run([CHECKED / "ctftool", "build", "--btf",
                         self.vmlinux(), "--modules", self.dir / "mods",
                         "-o", self.output], stderr=theirs, check=True)
         self.assertIn(b"of 1 modules", os.read(ours, 999))

@@ -4,7 +4,7 @@
 import subprocess
 
 from host.ctf_writer import Dict, archive
-from support import BUILD, Cases, ctftool, without_comments
+from support import CHECKED, Cases, ctftool, without_comments
 
 
 class CommandLine(Cases):
@@ -80,7 +80,7 @@ class CommandLine(Cases):
     def test_a_failed_write_is_an_error(self):
         with open("/dev/full", "w") as full:
             done = subprocess.run(
-                [BUILD / "asan/ctftool", "-f", self.path, "sizeof", "int"],
+                [CHECKED / "ctftool", "-f", self.path, "sizeof", "int"],
                 stdout=full, stderr=subprocess.PIPE, text=True)
         self.assertEqual(done.returncode, 2)
         self.assertIn("No space left", done.stderr)

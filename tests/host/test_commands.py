@@ -12,7 +12,7 @@ from host.ctf_writer import UNION, UNKNOWN, Dict
 from host.fake_tree import merge
 from host.header_checks import check_header
 from host.random_types import Generator
-from support import BUILD, ROOT, Cases, ctftool, run, without_comments
+from support import CHECKED, ROOT, Cases, ctftool, run, without_comments
 
 KERNEL = """
 typedef int pid_t;
@@ -116,7 +116,7 @@ class Commands(Cases):
             return run("bash", "-c", """. "$0"; COMP_WORDS=("$@")
                 COMP_CWORD=$(($# - 1)); _ctftool "$1" "${@: -1}" "${@: -2:1}"
                 echo "${COMPREPLY[@]}" """, ROOT / "tools/ctftool/completion.bash",
-                       BUILD / "asan/ctftool", "-f", self.path, *words).split()
+                       CHECKED / "ctftool", "-f", self.path, *words).split()
 
         self.assertEqual(complete("he"), ["header"])
         self.assertEqual(complete("list", "--em"), ["--embeds"])
@@ -126,7 +126,7 @@ class Commands(Cases):
         self.assertEqual(complete("-m", "t"), ["two"])
 
     def test_colour_only_on_a_terminal_and_quiet_on_a_closed_pipe(self):
-        command = [BUILD / "asan/ctftool", "-f", self.path, "show", "node"]
+        command = [CHECKED / "ctftool", "-f", self.path, "show", "node"]
         self.assertNotIn("\033", self.text("show", "node"))
         for refusal, is_coloured in ("", True), ("1", False):
             ours, theirs = pty.openpty()
