@@ -53,9 +53,10 @@ module:
 demo shell: build/ctftool need-guest $(if $(filter gctf debug,$(KERNEL)),need-kernel-build)
 	@$(PYTHON) -m guest.demo $@
 
+# The slowest suites go first, so that no core idles at the end.
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
 	need-guest need-kernel-build need-manual
-	@$(PYTHON) -m run guest fuzz host $(MACHINES:%=host:%) $(TESTS:%=-k %)
+	@$(PYTHON) -m run guest $(MACHINES:%=host:%) host fuzz $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
 	@$(PYTHON) -m run host $(TESTS:%=-k %)
