@@ -15,7 +15,8 @@ static void compare_spaced(const struct kctf_dict *dict, const char *query, cons
 	struct kctf_member member, spaced_member;
 	int err;
 
-	allow_work(dict, USUAL_WORK);
+	/* The two ways differ in cost, so neither may come near the limit. */
+	allow_work(dict, KCTF_MAX_WORK);
 	err = kctf_find_type(dict, query, &type);
 	assert(kctf_find_type(dict, spaced, &spaced_type) == err);
 	assert(err || (type.id == spaced_type.id && type.pointers == spaced_type.pointers &&

@@ -94,7 +94,9 @@ def types(test):
 
 
 def queries(test):
-    return (query.encode() for query in re.split(r"[|\n]", QUERIES))
+    # The work of a lookup grows with the name.
+    long_names = ["n" * length for length in (2000, 3050, 4090)]
+    return (query.encode() for query in re.split(r"[|\n]", QUERIES) + long_names)
 
 
 def accessors(test):
