@@ -28,6 +28,12 @@ static void a_killed_task_gives_up_and_leaves_no_mark(struct kunit *test)
 	KUNIT_EXPECT_GT(test, read_text(TYPES "ext2/sizeof/ext2_inode", text, sizeof(text)), 0);
 }
 
+/* These walks cannot sleep. Under emulation, several in a row wake the watchdog. */
+#define expect_cut_short(test, walk) do {		\
+	KUNIT_EXPECT_EQ(test, walk, -E2BIG);		\
+	cond_resched();					\
+} while (0)
+
 static void endless_walks_are_cut_short(struct kunit *test)
 {
 	struct kctf_type doubling = type_named(test, "doubling");
@@ -37,13 +43,13 @@ static void endless_walks_are_cut_short(struct kunit *test)
 	struct kctf_member member;
 	struct kctf_arg arg;
 
-	KUNIT_EXPECT_EQ(test, kctf_find_member(doubling, "absent", &member), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_member_at(type_named(test, "hollow"), 0, &member), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_next_member(type_named(test, "hollow"), &iter, &member), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_type_align(doubling), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_type_declare(callback, "", NULL, 0), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_print(doubling, "set", &only_what_is_set, NULL, 0), -E2BIG);
-	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "takes_doubling", "1", &arg), -E2BIG);
+	expect_cut_short(test, kctf_find_member(doubling, "absent", &member));
+	expect_cut_short(test, kctf_member_at(type_named(test, "hollow"), 0, &member));
+	expect_cut_short(test, kctf_next_member(type_named(test, "hollow"), &iter, &member));
+	expect_cut_short(test, kctf_type_align(doubling));
+	expect_cut_short(test, kctf_type_declare(callback, "", NULL, 0));
+	expect_cut_short(test, kctf_print(doubling, "set", &only_what_is_set, NULL, 0));
+	expect_cut_short(test, kctf_find_arg(test->priv, "takes_doubling", "1", &arg));
 }
 
 static int get_hostile(struct kunit *test)
