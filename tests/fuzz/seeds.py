@@ -94,9 +94,9 @@ def types(test):
 
 
 def queries(test):
-    # The work of a lookup grows with the name.
-    long_names = ["n" * length for length in (2000, 3050, 4090)]
-    return (query.encode() for query in re.split(r"[|\n]", QUERIES) + long_names)
+    # A long name costs the most work, and with a number it is sought twice.
+    costliest = "n" * 4086 + "___1"
+    return (query.encode() for query in [*re.split(r"[|\n]", QUERIES), costliest])
 
 
 def accessors(test):
