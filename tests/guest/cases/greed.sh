@@ -55,7 +55,8 @@ for operation in "an import:large/sizeof/int" "a query:hostile/offsetof/doubling
 		sh -c "echo $switches times, at most $longest ms apart; [ $switches -ge 3 ]"
 done
 
-is "none of this logs anything" "" "$(dmesg)"
+# The kernel remarks on its clocks when the host keeps the guest waiting.
+is "none of this logs anything" "" "$(dmesg | grep -vE '(clocksource|hrtimer): ')"
 as_user 'cat broken*/sizeof/int' 2>/dev/null
 at_most "nor can 100 corrupt dicts flood the log" 10 "$(dmesg | grep -c unusable)" lines
 is "each still has its reason" 100 "$(grep -l '^failed: .*truncated' broken*/state | wc -l)"
