@@ -17,7 +17,7 @@
 #define CTFFS_MAGIC	0x6b637466
 #define STAND_IN_SIZE	3
 /* On a slow host the race goes on until each event has been seen, but only this much longer. */
-#define MAX_OVERTIME	120
+#define MAX_OVERTIME	300
 
 enum event {
 	ANSWERS, LONG_ANSWERS, LISTINGS, DORMANT_SEEN, SYSFS_READS, RECLAIMS, TRACER_ROUNDS,
