@@ -40,9 +40,8 @@ help:
 
 include tools/ctftool/ctftool.mk
 include tools/packaging/install.mk
-include tests/host/programs.mk
-include tests/fuzz/fuzz.mk
-include tests/bench/bench.mk
+# The package is built from a copy without the tests.
+-include tests/host/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 $(NEEDS): need-%:
 	@tools/need-packages.sh $*

@@ -68,8 +68,7 @@ deb: need-deb
 	rm -rf build/deb
 	mkdir -p build/deb/kctf
 	tar -c --exclude='*.o' --exclude='.*.cmd' --exclude='*.mod.c' \
-		Makefile Kbuild README.md Documentation kmod tools tests/host/programs.mk | \
-		tar -x -C build/deb/kctf
+		Makefile Kbuild README.md Documentation kmod tools | tar -x -C build/deb/kctf
 	cp -r $(PACKAGING)/debian build/deb/kctf
 	cd build/deb/kctf && env -u MAKEFLAGS -u MAKELEVEL dpkg-buildpackage -b -us -uc -d
 	mv build/deb/kctf_*.deb build/
