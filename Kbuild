@@ -3,7 +3,7 @@
 obj-m += kctf.o
 
 kctf-glue := main answer_file arguments compile ctffs file identity read registry \
-	rescan source sysfs value
+	rescan source symbols sysfs value
 kctf-core := answer archive arrays build_id chains compare cover declare \
 	decode define details dialect dict elf_file enums error fields index \
 	inflate inspect iterate layer makeup names path pause query scan spelling \

@@ -32,6 +32,7 @@ struct kctf_operand {
 
 struct kctf_accessor {
 	struct kctf_operand result;
+	s64 size;	/* of the result, or why it has none */
 	/* For strings: how far one may run in place, or else 0 for no limit. */
 	u64 string_limit;
 	bool is_string;
@@ -43,6 +44,13 @@ struct kctf_accessor {
 
 /* One more hold on a dict that the caller holds, for kctf_dict_put(). */
 struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
+
+/* Return: how many symbols a loaded module has; for NULL, the most that any has had. */
+u32 kctf_module_symtab_size(const char *name);
+
+/* The work of one no-fault copy, besides its bytes, and of the fault if there is one. */
+#define KCTF_PEEK_WORK	3
+#define KCTF_FAULT_WORK	100
 
 struct kctf_scalar kctf_scalar_of(struct kctf_type type);
 u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value);

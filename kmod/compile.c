@@ -395,6 +395,7 @@ static int compile(struct compiler *c, struct kctf_type root, const char *expres
 	if (err)
 		return err;
 	note_string(c->accessor);
+	c->accessor->size = kctf_type_size(c->now->type);
 	return kctf_scan_end(&c->scan);
 }
 

@@ -5,6 +5,9 @@
 
 #include "accessor.h"
 
+/* An unaligned copy goes a byte at a time. */
+#define BYTES_PER_UNIT_OF_WORK 3
+
 /* The no-fault copy has more than one way to say that a pointer is bad. */
 int kctf_peek(void *buffer, u64 address, size_t size)
 {
@@ -107,7 +110,7 @@ EXPORT_SYMBOL_GPL(kctf_read);
 
 ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *buffer, size_t size)
 {
-	s64 needed = kctf_type_size(accessor->result.type);
+	s64 needed = accessor->size;
 
 	if (!accessor->result.is_place || accessor->result.is_bitfield)
 		return -EINVAL;
@@ -115,6 +118,8 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 		return needed;
 	if (needed > size)
 		return -ENOSPC;
+	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * BYTES_PER_UNIT_OF_WORK)
+		return -E2BIG;
 	return run(accessor, root, &root) ?: kctf_peek(buffer, root, needed) ?: needed;
 }
 EXPORT_SYMBOL_GPL(kctf_read_bytes);
@@ -130,6 +135,7 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
 	if (!size)
 		return -E2BIG;
 	*buffer = '\0';
+	size = min_t(size_t, size, kctf_work_limit() / KCTF_PEEK_WORK);
 	if (!accessor->is_string)
 		return -EINVAL;
 	err = accessor->result.scalar.bits ? kctf_read(accessor, root, &address) :

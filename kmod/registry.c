@@ -17,12 +17,14 @@
 #include "accessor.h"
 #include "identity.h"
 #include "registry.h"
+#include "symbols.h"
 
 static DEFINE_XARRAY_ALLOC(by_number);
 static DEFINE_HASHTABLE(by_name, 10);
 /* Never held across an import or an allocation, so it delays no module's load. */
 static DEFINE_MUTEX(registry_lock);
 static struct shrinker *shrinker;
+static u32 largest_symtab;
 
 /* Return: false if @name cannot be a module's, as ld's per-file children cannot. */
 static bool normalise_name(char normal[MODULE_NAME_LEN], const char *name)
@@ -90,12 +92,28 @@ static void note_state(struct kctf_module *module, const struct module *mod, boo
 {
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
-	if (!is_going && READ_ONCE(mod->state) != MODULE_STATE_GOING)
+	if (!is_going && READ_ONCE(mod->state) != MODULE_STATE_GOING) {
 		module->loaded = mod;
-	else if (module->loaded == mod)
+		WRITE_ONCE(module->symtab_size, kctf_symtab_size(mod));
+	} else if (module->loaded == mod) {
 		module->loaded = NULL;
+	}
 	choose_source(module);
 	mutex_unlock(&registry_lock);
+}
+
+static void note_symtab(const struct module *mod)
+{
+	mutex_lock(&registry_lock);
+	WRITE_ONCE(largest_symtab, max(largest_symtab, kctf_symtab_size(mod)));
+	mutex_unlock(&registry_lock);
+}
+
+u32 kctf_module_symtab_size(const char *name)
+{
+	const struct kctf_module *module = name ? kctf_module_find(name) : NULL;
+
+	return module ? READ_ONCE(module->symtab_size) : READ_ONCE(largest_symtab);
 }
 
 /* LIVE matters too: the record may have been added since COMING. */
@@ -104,6 +122,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	const struct module *mod = data;
 	struct kctf_module *module = kctf_module_find(mod->name);
 
+	note_symtab(mod);
 	if (module)
 		note_state(module, mod, state == MODULE_STATE_GOING);
 	return NOTIFY_DONE;
@@ -372,9 +391,12 @@ static const struct shrinker shrinker_model = {
 int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux)
 {
 	int err = register_module_notifier(&module_notifier);
+	struct module *mod = NULL;
 
 	if (err)
 		return err;
+	while ((mod = kctf_next_loaded_module(mod)))
+		note_symtab(mod);
 	err = add_archive(archive, vmlinux) ?: kctf_registry_rescan();
 	/* An unreadable directory of installed types has been logged, and is no reason to fail. */
 	if (!kctf_is_transient(err)) {

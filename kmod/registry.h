@@ -16,6 +16,7 @@ struct kctf_module {
 	struct kctf_source *archived;
 	struct kctf_source *installed;	/* out of tree */
 	const struct module *loaded;
+	u32 symtab_size;		/* of the last one loaded; read without the lock */
 	bool is_builtin;
 	struct kctf_source *chosen;	/* one of the two, or NULL if neither fits */
 	unsigned long generation;	/* grows whenever that changes */

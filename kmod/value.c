@@ -11,6 +11,10 @@
 #define DEFAULT_ELEMENTS	200
 #define FAULT			"<fault>"
 
+/* Work, besides that of the text: to hash a pointer, and to find a symbol of vmlinux. */
+#define HASH_WORK		24
+#define SYMBOL_WORK		200
+
 /* A struct, union or array that is being printed. */
 struct frame {
 	u64 address;
@@ -22,7 +26,7 @@ struct frame {
 struct printer {
 	struct kctf_text text;
 	struct kctf_format format;
-	struct kctf_type root;
+	struct kctf_type root;	/* in a metered view */
 	unsigned int depth;
 	struct frame frames[MAX_DEPTH];
 };
@@ -44,6 +48,22 @@ static bool is_text(struct kctf_type element)
 	return kctf_type_kind(element) == KCTF_INTEGER && kctf_type_encoding(element) & KCTF_CHAR;
 }
 
+static int peek(const struct kctf_dict *dict, void *buffer, u64 address, size_t size)
+{
+	int err = kctf_peek(buffer, address, size);
+
+	kctf_dict_charge(dict, KCTF_PEEK_WORK + size / 3 + (err ? KCTF_FAULT_WORK : 0));
+	return err;
+}
+
+static int load(const struct item *item, u64 *value)
+{
+	int err = kctf_scalar_load(item->scalar, item->address, value);
+
+	kctf_dict_charge(item->type.dict, 2 * KCTF_PEEK_WORK + (err ? KCTF_FAULT_WORK : 0));
+	return err;
+}
+
 static void print_string(struct printer *p, u64 address, u64 limit)
 {
 	const char *ending = "\"";
@@ -51,8 +71,8 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	u8 c;
 
 	kctf_text_char(&p->text, '"');
-	for (len = 0; len < limit; len++) {
-		if (kctf_peek(&c, address + len, 1)) {
+	for (len = 0; len < limit && !kctf_print_must_stop(&p->text, p->root.dict); len++) {
+		if (peek(p->root.dict, &c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
 		}
@@ -72,12 +92,33 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	kctf_text_add(&p->text, ending);
 }
 
-/* Return: false if no symbol covers @pointer; %pS would then give it away. */
+/* The kernel goes through all of a module's symbols to find one. */
+static u32 module_search_work(char *symbol, bool is_cut_short)
+{
+	char *module = strchr(symbol, '[');
+	u32 work;
+
+	if (is_cut_short || !module)
+		return is_cut_short ? kctf_module_symtab_size(NULL) : 0;
+	symbol[strlen(symbol) - 1] = '\0';
+	work = kctf_module_symtab_size(module + 1);
+	strcat(symbol, "]");
+	return work;
+}
+
+/*
+ * Return: false if no symbol covers @pointer, since %pS would then give it away; or if
+ * the search could take more work than is left.
+ */
 static noinline_for_stack bool print_symbol(struct printer *p, const void *pointer)
 {
 	char symbol[160], *offset;
+	int len;
 
-	snprintf(symbol, sizeof(symbol), "%pS", pointer);
+	if (kctf_work_left(p->root.dict) < kctf_module_symtab_size(NULL))
+		return false;
+	len = snprintf(symbol, sizeof(symbol), "%pS", pointer);
+	kctf_dict_charge(p->root.dict, SYMBOL_WORK + module_search_work(symbol, len >= sizeof(symbol)));
 	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS))
 		return false;
 	offset = strstr(symbol, "+0x0/") ?: strchrnul(symbol, '/');
@@ -95,7 +136,7 @@ static bool may_follow(const struct printer *p, const void *pointer)
 	char first;
 
 	return !(p->depth && is_vmalloc_addr(pointer)) &&
-	       !kctf_peek(&first, (unsigned long)pointer, 1);
+	       !peek(p->root.dict, &first, (unsigned long)pointer, 1);
 }
 
 static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
@@ -104,12 +145,12 @@ static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
 	struct kctf_type target;
 
 	kctf_type_target(type, &target);
+	kctf_dict_charge(type.dict, pointer ? HASH_WORK : 0);
 	if (!pointer)
 		kctf_text_add(&p->text, "NULL");
 	else if (is_text(target) && may_follow(p, pointer))
 		print_string(p, value, U64_MAX);
-	else if (kctf_type_kind(kctf_type_resolve(target)) == KCTF_FUNCTION &&
-		 print_symbol(p, pointer))
+	else if (kctf_function_arity(target, NULL) >= 0 && print_symbol(p, pointer))
 		return;
 	else if (p->format.raw_pointers)
 		kctf_text_format(&p->text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)value);
@@ -130,19 +171,19 @@ static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type 
 		kctf_text_value(&p->text, value, encoding & KCTF_SIGNED);
 }
 
-/* For floats, which the kernel cannot format, and integers over 64 bits. */
+/* For floats, which the kernel cannot format, integers over 64 bits, and opaque unions. */
 static void print_hex(struct printer *p, u64 address, size_t size)
 {
 	u8 bytes[32];
 	size_t i;
 
-	if (size > sizeof(bytes) || kctf_peek(bytes, address, size)) {
-		kctf_text_add(&p->text, FAULT);
+	if (size > sizeof(bytes) || peek(p->root.dict, bytes, address, size)) {
+		kctf_text_add(&p->text, size > sizeof(bytes) ? "<unknown>" : FAULT);
 		return;
 	}
 	kctf_text_add(&p->text, "0x");
 	for (i = 0; i < size; i++)
-		kctf_text_format(&p->text, "%02x", bytes[KCTF_BIG_ENDIAN ? i : size - 1 - i]);
+		kctf_text_hex_byte(&p->text, bytes[KCTF_BIG_ENDIAN ? i : size - 1 - i]);
 }
 
 /* Arrays of unsigned char hold addresses and keys as often as they hold names. */
@@ -158,7 +199,7 @@ static bool looks_like_string(const struct item *item, s64 length)
 	if (!strcmp(kctf_type_name(kctf_type_resolve(element)), "char"))
 		return true;
 	for (at = 0; at < min_t(s64, length, DEFAULT_ELEMENTS); at++) {
-		if (kctf_peek(&c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
+		if (peek(element.dict, &c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
 			return false;
 		if (!c)
 			return at > 1;
@@ -175,13 +216,14 @@ static noinline_for_stack void start_item(struct printer *p, const struct item *
 	u64 value;
 
 	if (item->scalar.bits) {
-		if (kctf_scalar_load(item->scalar, item->address, &value))
+		if (load(item, &value))
 			kctf_text_add(&p->text, FAULT);
 		else
 			print_scalar(p, type, value);
 	} else if (size < 0 || item->is_bitfield) {
 		kctf_text_add(&p->text, "<unknown>");
-	} else if (kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) {
+	} else if ((kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) ||
+		   kctf_type_is_opaque_union(type)) {
 		print_hex(p, item->address, size);
 	} else if (length > 0 && looks_like_string(item, length)) {
 		print_string(p, item->address, length);
@@ -244,13 +286,12 @@ static noinline_for_stack bool is_zero(const struct item *item)
 	u8 chunk[64];
 
 	if (item->scalar.bits)
-		return !kctf_scalar_load(item->scalar, item->address, &value) && !value;
+		return !load(item, &value) && !value;
 	for (at = 0; at < size; at += sizeof(chunk)) {
 		size_t len = min_t(s64, size - at, sizeof(chunk));
 
-		kctf_dict_charge(item->type.dict, len);
-		if (kctf_dict_is_spent(item->type.dict) || kctf_peek(chunk, item->address + at, len) ||
-		    memchr_inv(chunk, 0, len))
+		if (kctf_dict_is_spent(item->type.dict) ||
+		    peek(item->type.dict, chunk, item->address + at, len) || memchr_inv(chunk, 0, len))
 			return false;
 	}
 	return size >= 0;
@@ -308,8 +349,8 @@ static void print_next_part(struct printer *p, struct item *item)
 	start_item(p, item);
 }
 
-static void start_printer(struct printer *p, const struct kctf_format *format, char *buffer,
-			  size_t size)
+static void start_printer(struct printer *p, const struct kctf_type *root,
+			  const struct kctf_format *format, char *buffer, size_t size)
 {
 	p->text = kctf_text_for(buffer, size);
 	p->format = format ? *format : (struct kctf_format) {};
@@ -317,38 +358,54 @@ static void start_printer(struct printer *p, const struct kctf_format *format, c
 		p->format.max_depth = MAX_DEPTH;
 	if (!p->format.max_elements)
 		p->format.max_elements = DEFAULT_ELEMENTS;
+	p->root = *root;
 	p->depth = 0;
+}
+
+/*
+ * The step in which the work runs out may write nonsense. But if the @sound_len bytes
+ * before that step fill the buffer, only the measuring of the rest is lost.
+ */
+static int finish_printer(struct printer *p, size_t sound_len)
+{
+	bool is_full = p->text.size && sound_len >= p->text.size;
+	bool is_unfinished = p->depth || kctf_work_left(p->root.dict) < 0;
+
+	return kctf_text_finish(&p->text, is_unfinished && !is_full ? -E2BIG : 0);
 }
 
 int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
 		      char *buffer, size_t size)
 {
+	struct kctf_meter meter;
 	struct printer p;
 
-	start_printer(&p, format, buffer, size);
+	type.dict = kctf_meter_start(&meter, type.dict);
+	start_printer(&p, &type, format, buffer, size);
 	print_scalar(&p, type, value);
-	return kctf_text_finish(&p.text, 0);
+	return finish_printer(&p, 0);
 }
 
-static noinline_for_stack int print_whole(struct kctf_type type, const void *address,
+static noinline_for_stack int print_whole(const struct kctf_type *type, const void *address,
 					  const struct kctf_format *format, char *buffer, size_t size)
 {
-	struct item item = { type, (unsigned long)address, .scalar = kctf_scalar_of(type) };
-	s64 type_size = kctf_type_size(type);
+	struct item item = { *type, (unsigned long)address, .scalar = kctf_scalar_of(*type) };
+	s64 type_size = kctf_type_size(*type);
+	size_t sound_len = 0;
 	struct printer p;
 	u8 first;
 
-	start_printer(&p, format, buffer, size);
+	start_printer(&p, type, format, buffer, size);
 	if (type_size < 0 || (type_size && kctf_peek(&first, item.address, 1)))
 		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
-	p.root = type;
 	start_item(&p, &item);
 	while (p.depth && !kctf_print_must_stop(&p.text, p.root.dict)) {
+		sound_len = p.text.len;
 		if (p.format.stop_when_full && p.text.len >= size)
 			return kctf_text_finish(&p.text, 0);
 		print_next_part(&p, &item);
 	}
-	return kctf_text_finish(&p.text, p.depth ? -E2BIG : 0);
+	return finish_printer(&p, sound_len);
 }
 
 int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
@@ -356,8 +413,7 @@ int kctf_print(struct kctf_type type, const void *address, const struct kctf_for
 {
 	struct kctf_meter meter;
 
-	if (type.dict)
-		type.dict = kctf_meter_start(&meter, type.dict);
-	return print_whole(type, address, format, buffer, size);
+	type.dict = kctf_meter_start(&meter, type.dict);
+	return print_whole(&type, address, format, buffer, size);
 }
 EXPORT_SYMBOL_GPL(kctf_print);

@@ -174,8 +174,9 @@ int kctf_answer(const struct kctf_question *question, const struct kctf_dict *di
 
 	dict = kctf_meter_start(&meter, dict);
 	meter.may_sleep = true;
+	meter.limit = KCTF_MAX_WORK;
 	err = kctf_scan_start(scan, query) ?: question->answer(question, dict, scan, text);
-	if (!err && kctf_text_is_too_long(text))
+	if (err != -E2BIG && (kctf_work_left(dict) < 0 || (!err && kctf_text_is_too_long(text))))
 		err = blame_query(scan, query, -E2BIG, NULL);
 	return err == -E2BIG && kctf_pause() ? -EINTR : err;
 }

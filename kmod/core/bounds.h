@@ -16,12 +16,14 @@
 /* Structs within structs, or parameter lists within parameter lists. */
 #define KCTF_MAX_NESTING	24U
 #define KCTF_MAX_LABELS		4096U
-/* Records, hash slots and words of names that one query may read. */
+/* Units of work in one call; dict.h says what a unit is. */
 #define KCTF_MAX_WORK		(1U << 24)
+/* The same where the caller cannot be preempted: under 5 million instructions. */
+#define KCTF_MAX_ATOMIC_WORK	150000U
 /* Members that one comparison may visit. */
 #define KCTF_MAX_STEPS		(1U << 18)
-/* Of those, what resolving one forward may take. */
-#define KCTF_MAX_FORWARD_STEPS	(1U << 14)
+/* Of those, what finding the one definition of a name may take. */
+#define KCTF_MAX_NAME_STEPS	(1U << 14)
 #define KCTF_MAX_QUERY		4096U
 #define KCTF_MAX_TEXT		(4U << 20)
 

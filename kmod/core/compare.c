@@ -10,7 +10,9 @@
 #include "bounds.h"
 #include "type.h"
 
-#define NAME_BYTES_PER_STEP 64
+#define NAME_BYTES_PER_STEP	64
+/* Besides the records and names that a step reads. */
+#define STEP_WORK		4
 
 /* Two types with parts that are still to be compared. */
 struct pair {
@@ -29,7 +31,8 @@ enum verdict {
 
 static bool take_step(struct kctf_comparison *sides)
 {
-	if (!sides->steps_left)
+	kctf_dict_charge(sides->a, STEP_WORK);
+	if (!sides->steps_left || kctf_work_left(sides->a) < 0)
 		return false;
 	sides->steps_left--;
 	return true;
@@ -216,7 +219,7 @@ bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 	return false;
 }
 
-bool kctf_types_same(struct kctf_type a, struct kctf_type b)
+static noinline_for_stack bool resolve_to_same(struct kctf_type a, struct kctf_type b)
 {
 	struct kctf_comparison sides = { a.dict, b.dict, KCTF_MAX_STEPS };
 	enum kctf_kind kind;
@@ -232,7 +235,22 @@ bool kctf_types_same(struct kctf_type a, struct kctf_type b)
 		kctf_type_target(a, &a);
 		kctf_type_target(b, &b);
 	}
-	return kind != KCTF_UNKNOWN && b.dict && !kctf_type_is_derived(&b) &&
+	return kind != KCTF_UNKNOWN && !kctf_type_is_derived(&b) &&
 	       kctf_ids_identical(&sides, a.id, b.id);
+}
+
+bool kctf_types_same(struct kctf_type a, struct kctf_type b)
+{
+	struct kctf_meter meter;
+	struct kctf_dict view_b;
+
+	if (!a.dict || !b.dict)
+		return false;
+	/* Both sides count on one meter. */
+	a.dict = kctf_meter_start(&meter, a.dict);
+	view_b = *b.dict;
+	view_b.meter = a.dict->meter;
+	b.dict = &view_b;
+	return resolve_to_same(a, b) && kctf_work_left(a.dict) >= 0;
 }
 EXPORT_SYMBOL_GPL(kctf_types_same);

@@ -77,7 +77,7 @@ static int retrace(struct search *search, unsigned int depth, struct kctf_text *
 			kctf_text_name(text, name);
 		}
 		enter_field(spot, search->open[i]);
-		err = enter_arrays(spot, text);
+		err = kctf_unless_spent(spot->type.dict, enter_arrays(spot, text));
 	}
 	return err;
 }
@@ -195,16 +195,17 @@ static noinline_for_stack int visit(struct search *search)
 
 static noinline_for_stack int run_search(struct search *search)
 {
-	s64 size = kctf_type_size(search->root);
 	size_t len_before = search->text->len;
 	struct kctf_meter meter;
 	int status;
+	s64 size;
 
+	search->root.dict = kctf_meter_start(&meter, search->root.dict);
+	size = kctf_type_size(search->root);
 	if (size < 0)
 		return size;
 	if (search->root_offset > S64_MAX / 8)
 		return -ERANGE;
-	search->root.dict = kctf_meter_start(&meter, search->root.dict);
 	status = visit(search);
 	while (status >= 0 && search->depth) {
 		if (!status)
@@ -215,6 +216,7 @@ static noinline_for_stack int run_search(struct search *search)
 		else if (!status)
 			search->depth--;
 	}
+	status = kctf_unless_spent(search->root.dict, status);
 	/* Past the end, only a flexible array has an answer. */
 	if (status != -EALREADY && status != -E2BIG && search->root_offset >= (u64)size &&
 	    search->text->len == len_before)
@@ -233,11 +235,13 @@ int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset)
 int kctf_member_at(struct kctf_type type, u64 offset, struct kctf_member *member)
 {
 	struct kctf_text none = {};
-	struct search search = { &none, member, type, offset };
+	struct kctf_member found;
+	struct search search = { &none, &found, type, offset };
 	int status = run_search(&search);
 
 	if (status != -EALREADY)
 		return status ?: -ENOENT;
+	*member = found;
 	member->type.dict = type.dict;
 	return 0;
 }

@@ -141,7 +141,7 @@ static void print_stars(struct kctf_text *text, const struct kctf_dict *dict, u3
 
 	for (link = first; is_derived(link); link = next_link(dict, link))
 		stars += link.kind == KCTF_K_POINTER;
-	while (stars--) {
+	while (stars-- && !kctf_print_must_stop(text, dict)) {
 		link = first;
 		for (skip = stars; link.kind != KCTF_K_POINTER || skip--;)
 			link = next_link(dict, link);
@@ -275,6 +275,8 @@ int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, siz
 
 	if (!type.dict)
 		return kctf_text_finish(&text, -EINVAL);
+	if (name && strnlen(name, KCTF_MAX_NAME) == KCTF_MAX_NAME)
+		return kctf_text_finish(&text, -E2BIG);
 	type.dict = kctf_meter_start(&meter, type.dict);
 	kctf_print_specifier(&text, type.dict, type.id);
 	print_stars(&text, type.dict, type.id);

@@ -38,42 +38,74 @@ struct kctf_dict {
 /*
  * Each limit on a dict is modest, but a walk multiplies them: a forward to resolve
  * for every member, at every level, in every step of a path. So a walk runs on a
- * copy of its view that counts all that is read through it, and stops at
- * KCTF_MAX_WORK. A type that outlives the walk must get its own view back.
+ * copy of its view that counts the work done through it, and stops at a limit. A type
+ * that outlives the walk must get its own view back.
+ *
+ * A unit of work is at most about 30 instructions: a record or a hash slot read, a few
+ * bytes of a name compared, or a byte of text written. Dearer steps charge more.
  */
 struct kctf_meter {
 	struct kctf_dict view;
 	u64 work;
+	u32 limit;
 	bool may_sleep;
 };
 
-/* Return: the view to walk in. One walk within another shares its meter. */
+/* For a call that does not sleep. */
+static inline u32 kctf_work_limit(void)
+{
+	return preemptible() ? KCTF_MAX_WORK : KCTF_MAX_ATOMIC_WORK;
+}
+
+/*
+ * One walk within another shares its meter. @dict is NULL in a zeroed type.
+ *
+ * Return: the view to walk in.
+ */
 static inline const struct kctf_dict *kctf_meter_start(struct kctf_meter *meter,
 						       const struct kctf_dict *dict)
 {
-	*meter = (struct kctf_meter) { .view = *dict };
+	if (!dict || dict->meter)
+		return dict;
+	*meter = (struct kctf_meter) { .view = *dict, .limit = kctf_work_limit() };
 	meter->view.meter = meter;
-	return dict->meter ? dict : &meter->view;
+	return &meter->view;
 }
 
 static inline void kctf_dict_charge(const struct kctf_dict *dict, u64 work)
 {
-	if (unlikely(dict->meter))
+	if (dict->meter)
 		dict->meter->work += work;
 }
 
 /* The work of hashing or comparing a name. */
 static inline u32 kctf_name_work(size_t len)
 {
-	return 1 + len / sizeof(u32);
+	return 1 + len / 2;
 }
 
-/* Each turn of a walk asks this, and gives -E2BIG if so. It holds after a kill too. */
+/* The work of a binary search among the types of a layer. */
+#define KCTF_SEARCH_WORK 8
+
+/* Return: negative once the limit has been passed. */
+static inline s64 kctf_work_left(const struct kctf_dict *dict)
+{
+	return dict && dict->meter ? dict->meter->limit - (s64)dict->meter->work : S64_MAX;
+}
+
+/*
+ * Once the work has run out, lookups find nothing and comparisons fail, whatever the
+ * truth. So every result of a metered call goes through this.
+ */
+static inline s64 kctf_unless_spent(const struct kctf_dict *dict, s64 result)
+{
+	return kctf_work_left(dict) < 0 ? -E2BIG : result;
+}
+
+/* Each turn of a long walk asks this, and gives -E2BIG if so. It holds after a kill too. */
 static inline bool kctf_dict_is_spent(const struct kctf_dict *dict)
 {
-	const struct kctf_meter *meter = dict->meter;
-
-	return meter && (meter->work > KCTF_MAX_WORK || (meter->may_sleep && kctf_pause()));
+	return kctf_work_left(dict) < 0 || (dict->meter && dict->meter->may_sleep && kctf_pause());
 }
 
 void kctf_dict_init(struct kctf_dict *dict, const struct kctf_layer *own,

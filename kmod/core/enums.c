@@ -11,7 +11,10 @@ static const struct kctf_constant *constants_of(const struct kctf_dict *dict, u3
 
 static const struct kctf_enum_details *details_of(const struct kctf_dict *dict, u32 id)
 {
-	return kctf_enum_details(kctf_id_layer(dict, id), id & KCTF_ID_INDEX);
+	const struct kctf_layer *layer = kctf_id_layer(dict, id);
+
+	kctf_dict_charge(dict, layer->details.nr_enums ? KCTF_SEARCH_WORK : 1);
+	return kctf_enum_details(layer, id & KCTF_ID_INDEX);
 }
 
 static bool shows_sign(const struct kctf_layer *layer, u32 index)
@@ -107,8 +110,8 @@ int kctf_enum_find(const struct kctf_dict *dict, u32 id, struct kctf_key name,
 	const struct kctf_dict *metered = kctf_meter_start(&meter, dict);
 	u32 i;
 
-	for (i = 0; i < kctf_field_count(dict, id); i++) {
-		if (kctf_key_is(&name, kctf_enum_name(dict, id, i))) {
+	for (i = 0; i < kctf_field_count(metered, id); i++) {
+		if (kctf_key_is(&name, kctf_enum_name(metered, id, i))) {
 			kctf_enum_describe(dict, id, i, found);
 			return 0;
 		}
@@ -122,34 +125,48 @@ int kctf_enum_find(const struct kctf_dict *dict, u32 id, struct kctf_key name,
 static int enum_of(struct kctf_type type, u32 *id)
 {
 	*id = kctf_type_record_id(kctf_type_resolve(type));
-	return type.dict && kctf_id_kind(type.dict, *id) == KCTF_K_ENUM ? 0 : -EINVAL;
+	if (kctf_id_kind(type.dict, *id) == KCTF_K_FORWARD)
+		return kctf_unless_spent(type.dict, -EINVAL);
+	return kctf_id_kind(type.dict, *id) == KCTF_K_ENUM ? 0 : -EINVAL;
 }
 
 int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,
 			 struct kctf_enumerator *found)
 {
+	const struct kctf_dict *dict = type.dict;
+	struct kctf_meter meter;
+	int err;
 	u32 id;
 
-	if (enum_of(type, &id))
-		return -EINVAL;
-	if (iter->position[0] >= kctf_record_count(kctf_id_record(type.dict, id)))
+	type.dict = kctf_meter_start(&meter, dict);
+	err = enum_of(type, &id);
+	if (err)
+		return err;
+	if (iter->position[0] >= kctf_field_count(dict, id))
 		return 0;
-	kctf_enum_describe(type.dict, id, iter->position[0]++, found);
+	kctf_enum_describe(dict, id, iter->position[0]++, found);
 	return 1;
 }
 EXPORT_SYMBOL_GPL(kctf_next_enumerator);
 
 int kctf_enumerator_of(struct kctf_type type, u64 value, struct kctf_enumerator *found)
 {
+	const struct kctf_dict *dict = type.dict;
+	struct kctf_meter meter;
 	u32 id, i;
+	int err;
 
-	if (enum_of(type, &id))
-		return -EINVAL;
-	for (i = 0; i < kctf_record_count(kctf_id_record(type.dict, id)); i++) {
+	type.dict = kctf_meter_start(&meter, dict);
+	err = enum_of(type, &id);
+	if (err)
+		return err;
+	for (i = 0; i < kctf_field_count(type.dict, id); i++) {
 		if (kctf_enum_value(type.dict, id, i) == value) {
-			kctf_enum_describe(type.dict, id, i, found);
+			kctf_enum_describe(dict, id, i, found);
 			return 0;
 		}
+		if (kctf_dict_is_spent(type.dict))
+			return -E2BIG;
 	}
 	return -ENOENT;
 }
@@ -166,7 +183,7 @@ static bool is_flag_set(const struct kctf_dict *dict, u32 id)
 	u32 i, count = kctf_field_count(dict, id), flags = 0;
 	bool is_count = true;
 
-	for (i = 0; i < count; i++) {
+	for (i = 0; i < count && !kctf_dict_is_spent(dict); i++) {
 		u64 value = kctf_enum_value(dict, id, i);
 
 		flags += is_one_bit(value);
@@ -175,7 +192,12 @@ static bool is_flag_set(const struct kctf_dict *dict, u32 id)
 	return 2 * flags > count && (!is_count || flags == count);
 }
 
-/* Prints a constant, or flags as A|B|0x40. @type is resolved. Return: false if neither fits. */
+/*
+ * Prints a constant, or flags as A|B|0x40. @type is resolved. If the work runs out,
+ * the text means nothing.
+ *
+ * Return: false if neither fits.
+ */
 bool kctf_print_enum_value(struct kctf_text *text, struct kctf_type type, u64 value)
 {
 	struct kctf_enumerator exact;
@@ -191,6 +213,8 @@ bool kctf_print_enum_value(struct kctf_text *text, struct kctf_type type, u64 va
 	for (i = 0; i < kctf_field_count(type.dict, type.id); i++) {
 		u64 flag = kctf_enum_value(type.dict, type.id, i);
 
+		if (kctf_print_must_stop(text, type.dict))
+			return true;
 		if (!is_one_bit(flag) || !(rest & flag))
 			continue;
 		if (rest != value)

@@ -98,6 +98,8 @@ static bool probe_fields(const struct kctf_dict *dict, struct kctf_cursor *at,
 			return true;
 		}
 		kctf_dict_charge(dict, kctf_name_work(key->len));
+		if (kctf_work_left(dict) < 0)
+			break;
 	}
 	return false;
 }
@@ -112,14 +114,19 @@ bool kctf_field_find_own(const struct kctf_dict *dict, struct kctf_cursor *at,
 
 	if (is_large(record))
 		return probe_fields(dict, at, key);
-	kctf_dict_charge(dict, kctf_record_count(record) * kctf_name_work(key->len));
+	kctf_dict_charge(dict, kctf_record_count(record));
 	for (i = 0; i < kctf_record_count(record); i++) {
 		const char *name = layer->strings + kctf_record_field(record, i)->name;
 
-		if (*name == *key->text && kctf_key_is(key, name)) {
+		if (*name != *key->text)
+			continue;
+		if (kctf_key_is(key, name)) {
 			at->position = i;
 			return true;
 		}
+		kctf_dict_charge(dict, kctf_name_work(key->len));
+		if (kctf_work_left(dict) < 0)
+			break;
 	}
 	return false;
 }

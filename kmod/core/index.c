@@ -105,6 +105,7 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 		last_namesake->has_namesake = true;
 	added.tag = kctf_key_tag(&key);
 	*slot = added;
+	index->block_has_definition[(slot - index->slots) / KCTF_SLOTS_PER_BLOCK] |= !added.is_forward;
 	return 0;
 }
 
@@ -200,15 +201,17 @@ static int add_symbol(struct builder *builder, u32 index)
 static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
 	struct kctf_index *index = &builder->layer->names[namespace];
+	u32 room_for_blocks = nr_slots / KCTF_SLOTS_PER_BLOCK / sizeof(*index->slots) + 1;
 
 	builder->index = index;
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	index->slots = kctf_table_alloc(nr_slots + 1, sizeof(*index->slots));
+	index->slots = kctf_table_alloc(nr_slots + 1 + room_for_blocks, sizeof(*index->slots));
 	if (!index->slots)
 		return kctf_no_memory(builder->error);
 	index->nr_slots = nr_slots + 1;
+	index->block_has_definition = (bool *)(index->slots + index->nr_slots);
 	return 0;
 }
 
@@ -273,6 +276,8 @@ int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
 	builder->error = error;
 	kctf_dict_init(&builder->meter.view, layer, NULL, NULL);
 	builder->meter.view.meter = &builder->meter;
+	/* spend() enforces the budget. */
+	builder->meter.limit = U32_MAX;
 	err = fill_indexes(builder);
 	kctf_free(builder);
 	return err;

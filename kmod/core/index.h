@@ -49,8 +49,12 @@ struct kctf_slot {
 	u64 has_namesake : 1;	/* a later slot bears the same name */
 };
 
+/* Iteration skips blocks of this many slots that hold no definition. */
+#define KCTF_SLOTS_PER_BLOCK 4096
+
 struct kctf_index {
 	struct kctf_slot *slots;
+	bool *block_has_definition;	/* in the same allocation */
 	u32 nr_slots;
 };
 
@@ -130,15 +134,23 @@ static inline bool kctf_slot_bears(const struct kctf_slot *slot,
 	return slot->tag == kctf_key_tag(key) && kctf_key_is(key, strings + slot->name);
 }
 
-/* Return: the first slot from @slot on that bears @key, or else is empty. */
+/*
+ * A crafted table can be one long run, so each slot takes @cost from *@work_left.
+ *
+ * Return: the first slot from @slot on that bears @key, or else is empty; NULL if the
+ * work ran out first.
+ */
 static inline const struct kctf_slot *kctf_index_probe(const struct kctf_index *index,
 						       const struct kctf_slot *slot,
 						       const char *strings,
-						       const struct kctf_key *key)
+						       const struct kctf_key *key, u32 cost,
+						       s64 *work_left)
 {
-	while (slot->name && !kctf_slot_bears(slot, strings, key))
-		slot = kctf_index_step(index, slot);
-	return slot;
+	for (; (*work_left -= cost) >= 0; slot = kctf_index_step(index, slot)) {
+		if (!slot->name || kctf_slot_bears(slot, strings, key))
+			return slot;
+	}
+	return NULL;
 }
 
 #endif /* KCTF_INDEX_H */

@@ -73,10 +73,15 @@ EXPORT_SYMBOL_GPL(kctf_type_target);
 
 int kctf_type_encoding(struct kctf_type type)
 {
-	u32 id = kctf_type_record_id(kctf_type_resolve(type));
-	const struct kctf_record *record = kctf_id_record(type.dict, id);
-	u32 format;
+	const struct kctf_record *record;
+	struct kctf_meter meter;
+	u32 id, format;
 
+	type.dict = kctf_meter_start(&meter, type.dict);
+	id = kctf_type_record_id(kctf_type_resolve(type));
+	record = kctf_id_record(type.dict, id);
+	if (kctf_record_kind(record) == KCTF_K_FORWARD)
+		return kctf_unless_spent(type.dict, -EINVAL);
 	if (kctf_record_kind(record) == KCTF_K_ENUM)
 		return kctf_enum_is_signed(type.dict, id) ? KCTF_SIGNED : 0;
 	if (kctf_record_kind(record) != KCTF_K_INTEGER || !record->size)
@@ -119,9 +124,15 @@ struct kctf_bytes kctf_parameter_names(struct kctf_type function)
 				      symbol_index(function));
 }
 
+/* No forward stands for a function, so none need be resolved. */
+static u32 prototype_of(struct kctf_type function)
+{
+	return kctf_id_unalias(function.dict, kctf_type_record_id(function));
+}
+
 int kctf_function_arity(struct kctf_type function, bool *is_variadic)
 {
-	u32 id = kctf_type_record_id(kctf_type_resolve(function));
+	u32 id = prototype_of(function);
 	const struct kctf_record *record = kctf_id_record(function.dict, id);
 	const u32 *parameters = kctf_record_data(record);
 	u32 count = kctf_record_count(record);
@@ -136,24 +147,43 @@ int kctf_function_arity(struct kctf_type function, bool *is_variadic)
 }
 EXPORT_SYMBOL_GPL(kctf_function_arity);
 
+/* Return: the name, which is empty if it is not known; NULL if the work ran out. */
+static noinline_for_stack const char *parameter_name(struct kctf_type function, unsigned int index)
+{
+	struct kctf_bytes names = kctf_parameter_names(function);
+	struct kctf_meter meter;
+	const struct kctf_dict *dict = kctf_meter_start(&meter, function.dict);
+
+	for (; index && names.size; index--) {
+		size_t before = names.size;
+
+		kctf_next_parameter(&names);
+		kctf_dict_charge(dict, 1 + kctf_name_work(before - names.size));
+		if (kctf_dict_is_spent(dict))
+			return NULL;
+	}
+	return kctf_next_parameter(&names);
+}
+
 int kctf_function_param(struct kctf_type function, unsigned int index, struct kctf_type *type,
 			const char **name)
 {
-	struct kctf_bytes names = kctf_parameter_names(function);
 	int arity = kctf_function_arity(function, NULL);
-	u32 id = kctf_type_resolve(function).id;
+	u32 id = prototype_of(function);
 	const u32 *parameters = kctf_record_data(kctf_id_record(function.dict, id));
 
 	if (arity < 0)
 		return arity;
 	if (index >= (unsigned int)arity)
 		return -ERANGE;
-	*type = unsliced(function.dict, kctf_id_follow(id, parameters[index]));
 	if (name) {
-		do
-			*name = kctf_next_parameter(&names);
-		while (index--);
+		const char *found = parameter_name(function, index);
+
+		if (!found)
+			return -E2BIG;
+		*name = found;
 	}
+	*type = unsliced(function.dict, kctf_id_follow(id, parameters[index]));
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_function_param);

@@ -33,21 +33,23 @@ static bool descend(const struct kctf_dict *dict, u32 id, const struct kctf_iter
 
 int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_member *member)
 {
-	u32 root = kctf_type_record_id(kctf_type_resolve(type));
 	struct kctf_placement placement;
 	const struct kctf_dict *dict;
+	struct kctf_member found;
 	struct kctf_meter meter;
 	struct kctf_cursor at;
 	u64 base;
+	u32 root;
 
 	if (!type.dict)
 		return -EINVAL;
 	dict = kctf_meter_start(&meter, type.dict);
+	root = kctf_type_resolve(kctf_type_of(dict, kctf_type_record_id(type))).id;
 	if (kctf_id_kind(dict, root) == KCTF_K_FORWARD)
-		return -ENODATA;
+		return kctf_unless_spent(dict, -ENODATA);
 	for (;;) {
 		if (!descend(dict, root, iter, &at, &base))
-			return -EINVAL;
+			return kctf_unless_spent(dict, -EINVAL);
 		if (kctf_dict_is_spent(dict))
 			return -E2BIG;
 		if (at.position >= kctf_field_count(dict, at.id)) {
@@ -65,7 +67,11 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 		iter->position[++iter->depth] = 0;
 	}
 
-	kctf_field_describe(type.dict, at, &placement, member);
+	kctf_field_describe(dict, at, &placement, &found);
+	if (kctf_work_left(dict) < 0)
+		return -E2BIG;
+	*member = found;
+	member->type.dict = type.dict;
 	member->bit_offset += base;
 	iter->position[iter->depth]++;
 	return 1;
@@ -81,9 +87,12 @@ static const struct kctf_slot *next_slot(const struct kctf_dict *dict, struct kc
 			&dict->layers[dict->nearest[iter->depth]]->names[namespace];
 
 		while (iter->position[0] < index->nr_slots) {
+			u32 block = iter->position[0] / KCTF_SLOTS_PER_BLOCK;
 			const struct kctf_slot *slot = &index->slots[iter->position[0]++];
 
-			if (slot->name && !slot->is_forward)
+			if (!index->block_has_definition[block])
+				iter->position[0] = (block + 1) * KCTF_SLOTS_PER_BLOCK;
+			else if (slot->name && !slot->is_forward)
 				return slot;
 		}
 	}

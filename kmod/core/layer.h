@@ -115,7 +115,7 @@ static inline u32 kctf_layer_own_index(const struct kctf_layer *layer, u32 id)
 }
 
 /*
- * The work that filling a hash table may take. Real dicts need about one step for
+ * The work that filling a hash table may take. Real dicts need about two units for
  * each word; the rest is slack. It stops one that was built to be quadratic.
  */
 static inline s64 kctf_layer_budget(const struct kctf_layer *layer)
@@ -123,7 +123,7 @@ static inline s64 kctf_layer_budget(const struct kctf_layer *layer)
 	u64 words = layer->nr_type_words + layer->strings_size / sizeof(u32) +
 		    layer->nr_symbols * KCTF_WORDS(struct kctf_symbol);
 
-	return 16 * words + KCTF_MAX_WORK;
+	return 32 * words + KCTF_MAX_WORK;
 }
 
 #endif /* KCTF_LAYER_H */

@@ -109,7 +109,8 @@ int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
 	if (!type.dict)
 		return -ENODATA;
 	*makeup = (struct kctf_makeup) { .align = type.pointers ? type.dict->pointer_size : 0 };
-	return walk(kctf_meter_start(&meter, type.dict), type.id, makeup);
+	type.dict = kctf_meter_start(&meter, type.dict);
+	return kctf_unless_spent(type.dict, walk(type.dict, type.id, makeup));
 }
 
 int kctf_type_align(struct kctf_type type)

@@ -12,15 +12,14 @@ static const struct kctf_slot *next_bearer(const struct kctf_dict *dict, enum kc
 	const struct kctf_layer *layer = dict->layers[place];
 	const struct kctf_index *index = kctf_index_for(layer, classes);
 	const struct kctf_slot *start, *slot;
-	u64 passed;
+	s64 allowed = kctf_work_left(dict), left = allowed;
 
 	if (previous ? !previous->has_namesake : !index->nr_slots)
 		return NULL;
 	start = previous ? kctf_index_step(index, previous) : kctf_index_home(index, key);
-	slot = kctf_index_probe(index, start, layer->strings, key);
-	passed = slot - start + (slot < start ? index->nr_slots : 0);
-	kctf_dict_charge(dict, (passed + 1) * kctf_name_work(key->len));
-	return slot->name ? slot : NULL;
+	slot = kctf_index_probe(index, start, layer->strings, key, 2 + kctf_name_work(key->len), &left);
+	kctf_dict_charge(dict, allowed - left);
+	return slot && slot->name ? slot : NULL;
 }
 
 static bool slot_is(const struct kctf_slot *slot, unsigned int classes, bool forward)
@@ -53,7 +52,7 @@ static bool match_in_layer(struct kctf_match *match, enum kctf_place place,
 		if (slot_is(slot, match->rivals, forward) && !match->count++)
 			match->slot = slot;
 	}
-	return true;
+	return match->count;
 }
 
 static bool match_in_view(struct kctf_match *match, unsigned int classes, bool forward)
@@ -67,15 +66,19 @@ static bool match_in_view(struct kctf_match *match, unsigned int classes, bool f
 	return false;
 }
 
-/* Return: false if the current definition is the last, or was picked by number. */
+/* Return: false if this definition is the last or was picked by number, or the work ran out. */
 bool kctf_match_next(struct kctf_match *match)
 {
+	const struct kctf_slot *slot = match->slot;
+
 	if (match->is_picked || match->number == match->count)
 		return false;
-	do
-		match->slot = next_bearer(match->dict, match->place, match->rivals, &match->key,
-					  match->slot);
-	while (!slot_is(match->slot, match->rivals, false));
+	do {
+		slot = next_bearer(match->dict, match->place, match->rivals, &match->key, slot);
+		if (!slot)
+			return false;
+	} while (!slot_is(slot, match->rivals, false));
+	match->slot = slot;
 	match->number++;
 	return true;
 }
@@ -104,8 +107,10 @@ static int match_numbered(struct kctf_match *match, unsigned int classes)
 	if (!number || !match_in_view(match, classes, false) ||
 	    match->count == 1 || number > match->count)
 		return -ENOENT;
-	while (match->number < number)
-		kctf_match_next(match);
+	while (match->number < number) {
+		if (!kctf_match_next(match))
+			return -E2BIG;
+	}
 	match->is_picked = true;
 	return slot_is(match->slot, classes, false) ? 0 : -ENOENT;
 }
@@ -114,7 +119,7 @@ static int match_numbered(struct kctf_match *match, unsigned int classes)
  * @classes is a mask within one namespace. A definition in any layer goes before
  * a forward in a nearer one.
  *
- * Return: 0, even if the name is ambiguous, or -ENOENT.
+ * Return: 0, even if the name is ambiguous; -ENOENT; or -E2BIG.
  */
 int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
 		     unsigned int classes, struct kctf_match *match)
@@ -122,8 +127,8 @@ int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
 	*match = (struct kctf_match) { .dict = dict, .key = *key };
 	if (match_in_view(match, classes, false) ||
 	    (classes & KCTF_ANY_TYPE && match_in_view(match, classes, true)))
-		return 0;
-	return match_numbered(match, classes);
+		return kctf_unless_spent(dict, 0);
+	return kctf_unless_spent(dict, match_numbered(match, classes));
 }
 
 int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
@@ -137,9 +142,9 @@ int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
 
 		match->key = kctf_key_of_string(layer->strings + layer->spellings[spelling]);
 		if (match_in_layer(match, dict->nearest[i], BIT(KCTF_CLASS_BASE), false))
-			return 0;
+			return kctf_unless_spent(dict, 0);
 	}
-	return -ENOENT;
+	return kctf_unless_spent(dict, -ENOENT);
 }
 
 /* Return: the current type, or the type of the current symbol. */
@@ -165,32 +170,40 @@ struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_pla
 	};
 }
 
-/* Return: the view's one definition of @forward, or else @forward. */
-u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
+/* Return: the view's one definition of @forward's tag, or 0. */
+static noinline_for_stack u32 sole_definition(const struct kctf_dict *dict, u32 forward)
 {
 	unsigned int class = BIT(kctf_class_of_record(kctf_id_record(dict, forward)));
 	struct kctf_match match = {
 		.dict = dict,
 		.key = kctf_key_of_string(kctf_id_name(dict, forward)),
 	};
-	struct kctf_comparison comparison = { dict, dict, KCTF_MAX_FORWARD_STEPS };
+	struct kctf_comparison comparison = { dict, dict, KCTF_MAX_NAME_STEPS };
 	u32 definition = 0;
 	unsigned int i;
 
-	kctf_dict_charge(dict, kctf_name_work(match.key.len));
-	if (dict->lacks_vmlinux)
-		return forward;
+	kctf_dict_charge(dict, KCTF_SEARCH_WORK + kctf_name_work(match.key.len));
 	for (i = 0; i < dict->nr_layers; i++) {
 		if (!match_in_layer(&match, dict->nearest[i], class, false))
 			continue;
 		if (match.count > 1)
-			return forward;
+			return 0;
 		if (!definition)
 			definition = kctf_match_type(&match);
 		else if (!kctf_ids_identical(&comparison, definition, kctf_match_type(&match)))
-			return forward;
+			return 0;
 	}
-	return definition ?: forward;
+	return kctf_work_left(dict) < 0 ? 0 : definition;
+}
+
+/* Return: the view's one definition of @forward, or else @forward. */
+u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
+{
+	struct kctf_meter meter;
+
+	if (dict->lacks_vmlinux || kctf_work_left(dict) < 0)
+		return forward;
+	return sole_definition(kctf_meter_start(&meter, dict), forward) ?: forward;
 }
 
 /* Whether @slot is where a lookup of its name and class first lands. */

@@ -8,6 +8,8 @@
 /* Between an ambiguous name and the number of one of its definitions. */
 #define KCTF_NUMBER_MARK "___"
 
+#define KCTF_SHORT_CUT_WORK 2048
+
 /* The definitions of a name in the nearest layer that has any. */
 struct kctf_match {
 	const struct kctf_dict *dict;
@@ -44,6 +46,8 @@ static inline const struct kctf_index *kctf_index_for(const struct kctf_layer *l
  * The usual case of kctf_names_match(), in one probe of each layer: the first to have
  * the name has it once, as a definition in @classes.
  *
+ * It needs no meter, since it gives up after little work.
+ *
  * Return: its slot, or else NULL. *@place is KCTF_NR_PLACES if no layer has the name.
  */
 static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct kctf_dict *dict,
@@ -51,6 +55,7 @@ static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct
 								    unsigned int classes,
 								    enum kctf_place *place)
 {
+	s64 work_left = KCTF_SHORT_CUT_WORK;
 	unsigned int i;
 
 	for (i = 0; i < dict->nr_layers; i++) {
@@ -60,12 +65,13 @@ static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct
 
 		if (!index->nr_slots)
 			continue;
-		slot = kctf_index_probe(index, kctf_index_home(index, key), layer->strings, key);
-		if (!slot->name)
+		slot = kctf_index_probe(index, kctf_index_home(index, key), layer->strings, key,
+					kctf_name_work(key->len), &work_left);
+		if (slot && !slot->name)
 			continue;
 		*place = dict->nearest[i];
-		return !slot->has_namesake && !slot->is_forward && BIT(slot->class) & classes ?
-		       slot : NULL;
+		return slot && !slot->has_namesake && !slot->is_forward &&
+		       BIT(slot->class) & classes ? slot : NULL;
 	}
 	*place = KCTF_NR_PLACES;
 	return NULL;

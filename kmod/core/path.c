@@ -141,6 +141,7 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 		    struct kctf_member *member)
 {
 	struct walker walker = { .at = { .type = type, .name = "" } };
+	const char *start = scan->next;
 	struct kctf_meter meter;
 	bool needs_dot = false;
 
@@ -151,10 +152,10 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 
 		if (err)
 			return err;
-		if (kctf_dict_is_spent(walker.at.type.dict))
-			return kctf_scan_fail(scan, -E2BIG, step.text, KCTF_TOO_COMPLEX);
 		err = step.is_subscript ? enter_element(&walker, scan, &step) :
 					  enter_member(&walker, scan, &step);
+		if (kctf_dict_is_spent(walker.at.type.dict))
+			return kctf_scan_fail(scan, -E2BIG, step.text, KCTF_TOO_COMPLEX);
 		if (err)
 			return kctf_query_prefer_syntax_error(scan, err);
 		needs_dot = true;
@@ -165,6 +166,8 @@ int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
 
 		walker.at.bit_size = size < 0 ? 0 : size * 8;
 	}
+	if (kctf_work_left(walker.at.type.dict) < 0)
+		return kctf_scan_fail(scan, -E2BIG, kctf_scan_since(scan, start), KCTF_TOO_COMPLEX);
 	*member = walker.at;
 	member->type.dict = type.dict;
 	return 0;
@@ -195,11 +198,23 @@ static bool find_own_member(struct kctf_type type, const char *path, struct kctf
 int kctf_find_member(struct kctf_type type, const char *path,
 		     struct kctf_member *member)
 {
+	const struct kctf_dict *dict = type.dict;
+	struct kctf_member found;
+	struct kctf_meter meter;
 	struct kctf_scan scan;
-	int err = type.dict ? kctf_scan_start(&scan, path) : -EINVAL;
+	int err = dict ? kctf_scan_start(&scan, path) : -EINVAL;
 
-	if (err || find_own_member(type, scan.next, member))
+	if (err)
 		return err;
-	return kctf_query_path(type, &scan, member);
+	type.dict = kctf_meter_start(&meter, dict);
+	if (find_own_member(type, scan.next, &found))
+		err = kctf_unless_spent(type.dict, 0);
+	else
+		err = kctf_query_path(type, &scan, &found);
+	if (err)
+		return err;
+	*member = found;
+	member->type.dict = dict;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_member);

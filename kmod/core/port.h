@@ -15,6 +15,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 #include <linux/overflow.h>
+#include <linux/preempt.h>
 #include <linux/prefetch.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -86,6 +87,7 @@ typedef __s64 s64;
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
 #define fatal_signal_pending(task) false
+#define preemptible() true
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define prefetch __builtin_prefetch

@@ -14,8 +14,10 @@ struct kctf_label {
 };
 
 /* Printers poll this: a few records can spell out an endless type. */
-static inline bool kctf_print_must_stop(const struct kctf_text *text, const struct kctf_dict *dict)
+static inline bool kctf_print_must_stop(struct kctf_text *text, const struct kctf_dict *dict)
 {
+	kctf_dict_charge(dict, text->work);
+	text->work = 0;
 	return kctf_text_is_too_long(text) || kctf_dict_is_spent(dict);
 }
 

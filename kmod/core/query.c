@@ -142,6 +142,8 @@ int kctf_query_name_failed(struct kctf_scan *scan, int err, struct kctf_span nam
 		if (classes == BIT(class) && missing[class])
 			problem = missing[class];
 	}
+	if (err == -E2BIG)
+		problem = "the name is too costly to look up";
 	kctf_scan_fail(scan, err, name, err == -ENOTUNIQ ? "ambiguous name" : problem);
 	scan->classes = classes;
 	return err;
@@ -179,17 +181,20 @@ int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
 static noinline_for_stack int parse_and_find_type(const struct kctf_dict *dict, const char *name,
 						  struct kctf_type *type)
 {
+	struct kctf_meter meter;
 	struct kctf_type found;
 	struct kctf_scan scan;
 	int err;
 
 	err = kctf_scan_start(&scan, name) ?:
-	      kctf_query_type(dict, &scan, KCTF_ANY_TYPE, &found);
+	      kctf_query_type(kctf_meter_start(&meter, dict), &scan, KCTF_ANY_TYPE, &found);
 	if (!err || err == -ENOENT || err == -ENOTUNIQ)
 		err = kctf_scan_end(&scan) ?: err;
-	if (!err)
-		*type = found;
-	return err;
+	if (err)
+		return err;
+	*type = found;
+	type->dict = dict;
+	return 0;
 }
 
 /* Nearly every query is "NAME" or "struct NAME", which needs no parsing. */
@@ -221,12 +226,26 @@ int kctf_find_type(const struct kctf_dict *dict, const char *name,
 }
 EXPORT_SYMBOL_GPL(kctf_find_type);
 
+static noinline_for_stack int match_symbol(const struct kctf_dict *dict, const struct kctf_key *key,
+					   struct kctf_type *type)
+{
+	struct kctf_meter meter;
+	struct kctf_match match;
+	int err = kctf_names_match(kctf_meter_start(&meter, dict), key, KCTF_ANY_SYMBOL, &match);
+
+	if (err)
+		return err;
+	if (kctf_match_is_ambiguous(&match))
+		return -ENOTUNIQ;
+	*type = kctf_type_of_symbol(dict, match.place, match.slot->item);
+	return 0;
+}
+
 int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 		     struct kctf_type *type)
 {
 	size_t len = name ? strnlen(name, KCTF_MAX_QUERY) : 0;
 	const struct kctf_slot *slot;
-	struct kctf_match match;
 	enum kctf_place place;
 	struct kctf_key key;
 
@@ -236,14 +255,8 @@ int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 		return -E2BIG;
 	key = kctf_key_of(name, len);
 	slot = kctf_names_find_sole(dict, &key, KCTF_ANY_SYMBOL, &place);
-	if (!slot) {
-		if (kctf_names_match(dict, &key, KCTF_ANY_SYMBOL, &match))
-			return -ENOENT;
-		if (kctf_match_is_ambiguous(&match))
-			return -ENOTUNIQ;
-		slot = match.slot;
-		place = match.place;
-	}
+	if (!slot)
+		return match_symbol(dict, &key, type);
 	*type = kctf_type_of_symbol(dict, place, slot->item);
 	return 0;
 }
@@ -323,8 +336,18 @@ int kctf_query_enumerator(const struct kctf_dict *dict, struct kctf_scan *scan,
 int kctf_find_enumerator(const struct kctf_dict *dict, const char *name,
 			 struct kctf_enumerator *found)
 {
+	struct kctf_enumerator enumerator;
+	struct kctf_meter meter;
+	const struct kctf_dict *metered = kctf_meter_start(&meter, dict);
 	struct kctf_scan scan;
+	int err = kctf_scan_start(&scan, name);
 
-	return kctf_scan_start(&scan, name) ?: kctf_query_enumerator(dict, &scan, found);
+	if (!err)
+		err = kctf_unless_spent(metered, kctf_query_enumerator(metered, &scan, &enumerator));
+	if (err)
+		return err;
+	*found = enumerator;
+	found->type.dict = dict;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_enumerator);

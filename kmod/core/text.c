@@ -2,13 +2,16 @@
 
 #include "text.h"
 
-#define TAB_WIDTH 8
+#define TAB_WIDTH	8
+/* Of one call of vsnprintf(). */
+#define FORMAT_WORK	16
 
 void kctf_text_char(struct kctf_text *text, char c)
 {
 	if (text->len - text->skip < text->size)
 		text->buffer[text->len - text->skip] = c;
 	text->len++;
+	text->work++;
 	text->last = c;
 
 	if (c == '\n')
@@ -34,6 +37,7 @@ void kctf_text_format(struct kctf_text *text, const char *fmt, ...)
 	va_start(args, fmt);
 	vsnprintf(piece, sizeof(piece), fmt, args);
 	va_end(args);
+	text->work += FORMAT_WORK;
 	kctf_text_add(text, piece);
 }
 
@@ -43,6 +47,15 @@ void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed)
 		kctf_text_format(text, "%lld", (s64)value);
 	else
 		kctf_text_format(text, "%llu", value);
+}
+
+/* As "%02x", at a tenth of the cost. */
+void kctf_text_hex_byte(struct kctf_text *text, u8 byte)
+{
+	static const char digits[] = "0123456789abcdef";
+
+	kctf_text_char(text, digits[byte >> 4]);
+	kctf_text_char(text, digits[byte & 0xf]);
 }
 
 static bool is_plain(u8 c)
@@ -59,6 +72,10 @@ static size_t letter_length(const u8 *bytes)
 	/* 0xc2 leads the C1 controls, and 0xe2 the marks that reorder text. */
 	if (bytes[0] <= 0xc2 || bytes[0] == 0xe2 || bytes[0] > 0xf4)
 		return 0;
+	/* Overlong forms, surrogates and numbers past U+10FFFF are not UTF-8. */
+	if ((bytes[0] == 0xe0 && bytes[1] < 0xa0) || (bytes[0] == 0xed && bytes[1] > 0x9f) ||
+	    (bytes[0] == 0xf0 && bytes[1] < 0x90) || (bytes[0] == 0xf4 && bytes[1] > 0x8f))
+		return 0;
 	for (i = 1; i < len; i++) {
 		if ((bytes[i] & 0xc0) != 0x80)
 			return 0;
@@ -74,8 +91,11 @@ void kctf_text_name(struct kctf_text *text, const char *name)
 	while (*next) {
 		size_t len = is_plain(*next) ? 1 : letter_length(next);
 
-		if (!len)
-			kctf_text_format(text, "\\x%02x", *next++);
+		text->work++;
+		if (!len) {
+			kctf_text_add(text, "\\x");
+			kctf_text_hex_byte(text, *next++);
+		}
 		while (len--)
 			kctf_text_char(text, *next++);
 	}

@@ -11,6 +11,7 @@ struct kctf_text {
 	size_t size;
 	size_t skip;		/* bytes to count before the first that is kept */
 	size_t len;
+	u32 work;		/* of writing, since it was last charged to a meter */
 	unsigned int column;
 	char last;
 };
@@ -20,6 +21,7 @@ void kctf_text_add(struct kctf_text *text, const char *string);
 void kctf_text_name(struct kctf_text *text, const char *name);
 __printf(2, 3)
 void kctf_text_format(struct kctf_text *text, const char *fmt, ...);
+void kctf_text_hex_byte(struct kctf_text *text, u8 byte);
 void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed);
 
 /* For a caller's buffer, which gets a terminator too. */

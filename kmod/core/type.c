@@ -119,11 +119,15 @@ bool kctf_type_enter_array(struct kctf_type *type, u64 *length)
 
 s64 kctf_type_size(struct kctf_type type)
 {
+	struct kctf_meter meter;
 	s64 size;
 
 	if (!type.dict)
 		return -EINVAL;
+	type.dict = kctf_meter_start(&meter, type.dict);
 	size = type.pointers ? type.dict->pointer_size : kctf_id_size(type.dict, type.id);
+	if (size == -ENODATA)
+		return kctf_unless_spent(type.dict, size);
 	while (type.rank)
 		size = scale_size(size, take_dimension(&type));
 	return size;

@@ -59,6 +59,14 @@ static inline u32 kctf_type_record_id(struct kctf_type type)
 	return kctf_type_is_derived(&type) ? 0 : type.id;
 }
 
+/* GCC records no members for a union that has the transparent_union attribute. */
+static inline bool kctf_type_is_opaque_union(struct kctf_type resolved)
+{
+	const struct kctf_record *record = kctf_id_record(resolved.dict, kctf_type_record_id(resolved));
+
+	return kctf_record_kind(record) == KCTF_K_UNION && !kctf_record_count(record) && record->size;
+}
+
 /* What a walk of everything that a type holds by value finds. */
 struct kctf_makeup {
 	u8 align;

@@ -27,6 +27,11 @@ void kctf_dict_put(struct kctf_dict *dict)
 	assert(dicts_held-- > 0);
 }
 
+u32 kctf_module_symtab_size(const char *name)
+{
+	return 1000;
+}
+
 void *kzalloc(size_t size, int flags)
 {
 	return calloc(1, size);

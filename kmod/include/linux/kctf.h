@@ -26,6 +26,8 @@
  *
  * "Any context" below includes hard IRQs, NMIs and kprobe handlers. Such a function
  * takes no lock, allocates nothing, does not recurse, and uses a small bounded stack.
+ * Where the caller cannot be preempted, it ends within 5 million instructions, and
+ * gives -E2BIG if that was too few.
  */
 
 struct kctf_accessor;
@@ -158,7 +160,7 @@ int kctf_find_member(struct kctf_type type, const char *path,
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The size in bytes; -ENODATA for void, a function or an incomplete
- * type; -ERANGE if the size in bits does not fit an s64.
+ * type; -ERANGE if the size in bits does not fit an s64; or -E2BIG.
  */
 s64 kctf_type_size(struct kctf_type type);
 
@@ -261,7 +263,8 @@ int kctf_type_align(struct kctf_type type);
  * @type: The type, or a typedef of it.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: A mask of KCTF_SIGNED, KCTF_CHAR and KCTF_BOOL; -EINVAL for other types.
+ * Return: A mask of KCTF_SIGNED, KCTF_CHAR and KCTF_BOOL; -EINVAL for other types;
+ * or -E2BIG.
  */
 int kctf_type_encoding(struct kctf_type type);
 
@@ -270,7 +273,8 @@ int kctf_type_encoding(struct kctf_type type);
  * @type: The type.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: The type underneath; a forward only if it has no single definition.
+ * Return: The type underneath; a forward only if it has no single definition, or if
+ * finding that is past the limit on work.
  */
 struct kctf_type kctf_type_resolve(struct kctf_type type);
 
@@ -292,7 +296,7 @@ int kctf_type_target(struct kctf_type type, struct kctf_type *target);
  * Typedefs and qualifiers make no difference, except within members and parameters.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: Whether they are the same.
+ * Return: Whether they are known to be the same; false also past the limit on work.
  */
 bool kctf_types_same(struct kctf_type a, struct kctf_type b);
 
@@ -333,7 +337,7 @@ int kctf_function_arity(struct kctf_type function, bool *is_variadic);
  *	a symbol, in an archive that was made from BTF.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 0, -ERANGE, or -EINVAL for other types.
+ * Return: 0, -ERANGE, -E2BIG, or -EINVAL for other types.
  */
 int kctf_function_param(struct kctf_type function, unsigned int index, struct kctf_type *type,
 			const char **name);
@@ -345,7 +349,7 @@ int kctf_function_param(struct kctf_type function, unsigned int index, struct kc
  * @found: Receives the constant.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 0, -ENOENT, or -EINVAL for other types.
+ * Return: 0, -ENOENT, -E2BIG, or -EINVAL for other types.
  */
 int kctf_enumerator_of(struct kctf_type type, u64 value, struct kctf_enumerator *found);
 
@@ -391,7 +395,7 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
  * @found: Receives the next constant.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 1 for a constant, 0 at the end, or -EINVAL for other types.
+ * Return: 1 for a constant, 0 at the end, -E2BIG, or -EINVAL for other types.
  */
 int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,
 			 struct kctf_enumerator *found);
@@ -498,7 +502,7 @@ int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value);
  * @size: Of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: The object's size; -EFAULT; -ENOSPC if it does not fit; -ENODATA; or
+ * Return: The object's size; -EFAULT; -ENOSPC if it does not fit; -ENODATA; -E2BIG; or
  * -EINVAL if the expression has no address, as a bit-field or a cast has none.
  */
 ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *buffer, size_t size);
@@ -547,6 +551,9 @@ struct kctf_format {
  * Only pointers to char are followed. A part that cannot be read is ``<fault>``.
  * Addresses that are kept in integers are not hidden, so the text is only for root.
  *
+ * If the limit on work is met once @buffer is full, the call succeeds, and its result,
+ * which is @size or more, says only that the text was cut short.
+ *
  * Context: Any context; lock-free and allocation-free.
  * Return: The length of the whole text; -EFAULT if the first byte cannot be read;
  * -ENODATA; or -E2BIG.
@@ -577,6 +584,8 @@ struct kctf_arg {
 	/* private: */
 	u32 offset;
 	u8 place;
+	u8 scalar_bits;
+	bool is_signed;
 };
 
 /**
@@ -601,6 +610,17 @@ struct kctf_arg_copy {
  */
 int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char *which,
 		  struct kctf_arg *arg);
+
+/**
+ * kctf_explain_arg() - tell why an argument cannot be located
+ * @dict: As for kctf_find_arg().
+ * @function: Likewise.
+ * @which: Likewise.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: A constant phrase, such as "no such parameter"; NULL if it can be located.
+ */
+const char *kctf_explain_arg(const struct kctf_dict *dict, const char *function, const char *which);
 
 /**
  * kctf_arg_read() - fetch an argument, as the root for an accessor
