@@ -2,12 +2,12 @@
 
 obj-m += kctf.o
 
-kctf-glue := main answer_file arguments compile ctffs file identity read registry \
-	rescan source symbols sysfs value
-kctf-core := answer archive arrays build_id chains compare cover declare \
+kctf-glue := main answer_file arguments compile ctffs file identity installed_file \
+	read registry rescan source symbols sysfs value
+kctf-core := answer archive arrays build_id chains choice compare cover declare \
 	decode define details dialect dict elf_file enums error fields index \
-	inflate inspect iterate layer makeup names path pause query scan spelling \
-	text type validate
+	inflate inspect iterate layer makeup names path pause query scan sharing \
+	spelling text type validate
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
 KCTF_DIALECTS ?= all

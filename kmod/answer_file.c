@@ -13,8 +13,9 @@
 #include "answer_file.h"
 #include "core/answer.h"
 #include "registry.h"
+#include "symbols.h"
 
-/* The most that one read gives, and that a reader stuck in a page fault can hold. */
+/* The most that a reader stuck in a page fault can hold. */
 #define MAX_WINDOW ((size_t)SZ_64K)
 
 struct open_answer {
@@ -34,14 +35,17 @@ int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text)
 {
 	const struct dentry *directory = dentry->d_parent;
 	struct kctf_dict *dict = kctf_module_get(d_inode(directory)->i_private);
+	const struct kctf_question *question = directory->d_fsdata;
 	struct kctf_scan scan;
 	int err;
 
 	if (IS_ERR(dict))
 		return PTR_ERR(dict);
-	err = kctf_answer(directory->d_fsdata, dict, dentry->d_name.name, &scan, text);
+	err = kctf_answer(question, dict, dentry->d_name.name, &scan, text);
+	if (!err && question->is_listable && BIT(question->class) & KCTF_ANY_SYMBOL)
+		err = kctf_print_if_shared(text, dict, dentry->d_name.name);
 	kctf_dict_put(dict);
-	return err;
+	return !err && kctf_text_is_too_long(text) ? -E2BIG : err;
 }
 
 static void drop_window(struct open_answer *answer)
@@ -110,6 +114,25 @@ static ssize_t read_window(struct kiocb *iocb, struct iov_iter *to)
 	return copied ?: -EFAULT;
 }
 
+/*
+ * Programs such as tar take a short read for the end of the file. So this fills the
+ * buffer, and an error on the way fails the whole read.
+ */
+static ssize_t read_windows(struct kiocb *iocb, struct iov_iter *to)
+{
+	loff_t start = iocb->ki_pos;
+	ssize_t result;
+
+	do
+		result = read_window(iocb, to);
+	while (result > 0 && iov_iter_count(to));
+	if (result >= 0 || result == -EFAULT)
+		return iocb->ki_pos - start ?: result;
+	iov_iter_revert(to, iocb->ki_pos - start);
+	iocb->ki_pos = start;
+	return result;
+}
+
 static ssize_t answer_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	struct open_answer *answer = iocb->ki_filp->private_data;
@@ -119,7 +142,7 @@ static ssize_t answer_read(struct kiocb *iocb, struct iov_iter *to)
 		return 0;
 	if (mutex_lock_killable(&answer->lock))
 		return -EINTR;
-	result = read_window(iocb, to);
+	result = read_windows(iocb, to);
 	if (answer->room > PAGE_SIZE)
 		drop_window(answer);
 	mutex_unlock(&answer->lock);

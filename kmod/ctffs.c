@@ -19,11 +19,13 @@
 #include "core/answer.h"
 #include "core/names.h"
 #include "frontends.h"
+#include "installed_file.h"
 #include "registry.h"
 
 #define CTFFS_MAGIC	0x6b637466	/* "kctf" */
 #define ROOT_INO	1
 #define STATE_NAME	"state"
+#define INSTALLED_NAME	"installed"
 /* Where the entries after "." and ".." start. */
 #define FIRST_POSITION	2
 #define BATCH_NAMES	160
@@ -209,6 +211,17 @@ static const struct file_operations state_fops = {
 	.release = single_release,
 };
 
+static struct dentry *installed_lookup(struct inode *directory, struct dentry *dentry)
+{
+	struct inode *inode = make_child(directory, INSTALLED_NAME, NULL, &kctf_installed_fops);
+	struct kctf_module *module = directory->i_private;
+
+	dentry->d_time = READ_ONCE(module->generation);
+	if (inode)
+		i_size_write(inode, kctf_installed_size(module));
+	return finish_lookup(dentry, inode);
+}
+
 static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
 				    unsigned int flags)
 {
@@ -217,6 +230,8 @@ static struct dentry *module_lookup(struct inode *directory, struct dentry *dent
 
 	if (!strcmp(name, STATE_NAME))
 		return finish_lookup(dentry, make_child(directory, name, NULL, &state_fops));
+	if (!strcmp(name, INSTALLED_NAME))
+		return installed_lookup(directory, dentry);
 	if (!question)
 		return ERR_PTR(-ENOENT);
 	dentry->d_fsdata = (void *)question;
@@ -284,7 +299,8 @@ static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
 
 	if (flags & LOOKUP_RCU)
 		return -ECHILD;
-	if (d_inode(dentry)->i_fop != &kctf_answer_fops)
+	if (d_inode(dentry)->i_fop != &kctf_answer_fops &&
+	    d_inode(dentry)->i_fop != &kctf_installed_fops)
 		return 1;
 	module = d_inode(dentry)->i_private;
 	return dentry->d_time == READ_ONCE(module->generation);

@@ -40,6 +40,9 @@ static const struct landmark landmarks[] __initconst = {
 	LANDMARK(module, taints),
 };
 
+/* A small configuration, or a name that is ambiguous, may hide a few. */
+#define MIN_LANDMARKS 10
+
 /* Leaves @id unknown if sysfs is not mounted. */
 static int __init read_kernel_build_id(struct kctf_build_id *id)
 {
@@ -65,10 +68,10 @@ static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_er
 {
 	const struct landmark *landmark;
 	struct kctf_member member;
+	unsigned int matches = 0;
 	struct kctf_type type;
 
 	for (landmark = landmarks; landmark < landmarks + ARRAY_SIZE(landmarks); landmark++) {
-		/* A missing or ambiguous type cannot be answered wrongly. */
 		if (kctf_find_type(dict, landmark->type, &type) || kctf_type_size(type) < 0)
 			continue;
 		if (kctf_find_member(type, landmark->member, &member))
@@ -78,7 +81,11 @@ static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_er
 			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has %s at %llu, not Linux %s, which has it at %zu",
 					 landmark->type, landmark->member, member.bit_offset / 8,
 					 init_utsname()->release, landmark->offset);
+		matches++;
 	}
+	if (matches < MIN_LANDMARKS)
+		return kctf_fail(error, -ESTALE, "it does not describe a kernel: it has only %u of the %zu members of core structs that are compared with Linux %s",
+				 matches, ARRAY_SIZE(landmarks), init_utsname()->release);
 	return 0;
 }
 
@@ -135,19 +142,14 @@ static bool has_build_id(const struct module *loaded, const struct kctf_build_id
 }
 
 /* @source may be NULL, and @loaded is unless a module of its name is in memory. */
-enum kctf_fit kctf_source_fit(const struct kctf_source *source, const struct module *loaded,
-			      bool is_in_tree)
+struct kctf_candidate kctf_source_candidate(const struct kctf_source *source,
+					    const struct module *loaded)
 {
-	const struct kctf_build_id *id;
+	const struct kctf_build_id *id = kctf_entry_build_id(source ? source->entry : NULL);
 
-	if (!source)
-		return KCTF_FIT_NONE;
-	if (!loaded)
-		return KCTF_FIT_ASSUMED;
-
-	id = kctf_entry_build_id(source->entry);
-	if (id->size)
-		return has_build_id(loaded, id) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
-	return is_in_tree && test_bit(TAINT_OOT_MODULE, &loaded->taints) ?
-	       KCTF_FIT_NONE : KCTF_FIT_ASSUMED;
+	return (struct kctf_candidate) {
+		.exists = source,
+		.has_build_id = id->size,
+		.is_loaded_build = loaded && id->size && has_build_id(loaded, id),
+	};
 }

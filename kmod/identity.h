@@ -3,13 +3,14 @@
 #ifndef KCTF_IDENTITY_H
 #define KCTF_IDENTITY_H
 
+#include "core/choice.h"
 #include "source.h"
 
 struct module;
 
 int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_source *vmlinux,
 		      struct kctf_error *error);
-enum kctf_fit kctf_source_fit(const struct kctf_source *source, const struct module *loaded,
-			      bool is_in_tree);
+struct kctf_candidate kctf_source_candidate(const struct kctf_source *source,
+					    const struct module *loaded);
 
 #endif /* KCTF_IDENTITY_H */

@@ -39,7 +39,8 @@ static int __init load_types(const char *path)
 	if (!err)
 		return 0;
 	kctf_file_free(&file);
-	pr_err("%s: %s; %s\n", path, error.text, kctf_is_transient(err) ? "try again" :
+	pr_err("%*pE: %s; %s\n", (int)strlen(path), path, error.text,
+	       kctf_is_transient(err) ? "try again" :
 	       "make an archive with \"ctftool build\", or name one with archive=PATH");
 	return err;
 }
@@ -74,7 +75,8 @@ static int __init kctf_init(void)
 	err = kctf_ctffs_init();
 	if (err)
 		goto remove_sysfs;
-	pr_info("loaded %s; for lookups, mount -t ctffs none /sys/kernel/ctf/types\n", file.path);
+	pr_info("loaded %*pE; for lookups, mount -t ctffs none /sys/kernel/ctf/types\n",
+		(int)strlen(file.path), file.path);
 	return 0;
 
 remove_sysfs:

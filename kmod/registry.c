@@ -26,10 +26,10 @@ static DEFINE_MUTEX(registry_lock);
 static struct shrinker *shrinker;
 static u32 largest_symtab;
 
-/* Return: false if @name cannot be a module's, as ld's per-file children cannot. */
+/* Return: false if @name cannot be a module's. */
 static bool normalise_name(char normal[MODULE_NAME_LEN], const char *name)
 {
-	if (strscpy(normal, name, MODULE_NAME_LEN) <= 0 || strpbrk(normal, "/.#\n"))
+	if (strscpy(normal, name, MODULE_NAME_LEN) <= 0 || !kctf_can_name_module(normal))
 		return false;
 	strreplace(normal, '-', '_');
 	return true;
@@ -70,18 +70,19 @@ bool kctf_module_has_types(const struct kctf_module *module)
 
 static void choose_source(struct kctf_module *module)
 {
-	enum kctf_fit archived = kctf_source_fit(module->archived, module->loaded, true);
-	enum kctf_fit installed = kctf_source_fit(module->installed, module->loaded, false);
-	struct kctf_source *chosen;
+	const struct module *loaded = module->loaded;
+	const struct kctf_module_facts facts = {
+		.archived = kctf_source_candidate(module->archived, loaded),
+		.installed = kctf_source_candidate(module->installed, loaded),
+		.is_builtin = module->is_builtin,
+		.is_loaded = loaded,
+		.is_out_of_tree = loaded && test_bit(TAINT_OOT_MODULE, &loaded->taints),
+	};
+	enum kctf_choice choice = kctf_choose_types(&facts);
+	struct kctf_source *chosen = choice == KCTF_CHOICE_ARCHIVED ? module->archived :
+				     choice == KCTF_CHOICE_INSTALLED ? module->installed : NULL;
 
 	lockdep_assert_held(&registry_lock);
-	/* The code that runs under that name is in vmlinux. */
-	if (module->is_builtin && !module->loaded)
-		installed = KCTF_FIT_NONE;
-	if (archived > installed)
-		chosen = module->archived;
-	else
-		chosen = installed == KCTF_FIT_NONE ? NULL : module->installed;
 	if (chosen != module->chosen)
 		WRITE_ONCE(module->generation, module->generation + 1);
 	module->chosen = chosen;
@@ -258,7 +259,7 @@ static int add_archive(const struct kctf_archive *archive, struct kctf_source *v
 }
 
 /* Return: a reference to the module's source, or an ERR_PTR(). */
-static struct kctf_source *get_chosen(struct kctf_module *module)
+struct kctf_source *kctf_module_get_source(struct kctf_module *module)
 {
 	struct kctf_source *source;
 
@@ -279,7 +280,7 @@ struct kctf_dict *kctf_module_get(struct kctf_module *module)
 
 	if (!try_module_get(THIS_MODULE))
 		return ERR_PTR(-ENOENT);
-	source = get_chosen(module);
+	source = kctf_module_get_source(module);
 	if (IS_ERR(source)) {
 		dict = ERR_CAST(source);
 	} else {
@@ -344,7 +345,7 @@ EXPORT_SYMBOL_GPL(kctf_dict_put);
 
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 {
-	struct kctf_source *source = get_chosen(module);
+	struct kctf_source *source = kctf_module_get_source(module);
 	int err;
 
 	if (source == ERR_PTR(-ESTALE)) {
@@ -360,7 +361,7 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_sources_pages();
+	return kctf_sources_pages() + kctf_symbols_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
@@ -378,6 +379,8 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 		cond_resched();
 	}
 	mutex_unlock(&registry_lock);
+	if (freed < control->nr_to_scan)
+		freed += kctf_symbols_try_reclaim();
 	return freed ?: SHRINK_STOP;
 }
 
@@ -422,4 +425,5 @@ void kctf_registry_exit(void)
 		kfree(module);
 	}
 	xa_destroy(&by_number);
+	kctf_symbols_try_reclaim();
 }

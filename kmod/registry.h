@@ -33,6 +33,7 @@ struct kctf_module *kctf_module_at(unsigned long number);
 struct kctf_module *kctf_module_find_or_add(const char *name);
 void kctf_module_install(struct kctf_module *module, struct kctf_source *source);
 bool kctf_module_has_types(const struct kctf_module *module);
+struct kctf_source *kctf_module_get_source(struct kctf_module *module);
 struct kctf_dict *kctf_module_get(struct kctf_module *module);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 

@@ -66,12 +66,6 @@ static int list_directory(const char *path, struct listing *listing)
 	return err;
 }
 
-static bool is_unchanged(const struct kctf_source *old, const struct kctf_source *new)
-{
-	return old && old->entry && new->entry && old->file.bytes.size == new->file.bytes.size &&
-	       !memcmp(old->file.bytes.data, new->file.bytes.data, new->file.bytes.size);
-}
-
 static int install_file(const char *directory, const char *name)
 {
 	struct kctf_module *module;
@@ -81,22 +75,22 @@ static int install_file(const char *directory, const char *name)
 	if (!strcmp(name, KCTF_VMLINUX_NAME))
 		return 0;
 	module = kctf_module_find_or_add(name);
+	if (!module)
+		pr_warn_ratelimited("ignored %s/%*pE" SUFFIX ": no module can have that name\n",
+				    directory, (int)strlen(name), name);
 	if (IS_ERR_OR_NULL(module))
 		return PTR_ERR_OR_ZERO(module);
 	path = kasprintf(GFP_KERNEL, "%s/%s" SUFFIX, directory, name);
 	if (!path)
 		return -ENOMEM;
-	source = kctf_source_of_file(module->name, path);
+	/* Only a rescan changes what is installed, so that can be read here. */
+	source = kctf_source_of_file(module->name, path, module->installed);
 	kfree(path);
 	if (IS_ERR(source))
 		return PTR_ERR(source);
 
 	module->last_scan = current_scan;
-	/* Only a rescan changes what is installed, so that can be read here. */
-	if (is_unchanged(module->installed, source))
-		kctf_source_put(source);
-	else
-		kctf_module_install(module, source);
+	kctf_module_install(module, source);
 	return 0;
 }
 

@@ -15,6 +15,7 @@
 
 #include <linux/seq_file.h>
 
+#include "core/choice.h"
 #include "source.h"
 
 static const struct kctf_archive *archive;
@@ -43,12 +44,25 @@ static int fail_for_good(struct kctf_source *source, const struct kctf_error *er
 	if (!source->failure)
 		return -ENOMEM;
 	/* Any user can bring this about, once for each module. */
-	pr_warn_ratelimited("the types of %s are unusable: %s\n", source->name, error->text);
+	pr_warn_ratelimited("the types of %*pE are unusable: %s\n", (int)strlen(source->name),
+			    source->name, error->text);
 	return -EBADMSG;
 }
 
-/* A bad file gives a source that has failed. Return: it, or -ENOMEM or -EINTR. */
-struct kctf_source *kctf_source_of_file(const char *name, const char *path)
+static bool has_same_bytes(const struct kctf_source *source, const struct kctf_file *file)
+{
+	return source && source->file.bytes.size == file->bytes.size &&
+	       !memcmp(source->file.bytes.data, file->bytes.data, file->bytes.size);
+}
+
+/*
+ * The file is checked at once, so that a bad one need not be kept. It gives a source that
+ * has failed. @previous may be NULL.
+ *
+ * Return: a new source; @previous again if the file has not changed; -ENOMEM or -EINTR.
+ */
+struct kctf_source *kctf_source_of_file(const char *name, const char *path,
+					struct kctf_source *previous)
 {
 	struct kctf_source *source = kctf_source_of_entry(name, NULL);
 	struct kctf_error error;
@@ -57,11 +71,19 @@ struct kctf_source *kctf_source_of_file(const char *name, const char *path)
 	if (!source)
 		return ERR_PTR(-ENOMEM);
 	err = kctf_file_load(&source->file, path, &error);
-	if (!err && source->file.archive.nr_entries > 1)
-		err = kctf_corrupt(&error, "the file has several dicts; merge them with ctftool install");
+	if (!err && has_same_bytes(previous, &source->file)) {
+		kctf_source_put(source);
+		return kctf_source_get(previous);
+	}
 	if (!err)
+		err = kctf_check_installed(&source->file.archive, &error);
+	if (!err) {
 		source->entry = source->file.archive.entries;
-	else if (!kctf_is_transient(err))
+		return source;
+	}
+
+	kctf_file_free(&source->file);
+	if (!kctf_is_transient(err))
 		err = fail_for_good(source, &error);
 	if (!kctf_is_transient(err))
 		return source;
@@ -128,7 +150,6 @@ static int open_layer(struct kctf_source *source)
 		return -EBADMSG;
 	if (!source->entry)
 		return 0;
-	/* Nothing shows that a child in a file was made for this parent. */
 	if (source->file.path)
 		err = kctf_layer_open(&source->file.archive, source->entry, NULL,
 				      &source->layer, &error);
@@ -194,6 +215,12 @@ void kctf_source_use_again(struct kctf_dict *dict)
 
 	atomic_inc(&source->users);
 	kctf_source_get(source);
+}
+
+/* Return: the name of the module that a held dict describes. */
+const char *kctf_dict_module(const struct kctf_dict *dict)
+{
+	return container_of(dict, struct kctf_source, dict)->name;
 }
 
 void kctf_source_unuse(struct kctf_dict *dict)

@@ -5,7 +5,13 @@
 
 #include <linux/module.h>
 
+#include "core/text.h"
+
 struct module *kctf_next_loaded_module(struct module *previous);
 u32 kctf_symtab_size(const struct module *mod);
+int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name);
+
+unsigned long kctf_symbols_pages(void);
+unsigned long kctf_symbols_try_reclaim(void);
 
 #endif /* KCTF_SYMBOLS_H */

@@ -19,33 +19,18 @@ static int blame_query(struct kctf_scan *scan, const char *query, int err,
 			      "the answer is too long or too deeply nested");
 }
 
-/* Takes a PATH, or a TYPE if that is allowed, which then lies at offset 0. */
-static int locate(const struct kctf_dict *dict, struct kctf_scan *scan,
-		  bool needs_member, struct kctf_member *member)
-{
-	int err;
-
-	*member = (struct kctf_member) {};
-	err = kctf_query_type(dict, scan, KCTF_ANY_TYPE, &member->type);
-	if (needs_member && (!err || err == -ENOENT || err == -ENOTUNIQ) && !kctf_scan_peek(scan))
-		return kctf_scan_malformed(scan, "expected .member after the type");
-	if (err)
-		return kctf_query_prefer_syntax_error(scan, err);
-	if (kctf_scan_peek(scan) != '.')
-		return kctf_scan_end(scan);
-	return kctf_query_path(member->type, scan, member);
-}
-
 static int answer_sizeof(const struct kctf_question *question, const struct kctf_dict *dict,
 			 struct kctf_scan *scan, struct kctf_text *text)
 {
 	const char *query = scan->next;
 	struct kctf_member member;
-	int err = locate(dict, scan, false, &member);
+	int err = kctf_query_place(dict, scan, false, &member);
 	s64 size;
 
 	if (err)
 		return err;
+	if (member.type.symbol && !kctf_array_length(member.type))
+		return blame_query(scan, query, -ENODATA, NULL);
 	size = member.is_bitfield ? -EDOM : kctf_type_size(member.type);
 	if (size < 0)
 		return blame_query(scan, query, size, "the size is too large");
@@ -58,7 +43,7 @@ static int answer_offsetof(const struct kctf_question *question, const struct kc
 {
 	const char *query = scan->next;
 	struct kctf_member member;
-	int err = locate(dict, scan, true, &member);
+	int err = kctf_query_place(dict, scan, true, &member);
 
 	if (err)
 		return err;
@@ -74,7 +59,7 @@ static int answer_bits(const struct kctf_question *question, const struct kctf_d
 {
 	const char *query = scan->next;
 	struct kctf_member member;
-	int err = locate(dict, scan, true, &member);
+	int err = kctf_query_place(dict, scan, true, &member);
 	s64 size;
 
 	if (err)
@@ -107,7 +92,7 @@ static int answer_at(const struct kctf_question *question, const struct kctf_dic
 	u64 offset;
 	int err;
 
-	err = kctf_query_type(dict, scan, KCTF_ANY_TYPE, &type);
+	err = kctf_query_root(dict, scan, &type);
 	if (err && err != -ENOENT && err != -ENOTUNIQ)
 		return err;
 	if (!kctf_scan_char(scan, '+'))

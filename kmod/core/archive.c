@@ -235,26 +235,26 @@ static unsigned int gcc_major_version(const char *comment)
 }
 
 /*
- * A link lists the compiler of every input, the C library's too. The newest
- * is the one that the user ran.
+ * A link lists the compiler of every input, and does not say which of them wrote CTF.
+ * So the order is known only if they all agree on it.
  */
 static enum kctf_array_order array_order_of(struct kctf_bytes comments)
 {
-	unsigned int newest = 0;
+	bool has_old = false, has_new = false;
 	const char *comment;
 	size_t at = 0;
 
 	while ((comment = kctf_bytes_name(comments, at))) {
 		unsigned int major = gcc_major_version(comment);
 
-		newest = max(newest, major);
+		has_old |= major && major < FIRST_GCC_WITH_ARRAYS_IN_ORDER;
+		has_new |= major >= FIRST_GCC_WITH_ARRAYS_IN_ORDER;
 		at += strlen(comment) + 1;
 		kctf_pause();
 	}
-	if (!newest)
+	if (has_old == has_new)
 		return KCTF_ARRAYS_UNKNOWN;
-	return newest < FIRST_GCC_WITH_ARRAYS_IN_ORDER ? KCTF_ARRAYS_REVERSED :
-							 KCTF_ARRAYS_IN_ORDER;
+	return has_old ? KCTF_ARRAYS_REVERSED : KCTF_ARRAYS_IN_ORDER;
 }
 
 /* The section has a member for each dict, so the two sort alike. */
@@ -299,6 +299,7 @@ static int read_notes(struct kctf_archive *archive, struct kctf_bytes section,
 	archive->release = header->release;
 	archive->has_only_percpu_variables =
 		get_unaligned_le32(header->flags) & KCTF_NOTES_PERCPU_ONLY;
+	archive->has_symbol_counts = get_unaligned_le32(header->flags) & KCTF_NOTES_SYMBOL_COUNTS;
 	err = attach_notes(archive, table, error);
 	if (!err || err == -ENOMEM)
 		return err;

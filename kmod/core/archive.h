@@ -37,6 +37,7 @@ struct kctf_archive {
 	bool is_archive;		/* and not a lone dict */
 	bool from_ctftool;
 	bool has_only_percpu_variables;
+	bool has_symbol_counts;
 	const char *release;		/* of the kernel; empty if unknown */
 };
 

@@ -13,13 +13,6 @@ struct kctf_build_id {
 	u8 bytes[KCTF_BUILD_ID_MAX];
 };
 
-/* How surely some types describe a module, from worst to best. */
-enum kctf_fit {
-	KCTF_FIT_NONE,
-	KCTF_FIT_ASSUMED,
-	KCTF_FIT_PROVEN,
-};
-
 void kctf_build_id_of_notes(struct kctf_bytes notes, bool big_endian,
 			    struct kctf_build_id *id);
 bool kctf_build_id_is_noted_in(const struct kctf_build_id *id, struct kctf_bytes memory);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Decides whether two definitions are identical, and so count as one.
+ * Decides whether two definitions are identical, or the same but for typedefs.
  *
  * Whatever a type holds by value is compared in full. Behind a pointer, or in a
  * prototype, a tagged type is compared by its tag alone: one file may know only
@@ -93,6 +93,17 @@ static enum verdict compare_tagged(struct kctf_comparison *sides, struct pair *p
 	if (kctf_record_kind(a) != KCTF_K_ENUM)
 		return SAME_IF_PARTS_ARE;
 	return constants_equal(sides, pair->a, pair->b) ? IDENTICAL : DIFFERENT;
+}
+
+/* Moves @id past typedefs and qualifiers. Return: a bit for each qualifier that it passed. */
+static u32 take_aliases(const struct kctf_dict *dict, u32 *id)
+{
+	enum kctf_record_kind kind;
+	u32 passed = 0;
+
+	for (; kind = kctf_id_kind(dict, *id), kctf_kind_is_alias(kind); *id = kctf_id_target(dict, *id))
+		passed |= BIT(kind);
+	return passed & ~BIT(KCTF_K_TYPEDEF);
 }
 
 static enum verdict compare_records(struct kctf_comparison *sides, struct pair *pair)
@@ -193,6 +204,9 @@ bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 	unsigned int depth = 0;
 
 	while (take_step(sides)) {
+		if (sides->ignores_typedefs &&
+		    take_aliases(sides->a, &pair.a) != take_aliases(sides->b, &pair.b))
+			return false;
 		switch (compare_records(sides, &pair)) {
 		case DIFFERENT:
 			return false;

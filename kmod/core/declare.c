@@ -106,6 +106,8 @@ void kctf_print_specifier(struct kctf_text *text, const struct kctf_dict *dict, 
 	separate(text);
 	if (!link.id)
 		kctf_text_add(text, "void");
+	else if (kctf_bitint_width(name))
+		kctf_text_add(text, name);
 	else if (*name)
 		kctf_text_name(text, name);
 	else

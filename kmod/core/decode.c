@@ -118,6 +118,8 @@ static int check_parent(const struct kctf_raw_dict *child, const struct kctf_lay
 	if (child->dialect->magic != parent->magic)
 		return kctf_corrupt(error, "wrong parent: it is %s, and this child of \"%.64s\" is %s",
 				    parent->dialect, name, child->dialect->name);
+	if (parent->overlaps_child_ids)
+		return kctf_corrupt(error, "its parent has so many types that their IDs run into a child's");
 	if (*label && !has_label(parent, label))
 		return kctf_corrupt(error, "wrong parent: this child needs the \"%.64s\" that has label \"%.64s\"",
 				    name, label);
@@ -131,6 +133,9 @@ static int decode(struct kctf_layer *layer, const struct kctf_archive *archive,
 
 	layer->dialect = raw->dialect->name;
 	layer->magic = raw->dialect->magic;
+	/* GCC sets neither flag. */
+	layer->is_from_libctf = raw->dialect == &kctf_gnu_v3 &&
+				raw->flags & (KCTF_F_INDEX_SORTED | KCTF_F_DYNSTR);
 	/* Only GCC's own output can be backwards; ctfconvert keeps GCC's .comment. */
 	layer->stored_array_order = order_is_open ? archive->array_order : KCTF_ARRAYS_IN_ORDER;
 	if (!can_read_in_place(archive, raw, rest))

@@ -8,6 +8,8 @@
 
 #define COMMENT_COLUMN	56
 #define CACHE_LINE_SIZE	64
+/* Each gap in a struct that is out of order takes a pass over all of its members. */
+#define MAX_UNORDERED	512
 
 struct printer {
 	struct kctf_text *text;
@@ -16,6 +18,8 @@ struct printer {
 	struct kctf_cursor open[KCTF_MAX_NESTING];
 	unsigned int depth;
 	unsigned int style;
+	u32 unordered;		/* a bit for each open body whose members are out of order */
+	u64 base;		/* where the outermost body lies, in bits */
 	u64 cache_line;		/* the last one marked */
 };
 
@@ -64,32 +68,123 @@ static int print_constants(struct printer *printer, u32 id)
 	return 0;
 }
 
-/* Notes the room that is unused between the previous member and bit @next. */
-static void print_gap(struct printer *printer, u64 next, const char *what)
+/* The bits that a member takes. One of unknown size takes none, and is marked. */
+struct extent {
+	u64 start;
+	u64 end;
+	bool is_unknown;
+};
+
+static struct extent extent_of(const struct kctf_dict *dict, struct kctf_cursor at)
 {
-	struct kctf_cursor at = printer->open[printer->depth - 1];
-	struct kctf_placement previous;
-	u64 end, gap;
-	s64 bits;
+	struct kctf_placement placement = kctf_field_place(dict, at);
+	s64 bits = kctf_placement_bits(dict, &placement);
 
-	if (!at.position-- || kctf_id_kind(printer->dict, at.id) == KCTF_K_UNION)
-		return;
-	previous = kctf_field_place(printer->dict, at);
-	bits = kctf_placement_bits(printer->dict, &previous);
-	end = previous.bit_offset + bits;
-	if (bits < 0 || end >= next)
-		return;
+	return (struct extent) { placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0 };
+}
 
-	gap = next - end;
+/* Some producers list bit-fields out of order, and some make members overlap. */
+static void open_body(struct printer *printer, u32 id)
+{
+	struct kctf_cursor at = { .id = id };
+	bool is_unordered = false;
+	u64 end = 0;
+
+	for (; !is_unordered && at.position < kctf_field_count(printer->dict, id) &&
+	     !kctf_dict_is_spent(printer->dict); at.position++) {
+		struct extent member = extent_of(printer->dict, at);
+
+		is_unordered = member.start < end;
+		end = member.end;
+	}
+	printer->unordered &= ~BIT(printer->depth);
+	printer->unordered |= (u32)is_unordered << printer->depth;
+	printer->open[printer->depth++] = (struct kctf_cursor) { .id = id };
+}
+
+/*
+ * Looks at the members of the innermost body that come before bit @next: those that start
+ * before it, and those that start at it and have been printed.
+ *
+ * Return: the start of the last of them, and how far any reaches.
+ */
+static struct extent reach_before(const struct printer *printer, u64 next)
+{
+	struct kctf_cursor now = printer->open[printer->depth - 1], at = { .id = now.id };
+	u32 count = kctf_field_count(printer->dict, at.id);
+	struct extent reach = { .is_unknown = true };
+
+	if (!(printer->unordered & BIT(printer->depth - 1))) {
+		at.position = now.position - 1;
+		return now.position ? extent_of(printer->dict, at) : reach;
+	}
+	if (count > MAX_UNORDERED)
+		return reach;
+	for (; at.position < count && !kctf_dict_is_spent(printer->dict); at.position++) {
+		struct extent member = extent_of(printer->dict, at);
+
+		if (member.start > next || (member.start == next && at.position >= now.position))
+			continue;
+		if (member.start >= reach.start) {
+			reach.start = member.start;
+			reach.is_unknown = member.is_unknown;
+		}
+		reach.end = max(reach.end, member.end);
+	}
+	return reach;
+}
+
+static void print_remark(struct printer *printer, const char *remark)
+{
+	new_line(printer->text, printer->depth);
+	kctf_text_add(printer->text, remark);
+}
+
+static void print_gap(struct printer *printer, struct extent reach, u64 next, const char *what)
+{
+	u64 gap = next - reach.end;
+
+	if (reach.is_unknown || reach.end >= next)
+		return;
 	new_line(printer->text, printer->depth);
 	kctf_text_format(printer->text, "/* %llu-%s %s */", gap % 8 ? gap : gap / 8,
 			 gap % 8 ? "bit" : "byte", what);
 }
 
+/* Notes the room that is unused, or used twice, before the current member. */
+static noinline_for_stack void print_hole(struct printer *printer)
+{
+	struct kctf_cursor at = printer->open[printer->depth - 1];
+	struct extent member, reach;
+
+	if (kctf_id_kind(printer->dict, at.id) == KCTF_K_UNION)
+		return;
+	member = extent_of(printer->dict, at);
+	reach = reach_before(printer, member.start);
+	if (reach.end > member.start && member.end > member.start)
+		print_remark(printer, "/* warning: the next member overlaps another */");
+	print_gap(printer, reach, member.start, "hole");
+}
+
+/* The same at the end of the innermost body. */
+static noinline_for_stack void print_padding(struct printer *printer)
+{
+	u32 id = printer->open[printer->depth - 1].id;
+	u64 size = kctf_record_size(kctf_id_record(printer->dict, id));
+	struct extent reach = reach_before(printer, U64_MAX);
+
+	if (DIV_ROUND_UP(reach.end, 8) > size)
+		print_remark(printer, "/* warning: the members do not fit in the recorded size */");
+	else if (kctf_type_is_opaque_union(kctf_type_of(printer->dict, id)))
+		print_remark(printer, "/* no members are recorded, as for a transparent union */");
+	else if (kctf_id_kind(printer->dict, id) == KCTF_K_STRUCT)
+		print_gap(printer, reach, size * 8, "padding");
+}
+
 /* Of the current member, from the start of the outermost type. */
 static u64 current_bit_offset(const struct printer *printer)
 {
-	u64 bit_offset = 0;
+	u64 bit_offset = printer->base;
 	unsigned int i;
 
 	for (i = 0; i < printer->depth; i++)
@@ -111,13 +206,16 @@ static void print_cache_line(struct printer *printer)
 	kctf_text_add(printer->text, " --- */");
 }
 
-static void print_offset_and_size(struct printer *printer,
-				  const struct kctf_placement *placement)
+/* Prints what follows a member's declarator: its width, and its offset and size. */
+static void end_member(struct printer *printer, const struct kctf_placement *placement)
 {
 	s64 size = kctf_id_size(printer->dict, placement->type);
 	u64 bit_offset = current_bit_offset(printer);
 	struct kctf_text *text = printer->text;
 
+	if (placement->is_bitfield)
+		kctf_text_format(text, ":%u", placement->bits);
+	kctf_text_char(text, ';');
 	start_comment(text);
 	print_number(printer, 6, bit_offset / 8);
 	if (placement->is_bitfield) {
@@ -155,10 +253,7 @@ static int finish_member(struct printer *printer)
 	int err;
 
 	err = kctf_print_declarator(printer->text, printer->dict, placement.type, label);
-	if (placement.is_bitfield)
-		kctf_text_format(printer->text, ":%u", placement.bits);
-	kctf_text_char(printer->text, ';');
-	print_offset_and_size(printer, &placement);
+	end_member(printer, &placement);
 	at->position++;
 	return err;
 }
@@ -170,7 +265,7 @@ static int start_member(struct printer *printer)
 	struct kctf_placement placement = kctf_field_place(dict, printer->open[printer->depth - 1]);
 	u32 body;
 
-	print_gap(printer, placement.bit_offset, "hole");
+	print_hole(printer);
 	print_cache_line(printer);
 	new_line(printer->text, printer->depth);
 	body = kctf_print_open_body(printer->text, dict, placement.type);
@@ -184,7 +279,7 @@ static int start_member(struct printer *printer)
 		return print_constants(printer, body) ?: finish_member(printer);
 	if (printer->depth == KCTF_MAX_NESTING)
 		return -E2BIG;
-	printer->open[printer->depth++] = (struct kctf_cursor) { .id = body };
+	open_body(printer, body);
 	return 0;
 }
 
@@ -198,7 +293,7 @@ static int print_body(struct printer *printer, u32 id)
 
 	start_comment(printer->text);
 	kctf_text_add(printer->text, "offset   size */");
-	printer->open[printer->depth++] = (struct kctf_cursor) { .id = id };
+	open_body(printer, id);
 	while (!err && printer->depth) {
 		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
 		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
@@ -209,7 +304,7 @@ static int print_body(struct printer *printer, u32 id)
 			err = start_member(printer);
 			continue;
 		}
-		print_gap(printer, kctf_record_size(record) * 8, "padding");
+		print_padding(printer);
 		new_line(printer->text, --printer->depth);
 		kctf_text_char(printer->text, '}');
 		if (printer->depth)
@@ -284,7 +379,8 @@ static noinline_for_stack int print_definition(struct kctf_text *text, const str
 	}
 
 	kctf_text_char(text, ';');
-	if (size >= 0) {
+	/* The size of "int a[];" is not 0, but unknown. */
+	if (size >= 0 && (class != KCTF_CLASS_VARIABLE || kctf_array_length(kctf_type_of(dict, id)))) {
 		start_comment(text);
 		if (class == KCTF_CLASS_VARIABLE && kctf_symbol_is_percpu(layer, match->slot->item))
 			kctf_text_add(text, "per-CPU, ");
@@ -314,5 +410,24 @@ int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			kctf_text_char(text, '\n');
 		err = print_definition(text, dict, match, style);
 	} while (!err && kctf_match_next(match));
+	return err;
+}
+
+/* Prints what a path leads to as a declaration of @name, with its offset and size. */
+int kctf_print_member(struct kctf_text *text, const struct kctf_member *member, const char *name,
+		      unsigned int style)
+{
+	struct kctf_placement placement = {
+		.type = member->type.id, .bits = member->bit_size, .is_bitfield = member->is_bitfield,
+	};
+	struct printer printer = { .text = text, .style = style, .base = member->bit_offset };
+	struct kctf_meter meter;
+	int err;
+
+	printer.dict = kctf_meter_start(&meter, member->type.dict);
+	printer.cache_line = member->bit_offset / 8 / CACHE_LINE_SIZE;
+	err = print_declaration(&printer, placement.type, (struct kctf_label) { name });
+	end_member(&printer, &placement);
+	kctf_text_char(text, '\n');
 	return err;
 }

@@ -74,6 +74,33 @@ static bool parse(struct kctf_layer *layer, struct kctf_bytes rest)
 	       symbols_are_valid(details);
 }
 
+static bool parse_appendix(struct kctf_details *details, struct kctf_bytes rest)
+{
+	const struct kctf_appendix_header *header = (const void *)rest.data;
+	const u8 *taken;
+	u32 i;
+
+	if (!rest.size)
+		return true;
+	if (!take(&rest, sizeof(*header), &taken))
+		return false;
+	details->nr_forwards = get_unaligned_le32(header->nr_forwards);
+	details->nr_counts = get_unaligned_le32(header->nr_counts);
+	if (!take(&rest, (u64)details->nr_forwards * sizeof(*details->forwards), &taken))
+		return false;
+	details->forwards = (const void *)taken;
+	details->counts = rest.data;
+	for (i = 0; i < details->nr_counts; i++) {
+		const char *name = kctf_bytes_name(rest, sizeof(u32));
+
+		if (!name)
+			return false;
+		take(&rest, sizeof(u32) + strlen(name) + 1, &taken);
+		kctf_pace(i);
+	}
+	return true;
+}
+
 /* @notes is the dict's member of the .kctf section. */
 int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 			   struct kctf_error *error)
@@ -94,27 +121,60 @@ int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 	err = kctf_inflate(&packed, size, buffer, error);
 	if (kctf_is_transient(err))
 		return err;
-	if (!err && parse(layer, (struct kctf_bytes) { *buffer, size }))
+	if (!err && parse(layer, (struct kctf_bytes) { *buffer, size }) &&
+	    parse_appendix(&layer->details, packed))
 		return kctf_check_strings(layer->details.names, error);
 corrupt:
 	return kctf_corrupt(error, "its part of the " KCTF_NOTES_SECTION " section is corrupt");
 }
 
-/* Return: NULL if the enum's record tells the whole truth. */
-const struct kctf_enum_details *kctf_enum_details(const struct kctf_layer *layer, u32 index)
+/* Each entry starts with a type index, and they are in order. Return: that of @index, or NULL. */
+static const void *find_entry(const void *entries, u32 count, size_t size, u32 index)
 {
-	const struct kctf_enum_details *enums = layer->details.enums;
-	u32 count = layer->details.nr_enums;
+	const u8 *entry = entries;
 
 	if (!count)
 		return NULL;
 	while (count > 1) {
 		u32 half = count / 2;
 
-		enums += get_unaligned_le32(enums[half].type_index) <= index ? half : 0;
+		entry += get_unaligned_le32(entry + half * size) <= index ? half * size : 0;
 		count -= half;
 	}
-	return get_unaligned_le32(enums->type_index) == index ? enums : NULL;
+	return get_unaligned_le32(entry) == index ? entry : NULL;
+}
+
+/* Return: NULL if the enum's record tells the whole truth. */
+const struct kctf_enum_details *kctf_enum_details(const struct kctf_layer *layer, u32 index)
+{
+	return find_entry(layer->details.enums, layer->details.nr_enums,
+			  sizeof(struct kctf_enum_details), index);
+}
+
+/* Return: the size of the type that a forward stands for, or 0 if that is not known. */
+u32 kctf_forward_size(const struct kctf_layer *layer, u32 index)
+{
+	const struct kctf_forward_details *found =
+		find_entry(layer->details.forwards, layer->details.nr_forwards, sizeof(*found), index);
+
+	return found ? get_unaligned_le32(found->size) : 0;
+}
+
+/* May sleep. Return: how many symbols the appendix gives for the name; 0 if it is not listed. */
+u32 kctf_recorded_count(const struct kctf_layer *layer, const char *name)
+{
+	const u8 *entry = layer->details.counts;
+	u32 i;
+
+	for (i = 0; i < layer->details.nr_counts; i++) {
+		const char *listed = (const char *)entry + sizeof(u32);
+
+		if (!strcmp(listed, name))
+			return get_unaligned_le32(entry);
+		entry += sizeof(u32) + strlen(listed) + 1;
+		kctf_pace(i);
+	}
+	return 0;
 }
 
 u64 kctf_detailed_value(const struct kctf_layer *layer, const struct kctf_enum_details *details,

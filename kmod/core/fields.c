@@ -202,7 +202,7 @@ struct kctf_placement kctf_field_place(const struct kctf_dict *dict, struct kctf
 	u32 id = kctf_id_unalias(dict, placement.type);
 	const struct kctf_record *record = kctf_id_record(dict, id);
 
-	if (!kctf_record_is_narrowed(record))
+	if (!kctf_id_is_narrowed(dict, id))
 		return placement;
 
 	placement.is_bitfield = true;

@@ -74,6 +74,10 @@ static int fill_layer(struct kctf_layer *layer, const struct kctf_archive *archi
 	if (err)
 		return err;
 
+	layer->is_vmlinux = entry == archive->vmlinux;
+	layer->may_declare = !archive->from_ctftool;
+	layer->is_from_btf = archive->has_only_percpu_variables;
+	layer->has_symbol_counts = archive->has_symbol_counts;
 	layer->pointer_size = layer->parent ? layer->parent->pointer_size : archive->pointer_size;
 	if (!layer->pointer_size)
 		layer->pointer_size = guess_pointer_size(layer, archive->claims_ilp32 ? 4 : 8);

@@ -56,6 +56,11 @@ struct kctf_layer {
 	u32 nr_symbols;
 	u8 pointer_size;
 	bool is_child;
+	bool is_vmlinux;	/* the child of that name */
+	/* Its variables may be mere declarations; ctftool writes a definition if there is one. */
+	bool may_declare;
+	/* The details say which of its symbols' names are shared. */
+	bool has_symbol_counts;
 
 	/* What the file was like. Only a child's decoding and reports look at these. */
 	u16 magic;
@@ -63,6 +68,9 @@ struct kctf_layer {
 	const char *dialect;
 	const struct kctf_symbol *labels;
 	u32 nr_labels;
+	bool overlaps_child_ids;	/* it has so many types that no child could name them */
+	bool is_from_btf;
+	bool is_from_libctf;		/* which, as in ld, gives every enum 4 bytes */
 
 	const struct kctf_layer *parent;
 	struct kctf_details details;

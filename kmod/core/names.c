@@ -115,6 +115,92 @@ static int match_numbered(struct kctf_match *match, unsigned int classes)
 	return slot_is(match->slot, classes, false) ? 0 : -ENOENT;
 }
 
+/* Whether the current definition is a variable that may come from "extern int a[];". */
+bool kctf_match_is_declaration(const struct kctf_match *match)
+{
+	return match->slot->class == KCTF_CLASS_VARIABLE &&
+	       match->dict->layers[match->place]->may_declare &&
+	       !kctf_array_length(kctf_type_of(match->dict, kctf_match_type(match)));
+}
+
+static bool is_percpu(const struct kctf_match *match)
+{
+	return match->slot->class == KCTF_CLASS_VARIABLE &&
+	       kctf_symbol_is_percpu(match->dict->layers[match->place], match->slot->item);
+}
+
+/* Whether two definitions count as one. If so, @kept becomes the one that says more. */
+static bool merge_definitions(struct kctf_match *kept, const struct kctf_match *other,
+			      u32 *steps_left)
+{
+	struct kctf_comparison sides = { kept->dict, other->dict, *steps_left, .ignores_typedefs = true };
+	u32 a = kctf_match_type(kept), b = kctf_match_type(other);
+	bool are_one;
+
+	if (kept->slot->class != other->slot->class || is_percpu(kept) != is_percpu(other))
+		return false;
+	if (kctf_match_is_declaration(kept) != kctf_match_is_declaration(other)) {
+		a = kctf_id_unalias(sides.a, a);
+		b = kctf_id_unalias(sides.b, b);
+		if (kctf_id_kind(sides.a, a) != KCTF_K_ARRAY || kctf_id_kind(sides.b, b) != KCTF_K_ARRAY)
+			return false;
+		a = kctf_id_target(sides.a, a);
+		b = kctf_id_target(sides.b, b);
+		sides.second_is_fuller = kctf_match_is_declaration(kept);
+	}
+	are_one = kctf_ids_identical(&sides, a, b);
+	*steps_left = sides.steps_left;
+	if (are_one && sides.second_is_fuller && !kctf_match_is_declaration(other))
+		*kept = *other;
+	return are_one;
+}
+
+/*
+ * Leaves @match one definition if all of its definitions count as one. The tables keep
+ * them apart, so that each still answers to its number.
+ */
+static noinline_for_stack void merge_namesakes(struct kctf_match *match)
+{
+	struct kctf_match kept = *match, other = *match;
+	u32 steps_left = KCTF_MAX_NAME_STEPS;
+
+	if (match->slot->class == KCTF_CLASS_ENUMERATOR)
+		return;
+	while (kctf_match_next(&other)) {
+		if (!merge_definitions(&kept, &other, &steps_left))
+			return;
+	}
+	match->slot = kept.slot;
+	match->count = 1;
+}
+
+/* Whether @other, perhaps of another view, gives a length to the array that @declared lacks. */
+bool kctf_match_defines(const struct kctf_match *other, struct kctf_match declared)
+{
+	u32 steps_left = KCTF_MAX_NAME_STEPS;
+
+	return other->count == 1 && !kctf_match_is_declaration(other) &&
+	       merge_definitions(&declared, other, &steps_left);
+}
+
+/* Moves @match from a declaration to its definition, if a farther layer has that. */
+static noinline_for_stack void prefer_definition(struct kctf_match *match)
+{
+	const struct kctf_dict *dict = match->dict;
+	struct kctf_match other = *match;
+	unsigned int i;
+
+	for (i = 0; i < dict->nr_layers; i++) {
+		if (!match_in_layer(&other, dict->nearest[i], BIT(KCTF_CLASS_VARIABLE), false))
+			continue;
+		merge_namesakes(&other);
+		if (kctf_match_defines(&other, *match)) {
+			*match = other;
+			return;
+		}
+	}
+}
+
 /*
  * @classes is a mask within one namespace. A definition in any layer goes before
  * a forward in a nearer one.
@@ -125,8 +211,14 @@ int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
 		     unsigned int classes, struct kctf_match *match)
 {
 	*match = (struct kctf_match) { .dict = dict, .key = *key };
-	if (match_in_view(match, classes, false) ||
-	    (classes & KCTF_ANY_TYPE && match_in_view(match, classes, true)))
+	if (match_in_view(match, classes, false)) {
+		if (match->count > 1)
+			merge_namesakes(match);
+		if (match->count == 1 && kctf_match_is_declaration(match))
+			prefer_definition(match);
+		return kctf_unless_spent(dict, 0);
+	}
+	if (classes & KCTF_ANY_TYPE && match_in_view(match, classes, true))
 		return kctf_unless_spent(dict, 0);
 	return kctf_unless_spent(dict, match_numbered(match, classes));
 }
@@ -170,40 +262,63 @@ struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_pla
 	};
 }
 
-/* Return: the view's one definition of @forward's tag, or 0. */
-static noinline_for_stack u32 sole_definition(const struct kctf_dict *dict, u32 forward)
+/*
+ * With @of_kernel, the module's own types do not count. With a @size, only definitions of
+ * that size do.
+ *
+ * Return: the view's one definition of @forward's tag, or 0.
+ */
+static noinline_for_stack u32 sole_definition(const struct kctf_dict *dict, u32 forward,
+					      bool of_kernel, u32 size)
 {
 	unsigned int class = BIT(kctf_class_of_record(kctf_id_record(dict, forward)));
 	struct kctf_match match = {
 		.dict = dict,
 		.key = kctf_key_of_string(kctf_id_name(dict, forward)),
 	};
-	struct kctf_comparison comparison = { dict, dict, KCTF_MAX_NAME_STEPS };
+	struct kctf_comparison comparison = { dict, dict, KCTF_MAX_NAME_STEPS, .ignores_typedefs = true };
 	u32 definition = 0;
 	unsigned int i;
 
 	kctf_dict_charge(dict, KCTF_SEARCH_WORK + kctf_name_work(match.key.len));
 	for (i = 0; i < dict->nr_layers; i++) {
-		if (!match_in_layer(&match, dict->nearest[i], class, false))
+		if ((of_kernel && dict->nearest[i] == forward >> KCTF_ID_PLACE_SHIFT) ||
+		    !match_in_layer(&match, dict->nearest[i], class, false))
 			continue;
-		if (match.count > 1)
-			return 0;
-		if (!definition)
-			definition = kctf_match_type(&match);
-		else if (!kctf_ids_identical(&comparison, definition, kctf_match_type(&match)))
-			return 0;
+		do {
+			u32 id = kctf_match_type(&match);
+
+			if (size && kctf_record_size(kctf_id_record(dict, id)) != size)
+				continue;
+			if (definition && !kctf_ids_identical(&comparison, definition, id))
+				return 0;
+			if (!definition || comparison.second_is_fuller)
+				definition = id;
+			comparison.second_is_fuller = false;
+		} while (kctf_match_next(&match));
 	}
 	return kctf_work_left(dict) < 0 ? 0 : definition;
 }
 
-/* Return: the view's one definition of @forward, or else @forward. */
+/*
+ * A module with a distilled BTF base knows the size of each type that it takes from the
+ * kernel, which tells namesakes apart.
+ *
+ * Return: the view's one definition of @forward, or else @forward.
+ */
 u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward)
 {
 	struct kctf_meter meter;
+	u32 size, definition;
 
 	if (dict->lacks_vmlinux || kctf_work_left(dict) < 0)
 		return forward;
-	return sole_definition(kctf_meter_start(&meter, dict), forward) ?: forward;
+	dict = kctf_meter_start(&meter, dict);
+	size = kctf_forward_size(kctf_id_layer(dict, forward), forward & KCTF_ID_INDEX);
+	definition = sole_definition(dict, forward, size != 0, 0);
+	if (!definition && size)
+		definition = sole_definition(dict, forward, true, size);
+	return definition ?: forward;
 }
 
 /* Whether @slot is where a lookup of its name and class first lands. */

@@ -27,6 +27,8 @@ int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
 int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
 			      struct kctf_match *match);
 bool kctf_match_next(struct kctf_match *match);
+bool kctf_match_is_declaration(const struct kctf_match *match);
+bool kctf_match_defines(const struct kctf_match *other, struct kctf_match declared);
 u32 kctf_match_type(const struct kctf_match *match);
 struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_place place, u32 index);
 u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward);
@@ -75,6 +77,12 @@ static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct
 	}
 	*place = KCTF_NR_PLACES;
 	return NULL;
+}
+
+/* Without a number, and terminated. */
+static inline const char *kctf_match_name(const struct kctf_match *match)
+{
+	return match->dict->layers[match->place]->strings + match->slot->name;
 }
 
 static inline bool kctf_match_is_ambiguous(const struct kctf_match *match)

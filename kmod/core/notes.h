@@ -15,6 +15,8 @@
 
 /* The source, as BTF is, had no variables but the per-CPU ones. */
 #define KCTF_NOTES_PERCPU_ONLY	0x1
+/* The symbol tables were read, so a name that no appendix counts is not shared. */
+#define KCTF_NOTES_SYMBOL_COUNTS	0x2
 
 #define KCTF_RELEASE_SIZE	68
 
@@ -25,7 +27,10 @@ struct kctf_notes_header {
 	char release[KCTF_RELEASE_SIZE];	/* of the kernel; empty if unknown */
 };
 
-/* A member is this, and then a zlib stream unless it has no details. */
+/*
+ * A member is this, and then a zlib stream unless it has no details. An appendix may
+ * follow the stream; readers that do not know of it pass it over.
+ */
 struct kctf_dict_notes {
 	struct kctf_build_id build_id;	/* of the module; in the parent, of the kernel */
 	u8 details_size[4];
@@ -53,5 +58,22 @@ struct kctf_enum_details {
 };
 
 #define KCTF_SYMBOL_PERCPU	0x80000000U
+
+/*
+ * The appendix is these counts, and then:
+ * - the forwards whose size is known, in order of type index;
+ * - the counts of symbols, each a word and then a name that ends in a NUL. A name is
+ *   listed if several of the module's symbols have it, or if one does that the dict
+ *   does not describe.
+ */
+struct kctf_appendix_header {
+	u8 nr_forwards[4];
+	u8 nr_counts[4];
+};
+
+struct kctf_forward_details {
+	u8 type_index[4];
+	u8 size[4];
+};
 
 #endif /* KCTF_NOTES_H */

@@ -72,6 +72,7 @@ typedef __s64 s64;
 
 #define U8_MAX UINT8_MAX
 #define U32_MAX UINT32_MAX
+#define U64_MAX UINT64_MAX
 #define S64_MAX INT64_MAX
 #define BIT(n) (1UL << (n))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))

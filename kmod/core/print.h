@@ -35,6 +35,8 @@ const char *kctf_tag_of(const struct kctf_record *record);
 
 int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
 			   unsigned int classes, unsigned int style);
+int kctf_print_member(struct kctf_text *text, const struct kctf_member *member, const char *name,
+		      unsigned int style);
 bool kctf_print_enum_value(struct kctf_text *text, struct kctf_type type, u64 value);
 int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset);
 

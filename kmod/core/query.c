@@ -178,6 +178,49 @@ int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
 	return 0;
 }
 
+/* Takes a TYPE or, where no type has the name, a variable. Only a variable has a symbol. */
+int kctf_query_root(const struct kctf_dict *dict, struct kctf_scan *scan, struct kctf_type *type)
+{
+	struct kctf_scan again = { .next = scan->next };
+	int err = kctf_query_type(dict, scan, KCTF_ANY_TYPE, type);
+	struct kctf_match match;
+	struct kctf_span name;
+	struct kctf_key key;
+
+	/* A tag, a qualifier or a star shows that a type is meant. */
+	if (err != -ENOENT || !kctf_scan_word(&again, &name) || name.text != scan->culprit.text ||
+	    !strchr(".[+", kctf_scan_peek(&again)))
+		return err;
+	key = kctf_key_of(name.text, name.len);
+	err = kctf_names_match(dict, &key, BIT(KCTF_CLASS_VARIABLE), &match);
+	if (err == -ENOENT)
+		return err;
+	scan->next = again.next;
+	if (err || kctf_match_is_ambiguous(&match))
+		return kctf_query_name_failed(scan, err ?: -ENOTUNIQ, name, BIT(KCTF_CLASS_VARIABLE));
+	*type = kctf_type_of_symbol(dict, match.place, match.slot->item);
+	return 0;
+}
+
+/* Takes the whole rest of the query: a PATH or, if that is allowed, only its root. */
+int kctf_query_place(const struct kctf_dict *dict, struct kctf_scan *scan, bool needs_member,
+		     struct kctf_member *member)
+{
+	char next;
+	int err;
+
+	*member = (struct kctf_member) {};
+	err = kctf_query_root(dict, scan, &member->type);
+	next = kctf_scan_peek(scan);
+	if (needs_member && (!err || err == -ENOENT || err == -ENOTUNIQ) && !next)
+		return kctf_scan_malformed(scan, "expected .member after the type");
+	if (err)
+		return kctf_query_prefer_syntax_error(scan, err);
+	if (next != '.' && next != '[')
+		return kctf_scan_end(scan);
+	return kctf_query_path(member->type, scan, member);
+}
+
 static noinline_for_stack int parse_and_find_type(const struct kctf_dict *dict, const char *name,
 						  struct kctf_type *type)
 {
@@ -255,7 +298,7 @@ int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
 		return -E2BIG;
 	key = kctf_key_of(name, len);
 	slot = kctf_names_find_sole(dict, &key, KCTF_ANY_SYMBOL, &place);
-	if (!slot)
+	if (!slot || (slot->class == KCTF_CLASS_VARIABLE && dict->layers[place]->may_declare))
 		return match_symbol(dict, &key, type);
 	*type = kctf_type_of_symbol(dict, place, slot->item);
 	return 0;

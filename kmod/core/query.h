@@ -22,6 +22,9 @@ int kctf_match_specifier(const struct kctf_dict *dict,
 			 struct kctf_match *match);
 int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
 		    unsigned int classes, struct kctf_type *type);
+int kctf_query_root(const struct kctf_dict *dict, struct kctf_scan *scan, struct kctf_type *type);
+int kctf_query_place(const struct kctf_dict *dict, struct kctf_scan *scan, bool needs_member,
+		     struct kctf_member *member);
 int kctf_query_enumerator(const struct kctf_dict *dict, struct kctf_scan *scan,
 			  struct kctf_enumerator *found);
 int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,

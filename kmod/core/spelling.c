@@ -112,3 +112,20 @@ bool kctf_spelling_is_long(int spelling)
 {
 	return spelling >= 0 && (spellings[spelling].required & ~KW_UNSIGNED) == KW_LONG;
 }
+
+static const char *skip_prefix(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) ? text : text + strlen(prefix);
+}
+
+/* Return: N for "_BitInt(N)" or "unsigned _BitInt(N)"; 0 for any other name. */
+unsigned int kctf_bitint_width(const char *name)
+{
+	const char *keyword = skip_prefix(name, "unsigned ");
+	const char *digits = skip_prefix(keyword, "_BitInt("), *end;
+	unsigned int width = 0;
+
+	for (end = digits; *end >= '0' && *end <= '9' && end - digits < 5; end++)
+		width = width * 10 + *end - '0';
+	return digits != keyword && !strcmp(end, ")") ? width : 0;
+}

@@ -17,5 +17,6 @@ bool kctf_keywords_add(u32 *keywords, const char *word, size_t len);
 int kctf_spelling_of_keywords(u32 keywords);
 int kctf_spelling_of(const char *name);
 bool kctf_spelling_is_long(int spelling);
+unsigned int kctf_bitint_width(const char *name);
 
 #endif /* KCTF_SPELLING_H */

@@ -7,6 +7,7 @@
 #define SHORT_INFO_ROOT		0x400
 #define SHORT_INFO_COUNT	0x3ff
 #define SHORT_LONG_SIZE		0xffff
+#define SHORT_MAX_ID		0xffff
 
 #define FIRST_ROOM		4096
 
@@ -247,6 +248,21 @@ static void translate_type(struct kctf_translator *t, struct kctf_bytes *section
 	translate_data(t, section, info, size);
 }
 
+/* A producer that runs out of IDs lets them wrap, and they then name the wrong types. */
+static void check_type_count(struct kctf_translator *t)
+{
+	const struct kctf_dialect *dialect = t->raw->dialect;
+	u32 count = t->nr_types - t->first_index;
+	u32 limit = dialect->width == 2 ? SHORT_MAX_ID : U32_MAX;
+
+	t->overlaps_child_ids = count >= dialect->child_bit;
+	if (t->raw->parent_name)
+		limit -= dialect->child_bit;
+	if (count > limit)
+		kctf_translator_fail(t, -EBADMSG, "the dict has %u types, but its IDs can name only %u",
+				     count, limit);
+}
+
 static void translate_dict(struct kctf_translator *t, const struct kctf_archive *archive)
 {
 	struct kctf_bytes types = t->raw->sections[KCTF_SEC_TYPES];
@@ -268,6 +284,7 @@ static void translate_dict(struct kctf_translator *t, const struct kctf_archive 
 	}
 	while (!t->err && types.size)
 		translate_type(t, &types);
+	check_type_count(t);
 	kctf_translate_symbols(t);
 }
 
@@ -327,6 +344,7 @@ int kctf_layer_translate(struct kctf_layer *layer, const struct kctf_archive *ar
 	layer->nr_symbols = t.symbols.size / sizeof(*layer->symbols);
 	layer->labels = (const void *)t.labels.data;
 	layer->nr_labels = t.labels.size / sizeof(*layer->labels);
+	layer->overlaps_child_ids = t.overlaps_child_ids;
 	if (is_gnu_v3)
 		return 0;
 

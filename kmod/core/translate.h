@@ -26,6 +26,7 @@ struct kctf_translator {
 	u32 first_index;
 	u32 first_string;
 	bool is_joined;
+	bool overlaps_child_ids;
 	int err;
 	struct kctf_error *error;
 };

@@ -17,26 +17,29 @@ static inline u32 kctf_id_resolve(const struct kctf_dict *dict, u32 id)
 }
 
 /* Whether the type exists only to give some bit-field its width. */
-static inline bool kctf_record_is_narrowed(const struct kctf_record *record)
-{
-	const u32 *encoding = kctf_record_data(record);
-
-	if (kctf_record_kind(record) == KCTF_K_SLICE)
-		return true;
-	return kctf_record_kind(record) == KCTF_K_INTEGER &&
-	       (KCTF_ENCODING_OFFSET(*encoding) ||
-		KCTF_ENCODING_BITS(*encoding) != kctf_record_size(record) * 8);
-}
-
 static inline bool kctf_id_is_narrowed(const struct kctf_dict *dict, u32 id)
 {
-	return kctf_record_is_narrowed(kctf_id_record(dict, kctf_id_unalias(dict, id)));
+	u32 base = kctf_id_unalias(dict, id);
+	const struct kctf_record *record = kctf_id_record(dict, base);
+	const u32 *encoding = kctf_record_data(record);
+
+	if (kctf_record_kind(record) != KCTF_K_INTEGER)
+		return kctf_record_kind(record) == KCTF_K_SLICE;
+	if (KCTF_ENCODING_OFFSET(*encoding))
+		return true;
+	if (KCTF_ENCODING_BITS(*encoding) == kctf_record_size(record) * 8)
+		return false;
+	/* A _BitInt(17) has 17 bits in 4 bytes, and is no bit-field. */
+	kctf_dict_charge(dict, KCTF_SEARCH_WORK);
+	return !KCTF_ENCODING_BITS(*encoding) ||
+	       KCTF_ENCODING_BITS(*encoding) != kctf_bitint_width(kctf_id_name(dict, base));
 }
 
 struct kctf_comparison {
 	const struct kctf_dict *a;	/* the view of each side */
 	const struct kctf_dict *b;
 	u32 steps_left;
+	bool ignores_typedefs;
 	bool second_is_fuller;	/* it holds a definition where the first has a forward */
 };
 

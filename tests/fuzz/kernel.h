@@ -9,7 +9,6 @@
 #define IS_ENABLED(...)		true
 #define GFP_KERNEL		0
 #define U16_MAX			UINT16_MAX
-#define U64_MAX			UINT64_MAX
 #define MAX_ERRNO		4095
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define kvzalloc		kzalloc

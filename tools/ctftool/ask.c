@@ -2,7 +2,10 @@
 /* sizeof, offsetof, bits, value and at: the questions that ctffs also answers. */
 
 #include "definitions.h"
+#include "doubts.h"
 #include "explain.h"
+#include "paste.h"
+#include "paths.h"
 #include "core/answer.h"
 #include "core/print.h"
 #include "core/query.h"
@@ -10,7 +13,7 @@
 static void print_as_json(const char *command, const char *query, const char *answer)
 {
 	g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
-	json_object *object = json_object_new_object(), *paths;
+	json_object *object = json_new_object(), *paths;
 	char *rest, **line;
 	u64 first = strtoull(answer, &rest, 10);
 
@@ -29,30 +32,76 @@ static void print_as_json(const char *command, const char *query, const char *an
 	json_print(object);
 }
 
-enum exit_status command_ask(const struct invocation *invocation)
+/* The answer is one or two decimal numbers. */
+static void print_as_hex(const char *answer)
 {
-	/* "ctftool sizeof struct page" needs no quotes. */
-	g_autofree char *query = g_strjoinv(" ", invocation->args);
+	g_auto(GStrv) numbers = g_strsplit(answer, " ", -1);
+	char **number;
+
+	for (number = numbers; *number; number++)
+		printf("%s0x%llx%c", **number == '-' ? "-" : "",
+		       strtoull(*number + (**number == '-'), NULL, 10), number[1] ? ' ' : '\n');
+}
+
+/* After @query has been answered. */
+static void warn_of_doubts(const struct source *source, const char *command, const char *query)
+{
+	struct kctf_enumerator enumerator;
+	struct kctf_member member;
+	struct kctf_type root;
+
+	if (!strcmp(command, "value")) {
+		if (!kctf_find_enumerator(&source->dict, query, &enumerator))
+			warn_of_enum_values(enumerator.type);
+		return;
+	}
+	if (!find_root(&source->dict, query, &root)) {
+		warn_of_faults(root);
+		warn_if_root_is_shared(source, query, root);
+	}
+	if (strcmp(command, "offsetof") && !find_place(&source->dict, query, &member) && !member.is_bitfield)
+		warn_of_enum_size(member.type);
+}
+
+static enum exit_status ask(const char *command, const struct pasted *pasted)
+{
 	g_autofree char *answer = g_malloc(2 * KCTF_MAX_TEXT);
 	struct kctf_text text = kctf_text_for(answer, 2 * KCTF_MAX_TEXT);
+	const char *query = pasted->query;
 	struct kctf_scan scan;
 	struct source source;
-	enum exit_status status = source_open(&source, &invocation->options);
+	enum exit_status status = source_open(&source, &pasted->options);
 	int err;
 
 	if (status)
 		return status;
-	err = kctf_answer(kctf_question_find(invocation->command), &source.dict, query, &scan, &text);
+	follow_root(&source, query);
+	err = kctf_answer(kctf_question_find(command), &source.dict, query, &scan, &text);
 	kctf_text_finish(&text, err);
 	if (err)
 		status = explain_failure(&source, query, err, &scan);
-	else if (invocation->options.json)
-		print_as_json(invocation->command, query, answer);
+	else if (pasted->options.json)
+		print_as_json(command, query, answer);
+	else if (pasted->options.hex)
+		print_as_hex(answer);
 	else
 		fputs(answer, stdout);
+	if (!err)
+		warn_of_doubts(&source, command, query);
 	if (!err && (strchr(query, '[') || strstr(answer, "][")))
 		warn_of_array_order(&source.dict);
 	source_close(&source);
+	return status;
+}
+
+enum exit_status command_ask(const struct invocation *invocation)
+{
+	struct pasted pasted;
+	enum exit_status status;
+
+	paste_read(&pasted, invocation, invocation->args);
+	status = ask(invocation->command, &pasted);
+	paste_free(&pasted);
 	return status;
 }
 
@@ -104,6 +153,7 @@ static enum exit_status name_in_enum(const struct source *source, const char *qu
 		complain("%s: not a complete enum", query);
 		return EXIT_NO_ANSWER;
 	}
+	warn_of_enum_values(type);
 	add_names_of(names, type, number);
 	if (!names->len && kctf_print_enum_value(&text, type, number)) {
 		kctf_text_finish(&text, 0);
@@ -127,7 +177,7 @@ static void name_in_view(const struct kctf_dict *dict, u64 number, GPtrArray *na
 
 static void print_names(const GPtrArray *names, bool as_json)
 {
-	json_object *object = json_object_new_object();
+	json_object *object = json_new_object();
 	json_object *array = json_add_array(object, "names");
 	unsigned int i;
 
@@ -143,18 +193,13 @@ static void print_names(const GPtrArray *names, bool as_json)
 		json_object_put(object);
 }
 
-/* From a name to its number, as in ctffs, or from a number to its names. */
-enum exit_status command_value(const struct invocation *invocation)
+/* @query names an enum, or is empty for all of them. */
+static enum exit_status name_number(const struct options *options, const char *query, u64 number)
 {
-	g_autofree char *query = g_strjoinv(" ", invocation->args);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	enum exit_status status;
 	struct source source;
-	u64 number;
+	enum exit_status status = source_open(&source, options);
 
-	if (!take_number(query, &number))
-		return command_ask(invocation);
-	status = source_open(&source, &invocation->options);
 	if (status)
 		return status;
 	if (*query)
@@ -163,11 +208,27 @@ enum exit_status command_value(const struct invocation *invocation)
 		name_in_view(&source.dict, number, names);
 
 	if (names->len) {
-		print_names(names, invocation->options.json);
+		print_names(names, options->json);
 	} else if (!status) {
 		complain("no enumerator%s%s has the value %lld", *query ? " of " : "", query, number);
 		status = EXIT_NO_ANSWER;
 	}
 	source_close(&source);
+	return status;
+}
+
+/* From a name to its number, as in ctffs, or from a number to its names. */
+enum exit_status command_value(const struct invocation *invocation)
+{
+	enum exit_status status;
+	struct pasted pasted;
+	u64 number;
+
+	paste_read(&pasted, invocation, invocation->args);
+	if (take_number(pasted.query, &number))
+		status = name_number(&pasted.options, pasted.query, number);
+	else
+		status = ask(invocation->command, &pasted);
+	paste_free(&pasted);
 	return status;
 }

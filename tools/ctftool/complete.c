@@ -2,7 +2,7 @@
 /* "ctftool complete COMMAND WORD" gives the shell its candidates, a line each. */
 
 #include "definitions.h"
-#include "source.h"
+#include "paths.h"
 
 /* A name that needs escaping is not offered, so that none reaches the shell. */
 static void offer(const char *before, const char *name, const char *typed)

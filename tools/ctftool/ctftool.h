@@ -17,6 +17,7 @@ struct options {
 	/* Which types: */
 	const char *file;
 	const char *module;
+	const char *pasted_module;	/* named within the query */
 	const char *parent;
 	const char *array_order;
 	/* How to print: */
@@ -46,8 +47,17 @@ extern bool inflates_as_kernel;
 
 __printf(1, 2) void complain(const char *fmt, ...);
 __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
+G_GNUC_NORETURN void die_of_no_memory(void);
+void die_if_no_memory(int cause);
+void catch_lack_of_memory(void);
 void show_progress(const char *what, unsigned int done, unsigned int total);
 void clear_progress(void);
+
+/* Orders the names in a GTree. */
+static inline int compare_keys(const void *a, const void *b, void *unused)
+{
+	return strcmp(a, b);
+}
 
 typedef enum exit_status command_fn(const struct invocation *invocation);
 

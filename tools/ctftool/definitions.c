@@ -39,7 +39,7 @@ GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsign
 
 static int compare_definitions(const void *a, const void *b)
 {
-	return strcmp(definition_name(a), definition_name(b));
+	return strcmp(kctf_match_name(a), kctf_match_name(b));
 }
 
 /* Sorted by name; the sort is stable, so then by class and number. */
@@ -58,15 +58,10 @@ GArray *definitions_in(const struct kctf_dict *dict, unsigned int classes)
 	return found;
 }
 
-const char *definition_name(const struct kctf_match *match)
-{
-	return match->dict->layers[match->place]->strings + match->slot->name;
-}
-
 /* The name that picks this definition, escaped. */
 char *definition_label(const struct kctf_match *match)
 {
-	g_autofree char *name = escaped(definition_name(match));
+	g_autofree char *name = escaped(kctf_match_name(match));
 
 	if (match->count == 1)
 		return g_steal_pointer(&name);
@@ -119,7 +114,7 @@ char *definition_summary(const struct kctf_match *match)
 
 	if (class == KCTF_CLASS_TYPEDEF)
 		kctf_type_target(type, &shown);
-	declaration = declaration_of(shown, class == KCTF_CLASS_FUNCTION ? definition_name(match) : "");
+	declaration = declaration_of(shown, class == KCTF_CLASS_FUNCTION ? kctf_match_name(match) : "");
 	if (class == KCTF_CLASS_ENUMERATOR) {
 		kctf_match_enumerator(match, &enumerator);
 		g_string_append_printf(summary, enumerator.is_signed ? "%lld, in " : "%llu, in ",
@@ -140,21 +135,23 @@ static void json_set_type(json_object *object, const char *key, struct kctf_type
 	json_set_string(object, key, declaration);
 }
 
+void member_to_json(json_object *object, const struct kctf_member *member)
+{
+	json_set_name(object, "name", member->name);
+	json_set_type(object, "type", member->type);
+	json_set_number(object, "bit_offset", member->bit_offset);
+	json_set_number(object, "bit_size", member->bit_size);
+	json_set(object, "is_bitfield", json_object_new_boolean(member->is_bitfield));
+}
+
 static void members_to_json(json_object *members, struct kctf_type type)
 {
 	struct kctf_iter iter = { .flatten = true };
 	struct kctf_member member;
 	int status;
 
-	while ((status = kctf_next_member(type, &iter, &member)) > 0) {
-		json_object *object = json_append_object(members);
-
-		json_set_name(object, "name", member.name);
-		json_set_type(object, "type", member.type);
-		json_set_number(object, "bit_offset", member.bit_offset);
-		json_set_number(object, "bit_size", member.bit_size);
-		json_set(object, "is_bitfield", json_object_new_boolean(member.is_bitfield));
-	}
+	while ((status = kctf_next_member(type, &iter, &member)) > 0)
+		member_to_json(json_append_object(members), &member);
 	if (status)
 		die("%s is too deeply nested", kctf_type_name(type));
 }
@@ -242,25 +239,4 @@ char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classe
 	}
 	*classes = untagged;
 	return g_strdup(word);
-}
-
-/* The members or enumerators of the TYPE or PATH that the first @len bytes of @query give. */
-GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t len)
-{
-	g_autofree char *holder = g_strndup(query, len);
-	struct kctf_iter iter = { .flatten = true };
-	GPtrArray *names = g_ptr_array_new();
-	struct kctf_enumerator enumerator;
-	struct kctf_member whole, member;
-	struct kctf_scan scan;
-
-	if (kctf_scan_start(&scan, holder) ||
-	    kctf_query_type(dict, &scan, KCTF_ANY_TYPE, &whole.type) ||
-	    (kctf_scan_peek(&scan) && kctf_query_path(whole.type, &scan, &whole)))
-		return names;
-	while (kctf_next_member(whole.type, &iter, &member) > 0)
-		g_ptr_array_add(names, (void *)member.name);
-	while (kctf_next_enumerator(whole.type, &iter, &enumerator) > 0)
-		g_ptr_array_add(names, (void *)enumerator.name);
-	return names;
 }

@@ -18,13 +18,12 @@ GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsign
 	for (match = (void *)(array)->data; match < (struct kctf_match *)(array)->data + (array)->len; \
 	     match++)
 
-GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t len);
 char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classes);
 
-const char *definition_name(const struct kctf_match *match);
 char *definition_label(const struct kctf_match *match);
 struct kctf_type definition_type(const struct kctf_match *match);
 char *definition_summary(const struct kctf_match *match);
+void member_to_json(json_object *object, const struct kctf_member *member);
 void definition_to_json(json_object *object, const struct kctf_match *match, bool in_full);
 
 #endif /* CTFTOOL_DEFINITIONS_H */

@@ -2,6 +2,7 @@
 /* ctftool diff: how layouts changed from one file to another. */
 
 #include "definitions.h"
+#include "doubts.h"
 #include "explain.h"
 #include "core/type.h"
 
@@ -131,7 +132,7 @@ static void report_side(const struct differ *differ, json_object *change, const 
 
 	if (!part)
 		return;
-	side = json_object_new_object();
+	side = json_new_object();
 	json_set(change, is_new ? "new" : "old", side);
 	if (!part->type) {
 		json_set_value(side, "value", part->place, part->is_signed);
@@ -248,6 +249,7 @@ static bool compare_name(struct differ *differ, const char *name, enum kctf_clas
 			     *kctf_type_name(kctf_type_resolve(type))))
 				continue;
 			g_ptr_array_add(side ? new : old, layout_of(type, differ->is_deep));
+			warn_of_faults(type);
 			is_defined = true;
 		}
 	}
@@ -266,7 +268,7 @@ static void compare_everything(struct differ *differ)
 		g_autoptr(GArray) all = definitions_in(&differ->sources[side].dict, KCTF_ANY_TYPE);
 
 		for_each_definition(match, all)
-			g_tree_insert(names, (void *)definition_name(match), NULL);
+			g_tree_insert(names, (void *)kctf_match_name(match), NULL);
 	}
 	for (node = g_tree_node_first(names); node; node = g_tree_node_next(node)) {
 		for (class = 0; class <= KCTF_CLASS_ENUM; class++)
@@ -298,7 +300,7 @@ enum exit_status command_diff(const struct invocation *invocation)
 		options.file = invocation->args[side];
 		ok = ok && !source_open(&differ.sources[side], &options);
 	}
-	differ.changes = json_object_new_array();
+	differ.changes = json_new_array();
 	if (ok && !*names)
 		compare_everything(&differ);
 	while (ok && *names) {

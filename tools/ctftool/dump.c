@@ -64,7 +64,7 @@ static void describe_data(json_object *type, const struct kctf_dict *dict, u32 i
 		json_set_number(type, "type", record->type);
 		parameters = json_add_array(type, "parameters");
 		for (i = 0; i < kctf_record_count(record); i++)
-			json_object_array_add(parameters, json_object_new_uint64(words[i]));
+			json_append(parameters, json_object_new_uint64(words[i]));
 		break;
 	case KCTF_K_STRUCT:
 	case KCTF_K_UNION:

@@ -3,11 +3,15 @@
 
 #include "definitions.h"
 #include "explain.h"
+#include "namesakes.h"
+#include "paths.h"
 #include "core/query.h"
+#include "core/type.h"
 
 #define MAX_SUGGESTIONS	5
 #define MAX_MODULES	8
 #define MAX_COMPARED	128
+#define ONLY_PERCPU	"these types come from BTF, which has per-CPU variables but no ordinary globals"
 
 struct suggestions {
 	const char *name;
@@ -117,6 +121,67 @@ static bool name_other_modules(const struct source *source, const char *name, un
 	return modules;
 }
 
+/* Return: whether a symbol table has the name, which settles why the types do not. */
+static bool explain_symbol(const struct source *source, const char *name, bool *has_table)
+{
+	const char *module = source->module ?: KCTF_VMLINUX_NAME;
+	struct symbol_table *table = symbols_at_hand(source, module);
+	bool is_symbol, is_code;
+
+	if (!symbol_table_count(table, name) && strcmp(module, KCTF_VMLINUX_NAME)) {
+		symbol_table_free(table);
+		table = symbols_at_hand(source, KCTF_VMLINUX_NAME);
+	}
+	*has_table = table;
+	is_symbol = symbol_table_count(table, name);
+	is_code = symbol_table_is_code(table, name);
+	symbol_table_free(table);
+	if (is_symbol && !is_code && source->file->archive.has_only_percpu_variables)
+		complain("%s is a variable, but " ONLY_PERCPU, name);
+	else if (is_symbol)
+		complain("%s is a %s, but the types do not describe it", name, is_code ? "function" : "variable");
+	return is_symbol;
+}
+
+static bool name_holders(const struct kctf_dict *dict, const char *name)
+{
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *examples = NULL;
+	struct kctf_iter iter = {};
+	struct kctf_member member;
+	struct kctf_type type;
+
+	while (kctf_next_type(dict, &iter, &type)) {
+		if (kctf_name_is_plain(name) && !kctf_find_member(type, name, &member))
+			g_ptr_array_add(paths, g_strdup_printf("%s.%s", kctf_type_name(type), name));
+	}
+	examples = some_of(paths, MAX_SUGGESTIONS);
+	if (examples)
+		complain("there are members of that name: %s", examples);
+	return examples;
+}
+
+/* Says what else the name may be. Return: whether that is certain. */
+static bool explain_absence(const struct source *source, const char *name, unsigned int classes)
+{
+	bool is_from_btf = source->file->archive.has_only_percpu_variables, has_table = false;
+	/* In a query, a variable may stand for its type. */
+	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
+	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z);
+
+	if (may_be_symbol && explain_symbol(source, name, &has_table))
+		return true;
+	if (is_upper_case && classes & BIT(KCTF_CLASS_ENUMERATOR) && !is_from_btf)
+		complain("it may be an enumerator above 2^31 - 1, which GCC leaves out of CTF");
+	if (is_upper_case && (may_be_symbol || classes & BIT(KCTF_CLASS_ENUMERATOR)))
+		complain("it may be a macro, and types do not describe macros");
+	if (is_upper_case || !may_be_symbol)
+		return false;
+	if (!name_holders(&source->dict, name) && is_from_btf && !has_table)
+		complain("if it is a variable: " ONLY_PERCPU);
+	return false;
+}
+
 static void suggest_names(const struct source *source, const char *name, unsigned int classes)
 {
 	g_autoptr(GArray) others = definitions_named(&source->dict, name, ANY_CLASS & ~classes);
@@ -132,8 +197,8 @@ static void suggest_names(const struct source *source, const char *name, unsigne
 			 class_names[g_array_index(others, struct kctf_match, 0).slot->class], name);
 		return;
 	}
-	if (classes & BIT(KCTF_CLASS_VARIABLE) && source->file->archive.has_only_percpu_variables)
-		complain("these types come from BTF, which has per-CPU variables but no ordinary globals");
+	if (explain_absence(source, name, classes))
+		return;
 
 	suggestions = start_suggestions(name);
 	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
@@ -144,14 +209,36 @@ static void suggest_names(const struct source *source, const char *name, unsigne
 	finish_suggestions(&suggestions);
 }
 
+/* Return: whether the member exists, deeper down or unrecorded, in the TYPE or PATH @holder. */
+static bool explain_hidden_member(const struct kctf_dict *dict, const char *holder, const char *name)
+{
+	g_autofree char *paths = NULL;
+	struct kctf_member place;
+
+	if (find_place(dict, holder, &place))
+		return false;
+	if (kctf_type_is_opaque_union(kctf_type_resolve(place.type))) {
+		complain("the union has no recorded members; GCC leaves out those of a transparent union");
+		return true;
+	}
+	paths = some_of(deeper_paths(place.type, name), MAX_SUGGESTIONS);
+	if (paths)
+		complain("it is deeper in %s: did you mean %s?", holder, paths);
+	return paths;
+}
+
 static void suggest_parts(const struct kctf_dict *dict, const char *query, size_t culprit,
 			  const char *name)
 {
 	const char *dot = memrchr(query, '.', culprit);
 	g_autoptr(GPtrArray) names = part_names(dict, query, dot ? dot - query : 0);
-	struct suggestions suggestions = start_suggestions(name);
+	g_autofree char *holder = g_strndup(query, dot ? dot - query : 0);
+	struct suggestions suggestions;
 	unsigned int i;
 
+	if (explain_hidden_member(dict, holder, name))
+		return;
+	suggestions = start_suggestions(name);
 	for (i = 0; i < names->len; i++)
 		consider(&suggestions, names->pdata[i]);
 	finish_suggestions(&suggestions);
@@ -181,7 +268,7 @@ static void explain_incomplete(const struct source *source, const char *query)
 
 	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
 	    !kctf_match_specifier(&source->dict, &specifier, &match) && match.slot->is_forward)
-		name_other_modules(source, definition_name(&match), BIT(match.slot->class));
+		name_other_modules(source, kctf_match_name(&match), BIT(match.slot->class));
 }
 
 enum exit_status explain_failure(const struct source *source, const char *query, int err,
@@ -205,6 +292,9 @@ enum exit_status explain_failure(const struct source *source, const char *query,
 		suggest_names(source, culprit, scan->classes);
 	else if (err == -ENOENT)
 		suggest_parts(&source->dict, query, scan->culprit.text - query, culprit);
+	else if (err == -EINVAL && *culprit == '[' && scan->culprit.text > query &&
+		 scan->culprit.text[-1] == ']' && source->file->archive.has_only_percpu_variables)
+		complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }
 

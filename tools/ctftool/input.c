@@ -12,6 +12,7 @@ struct input *input_open(const char *path, GBytes *contents, int *err,
 	struct input *file;
 
 	*err = kctf_archive_open(&archive, bytes_of(contents), error);
+	die_if_no_memory(*err);
 	if (*err)
 		return NULL;
 	file = g_new0(struct input, 1);
@@ -52,6 +53,7 @@ static int get_layer(struct input *file, const struct kctf_entry *entry,
 		return 0;
 	kept = &file->layers[entry - file->archive.entries];
 	err = *kept ? 0 : kctf_layer_open(&file->archive, entry, parent, kept, &cause);
+	die_if_no_memory(err);
 	if (err && file->archive.nr_entries > 1)
 		return kctf_fail(error, err, "dict %.48s: %s", entry->name, cause.text);
 	if (err)
@@ -78,39 +80,7 @@ int input_view(struct input *file, const struct kctf_entry *entry,
 		return err;
 	/* A corrupt vmlinux child fails alone, as it does in the kernel. */
 	err = get_layer(base, base->archive.vmlinux, parent, &vmlinux, error);
-	if (kctf_is_transient(err))
-		return err;
 	kctf_dict_init(dict, own, parent, own == parent ? NULL : vmlinux);
 	dict->lacks_vmlinux = err && own != parent;
 	return 0;
-}
-
-/* Whether an answer could depend on an order of dimensions that is not known. */
-static bool has_doubtful_arrays(const struct kctf_layer *layer)
-{
-	struct kctf_dict view;
-	u32 index;
-
-	if (!layer || layer->stored_array_order != KCTF_ARRAYS_UNKNOWN)
-		return false;
-	kctf_dict_init(&view, layer, NULL, NULL);
-	for (index = 1; index <= layer->nr_types; index++) {
-		u32 id = kctf_layer_id(layer, index);
-
-		if (kctf_id_kind(&view, id) == KCTF_K_ARRAY &&
-		    kctf_id_kind(&view, kctf_id_target(&view, id)) == KCTF_K_ARRAY)
-			return true;
-	}
-	return false;
-}
-
-void warn_of_array_order(const struct kctf_dict *dict)
-{
-	static bool has_warned;
-
-	if (has_warned || !(has_doubtful_arrays(dict->layers[own_place(dict)]) ||
-			    has_doubtful_arrays(dict->layers[KCTF_PLACE_PARENT])))
-		return;
-	complain("warning: the file does not say which compiler made it, and GCC before 14 stores arrays of arrays backwards; settle it with --array-order");
-	has_warned = true;
 }

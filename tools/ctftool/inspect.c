@@ -26,7 +26,7 @@ enum exit_status inspect_dicts(const struct options *options, const struct inspe
 
 	if (worst)
 		return worst;
-	file = json_object_new_object();
+	file = json_new_object();
 	if (inspector->describe_file)
 		inspector->describe_file(file, source.file);
 	if (inspector->print_file && !options->json)

@@ -21,12 +21,6 @@ struct inspector {
 
 enum exit_status inspect_dicts(const struct options *options, const struct inspector *inspector);
 
-/* Return: a field as text, or NULL if it is missing. */
-static inline const char *json_text(json_object *object, const char *key)
-{
-	return json_object_get_string(json_object_object_get(object, key));
-}
-
 #define json_for_each(element, i, object, key)					\
 	for (i = 0; json_object_object_get(object, key) &&			\
 	     (element = json_object_array_get_idx(json_object_object_get(object, key), i)); i++)

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "definitions.h"
+#include "doubts.h"
 #include "explain.h"
 #include "core/type.h"
 
@@ -112,7 +113,7 @@ static bool passes(const struct filter *filter, const struct kctf_match *match)
 {
 	s64 size = kctf_type_size(definition_type(match));
 
-	return (!filter->glob || !fnmatch(filter->glob, definition_name(match), 0)) &&
+	return (!filter->glob || !fnmatch(filter->glob, kctf_match_name(match), 0)) &&
 	       (!filter->by_size ||
 		(size >= 0 && (u64)size >= filter->smallest && (u64)size <= filter->largest)) &&
 	       refers_to(match, filter->embedded, false) && refers_to(match, filter->pointee, true);
@@ -129,26 +130,34 @@ static void print_line(const struct kctf_match *match)
 	putchar('\n');
 }
 
+/* One at a time, since a kernel's whole list would take ten times the memory of its types. */
+static void print_element(const struct kctf_match *match, bool is_first)
+{
+	json_object *element = json_new_object();
+
+	definition_to_json(element, match, false);
+	putchar(is_first ? '[' : ',');
+	json_put(element);
+}
+
 static enum exit_status list(const struct source *source, const struct filter *filter, bool as_json)
 {
 	g_autoptr(GArray) all = definitions_in(&source->dict, filter->classes);
-	json_object *array = json_object_new_array();
 	struct kctf_match *match;
 	bool found = false;
 
 	for_each_definition(match, all) {
 		if (!passes(filter, match))
 			continue;
-		found = true;
 		if (as_json)
-			definition_to_json(json_append_object(array), match, false);
+			print_element(match, !found);
 		else
 			print_line(match);
+		warn_of_faults(definition_type(match));
+		found = true;
 	}
 	if (as_json)
-		json_print(array);
-	else
-		json_object_put(array);
+		puts(found ? "]" : "[]");
 
 	if (found)
 		return EXIT_ANSWERED;

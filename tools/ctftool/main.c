@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "ctftool.h"
+#include "paste.h"
 
 #define MANY INT_MAX
 #define FIRST_HEAP_SIZE (12U << 20)
@@ -19,6 +19,7 @@ enum group {
 	FOR_LIST = 0x08,
 	FOR_WRITING = 0x10,
 	FOR_BUILD = 0x20,
+	FOR_NUMBERS = 0x40,
 	FOR_QUERY = FOR_FILE | FOR_VIEW,
 };
 
@@ -43,17 +44,17 @@ struct flag {
 };
 
 static const struct command commands[] = {
-	{ "sizeof", command_ask, FOR_QUERY, 1, MANY, "TYPE-OR-PATH", "size in bytes",
+	{ "sizeof", command_ask, FOR_QUERY | FOR_NUMBERS, 1, MANY, "TYPE-OR-PATH", "size in bytes",
 	  { "struct page", "task_struct.comm" } },
-	{ "offsetof", command_ask, FOR_QUERY, 1, MANY, "PATH", "offset in bytes",
+	{ "offsetof", command_ask, FOR_QUERY | FOR_NUMBERS, 1, MANY, "PATH", "offset in bytes",
 	  { "'task_struct.pid_links[2].pprev'" } },
-	{ "bits", command_ask, FOR_QUERY, 1, MANY, "PATH", "offset and width in bits",
+	{ "bits", command_ask, FOR_QUERY | FOR_NUMBERS, 1, MANY, "PATH", "offset and width in bits",
 	  { "sk_buff.cloned" } },
-	{ "value", command_value, FOR_QUERY, 1, MANY, "ENUMERATOR | [ENUM] NUMBER",
+	{ "value", command_value, FOR_QUERY | FOR_NUMBERS, 1, MANY, "ENUMERATOR | [ENUM] NUMBER",
 	  "an enum constant's value, or a value's name", { "PIDTYPE_SID", "pid_type 2" } },
 	{ "at", command_ask, FOR_QUERY, 1, MANY, "TYPE+OFFSET", "members that cover a byte",
 	  { "task_struct+0x18" } },
-	{ "show", command_show, FOR_QUERY | FOR_SHOW, 1, MANY, "NAME",
+	{ "show", command_show, FOR_QUERY | FOR_SHOW | FOR_NUMBERS, 1, MANY, "NAME-OR-PATH",
 	  "C definition, with offsets, sizes and holes", { "inode", "-Ex path", "vfs_read" } },
 	{ "list", command_list, FOR_QUERY | FOR_LIST, 0, 1, "[GLOB]", "kinds, names and sizes",
 	  { "'tcp_*' --kind struct", "--size 129-192", "--embeds inode" } },
@@ -86,7 +87,7 @@ static const struct flag flags[] = {
 	  "c, or reversed as by GCC before 14" },
 	{ "json", 0, NULL, FIELD(json), FOR_VIEW, "print JSON" },
 	{ "expand", 'E', NULL, FIELD(expand), FOR_SHOW, "show: open nested structs too" },
-	{ "hex", 'x', NULL, FIELD(hex), FOR_SHOW, "show: numbers in hex" },
+	{ "hex", 'x', NULL, FIELD(hex), FOR_NUMBERS, "print numbers in hex" },
 	{ "kind", 0, "KIND,...", FIELD(kind), FOR_LIST,
 	  "list: struct union enum typedef base func var enumerator" },
 	{ "size", 0, "N|MIN-MAX", FIELD(size), FOR_LIST, "list: of this size in bytes" },
@@ -228,8 +229,26 @@ static void check_usage(const struct command *command, unsigned int given, int n
 		die("usage: ctftool %s [OPTION...] %s", command->name, command->operands);
 }
 
+/*
+ * "sizeof(struct page)" is a command and its operand in one word. Leaves the operand in
+ * *@word if so, and else moves past the word.
+ */
+static const struct command *take_command(char ***word)
+{
+	size_t len = strcspn(**word, "( ");
+	g_autofree char *name = g_strndup(**word, len);
+	const struct command *command = command_named(name);
+
+	if ((**word)[len])
+		**word += len;
+	else
+		++*word;
+	return command;
+}
+
 static enum exit_status run(int argc, char **argv)
 {
+	g_autofree char *module = NULL;
 	struct invocation invocation = {};
 	bool wants_help = false;
 	unsigned int given = parse_options(argc, argv, &invocation.options, &wants_help);
@@ -239,7 +258,8 @@ static enum exit_status run(int argc, char **argv)
 		wants_help = true;
 		optind++;
 	}
-	command = optind < argc ? command_named(argv[optind]) : NULL;
+	invocation.args = argv + optind;
+	command = optind < argc ? take_command(&invocation.args) : NULL;
 	if (wants_help && command)
 		print_command_help(command);
 	else if (wants_help)
@@ -249,9 +269,10 @@ static enum exit_status run(int argc, char **argv)
 	if (!command)
 		die("no command given; see ctftool --help");
 
-	check_usage(command, given, argc - optind - 1);
+	check_usage(command, given, g_strv_length(invocation.args));
 	invocation.command = command->name;
-	invocation.args = argv + optind + 1;
+	module = invocation.options.module ? paste_module(invocation.options.module) : NULL;
+	invocation.options.module = module;
 	return command->run(&invocation);
 }
 
@@ -267,9 +288,10 @@ static void prepare_heap(void)
 
 	mallopt(M_MMAP_THRESHOLD, 2 * FIRST_HEAP_SIZE);
 	mallopt(M_TRIM_THRESHOLD, 2 * FIRST_HEAP_SIZE);
-	start = g_malloc(FIRST_HEAP_SIZE + page);
-	madvise(start + -(uintptr_t)start % page, FIRST_HEAP_SIZE, MADV_HUGEPAGE);
-	g_free(start);
+	start = malloc(FIRST_HEAP_SIZE + page);
+	if (start)
+		madvise(start + -(uintptr_t)start % page, FIRST_HEAP_SIZE, MADV_HUGEPAGE);
+	free(start);
 #endif
 }
 
@@ -279,6 +301,7 @@ int main(int argc, char **argv)
 
 	/* Even if our parent ignores it: a closed pipe ends us quietly. */
 	signal(SIGPIPE, SIG_DFL);
+	catch_lack_of_memory();
 	prepare_heap();
 	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout))

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "ctftool.h"
@@ -57,4 +58,39 @@ void die(const char *fmt, ...)
 	print_message(fmt, args);
 	va_end(args);
 	exit(EXIT_TROUBLE);
+}
+
+/* Allocates nothing, and does not flush an answer that is only half made. */
+void die_of_no_memory(void)
+{
+	clear_progress();
+	fputs("ctftool: out of memory\n", stderr);
+	_exit(EXIT_TROUBLE);
+}
+
+/* Call before blaming a file for a failure. @cause is an errno of either sign. */
+void die_if_no_memory(int cause)
+{
+	if (abs(cause) == ENOMEM)
+		die_of_no_memory();
+}
+
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+	if (strstr(message, "failed to allocate"))
+		die_of_no_memory();
+	g_log_default_handler(domain, level, message, data);
+}
+
+static void on_abort(int number)
+{
+	die_if_no_memory(errno);
+}
+
+/* GLib meets a lack of memory with a fatal log message or, in places, a plain abort(). */
+void catch_lack_of_memory(void)
+{
+	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
+			  on_glib_error, NULL);
+	signal(SIGABRT, on_abort);
 }

@@ -70,10 +70,34 @@ void put_c_text(const char *text, size_t len)
 	fwrite(text, 1, end - text, stdout);
 }
 
+/* json-c gives NULL when memory runs out, and would take that for JSON's null. */
+static json_object *checked(json_object *value)
+{
+	if (!value)
+		die_of_no_memory();
+	return value;
+}
+
+json_object *json_new_object(void)
+{
+	return checked(json_object_new_object());
+}
+
+json_object *json_new_array(void)
+{
+	return checked(json_object_new_array());
+}
+
+void json_append(json_object *array, json_object *value)
+{
+	if (json_object_array_add(array, checked(value)))
+		die_of_no_memory();
+}
+
 void json_set(json_object *object, const char *key, json_object *value)
 {
-	if (!value || json_object_object_add(object, key, value))
-		die("out of memory");
+	if (json_object_object_add(object, key, checked(value)))
+		die_of_no_memory();
 }
 
 static json_object *new_string(const char *text)
@@ -90,7 +114,7 @@ void json_set_string(json_object *object, const char *key, const char *text)
 
 void json_append_string(json_object *array, const char *text)
 {
-	json_object_array_add(array, new_string(text));
+	json_append(array, new_string(text));
 }
 
 void json_set_name(json_object *object, const char *key, const char *name)
@@ -112,7 +136,7 @@ void json_set_value(json_object *object, const char *key, u64 value, bool is_sig
 
 json_object *json_add_array(json_object *object, const char *key)
 {
-	json_object *array = json_object_new_array();
+	json_object *array = json_new_array();
 
 	json_set(object, key, array);
 	return array;
@@ -120,15 +144,28 @@ json_object *json_add_array(json_object *object, const char *key)
 
 json_object *json_append_object(json_object *array)
 {
-	json_object *object = json_object_new_object();
+	json_object *object = json_new_object();
 
-	json_object_array_add(array, object);
+	json_append(array, object);
 	return object;
+}
+
+/* Prints @value, with no newline, and frees it. */
+void json_put(json_object *value)
+{
+	const char *text;
+
+	/* Where json-c cannot grow its buffer, it may leave a piece out and go on. */
+	errno = 0;
+	text = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
+	die_if_no_memory(text ? errno : ENOMEM);
+	fputs(text, stdout);
+	json_object_put(value);
 }
 
 /* Also frees @value. */
 void json_print(json_object *value)
 {
-	puts(json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(value);
+	json_put(value);
+	putchar('\n');
 }

@@ -30,7 +30,7 @@ char *installed_types_path(const char *release, const char *module)
 static void read_build_id(const char *notes_path, struct kctf_build_id *id)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) notes = file_try_read(notes_path, &error);
+	g_autoptr(GBytes) notes = file_try_read_found(notes_path, &error);
 
 	*id = (struct kctf_build_id) {};
 	if (notes)
@@ -58,18 +58,35 @@ bool running_module(const char *name, struct loaded_module *loaded)
 	return true;
 }
 
-bool running_has_builtin(const char *module)
+/* The modules in modules.builtin, which is read once. */
+static GHashTable *listed_builtins(void)
 {
-	g_autofree char *path = modules_path(running_release(), "modules.builtin");
+	static GHashTable *names;
+	g_autofree char *path = NULL;
 	g_auto(GStrv) lines = NULL;
 	char **line;
 
-	if (access(path, R_OK))
-		return false;
-	lines = file_read_lines(path);
-	for (line = lines; *line; line++) {
-		if (!kctf_module_name_cmp(kctf_module_of_path(*line), module))
-			return true;
-	}
-	return false;
+	if (names)
+		return names;
+	names = g_hash_table_new(g_str_hash, g_str_equal);
+	path = modules_path(running_release(), "modules.builtin");
+	if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !access(path, R_OK))
+		lines = file_read_lines(path);
+	for (line = lines; line && *line; line++)
+		g_hash_table_add(names, g_strdup(kctf_module_of_path(*line)));
+	return names;
+}
+
+/* @normal has no '-'. */
+bool running_lists_builtin(const char *normal)
+{
+	return g_hash_table_contains(listed_builtins(), normal);
+}
+
+/* Whether it is in /sys/module, as a module that is loaded or is built in may be. */
+bool running_shows_module(const char *normal)
+{
+	g_autofree char *path = g_build_filename("/sys/module", normal, NULL);
+
+	return !access(path, F_OK);
 }

@@ -7,6 +7,7 @@
 #include "core/build_id.h"
 
 #define KCTF_SYSFS		"/sys/kernel/ctf"
+#define KCTF_TYPES		KCTF_SYSFS "/types"
 #define RUNNING_BTF		"/sys/kernel/btf/vmlinux"
 #define ARCHIVE_IN_MODULES	"kernel/vmlinux.ctfa"
 
@@ -18,7 +19,8 @@ struct loaded_module {
 const char *running_release(void);
 void running_build_id(struct kctf_build_id *id);
 bool running_module(const char *name, struct loaded_module *loaded);
-bool running_has_builtin(const char *module);
+bool running_lists_builtin(const char *normal);
+bool running_shows_module(const char *normal);
 char *modules_path(const char *release, const char *name);
 char *installed_types_path(const char *release, const char *module);
 

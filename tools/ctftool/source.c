@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "file.h"
+#include "live.h"
 #include "running.h"
-#include "source.h"
+#include "core/choice.h"
+#include "core/names.h"
 
 static struct input *open_path(const char *path)
 {
@@ -32,6 +34,8 @@ static struct input *open_running_kernel(void)
 	if (access(installed, F_OK))
 		die("kctf is not loaded and there is no %s; make it with ctftool build, or name a file with -f",
 		    installed);
+	if (!g_file_test(installed, G_FILE_TEST_IS_REGULAR))
+		die("%s: not a regular file", installed);
 	file = open_path(installed);
 	running_build_id(&running);
 	if (kctf_archive_check_kernel(&file->archive, running_release(), &running, &error))
@@ -63,55 +67,41 @@ static const struct kctf_entry *find_entry(const struct kctf_archive *archive, c
 	return kctf_archive_find(archive, name);
 }
 
-static enum kctf_fit fit_of(const struct kctf_entry *entry, const char *module, bool is_in_tree)
+/* Whether kctf.ko would take the name for a module's, and choose its types. */
+static bool is_live_module(const struct source *source, const struct kctf_archive *archive,
+			   const char *name)
 {
-	const struct kctf_build_id *id = kctf_entry_build_id(entry);
-	struct loaded_module loaded;
+	const struct kctf_entry *entry = kctf_archive_find(archive, name);
 
-	if (!entry)
-		return KCTF_FIT_NONE;
-	if (!running_module(module, &loaded))
-		return KCTF_FIT_ASSUMED;
-	if (id->size)
-		return kctf_build_ids_equal(id, &loaded.build_id) ? KCTF_FIT_PROVEN : KCTF_FIT_NONE;
-	return is_in_tree && loaded.is_out_of_tree ? KCTF_FIT_NONE : KCTF_FIT_ASSUMED;
+	return source->is_live && kctf_can_name_module(name) && strcmp(name, KCTF_VMLINUX_NAME) &&
+	       !(entry && entry == archive->parent);
 }
 
-/* Return: 0, -ENOENT or -ESTALE. Installed types replace the source's file. */
-static int choose_live_entry(struct source *source, const char *module,
-			     const struct kctf_entry **entry)
+/* Installed types replace the source's file. */
+static int choose_entry(struct source *source, const char *module, struct kctf_error *error)
 {
-	g_autofree char *path = installed_types_path(running_release(), module);
-	bool is_builtin = running_has_builtin(module);
-	struct input *own = is_builtin || access(path, F_OK) ? NULL : open_path(path);
-	enum kctf_fit installed = fit_of(own ? own->archive.entries : NULL, module, false);
+	struct live_types types;
+	int err;
 
-	*entry = kctf_archive_find(&source->file->archive, module);
-	if (!*entry && is_builtin)
-		*entry = default_entry(source->file);
-	if (fit_of(*entry, module, true) > installed) {
-		input_close(own);
-		return 0;
-	}
-	if (!own)
-		return *entry ? -ESTALE : -ENOENT;
-	own->parent_file = source->file;
-	source->file = own;
-	*entry = own->archive.entries;
-	return installed == KCTF_FIT_NONE ? -ESTALE : 0;
-}
-
-static int choose_entry(struct source *source, const char *module,
-			const struct kctf_entry **entry)
-{
 	if (!module || !strcmp(module, KCTF_VMLINUX_NAME)) {
-		*entry = default_entry(source->file);
+		source->entry = default_entry(source->file);
 		return 0;
 	}
-	if (source->is_live && !strchr(module, '/'))
-		return choose_live_entry(source, module, entry);
-	*entry = find_entry(&source->file->archive, module);
-	return *entry ? 0 : -ENOENT;
+	if (!is_live_module(source, &source->file->archive, module)) {
+		source->entry = find_entry(&source->file->archive, module);
+		return source->entry ? 0 : kctf_fail(error, -ENOENT, "no such module in %s",
+						     source->file->path);
+	}
+
+	err = live_choose(source->file, module, &types, error);
+	source->entry = types.archived;
+	if (types.installed) {
+		live_warn_if_unscanned(types.installed);
+		types.installed->parent_file = source->file;
+		source->file = types.installed;
+		source->entry = source->file->archive.entries;
+	}
+	return err;
 }
 
 static void set_array_order(struct input *file, const char *order)
@@ -125,9 +115,16 @@ static void set_array_order(struct input *file, const char *order)
 	}
 }
 
-/* Opens no dict. Return: EXIT_ANSWERED, or EXIT_NO_ANSWER if the module has no types. */
+/* A file of one dict, such as a .ko, does not say which module it describes. */
+static bool has_named_dicts(const struct kctf_archive *archive)
+{
+	return archive->nr_entries > 1 || kctf_can_name_module(archive->entries->name);
+}
+
+/* Opens no dict. Return: EXIT_ANSWERED, or the status if the module has no usable types. */
 enum exit_status source_choose(struct source *source, const struct options *options)
 {
+	struct kctf_error error;
 	int err;
 
 	source->is_live = !options->file;
@@ -135,15 +132,14 @@ enum exit_status source_choose(struct source *source, const struct options *opti
 	if (options->parent)
 		source->file->parent_file = open_path(options->parent);
 
-	err = choose_entry(source, options->module, &source->entry);
-	if (err == -ESTALE)
-		complain("%s: stale: the loaded module is not the build that its types describe; run ctftool install on its .ko",
-			 options->module);
-	else if (err)
-		complain("%s: no such module in %s", options->module, source->file->path);
+	source->module = options->module;
+	if (options->pasted_module && (source->is_live || has_named_dicts(&source->file->archive)))
+		source->module = options->pasted_module;
+	err = choose_entry(source, source->module, &error);
 	if (err) {
+		complain("%s: %s", source->module, error.text);
 		source_close(source);
-		return EXIT_NO_ANSWER;
+		return err == -EBADMSG ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 	}
 	if (options->array_order)
 		set_array_order(source->file, options->array_order);
@@ -181,34 +177,31 @@ static void visit_own(struct input *file, const struct kctf_entry *entry, const 
 	visit(module, &dict, data);
 }
 
-static void visit_installed(own_dict_fn *visit, void *data)
+/* Stale types are left out. With @only_installed, so are the archive's. */
+static void visit_live(struct input *archive, const char *module, bool only_installed,
+		       own_dict_fn *visit, void *data)
 {
-	g_autofree char *directory = modules_path(running_release(), "ctf");
-	g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
-	const char *name;
+	struct live_types types;
+	struct kctf_error error;
+	int err = live_choose(archive, module, &types, &error);
 
-	while (listing && (name = g_dir_read_name(listing))) {
-		g_autofree char *path = g_build_filename(directory, name, NULL);
-		g_autofree char *module = g_strndup(name, strcspn(name, "."));
-		struct kctf_error error;
-		g_autoptr(GBytes) contents = file_try_read(path, &error);
-		struct input *file = NULL;
-		int err;
-
-		if (contents && g_str_has_suffix(name, ".ctf"))
-			file = input_open(path, contents, &err, &error);
-		if (file && fit_of(file->archive.entries, module, false) != KCTF_FIT_NONE)
-			visit_own(file, file->archive.entries, module, visit, data);
-		input_close(file);
-	}
+	if (err == -EBADMSG)
+		complain("warning: %s: %s", module, error.text);
+	else if (types.installed)
+		visit_own(types.installed, types.installed->archive.entries, module, visit, data);
+	else if (!err && !only_installed)
+		visit_own(archive, types.archived, module, visit, data);
+	input_close(types.installed);
 }
 
-/* Visits what each module itself defines. On the live kernel, stale types are left out. */
+/* Visits what each module itself defines. */
 void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data)
 {
 	struct input *file = source->is_live ? source->file->parent_file ?: source->file :
 					       source->file;
+	g_autoptr(GTree) others = source->is_live ? live_installed_modules() : NULL;
 	const struct kctf_archive *archive = &file->archive;
+	GTreeNode *node;
 	u32 i;
 
 	if (archive->parent)
@@ -217,12 +210,52 @@ void source_visit_modules(const struct source *source, own_dict_fn *visit, void 
 	for (i = 0; i < archive->nr_entries; i++) {
 		const struct kctf_entry *entry = &archive->entries[i];
 
-		if (entry != archive->parent &&
-		    (!source->is_live || fit_of(entry, entry->name, true) != KCTF_FIT_NONE))
+		if (is_live_module(source, archive, entry->name))
+			visit_live(file, entry->name, false, visit, data);
+		else if (entry != archive->parent)
 			visit_own(file, entry, entry->name, visit, data);
 	}
-	if (source->is_live)
-		visit_installed(visit, data);
+	for (node = others ? g_tree_node_first(others) : NULL; node; node = g_tree_node_next(node)) {
+		const char *module = g_tree_node_key(node);
+
+		if (!kctf_archive_find(archive, module) && is_live_module(source, archive, module))
+			visit_live(file, module, true, visit, data);
+	}
+}
+
+/*
+ * ld can leave "extern int a[];" in the parent, and the definition in a child. If the
+ * user chose no dict and one child defines the variable, this moves to that child's view.
+ */
+void source_follow_declaration(struct source *source, const char *name)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	const struct kctf_entry *definer = NULL;
+	struct kctf_match declared, other;
+	struct kctf_error error;
+	struct kctf_dict view;
+	u32 i;
+
+	if (source->module || source->file->archive.vmlinux ||
+	    kctf_names_match(&source->dict, &key, BIT(KCTF_CLASS_VARIABLE), &declared) ||
+	    !kctf_match_is_declaration(&declared))
+		return;
+	for (i = 0; i < source->file->archive.nr_entries; i++) {
+		const struct kctf_entry *entry = &source->file->archive.entries[i];
+
+		if (input_view(source->file, entry, &view, &error) ||
+		    kctf_names_match(&view, &key, BIT(KCTF_CLASS_VARIABLE), &other) ||
+		    !kctf_match_defines(&other, declared))
+			continue;
+		if (definer) {
+			complain("warning: this is a declaration of %s, which several dicts define; see ctftool find",
+				 name);
+			return;
+		}
+		definer = entry;
+	}
+	if (definer && !input_view(source->file, definer, &source->dict, &error))
+		source->entry = definer;
 }
 
 void source_close(struct source *source)

@@ -18,6 +18,7 @@ struct source {
 	struct input *file;
 	const struct kctf_entry *entry;	/* NULL if the file has no default */
 	struct kctf_dict dict;
+	const char *module;		/* as the user named it, or NULL */
 	bool is_live;
 };
 
@@ -32,9 +33,8 @@ typedef void own_dict_fn(const char *module, const struct kctf_dict *dict, void 
 void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data);
 enum exit_status source_choose(struct source *source, const struct options *options);
 enum exit_status source_open(struct source *source, const struct options *options);
+void source_follow_declaration(struct source *source, const char *name);
 void source_close(struct source *source);
-
-void warn_of_array_order(const struct kctf_dict *dict);
 
 /* The layer that @view was made for. */
 static inline enum kctf_place own_place(const struct kctf_dict *view)

@@ -24,6 +24,7 @@ static void *libarchive_function(const char *name)
 
 	library = library ?: dlopen(LIBARCHIVE, RTLD_LAZY);
 	function = library ? dlsym(library, name) : NULL;
+	die_if_no_memory(function ? 0 : errno);
 	if (!function)
 		die("cannot decompress files without " LIBARCHIVE ": %s", dlerror());
 	return function;
@@ -35,6 +36,8 @@ static struct archive *new_reader(void)
 {
 	struct archive *reader = LAZY(archive_read_new)();
 
+	if (!reader)
+		die_of_no_memory();
 	/* Not every filter: for some, libarchive would run an outside program. */
 	LAZY(archive_read_support_filter_gzip)(reader);
 	LAZY(archive_read_support_filter_bzip2)(reader);
@@ -79,6 +82,7 @@ GBytes *unpack(GBytes *bytes, struct kctf_error *error)
 	if (!packed.size || kctf_elf_matches(packed) || kctf_starts_archive(packed) ||
 	    kctf_starts_gnu_dict(packed))
 		return g_bytes_ref(bytes);
+	errno = 0;
 	reader = new_reader();
 	if (LAZY(archive_read_open_memory)(reader, packed.data, packed.size) != ARCHIVE_OK ||
 	    LAZY(archive_read_next_header)(reader, &entry) != ARCHIVE_OK)
@@ -87,21 +91,16 @@ GBytes *unpack(GBytes *bytes, struct kctf_error *error)
 		unpacked = g_bytes_ref(bytes);
 	else
 		unpacked = read_all(reader, error);
+	die_if_no_memory(unpacked ? 0 : errno);
 	LAZY(archive_read_free)(reader);
 	return unpacked;
 }
 
-GBytes *file_try_unpack(const char *path, struct kctf_error *error)
-{
-	g_autoptr(GBytes) contents = file_try_read(path, error);
-
-	return contents ? unpack(contents, error) : NULL;
-}
-
 GBytes *file_unpack(const char *path)
 {
+	g_autoptr(GBytes) packed = file_read(path);
 	struct kctf_error error;
-	GBytes *contents = file_try_unpack(path, &error);
+	GBytes *contents = unpack(packed, &error);
 
 	if (!contents)
 		die("%s: %s", path, error.text);

@@ -174,6 +174,36 @@ s64 kctf_type_size(struct kctf_type type);
 struct kctf_dict *kctf_dict_get_for_address(unsigned long address);
 
 /**
+ * kctf_symbol_is_shared() - tell whether a symbol's type may be a namesake's
+ * @dict: Where to look.
+ * @name: The symbol's name.
+ *
+ * Static functions and variables can share a name, and BTF keeps one type for them
+ * all. A module whose own symbol has no type sees that of its namesake in vmlinux.
+ * kctf_find_symbol() and kctf_find_arg() cannot tell, so ask this before trusting them
+ * about a particular address.
+ *
+ * Context: Process context. May sleep.
+ * Return: 1 if the name is shared; 0 if not; -ENOENT if @dict has no such symbol;
+ * -EINVAL for a NULL name; -ENOMEM; or -EINTR if the caller was killed.
+ */
+int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name);
+
+/**
+ * kctf_count_symbols() - count the running kernel's symbols of a name
+ * @module: ``vmlinux``, a module's name, or NULL for vmlinux and all loaded modules.
+ * @name: The symbol's name, which need have no type.
+ *
+ * A kprobe that is placed by name goes on the first, however many there are. Where
+ * one address in vmlinux has several names, only the one that ``%pS`` gives is counted.
+ *
+ * Context: Process context. May sleep.
+ * Return: The count; -EINVAL for a NULL or empty name; -ENOMEM; or -EINTR if the caller
+ * was killed.
+ */
+int kctf_count_symbols(const char *module, const char *name);
+
+/**
  * enum kctf_kind - what a type is, without looking through typedefs
  * @KCTF_UNKNOWN: The compiler could not describe it.
  * @KCTF_VOID: void.
@@ -606,7 +636,7 @@ struct kctf_arg_copy {
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
  * certain: in a compiler's clone such as ``foo.isra.0``, at or after a floating-point
- * or packed argument, and on any machine but x86-64.
+ * or packed argument, and on any machine but x86-64. See kctf_explain_arg().
  */
 int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char *which,
 		  struct kctf_arg *arg);

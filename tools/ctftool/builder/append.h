@@ -34,7 +34,7 @@ static inline void append_deflated(GByteArray *bytes, const GByteArray *plain)
 
 	g_byte_array_set_size(bytes, start + size);
 	if (compress(bytes->data + start, &size, plain->data, plain->len) != Z_OK)
-		die("out of memory");
+		die_of_no_memory();
 	g_byte_array_set_size(bytes, start + size);
 }
 

@@ -4,7 +4,6 @@
 
 #include "append.h"
 #include "archive_writer.h"
-#include "dict_writer.h"
 #include "file.h"
 #include "core/layer.h"
 
@@ -18,54 +17,53 @@ struct archive_writer {
 	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
 	GTree *dicts;
 	GTree *notes;
+	bool lacks_symbols;	/* some dict's symbol table was not at hand */
 };
-
-static int compare_names(const void *a, const void *b, void *unused)
-{
-	return strcmp(a, b);
-}
 
 static struct archive_writer *new_empty_writer(const struct origin *origin)
 {
 	struct archive_writer *writer = g_new0(struct archive_writer, 1);
 
 	writer->origin = origin;
-	writer->dicts = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
-	writer->notes = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	writer->dicts = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	writer->notes = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
 	return writer;
 }
 
 /* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
 static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
-		    const struct kctf_build_id *id, struct kctf_layer **layer,
+		    const struct dict_source *source, struct kctf_layer **layer,
 		    struct kctf_error *error)
 {
 	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
-	g_autoptr(GBytes) notes = dict_writer_notes(types, id);
+	g_autoptr(GBytes) notes = dict_writer_notes(types, &source->build_id);
 	struct kctf_archive archive = { .from_ctftool = true };
 	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(notes) };
 	int err = kctf_layer_open(&archive, &entry, writer->parent_layer, layer, error);
 
+	die_if_no_memory(err);
 	if (err)
 		return err;
+	writer->lacks_symbols |= source->btf && !source->symbols;
 	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
 	g_tree_insert(writer->notes, g_strdup(name), g_steal_pointer(&notes));
 	return 0;
 }
 
-static void add_parent(struct archive_writer *writer, const char *name, const struct btf *btf)
+static void add_parent(struct archive_writer *writer, const char *name,
+		       const struct dict_source *source)
 {
 	struct kctf_error error;
 
-	writer->vmlinux = btf;
-	writer->parent = dict_writer_new(btf, NULL);
-	if (add_dict(writer, name, writer->parent, &writer->origin->build_id,
-		     &writer->parent_layer, &error))
+	writer->vmlinux = source->btf;
+	writer->parent = dict_writer_new(source, NULL);
+	if (add_dict(writer, name, writer->parent, source, &writer->parent_layer, &error))
 		die("the types are unusable: %s", error.text);
 }
 
-/* @vmlinux and @origin must outlive the writer. */
-struct archive_writer *archive_writer_new(const struct btf *vmlinux, const struct origin *origin)
+/* vmlinux's BTF and @origin must outlive the writer. */
+struct archive_writer *archive_writer_new(const struct dict_source *vmlinux,
+					  const struct origin *origin)
 {
 	struct archive_writer *writer = new_empty_writer(origin);
 
@@ -80,14 +78,14 @@ bool archive_writer_has(const struct archive_writer *writer, const char *module)
 	return g_tree_lookup(writer->dicts, module);
 }
 
-/* @btf may be NULL, and need not be split from vmlinux's. The name must be free. */
-int archive_writer_add(struct archive_writer *writer, const char *module, const struct btf *btf,
-		       const struct kctf_build_id *id, struct kctf_error *error)
+/* The BTF need not be split from vmlinux's. The name must be free. */
+int archive_writer_add(struct archive_writer *writer, const char *module,
+		       const struct dict_source *source, struct kctf_error *error)
 {
-	bool is_child = !btf || btf__base_btf(btf) == writer->vmlinux;
-	struct dict_writer *types = dict_writer_new(btf, is_child ? writer->parent : NULL);
+	bool is_child = !source->btf || btf__base_btf(source->btf) == writer->vmlinux;
+	struct dict_writer *types = dict_writer_new(source, is_child ? writer->parent : NULL);
 	struct kctf_layer *layer = NULL;
-	int err = add_dict(writer, module, types, id, &layer, error);
+	int err = add_dict(writer, module, types, source, &layer, error);
 
 	kctf_layer_close(layer);
 	dict_writer_free(types);
@@ -100,7 +98,7 @@ void archive_writer_add_builtin(struct archive_writer *writer, const char *modul
 	struct kctf_error error;
 
 	if (!archive_writer_has(writer, module) &&
-	    archive_writer_add(writer, module, NULL, &(struct kctf_build_id) {}, &error))
+	    archive_writer_add(writer, module, &(struct dict_source) {}, &error))
 		die("%s: %s", module, error.text);
 }
 
@@ -155,7 +153,8 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	append_members(dicts, writer->dicts, &origin->target);
 	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
 	append_le32(notes, KCTF_NOTES_VERSION);
-	append_le32(notes, origin->has_only_percpu_variables ? KCTF_NOTES_PERCPU_ONLY : 0);
+	append_le32(notes, (origin->has_only_percpu_variables ? KCTF_NOTES_PERCPU_ONLY : 0) |
+			   (writer->lacks_symbols ? 0 : KCTF_NOTES_SYMBOL_COUNTS));
 	g_byte_array_append(notes, (const u8 *)origin->release, sizeof(origin->release));
 	append_members(notes, writer->notes, &origin->target);
 	write_elf(path, &origin->target, sections, ARRAY_SIZE(sections));
@@ -168,11 +167,11 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 }
 
 /* Writes one module's types, with all that they refer to, as a file with one dict. */
-void archive_write_module(const char *module, const struct btf *btf, const struct origin *origin,
-			  const char *path)
+void archive_write_module(const char *module, const struct dict_source *source,
+			  const struct origin *origin, const char *path)
 {
 	struct archive_writer *writer = new_empty_writer(origin);
 
-	add_parent(writer, module, btf);
+	add_parent(writer, module, source);
 	archive_writer_finish(writer, path);
 }

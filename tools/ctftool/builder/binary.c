@@ -66,6 +66,15 @@ char *module_info(struct kctf_bytes module, const char *key)
 	return NULL;
 }
 
+/* Return: @btf, with what the module's file adds. The caller frees the symbols. */
+struct dict_source module_source(struct kctf_bytes module, const struct btf *btf)
+{
+	struct dict_source source = { btf, symbol_table_of_elf(module), .is_module = true };
+
+	binary_build_id(module, &source.build_id);
+	return source;
+}
+
 /* Return: the release of the kernel that the module was built for, or NULL. */
 char *module_release(struct kctf_bytes module)
 {

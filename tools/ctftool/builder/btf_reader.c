@@ -6,6 +6,7 @@
 
 #include "binary.h"
 #include "btf_reader.h"
+#include "file.h"
 
 #define MAX_TAGS 64
 
@@ -80,24 +81,30 @@ static bool record_is_valid(const struct btf *btf, const struct btf_type *type)
 	return name_is_valid(btf, type->name_off);
 }
 
-/* libbpf before 1.4 reads split BTF only from a file. */
+/* libbpf before 1.4 reads split BTF only from a file. On failure, errno says why. */
 static struct btf *parse_split(struct kctf_bytes bytes, struct btf *base)
 {
 	g_autoptr(GError) failure = NULL;
 	g_autofree char *path = NULL;
-	int fd = g_file_open_tmp("ctftool-XXXXXX", &path, &failure);
 	struct btf *btf = NULL;
+	sigset_t signals;
+	int fd, cause;
 	bool written;
 
+	hold_signals(&signals);
+	fd = g_file_open_tmp("ctftool-XXXXXX", &path, &failure);
 	if (fd < 0)
 		die("%s", failure->message);
 	written = write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size;
 	if (written)
 		btf = btf__parse_raw_split(path, base);
+	cause = errno;
 	close(fd);
 	unlink(path);
+	release_signals(&signals);
 	if (!written)
 		die("cannot write %s; is that filesystem full?", path);
+	errno = cause;
 	return btf;
 }
 
@@ -110,6 +117,7 @@ struct btf *btf_read(struct kctf_bytes bytes, struct btf *base, struct kctf_erro
 	libbpf_set_print(NULL);
 	btf = base ? parse_split(bytes, base) : btf__new(bytes.data, bytes.size);
 	if (!btf) {
+		die_if_no_memory(errno);
 		kctf_error_set(error, "its BTF is corrupt, or too new for this libbpf");
 		return NULL;
 	}
@@ -145,21 +153,6 @@ bool module_btf_needs_vmlinux(struct kctf_bytes module)
 	       !binary_section(module, ".BTF.base").size;
 }
 
-/* A distilled base keeps only the names and sizes of the kernel's structs. */
-static void make_forwards(struct btf *distilled_base)
-{
-	u32 id;
-
-	for (id = 1; id < btf__type_cnt(distilled_base); id++) {
-		struct btf_type *type = (struct btf_type *)btf__type_by_id(distilled_base, id);
-
-		if (btf_is_composite(type) && !btf_vlen(type) && type->name_off) {
-			type->info = BTF_KIND_FWD << 24 | (u32)btf_is_union(type) << 31;
-			type->type = 0;
-		}
-	}
-}
-
 /* Return: 0, -ENODATA if the module has no BTF, or -EBADMSG. */
 int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct btf *vmlinux,
 		    struct kctf_error *error)
@@ -185,7 +178,6 @@ int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct b
 		base = btf_read(distilled, NULL, error);
 		if (!base)
 			return -EBADMSG;
-		make_forwards(base);
 		types->distilled_base = base;
 	}
 	types->btf = btf_read(own, base, error);

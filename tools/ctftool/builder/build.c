@@ -16,7 +16,7 @@ static void build_for_running_kernel(const struct options *options)
 	bool has_modules = !access(modules, F_OK);
 	struct btf_kernel kernel;
 
-	btf_kernel_read_running(&kernel);
+	btf_kernel_read_running(&kernel, true);
 	if (!options->output && (g_mkdir_with_parents(directory, 0755) || access(directory, W_OK)))
 		die("cannot write %s: %s; run as root, or name another file with -o", installed,
 		    strerror(errno));
@@ -40,7 +40,7 @@ enum exit_status command_build(const struct invocation *invocation)
 	if (options->tree) {
 		build_from_tree(options->tree, options->output ?: DEFAULT_OUTPUT);
 	} else if (options->image || options->btf) {
-		btf_kernel_read(&kernel, options->image ?: options->btf);
+		btf_kernel_read(&kernel, options->image ?: options->btf, true);
 		build_from_btf(&kernel, options->modules, options->output ?: DEFAULT_OUTPUT);
 		btf__free(kernel.btf);
 	} else {

@@ -9,6 +9,8 @@ struct details_writer {
 	GByteArray *symbols;
 	GByteArray *names;
 	GHashTable *list_offsets;	/* many functions name their parameters alike */
+	GByteArray *forwards;
+	GTree *counts;			/* by name, so that the order is always the same */
 	bool says_anything;
 };
 
@@ -22,6 +24,8 @@ struct details_writer *details_writer_new(void)
 	writer->names = g_byte_array_new();
 	writer->list_offsets = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
 						     (GDestroyNotify)g_bytes_unref, NULL);
+	writer->forwards = g_byte_array_new();
+	writer->counts = g_tree_new_full(compare_keys, NULL, g_free, NULL);
 	append_string(writer->names, "");
 	return writer;
 }
@@ -95,6 +99,35 @@ void details_writer_add_symbol(struct details_writer *writer, u32 word)
 	writer->says_anything |= !!word;
 }
 
+/* Call in the order of the types. */
+void details_writer_add_forward(struct details_writer *writer, u32 index, u32 size)
+{
+	append_le32(writer->forwards, index);
+	append_le32(writer->forwards, size);
+	writer->says_anything = true;
+}
+
+void details_writer_add_count(struct details_writer *writer, const char *name, u32 count)
+{
+	g_tree_insert(writer->counts, g_strdup(name), GUINT_TO_POINTER(count));
+	writer->says_anything = true;
+}
+
+static void append_appendix(GByteArray *member, const struct details_writer *writer)
+{
+	GTreeNode *node;
+
+	if (!writer->forwards->len && !g_tree_nnodes(writer->counts))
+		return;
+	append_le32(member, writer->forwards->len / sizeof(struct kctf_forward_details));
+	append_le32(member, g_tree_nnodes(writer->counts));
+	append_array(member, writer->forwards);
+	for (node = g_tree_node_first(writer->counts); node; node = g_tree_node_next(node)) {
+		append_le32(member, GPOINTER_TO_UINT(g_tree_node_value(node)));
+		append_string(member, g_tree_node_key(node));
+	}
+}
+
 /* Frees the writer. Return: the dict's member of the section. */
 GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id)
 {
@@ -114,7 +147,10 @@ GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_b
 	append_le32(member, details->len);
 	if (details->len)
 		append_deflated(member, details);
+	append_appendix(member, writer);
 
+	g_tree_unref(writer->counts);
+	g_byte_array_unref(writer->forwards);
 	g_hash_table_unref(writer->list_offsets);
 	g_byte_array_unref(writer->names);
 	g_byte_array_unref(writer->symbols);

@@ -35,6 +35,7 @@ struct dict_writer {
 	const struct dict_writer *parent;
 	u32 first_btf_id;
 	u32 nr_btf_types;
+	u32 nr_distilled_ids;	/* the BTF IDs below this are a distilled base's */
 	u32 *ids;		/* CTF ID by BTF ID, from the first */
 	u8 *marks;		/* likewise */
 	u32 last_id;
@@ -212,7 +213,9 @@ static void put_integer(struct dict_writer *writer, const char *name,
 	if (encoding & BTF_INT_CHAR || (type->size == 1 && g_str_has_suffix(name, "char")))
 		format |= KCTF_INT_CHAR;
 	put_record(writer, name, KCTF_K_INTEGER, 0, type->size);
-	put_word(writer, KCTF_ENCODING(format, btf_int_offset(type), btf_int_bits(type)));
+	/* BTF has 8 bits for the width, which a _BitInt can overflow. */
+	put_word(writer, KCTF_ENCODING(format, btf_int_offset(type), type->size * 8 > U8_MAX ?
+				       type->size * 8 & UINT16_MAX : btf_int_bits(type)));
 }
 
 static void put_float(struct dict_writer *writer, const char *name, u32 size)
@@ -356,6 +359,20 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 	}
 }
 
+/* Return: false unless @btf_id stands for one of the kernel's types, by its name and size. */
+static bool put_distilled_type(struct dict_writer *writer, u32 btf_id)
+{
+	const struct btf_type *type = btf__type_by_id(writer->btf, btf_id);
+
+	if (btf_id >= writer->nr_distilled_ids || btf_vlen(type) || !type->name_off ||
+	    !(btf_is_composite(type) || btf_is_any_enum(type)))
+		return false;
+	put_record(writer, btf_name(writer, type->name_off), KCTF_K_FORWARD, 0,
+		   btf_is_struct(type) ? KCTF_K_STRUCT : btf_is_union(type) ? KCTF_K_UNION : KCTF_K_ENUM);
+	details_writer_add_forward(writer->details, writer->last_written_id & ~KCTF_ID_CHILD, type->size);
+	return true;
+}
+
 static void add_symbol(struct dict_writer *writer, const struct btf_type *record, u8 marks)
 {
 	const struct btf_type *type = btf__type_by_id(writer->btf, record->type);
@@ -409,23 +426,63 @@ static void put_types_and_symbols(struct dict_writer *writer)
 	for (i = 0; i < writer->nr_btf_types; i++) {
 		const struct btf_type *type = btf__type_by_id(writer->btf, writer->first_btf_id + i);
 
-		if (writer->ids[i] == writer->last_written_id + 1)
-			put_type(writer, type);
-		else if (writer->marks[i] & MARK_NEEDED && (btf_is_func(type) || btf_is_var(type)))
+		if (writer->marks[i] & MARK_NEEDED && (btf_is_func(type) || btf_is_var(type)))
 			add_symbol(writer, type, writer->marks[i]);
+		else if (writer->ids[i] == writer->last_written_id + 1 &&
+			 !put_distilled_type(writer, writer->first_btf_id + i))
+			put_type(writer, type);
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
 }
 
+static int compare_name_with_symbol(const void *name, const void *symbol)
+{
+	return strcmp(name, ((const struct symbol *)symbol)->name);
+}
+
+static bool describes(const struct dict_writer *writer, const char *name)
+{
+	return writer->symbols->len && bsearch(name, writer->symbols->data, writer->symbols->len,
+					       sizeof(struct symbol), compare_name_with_symbol);
+}
+
+/* Whether a lookup of the name could give a type that is not meant for all of its symbols. */
+static bool is_worth_counting(const struct dict_writer *writer, const struct dict_source *source,
+			      const char *name)
+{
+	if (describes(writer, name))
+		return symbol_table_count(source->symbols, name) > 1;
+	if (writer->parent)
+		return describes(writer->parent, name);
+	/* A module that stands alone will meet a kernel that is not at hand. */
+	return source->is_module && !strchr(name, '.');
+}
+
+static void count_symbols(struct dict_writer *writer, const struct dict_source *source)
+{
+	g_autofree const char **names = symbol_table_names(source->symbols);
+	const char **name;
+
+	for (name = names; *name; name++) {
+		if (is_worth_counting(writer, source, *name))
+			details_writer_add_count(writer->details, *name,
+						 symbol_table_count(source->symbols, *name));
+	}
+}
+
 /*
- * With a @parent, @btf is split from the parent's, or is NULL for an empty child.
- * Without one, the dict stands alone, even if @btf is split.
+ * With a @parent, the BTF is split from the parent's. Without one, the dict stands alone,
+ * even if the BTF is split.
  */
-struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_writer *parent)
+struct dict_writer *dict_writer_new(const struct dict_source *source,
+				    const struct dict_writer *parent)
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
+	const struct btf *btf = source->btf;
 
+	if (source->has_distilled_base)
+		writer->nr_distilled_ids = btf__type_cnt(btf__base_btf(btf));
 	writer->btf = btf;
 	writer->parent = parent;
 	writer->first_btf_id = parent ? btf__type_cnt(parent->btf) : 1;
@@ -452,6 +509,7 @@ struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_wri
 		mark_needed(writer);
 	assign_ids(writer);
 	put_types_and_symbols(writer);
+	count_symbols(writer, source);
 	return writer;
 }
 

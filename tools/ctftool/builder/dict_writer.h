@@ -5,7 +5,7 @@
 
 #include <bpf/btf.h>
 
-#include "ctftool.h"
+#include "symbol_table.h"
 #include "core/build_id.h"
 
 #define PERCPU_SECTION		".data..percpu"
@@ -19,9 +19,20 @@
 /* Keeps an enum that GCC emptied from being taken for a forward. */
 #define NO_ENUMERATOR_NAME	"(none)"
 
+/* What one dict is made from. */
+struct dict_source {
+	const struct btf *btf;			/* NULL for an empty child */
+	struct symbol_table *symbols;		/* NULL if there is none to read */
+	struct kctf_build_id build_id;
+	bool is_module;
+	/* The BTF's base has only the names and sizes of the kernel's structs and enums. */
+	bool has_distilled_base;
+};
+
 struct dict_writer;
 
-struct dict_writer *dict_writer_new(const struct btf *btf, const struct dict_writer *parent);
+struct dict_writer *dict_writer_new(const struct dict_source *source,
+				    const struct dict_writer *parent);
 GBytes *dict_writer_dict(struct dict_writer *writer, const char *name);
 GBytes *dict_writer_notes(struct dict_writer *writer, const struct kctf_build_id *id);
 void dict_writer_free(struct dict_writer *writer);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "elf_writer.h"
+#include "file.h"
 
 #define ALIGNMENT 8
 
@@ -55,11 +56,13 @@ void write_elf(const char *path, const struct target *target, const struct secti
 	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
 	struct stat existing;
 	int fd, cause;
+	sigset_t signals;
 	bool filled;
 	Elf *elf;
 
 	if (!stat(path, &existing) && !S_ISREG(existing.st_mode))
 		die("cannot write %s: it is not a regular file", path);
+	hold_signals(&signals);
 	fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
 	if (fd < 0)
 		die("cannot write %s: %s", path, strerror(errno));
@@ -70,10 +73,13 @@ void write_elf(const char *path, const struct target *target, const struct secti
 	filled = elf && fill_elf(elf, target, sections, count);
 	cause = errno;
 	elf_end(elf);
-	if (filled && !fsync(fd) && !close(fd) && !rename(temporary, path))
+	if (filled && !fsync(fd) && !close(fd) && !rename(temporary, path)) {
+		release_signals(&signals);
 		return;
+	}
 
 	cause = filled ? errno : cause;
 	unlink(temporary);
+	die_if_no_memory(cause);
 	die("cannot write %s: %s", path, cause ? strerror(cause) : elf_errmsg(-1));
 }

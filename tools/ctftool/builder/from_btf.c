@@ -12,8 +12,9 @@
 #include "file.h"
 #include "running.h"
 #include "core/archive.h"
+#include "core/format.h"
 
-void btf_kernel_read(struct btf_kernel *kernel, const char *path)
+void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
 {
 	g_autoptr(GBytes) contents = image_read(path);
 	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
@@ -36,16 +37,21 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path)
 	target->byte_order = btf__endianness(kernel->btf) == BTF_BIG_ENDIAN ?
 			     ELFDATA2MSB : ELFDATA2LSB;
 	binary_target(image, target);
-	binary_build_id(image, &kernel->origin.build_id);
+	binary_build_id(image, &kernel->build_id);
+	if (with_symbols)
+		kernel->symbols = symbol_table_of_elf(image) ?:
+				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);
 	g_strlcpy(kernel->origin.release, release ?: "", sizeof(kernel->origin.release));
 }
 
-void btf_kernel_read_running(struct btf_kernel *kernel)
+void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols)
 {
 	if (access(RUNNING_BTF, F_OK))
 		die("the running kernel has no " RUNNING_BTF "; name a source with --image, --btf or --tree");
-	btf_kernel_read(kernel, RUNNING_BTF);
-	running_build_id(&kernel->origin.build_id);
+	btf_kernel_read(kernel, RUNNING_BTF, false);
+	running_build_id(&kernel->build_id);
+	if (with_symbols)
+		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
 }
 
@@ -92,15 +98,17 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 {
 	g_autofree char *path_copy = g_strdup(path);
 	const char *name = kctf_module_of_path(path_copy);
+	g_autoptr(GBytes) packed = NULL;
 	g_autoptr(GBytes) contents = NULL;
 	g_autofree char *release = NULL;
-	struct kctf_build_id build_id;
+	struct dict_source source;
 	struct module_btf types;
 	int err;
 
 	if (archive_writer_has(writer, name))
 		return 0;
-	contents = file_try_unpack(path, error);
+	packed = file_try_read_found(path, error);
+	contents = packed ? unpack(packed, error) : NULL;
 	if (!contents)
 		return -EBADMSG;
 	release = module_release(bytes_of(contents));
@@ -114,8 +122,10 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 	/* Raw BTF does not say what machine it is for, but its modules do. */
 	if (!kernel->origin.target.machine)
 		binary_target(bytes_of(contents), &kernel->origin.target);
-	binary_build_id(bytes_of(contents), &build_id);
-	err = archive_writer_add(writer, name, types.btf, &build_id, error);
+	source = module_source(bytes_of(contents), types.btf);
+	source.has_distilled_base = types.distilled_base;
+	err = archive_writer_add(writer, name, &source, error);
+	symbol_table_free(source.symbols);
 	module_btf_free(&types);
 	return err;
 }
@@ -158,8 +168,10 @@ static void add_builtin_modules(struct archive_writer *writer, const char *direc
 /* @modules, a directory, may be NULL. */
 void build_from_btf(struct btf_kernel *kernel, const char *modules, const char *output)
 {
-	struct archive_writer *writer = archive_writer_new(kernel->btf, &kernel->origin);
+	struct dict_source vmlinux = { kernel->btf, kernel->symbols, kernel->build_id };
+	struct archive_writer *writer = archive_writer_new(&vmlinux, &kernel->origin);
 
+	symbol_table_free(g_steal_pointer(&kernel->symbols));
 	if (modules) {
 		add_modules(writer, kernel, modules);
 		add_builtin_modules(writer, modules);

@@ -3,6 +3,7 @@
 
 #include "binary.h"
 #include "build.h"
+#include "doubts.h"
 #include "file.h"
 #include "owners.h"
 #include "packed_enums.h"
@@ -37,6 +38,8 @@ static void survey_unit(struct merge *merge, const struct unit *unit)
 			merge->origin.target = object.target;
 			merge->has_types = true;
 		}
+		if (object.nr_views && has_doubtful_arrays(object.views))
+			complain("warning: %s: " DOUBTFUL_ARRAYS, object.path);
 		has_types |= !!object.ctf;
 		object_close(&object);
 	}
@@ -114,7 +117,7 @@ static struct btf *merge_unit(struct merge *merge, const struct unit *unit, stru
 	u32 i, merged;
 
 	if (!btf)
-		die("out of memory");
+		die_of_no_memory();
 	merged = btf__type_cnt(btf);
 	for (i = 0; i < unit->objects->len; i++) {
 		show_progress("objects", merge->nr_opened++ / 2, merge->nr_objects);
@@ -133,33 +136,36 @@ static struct btf *merge_unit(struct merge *merge, const struct unit *unit, stru
 	return btf;
 }
 
-/* Leaves @id unknown if the unit has not been linked. */
-static void read_build_id(const struct unit *unit, struct kctf_build_id *id)
+/* The build ID and the symbols stay unknown if the unit has not been linked. */
+static struct dict_source source_of(const struct unit *unit, const struct btf *btf)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) linked = file_try_read(unit->linked, &error);
+	g_autoptr(GBytes) linked = file_try_read_found(unit->linked, &error);
+	struct dict_source source = module_source(linked ? bytes_of(linked) : (struct kctf_bytes) {}, btf);
 
-	binary_build_id(linked ? bytes_of(linked) : (struct kctf_bytes) {}, id);
+	source.is_module = btf__base_btf(btf);
+	return source;
 }
 
 static void add_module(struct merge *merge, struct archive_writer *writer,
 		       const struct unit *unit, struct btf *vmlinux)
 {
 	struct btf *split = merge_unit(merge, unit, vmlinux);
-	struct kctf_build_id id;
+	struct dict_source source = source_of(unit, split);
 	struct kctf_error error;
 
-	read_build_id(unit, &id);
 	if (archive_writer_has(writer, unit->name))
 		complain("warning: skipped a second module named %s", unit->name);
-	else if (archive_writer_add(writer, unit->name, split, &id, &error))
+	else if (archive_writer_add(writer, unit->name, &source, &error))
 		complain("warning: skipped %s: %s", unit->name, error.text);
+	symbol_table_free(source.symbols);
 	btf__free(split);
 }
 
 void build_from_tree(const char *directory, const char *output)
 {
 	struct archive_writer *writer;
+	struct dict_source source;
 	struct merge merge = {};
 	struct unit **units;
 	struct btf *vmlinux;
@@ -175,10 +181,11 @@ void build_from_tree(const char *directory, const char *output)
 	for (i = 0; i < tree.units->len; i++)
 		survey_unit(&merge, units[i]);
 
-	read_build_id(units[0], &merge.origin.build_id);
 	g_strlcpy(merge.origin.release, tree.release ?: "", sizeof(merge.origin.release));
 	vmlinux = merge_unit(&merge, units[0], NULL);
-	writer = archive_writer_new(vmlinux, &merge.origin);
+	source = source_of(units[0], vmlinux);
+	writer = archive_writer_new(&source, &merge.origin);
+	symbol_table_free(source.symbols);
 	for (i = 1; i < tree.units->len; i++)
 		add_module(&merge, writer, units[i], vmlinux);
 	for (i = 0; i < tree.builtins->len; i++)

@@ -25,17 +25,27 @@ static void read_kernel(const struct installation *job, struct btf_kernel *kerne
 	g_autofree char *image = g_strconcat("/boot/vmlinuz-", release, NULL);
 
 	if (named)
-		btf_kernel_read(kernel, named);
+		btf_kernel_read(kernel, named, false);
 	else if (!strcmp(release, running_release()))
-		btf_kernel_read_running(kernel);
+		btf_kernel_read_running(kernel, false);
 	else if (!access(image, F_OK))
-		btf_kernel_read(kernel, image);
+		btf_kernel_read(kernel, image, false);
 	else
 		die("%s: it is for Linux %s, which is neither running nor in /boot; name that kernel with --image",
 		    job->path, release);
 	if (*kernel->origin.release && strcmp(kernel->origin.release, release))
 		die("%s: it was built for Linux %s, not %s", job->path, release,
 		    kernel->origin.release);
+}
+
+static void write_types(const struct installation *job, const char *name,
+			const struct module_btf *types, const char *output)
+{
+	struct dict_source source = module_source(job->module, types->btf);
+
+	source.has_distilled_base = types->distilled_base;
+	archive_write_module(name, &source, &job->origin, output);
+	symbol_table_free(source.symbols);
 }
 
 static void write_from_btf(struct installation *job, const char *name, const char *output)
@@ -49,17 +59,17 @@ static void write_from_btf(struct installation *job, const char *name, const cha
 	if (module_btf_read(&types, job->module, kernel.btf, &error))
 		die("%s: %s", job->path, error.text);
 	job->origin.has_only_percpu_variables = true;
-	archive_write_module(name, types.btf, &job->origin, output);
+	write_types(job, name, &types, output);
 	module_btf_free(&types);
 	btf__free(kernel.btf);
 }
 
 static void write_from_ctf(const struct installation *job, const char *name, const char *output)
 {
-	struct btf *btf = merge_module_ctf(name, job->path);
+	struct module_btf types = { merge_module_ctf(name, job->path) };
 
-	archive_write_module(name, btf, &job->origin, output);
-	btf__free(btf);
+	write_types(job, name, &types, output);
+	module_btf_free(&types);
 }
 
 static bool is_one_file_name(const char *name)
@@ -84,7 +94,6 @@ static bool install_module(const struct options *options, const char *path)
 	if (!has_btf && !binary_section(job.module, ".ctf").size)
 		die("%s: it has neither BTF nor CTF; build it with KCFLAGS=-gctf", path);
 	binary_target(job.module, &job.origin.target);
-	binary_build_id(job.module, &job.origin.build_id);
 	g_strlcpy(job.origin.release, release, sizeof(job.origin.release));
 
 	output = options->output ? g_strdup(options->output) : installed_types_path(release, name);

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * GCC 12 says that every enum has 4 bytes. If some struct in the tree leaves one
- * less room than that, the enum is packed, and its values give its true size.
+ * GCC writes an enum's true size, but ld resets it to 4 bytes. So this is for what ld has
+ * linked: a module that is installed from its CTF, or an object of a tree that was made
+ * by "ld -r". If some struct leaves an enum less room than 4 bytes, the enum is packed,
+ * and its values give its true size.
  */
 #ifndef CTFTOOL_PACKED_ENUMS_H
 #define CTFTOOL_PACKED_ENUMS_H

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool header: chooses what goes in, and writes it out. */
 
+#include "doubts.h"
 #include "explain.h"
 #include "header.h"
+#include "namesakes.h"
+#include "paste.h"
 #include "core/type.h"
 
 #define FLUSH_SIZE (64U << 10)
@@ -93,8 +96,10 @@ static enum exit_status add_named(struct header *h, const struct source *source,
 
 		if (!found->len)
 			return explain_missing(source, name, classes);
-		for_each_definition(match, found)
+		for_each_definition(match, found) {
 			add_definition(h, match);
+			warn_if_shared(source, match);
+		}
 	}
 	return EXIT_ANSWERED;
 }
@@ -123,7 +128,7 @@ static void header_init(struct header *h, const struct kctf_dict *dict)
 			continue;
 		h->facts[place] = kctf_table_alloc(dict->layers[place]->nr_types + 1, sizeof(struct facts));
 		if (!h->facts[place])
-			die("out of memory");
+			die_of_no_memory();
 		nr_enumerators += dict->layers[place]->census.enumerators;
 		nr_names += dict->layers[place]->census.named_types;
 	}
@@ -145,24 +150,26 @@ static void header_free(struct header *h)
 	g_string_free(h->text, TRUE);
 }
 
-enum exit_status command_header(const struct invocation *invocation)
+static enum exit_status write_header(const struct options *options, char **names)
 {
 	struct source source;
-	enum exit_status status = source_open(&source, &invocation->options);
+	enum exit_status status = source_open(&source, options);
 	struct header h;
 
 	if (status)
 		return status;
+	if (*names && !names[1])
+		source_follow_declaration(&source, *names);
 	header_init(&h, &source.dict);
-	h.may_flush = !invocation->options.json;
+	h.may_flush = !options->json;
 	visit_types(&h, name_if_visible);
-	if (*invocation->args)
-		status = add_named(&h, &source, invocation->args);
+	if (*names)
+		status = add_named(&h, &source, names);
 	else
 		visit_types(&h, add_if_visible);
 
-	if (!status && invocation->options.json) {
-		json_object *object = json_object_new_object();
+	if (!status && options->json) {
+		json_object *object = json_new_object();
 
 		json_set_string(object, "header", h.text->str);
 		json_print(object);
@@ -174,4 +181,27 @@ enum exit_status command_header(const struct invocation *invocation)
 	header_free(&h);
 	source_close(&source);
 	return status;
+}
+
+/* Each operand is a name of its own, which may have been pasted. */
+enum exit_status command_header(const struct invocation *invocation)
+{
+	g_auto(GStrv) names = g_strdupv(invocation->args);
+	struct invocation so_far = *invocation;
+	g_autofree char *module = NULL;
+	char **name;
+
+	for (name = names; *name; name++) {
+		struct pasted pasted;
+
+		paste_read(&pasted, &so_far, (char *[]) { *name, NULL });
+		g_free(*name);
+		*name = g_steal_pointer(&pasted.query);
+		if (pasted.module && !module) {
+			module = g_steal_pointer(&pasted.module);
+			so_far.options.module = module;
+		}
+		paste_free(&pasted);
+	}
+	return write_header(&so_far.options, names);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Writes definitions as C. A struct that a compiler would make too tight gets explicit padding. */
 
+#include "doubts.h"
 #include "header.h"
 #include "text.h"
 #include "core/print.h"
@@ -296,8 +297,10 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 		const struct kctf_placement *place = &members[i].place;
 
 		if ((is_union ? place->bit_offset : place->bit_offset < end) ||
-		    !can_declare(h, &members[i], size))
+		    !can_declare(h, &members[i], size)) {
+			warn_of_faults(kctf_type_of(h->dict, id));
 			continue;
+		}
 		if (!is_union && (h->dict->pointer_size == 4 ||
 				  natural_offset(h, place, end, shape.is_packed) != place->bit_offset))
 			append_padding(out, names, end, place->bit_offset, indent);

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Turns what people paste from C, a backtrace or a web page into a query. */
+#ifndef CTFTOOL_PASTE_H
+#define CTFTOOL_PASTE_H
+
+#include "ctftool.h"
+
+struct pasted {
+	char *query;
+	char *module;		/* named in the text, or NULL */
+	bool is_function;	/* it had a list of arguments, or is a frame */
+	bool is_frame;		/* of a backtrace, and so the query is a symbol */
+	struct options options;	/* the user's, with that module */
+};
+
+void paste_read(struct pasted *pasted, const struct invocation *invocation, char **words);
+void paste_free(struct pasted *pasted);
+char *paste_module(const char *text);
+
+#endif /* CTFTOOL_PASTE_H */
