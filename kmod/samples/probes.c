@@ -12,22 +12,22 @@
  * written when the function returns, from the arguments that it was called with;
  * but memory, and a struct that was passed on the stack, is read as it is by then.
  * Reading takes the lines that have gathered.
+ *
+ * This file takes the commands and handles the probes.
  */
 
 #include <linux/ctype.h>
 #include <linux/kctf.h>
-#include <linux/kfifo.h>
-#include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "tracer.h"
+
 #define MAX_EXPRESSIONS	8
 #define MAX_COMMAND	1024
-#define LINE_SIZE	1024
-#define BUFFER_SIZE	65536
-#define LOCK_ATTEMPTS	10000
+#define CUT_MARK	"<cut>"
 
 struct expression {
 	const char *text;
@@ -40,7 +40,10 @@ struct probe {
 	struct list_head node;
 	struct kretprobe kretprobe;	/* without $retval, only its kprobe is used */
 	bool waits_for_return;
-	char *command;			/* holds the function's name and the texts */
+	char *command;			/* holds the names and the texts */
+	const char *module;		/* NULL unless the user named one */
+	const char *function;
+	unsigned long reported_misses;
 	unsigned int nr_expressions;
 	struct expression expressions[MAX_EXPRESSIONS];
 };
@@ -57,15 +60,12 @@ struct call {
 /* A kprobe that is hit within a handler is skipped, so a CPU needs only one of these. */
 struct scratch {
 	struct call call;
-	char line[LINE_SIZE];
+	char line[LINE_SIZE + 1];
 };
 
 static struct scratch __percpu *scratch;
 static DEFINE_MUTEX(control_lock);	/* for the list, and for reading the lines */
 static LIST_HEAD(probes);
-static DEFINE_RAW_SPINLOCK(writers_lock);
-static DEFINE_KFIFO(lines, char, BUFFER_SIZE);
-static atomic_t lost;
 
 static void fetch_args(const struct probe *probe, struct call *call, struct pt_regs *regs,
 		       bool results)
@@ -79,37 +79,18 @@ static void fetch_args(const struct probe *probe, struct call *call, struct pt_r
 	}
 }
 
-/* Never waits for long: the handler may have interrupted anything. */
-static void add_line(const char *line, size_t len)
-{
-	unsigned int attempts = 0;
-	unsigned long flags;
-
-	while (!raw_spin_trylock_irqsave(&writers_lock, flags)) {
-		if (++attempts == LOCK_ATTEMPTS) {
-			atomic_inc(&lost);
-			return;
-		}
-		cpu_relax();
-	}
-	if (kfifo_avail(&lines) >= len)
-		kfifo_in(&lines, line, len);
-	else
-		atomic_inc(&lost);
-	raw_spin_unlock_irqrestore(&writers_lock, flags);
-}
-
+/* The text gets a byte more than a line may have, which shows that it was cut. */
 static void report(const struct probe *probe, const struct call *call)
 {
 	static const struct kctf_format format = {
 		.skip_zeros = true, .stop_when_full = true, .max_depth = 3
 	};
 	char *line = this_cpu_ptr(scratch)->line;
-	size_t len, room = LINE_SIZE - 1;
+	size_t len, room = LINE_SIZE + 1;
 	unsigned int i;
 
 	len = scnprintf(line, room, "%d %s:", task_pid_nr(current), probe->kretprobe.kp.symbol_name);
-	for (i = 0; i < probe->nr_expressions; i++) {
+	for (i = 0; i < probe->nr_expressions && len < LINE_SIZE; i++) {
 		int printed;
 
 		len += scnprintf(line + len, room - len, " %s=", probe->expressions[i].text);
@@ -121,8 +102,10 @@ static void report(const struct probe *probe, const struct call *call)
 		else
 			len = min(len + printed, room - 1);
 	}
+	if (len == LINE_SIZE)
+		memcpy(line + --len - strlen(CUT_MARK), CUT_MARK, strlen(CUT_MARK));
 	line[len++] = '\n';
-	add_line(line, len);
+	lines_add(line, len);
 }
 
 static int on_call(struct kprobe *kprobe, struct pt_regs *regs)
@@ -186,11 +169,30 @@ static size_t name_length(const char *name)
 	return len;
 }
 
+/* Takes FUNCTION or MODULE:FUNCTION. Kprobes know the second form, but not for vmlinux. */
+static int split_target(struct probe *probe, const char *target)
+{
+	const char *colon = strchr(target, ':');
+
+	probe->function = colon ? colon + 1 : target;
+	probe->kretprobe.kp.symbol_name = str_has_prefix(target, "vmlinux:") ? probe->function : target;
+	if (!colon)
+		return 0;
+	probe->module = kstrndup(target, colon - target, GFP_KERNEL);
+	return probe->module ? 0 : -ENOMEM;
+}
+
 static int split_command(struct probe *probe)
 {
 	char *rest = probe->command, *word;
+	const char *target;
 
-	probe->kretprobe.kp.symbol_name = next_word(&rest);
+	/* The command's words go into the trace and the log, a line each. */
+	for (word = rest; *word; word++) {
+		if (iscntrl(*word))
+			*word = ' ';
+	}
+	target = next_word(&rest);
 	while ((word = next_word(&rest))) {
 		struct expression *expression = &probe->expressions[probe->nr_expressions];
 		const char *dollar = strchr(word, '$');
@@ -206,21 +208,37 @@ static int split_command(struct probe *probe)
 		probe->waits_for_return |= expression->is_result;
 		probe->nr_expressions++;
 	}
-	return probe->kretprobe.kp.symbol_name ? 0 : -EINVAL;
+	return target ? split_target(probe, target) : -EINVAL;
 }
 
-static const char *why_no_argument(int err)
+/* A kprobe would go on the first function of the name, and miss the others' calls. */
+static int check_unique(const struct probe *probe)
 {
-	switch (err) {
-	case -EOPNOTSUPP:
-		return "its place is not certain, as in a compiler's clone";
-	case -ENOTUNIQ:
-		return "several functions have this name";
-	case -ENOENT:
-		return "no such function or parameter in the types; try $NUMBER";
-	default:
-		return "the function has no such value";
+	int count = kctf_count_symbols(probe->module, probe->function);
+	bool must_be_in_vmlinux = probe->module && !strcmp(probe->module, "vmlinux");
+
+	if (count < 0)
+		return count;
+	if (!count && must_be_in_vmlinux) {
+		pr_err("%s: vmlinux has no such function\n", probe->function);
+		return -ENOENT;
 	}
+	if (count <= 1)
+		return 0;
+	pr_err("%s: cannot be probed: the name is shared by %d symbols%s\n", probe->function, count,
+	       probe->module ? "" : "; if they are in different modules, write MODULE:FUNCTION");
+	return -ENOTUNIQ;
+}
+
+/* A function that the types lack is explained with its first expression. */
+static int check_prototype(const struct kctf_dict *dict, const char *function)
+{
+	int shared = kctf_symbol_is_shared(dict, function);
+
+	if (shared <= 0)
+		return shared == -ENOENT ? 0 : shared;
+	pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n", function);
+	return -ENOTUNIQ;
 }
 
 static int compile_expression(const struct kctf_dict *dict, const char *function,
@@ -237,7 +255,7 @@ static int compile_expression(const struct kctf_dict *dict, const char *function
 		goto out;
 	err = kctf_find_arg(dict, function, which, &expression->arg);
 	if (err) {
-		pr_err("%s: $%s: %s\n", function, which, why_no_argument(err));
+		pr_err("%s: $%s: %s\n", function, which, kctf_explain_arg(dict, function, which));
 		goto out;
 	}
 	/* To kctf the root is a bare "$". Spaces keep the blame's offsets right. */
@@ -258,15 +276,15 @@ static int compile_expressions(struct probe *probe)
 {
 	const struct kprobe *kprobe = &probe->kretprobe.kp;
 	struct kctf_dict *dict = kctf_dict_get_for_address((unsigned long)kprobe->addr);
-	const char *colon = strchr(kprobe->symbol_name, ':');
 	int err = PTR_ERR_OR_ZERO(dict);
 	unsigned int i;
 
 	if (err)
 		pr_err("%s: its module has no usable types (%pe)\n", kprobe->symbol_name, dict);
+	else if (probe->nr_expressions)
+		err = check_prototype(dict, probe->function);
 	for (i = 0; !err && i < probe->nr_expressions; i++)
-		err = compile_expression(dict, colon ? colon + 1 : kprobe->symbol_name,
-					 &probe->expressions[i]);
+		err = compile_expression(dict, probe->function, &probe->expressions[i]);
 	kctf_dict_put(dict);
 	return err;
 }
@@ -289,7 +307,10 @@ static int attach(struct probe *probe)
 		err = register_kprobe(&kretprobe->kp);
 	}
 	if (err)
-		pr_err("%s: cannot be probed (%pe)\n", kretprobe->kp.symbol_name, ERR_PTR(err));
+		pr_err("%s: cannot be probed: %s (%pe)\n", kretprobe->kp.symbol_name,
+		       err == -ENOENT ? "the running kernel has no such symbol" :
+		       err == -EINVAL ? "it is not code, or kprobes forbid it" : "kprobes failed",
+		       ERR_PTR(err));
 	return err;
 }
 
@@ -300,7 +321,16 @@ static void detach(struct probe *probe)
 		unregister_kretprobe(&probe->kretprobe);
 	else
 		unregister_kprobe(&probe->kretprobe.kp);
-	atomic_add(probe->kretprobe.nmissed + probe->kretprobe.kp.nmissed, &lost);
+}
+
+/* Return: the calls that kprobes have passed over since this was last asked. */
+static unsigned long take_misses(struct probe *probe)
+{
+	unsigned long before = probe->reported_misses;
+
+	probe->reported_misses = READ_ONCE(probe->kretprobe.nmissed) +
+				 READ_ONCE(probe->kretprobe.kp.nmissed);
+	return probe->reported_misses - before;
 }
 
 static void free_probe(struct probe *probe)
@@ -309,8 +339,21 @@ static void free_probe(struct probe *probe)
 
 	for (i = 0; i < probe->nr_expressions; i++)
 		kctf_accessor_free(probe->expressions[i].accessor);
+	kfree(probe->module);
 	kfree(probe->command);
 	kfree(probe);
+}
+
+static int check_probe(struct probe *probe)
+{
+	int err = check_unique(probe);
+
+	if (err)
+		return err;
+	err = check_hazards(&probe->kretprobe.kp, probe->function, probe->waits_for_return);
+	if (err)
+		return err;
+	return compile_expressions(probe);
 }
 
 static int add_probe(const char *command)
@@ -324,7 +367,10 @@ static int add_probe(const char *command)
 	err = probe->command ? split_command(probe) ?: attach(probe) : -ENOMEM;
 	if (err)
 		goto free;
-	err = compile_expressions(probe) ?: enable_kprobe(&probe->kretprobe.kp);
+	err = check_probe(probe);
+	if (err)
+		goto detach;
+	err = enable_kprobe(&probe->kretprobe.kp);
 	if (err)
 		goto detach;
 	list_add(&probe->node, &probes);
@@ -340,12 +386,15 @@ free:
 static void remove_probes(void)
 {
 	struct probe *probe, *next;
+	unsigned long missed = 0;
 
 	list_for_each_entry_safe(probe, next, &probes, node) {
 		list_del(&probe->node);
 		detach(probe);
+		missed += take_misses(probe);
 		free_probe(probe);
 	}
+	lines_report_lost(missed);
 }
 
 /* This shows kernel memory, which a kernel that is locked down keeps even from root. */
@@ -371,41 +420,33 @@ static ssize_t trace_write(struct file *file, const char __user *from, size_t si
 	return err ?: (ssize_t)size;
 }
 
-/*
- * One open takes only what had gathered by its first read. Otherwise, tracing
- * vfs_read would keep cat busy with its own reads for ever.
- */
 static ssize_t trace_read(struct file *file, char __user *to, size_t size, loff_t *pos)
 {
-	unsigned long left = (unsigned long)file->private_data;
-	unsigned int copied = 0;
-	int err = check_access();
-	int dropped;
+	ssize_t result = check_access();
+	unsigned long missed = 0;
+	struct probe *probe;
 
-	if (err)
-		return err;
+	if (result)
+		return result;
 	mutex_lock(&control_lock);
-	if (!*pos)
-		left = kfifo_len(&lines);
-	err = kfifo_to_user(&lines, to, min_t(size_t, size, left), &copied);
-	file->private_data = (void *)(left - copied);
-	*pos += copied;
+	result = lines_read(file, to, size, pos);
+	list_for_each_entry(probe, &probes, node)
+		missed += take_misses(probe);
 	mutex_unlock(&control_lock);
-
-	dropped = atomic_xchg(&lost, 0);
-	if (dropped)
-		pr_warn_ratelimited("%d lines were lost\n", dropped);
-	return err ?: (ssize_t)copied;
+	lines_report_lost(missed);
+	return result;
 }
 
 static const struct proc_ops trace_ops = {
-	.proc_open = nonseekable_open,
+	.proc_open = lines_open,
 	.proc_read = trace_read,
 	.proc_write = trace_write,
+	.proc_release = lines_release,
 };
 
 static int __init tracer_init(void)
 {
+	lines_init();
 	scratch = alloc_percpu(struct scratch);
 	if (scratch && proc_create(KBUILD_MODNAME, 0600, NULL, &trace_ops))
 		return 0;
@@ -418,6 +459,7 @@ static void __exit tracer_exit(void)
 {
 	remove_proc_entry(KBUILD_MODNAME, NULL);
 	remove_probes();
+	lines_exit();
 	free_percpu(scratch);
 }
 module_exit(tracer_exit);

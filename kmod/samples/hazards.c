@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Refuses the probes that can harm the kernel. Kprobes' own blacklist covers little more
+ * than the code that handles a breakpoint, so ftrace's kprobe events add a rule of their
+ * own, and so does this.
+ */
+
+#include <linux/ftrace.h>
+#include <linux/slab.h>
+
+#include "tracer.h"
+
+/*
+ * Code is marked notrace because tracing calls it, or because it runs where nothing else
+ * may. The mark shows only as a missing ftrace site, which a filter cannot be set on.
+ *
+ * Return: 0; -EINVAL if the function is notrace; or another errno.
+ */
+static int check_traceable(unsigned long address)
+{
+#ifdef CONFIG_DYNAMIC_FTRACE
+	struct ftrace_ops *ops = kzalloc(sizeof(*ops), GFP_KERNEL);
+	int err;
+
+	if (!ops)
+		return -ENOMEM;
+	err = ftrace_set_filter_ip(ops, address, 0, 0);
+	ftrace_free_filter(ops);
+	kfree(ops);
+	return err;
+#else
+	return 0;
+#endif
+}
+
+/*
+ * A return probe's record belongs to the task that made the call. These functions are
+ * not notrace in every configuration, and kprobes' own check of them fails under IBT.
+ */
+static bool returns_in_another_task(const char *function)
+{
+	return !strcmp(function, "__switch_to") || !strcmp(function, "__switch_to_asm") ||
+	       !strcmp(function, "cpu_switch_to");
+}
+
+/* @kprobe is registered, and so has its address, but is not yet enabled. */
+int check_hazards(const struct kprobe *kprobe, const char *function, bool waits_for_return)
+{
+	int err = check_traceable((unsigned long)kprobe->addr);
+
+	if (err == -EINVAL) {
+		pr_err("%s: cannot be probed: it is a notrace function, where a probe can crash the kernel\n",
+		       function);
+	} else if (err) {
+		pr_err("%s: cannot tell whether it is safe to probe (%pe)\n", function, ERR_PTR(err));
+	} else if (waits_for_return && returns_in_another_task(function)) {
+		pr_err("%s: cannot be probed for $retval: it switches tasks, which would crash the kernel\n",
+		       function);
+		err = -EINVAL;
+	}
+	return err;
+}
