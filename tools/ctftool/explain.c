@@ -167,7 +167,7 @@ static bool explain_absence(const struct source *source, const char *name, unsig
 	bool is_from_btf = source->file->archive.has_only_percpu_variables, has_table = false;
 	/* In a query, a variable may stand for its type. */
 	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
-	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z);
+	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), is_member;
 
 	if (may_be_symbol && explain_symbol(source, name, &has_table))
 		return true;
@@ -177,8 +177,10 @@ static bool explain_absence(const struct source *source, const char *name, unsig
 		complain("it may be a macro, and types do not describe macros");
 	if (is_upper_case || !may_be_symbol)
 		return false;
-	if (!name_holders(&source->dict, name) && is_from_btf && !has_table)
-		complain("if it is a variable: " ONLY_PERCPU);
+	is_member = name_holders(&source->dict, name);
+	if (is_from_btf && !has_table)
+		complain(is_member ? "a global of that name would not be known: BTF has only per-CPU variables" :
+			 "if it is a variable: " ONLY_PERCPU);
 	return false;
 }
 

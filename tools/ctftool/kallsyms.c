@@ -19,6 +19,9 @@
 #define NAMES_PER_MARKER	256
 #define MAX_ALIGNMENT		8
 #define MAX_NAMES_SIZE		(64U << 20)
+#define MIN_NAME_SIZE		2
+/* In all tries together, so that a strange image cannot make the search quadratic. */
+#define MAX_NAMES_READ		(256U << 20)
 /* Set in a length's first byte if it has a second. */
 #define LONG_LENGTH		0x80
 
@@ -26,6 +29,7 @@ struct kallsyms {
 	struct kctf_bytes before_tokens;
 	const char *tokens[NR_TOKENS];
 	bool big_endian;
+	u32 names_read;
 };
 
 /* Whether the index at @index_at describes tokens that end at @end and have "0" at @zero_at. */
@@ -87,13 +91,15 @@ static bool take_name(const struct kallsyms *table, struct kctf_bytes *rest, str
 }
 
 /* Whether @names starts with @count names, and their last marker is where it should be. */
-static bool are_names(const struct kallsyms *table, struct kctf_bytes names, u32 count)
+static bool are_names(struct kallsyms *table, struct kctf_bytes names, u32 count)
 {
 	size_t last_marked = 0, last_marker = (count - 1) / NAMES_PER_MARKER * sizeof(u32), padding;
 	struct kctf_bytes rest = names, name, marker;
 	u32 i;
 
-	for (i = 0; i < count; i++) {
+	if (count > names.size / MIN_NAME_SIZE || table->names_read > MAX_NAMES_READ)
+		return false;
+	for (i = 0; i < count; i++, table->names_read++) {
 		if (!(i % NAMES_PER_MARKER))
 			last_marked = rest.data - names.data;
 		if (!take_name(table, &rest, &name))
@@ -108,7 +114,7 @@ static bool are_names(const struct kallsyms *table, struct kctf_bytes names, u32
 }
 
 /* Tries each word before the tokens as the count. Return: it, or 0. */
-static u32 find_names(const struct kallsyms *table, struct kctf_bytes *names)
+static u32 find_names(struct kallsyms *table, struct kctf_bytes *names)
 {
 	struct kctf_bytes before = table->before_tokens;
 	size_t distance, gap;
