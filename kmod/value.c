@@ -14,6 +14,9 @@
 /* Work, besides that of the text: to hash a pointer, and to find a symbol of vmlinux. */
 #define HASH_WORK		24
 #define SYMBOL_WORK		200
+/* To step to a member or element; and more in dimensions that a query made, which read no record. */
+#define PART_WORK		10
+#define DERIVED_WORK		32
 
 /* A struct, union or array that is being printed. */
 struct frame {
@@ -258,7 +261,9 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	u64 length;
 
 	*item = (struct item) { .type = whole, .address = frame->address };
+	kctf_dict_charge(whole.dict, PART_WORK + (kctf_type_is_derived(&whole) ? DERIVED_WORK : 0));
 	if (kctf_type_enter_array(&item->type, &length)) {
+		item->type = kctf_type_resolve(item->type);
 		item->address += frame->next * (u64)kctf_type_size(item->type);
 		item->scalar = kctf_scalar_of(item->type);
 		return frame->next++ < length;
@@ -267,7 +272,7 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 		return false;
 
 	placement = kctf_field_place(whole.dict, at);
-	item->type = kctf_type_of(whole.dict, placement.type);
+	item->type = kctf_type_of(whole.dict, kctf_id_resolve(whole.dict, placement.type));
 	item->name = kctf_field_name(whole.dict, at);
 	item->address += placement.bit_offset / 8;
 	item->scalar = kctf_scalar_of(item->type);

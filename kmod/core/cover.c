@@ -5,6 +5,9 @@
 #include "print.h"
 #include "type.h"
 
+/* Besides the records that a step of the search reads. */
+#define STEP_WORK 4
+
 struct search {
 	struct kctf_text *text;
 	struct kctf_member *first;	/* if only that is wanted, and no text */
@@ -208,6 +211,7 @@ static noinline_for_stack int run_search(struct search *search)
 		return -ERANGE;
 	status = visit(search);
 	while (status >= 0 && search->depth) {
+		kctf_dict_charge(search->root.dict, STEP_WORK);
 		if (!status)
 			search->open[search->depth - 1].position++;
 		status = seek_field(search);

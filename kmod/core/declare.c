@@ -144,6 +144,7 @@ static void print_stars(struct kctf_text *text, const struct kctf_dict *dict, u3
 	for (link = first; is_derived(link); link = next_link(dict, link))
 		stars += link.kind == KCTF_K_POINTER;
 	while (stars-- && !kctf_print_must_stop(text, dict)) {
+		kctf_dict_charge(dict, stars);
 		link = first;
 		for (skip = stars; link.kind != KCTF_K_POINTER || skip--;)
 			link = next_link(dict, link);

@@ -82,13 +82,14 @@ void warn_of_faults(struct kctf_type type)
 {
 	static unsigned int nr_warnings;
 	static GHashTable *seen;
-	const struct kctf_dict *dict = type.dict;
+	struct kctf_meter meter;
+	const struct kctf_dict *dict = kctf_meter_start(&meter, type.dict);
 	g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(u32));
 	u32 id = element_id(type), i;
 
 	seen = seen ?: g_hash_table_new(NULL, NULL);
 	g_array_append_val(queue, id);
-	for (i = 0; i < queue->len && nr_warnings < MAX_WARNINGS; i++) {
+	for (i = 0; i < queue->len && nr_warnings < MAX_WARNINGS && !kctf_dict_is_spent(dict); i++) {
 		struct kctf_cursor at = { g_array_index(queue, u32, i) };
 
 		if (!kctf_kind_is_aggregate(kctf_id_kind(dict, at.id)) ||
