@@ -36,8 +36,7 @@ endif
 ifeq ($(CONFIG_KRETPROBES)$(CONFIG_PROC_FS),yy)
 KCTF_SAMPLES ?= m
 endif
-obj-$(KCTF_SAMPLES) += kmod/samples/kctf_trace.o
-kmod/samples/kctf_trace-y := $(addprefix kmod/samples/,probes.o lines.o hazards.o)
+obj-$(KCTF_SAMPLES) += kmod/samples/
 
 # Only the guest harness asks for the test and benchmark modules.
 obj-$(KCTF_TESTS) += tests/kunit/
