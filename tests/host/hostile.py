@@ -4,7 +4,7 @@
 import struct
 import zlib
 
-from host.ctf_writer import ENUM, UNION, Dict
+from host.ctf_writer import ENUM, FLOAT, UNION, Dict
 
 HEADER_SIZE = 52
 
@@ -62,3 +62,35 @@ def add_long_enum(types, name, count):
     data = b"".join(struct.pack("<II", types.string(f"{name}{value}"), value)
                     for value in range(count))
     return types.add(ENUM, name, 4, data, count)
+
+
+def add_slow_loops(types):
+    """For each loop that a call without preemption can enter, a type that keeps it there."""
+    number = types.integer()
+    add_long_enum(types, "long_enum", 200000)
+    flags = b"".join(struct.pack("<II", types.string(f"FLAG{i}"), 1 << i % 31)
+                     for i in range(20000))
+    types.add(ENUM, "many_flags", 4, flags, 20000)
+    types.struct("long_names", 4, *[(f"{'n' * 4000}{i}", number, 0) for i in range(30)])
+    types.struct("odd_names", 4, *[(f"{chr(1) * 4000}{i}", number, 0) for i in range(300)])
+
+    alias = number
+    for level in range(120):
+        alias = types.typedef(f"alias{level}" if level == 119 else "", alias)
+    bits, real = types.integer("int", 4, 3), types.integer("long double", 16, kind=FLOAT)
+    for name, member in ("aliases", alias), ("bits", bits), ("reals", real):
+        types.struct(f"many_{name}", 16, *[(f"m{i}", member, 0) for i in range(30000)])
+    types.variable("many_parameters", types.function(number, *[alias] * 60000))
+    stars = number
+    for _ in range(120):
+        stars = types.pointer(stars)
+    types.variable("many_stars", types.function(number, *[stars] * 1000))
+
+    # These differ only in their typedefs, so each must be compared to its end.
+    for twin in range(1000):
+        types.typedef("namesake", types.typedef(f"via{twin}", alias))
+    for member in number, alias:
+        types.struct("wide_twin", 4, *[("", member, 0)] * 50000)
+    types.struct("twin_holder", 4, *[("", types.forward("wide_twin"), 0)] * 1000)
+    for i in range(300000):
+        types.forward(f"f{i}")

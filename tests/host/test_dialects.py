@@ -122,7 +122,7 @@ class Gnu(Cases):
             types.array(types.integer(), 2), 3), 0))
         for comment, flags, options, row, warns in [
                 (GCC[12], 2, [], 12, False), (GCC[16], 2, [], 8, False),
-                (GCC[12] + GCC[16], 2, [], 8, False),
+                (GCC[12] + GCC[16], 2, [], 8, True),
                 (GCC[12], 0x12, [], 8, False), (b"", 2, [], 8, True),
                 (b"", 2, ["--array-order", "reversed"], 12, False),
                 (GCC[12], 2, ["--array-order", "c"], 8, False)]:

@@ -20,14 +20,18 @@
 static void *libarchive_function(const char *name)
 {
 	static void *library;
+	const char *cause;
 	void *function;
 
 	library = library ?: dlopen(LIBARCHIVE, RTLD_LAZY);
 	function = library ? dlsym(library, name) : NULL;
-	die_if_no_memory(function ? 0 : errno);
-	if (!function)
-		die("cannot decompress files without " LIBARCHIVE ": %s", dlerror());
-	return function;
+	if (function)
+		return function;
+	/* dlopen() does not keep errno. */
+	cause = dlerror();
+	if (strstr(cause, "failed to map") || strstr(cause, "cannot map") || strstr(cause, "allocate"))
+		die_of_no_memory();
+	die("cannot decompress files without " LIBARCHIVE ": %s", cause);
 }
 
 #define LAZY(function) ((typeof(&(function)))libarchive_function(#function))

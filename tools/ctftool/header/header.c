@@ -163,10 +163,12 @@ static enum exit_status write_header(const struct options *options, char **names
 	header_init(&h, &source.dict);
 	h.may_flush = !options->json;
 	visit_types(&h, name_if_visible);
-	if (*names)
+	if (*names) {
 		status = add_named(&h, &source, names);
-	else
+	} else {
+		visit_types(&h, alias_numbered_names);
 		visit_types(&h, add_if_visible);
+	}
 
 	if (!status && options->json) {
 		json_object *object = json_new_object();

@@ -62,6 +62,7 @@ static inline void header_leave(struct header *h)
 
 /* names.c: each type gets one identifier that nothing else has. */
 void name_if_visible(struct header *h, u32 id);
+void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
 const char *name_of(struct header *h, u32 id);
 const char *name_constant(struct header *h, u32 id, u32 position);

@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Where a producer lost the truth, or wrote it oddly, the answer is right or says so."""
+
+import json
+import re
+
+from host import btf_writer as btf
+from host.btf_writer import Btf, elf_with, modinfo
+from host.ctf_writer import POINTER, UNION, Dict
+from host.hostile import repeat_last
+from support import Cases, ask, ctftool, run, without_comments
+
+PACKED = "enum __attribute__((packed)) small { A, B } v; struct s { enum small e; char c; } s;"
+
+
+class LostTruth(Cases):
+    def outcome(self, path, *arguments):
+        done = ctftool("-f", path, *arguments, errors="strict")
+        return done.stdout, done.stderr
+
+    def remarks(self, *members, size):
+        """Each member is (bit offset, bits)."""
+        types = Dict()
+        number = types.integer()
+        types.struct("s", size, *[(f"m{i}", types.slice(number, 0, bits), offset)
+                                  for i, (offset, bits) in enumerate(members)])
+        text = ask(self.write("dict", types.pack()), ["/struct/s"])["/struct/s"]
+        return re.findall(r"^\t/\* (.*) \*/$", text, re.M)
+
+    def test_members_out_of_order_make_no_false_holes(self):
+        self.assertEqual(self.remarks((8, 8), (0, 8), size=2), [])
+        self.assertEqual(self.remarks((29, 3), (0, 20), (20, 9), (32, 32), size=8), [])
+        self.assertEqual(self.remarks((16, 8), (0, 5), size=4), ["11-bit hole", "1-byte padding"])
+
+    def test_an_answer_from_an_impossible_struct_has_a_warning(self):
+        path = self.compile("struct big { char a[1 << 29]; int z; } *p;"
+                            "struct outer { struct big b[1]; } *q; struct fine { struct big *p; } f;")
+        self.assertEqual(ctftool("-f", path, "check").returncode, 1)
+        for query in ["offsetof big.z", "sizeof big", "bits big.z", "at big+0", "show big",
+                      "show big.z", "sizeof outer", "--json show big", "list big", "header big"]:
+            self.assertRegex(self.outcome(path, *query.split())[1],
+                             "warning: the answer may be wrong: in struct big", query)
+        self.assertEqual(self.outcome(path, "sizeof", "fine"), ("8\n", ""))
+        self.assertIn("/* warning: ", ask(path, ["/struct/big"])["/struct/big"])
+
+    def test_more_types_than_ids_can_name_are_refused(self):
+        types = Dict(dialect="illumos_v2")
+        types.typedef("early", types.integer())
+        types.add(POINTER, "", 1)
+        repeat_last(types, 65533)
+        self.assert_answers(self.write("full", types.pack()), {"sizeof/early": 4})
+        types.typedef("late", 1)
+        self.assert_refused(self.write("over", types.pack()), "65536 types.*only 65535")
+
+        child = Dict("parent", dialect="illumos_v2")
+        child.typedef("own", child.integer("char", 1))
+        self.assert_refused(self.write("child", child.pack()), "run into a child's",
+                            "--parent", self.dir / "full")
+
+    def test_a_bitint_is_no_bit_field(self):
+        types = Dict()
+        narrow = types.integer("_BitInt(17)", 4, 17)
+        types.struct("s", 8, ("field", types.slice(narrow, 0, 3), 0), ("whole", narrow, 32))
+        self.assert_answers(self.write("dict", types.pack()), {
+            "offsetof/s.whole": 4, "sizeof/s.whole": 4, "bits/s.field": "0 3",
+            "struct/s": "struct s { _BitInt(17) field:3; _BitInt(17) whole; };"})
+
+    def test_a_width_that_btf_may_have_wrapped_has_a_warning(self):
+        types = Btf()
+        wide = types.add(btf.INT, "_BitInt(300)", 40, fixed=[1 << 24 | 320 % 256])
+        types.add(btf.STRUCT, "s", 80, ("field", wide, 280 % 256 << 24 | 8), ("whole", wide, 320),
+                  flag=True)
+        ctftool("build", "--btf", self.write("raw", types.pack()), "-o", self.dir / "out")
+        self.assertIn("multiple of 256 bits", self.outcome(self.dir / "out", "bits", "s.field")[1])
+        self.assert_answers(self.dir / "out", {"sizeof/s.whole": 40})
+
+    def test_a_transparent_union_says_that_its_members_are_lost(self):
+        path = self.compile("typedef union { int *i; long *l; } either"
+                            "    __attribute__((transparent_union));"
+                            "int f(either u, int n) { return *u.i + n; }")
+        self.assertIn("no members are recorded", self.outcome(path, "show", "either")[0])
+        self.assertIn("transparent union", self.outcome(path, "offsetof", "either.i")[1])
+        types = Dict()
+        types.struct("empty", 0, kind=UNION)
+        self.assertNotIn("recorded", self.outcome(self.write("d", types.pack()), "show", "empty")[0])
+
+    def test_it_is_ld_that_loses_the_size_of_an_enum(self):
+        compiled, linked = self.compile(PACKED, "types", "-fPIC"), self.dir / "linked.so"
+        self.assertEqual(self.outcome(compiled, "sizeof", "small"), ("1\n", ""))
+        run("gcc", "-shared", compiled, "-o", linked)
+        self.assertIn("ld gives every enum 4 bytes", self.outcome(linked, "sizeof", "small")[1])
+
+    def test_install_repairs_what_ld_did_to_an_enum(self):
+        module = elf_with(self, "m.ko", {".modinfo": modinfo("m", "1")}, PACKED, "-gctf")
+        self.assert_answers(module, {"sizeof/small": 4})
+        ctftool("install", module, "-o", self.dir / "m.ctf")
+        self.assert_answers(self.dir / "m.ctf", {"sizeof/small": 1, "offsetof/s.c": 1})
+
+    def test_enumerators_that_gcc_cut_or_dropped(self):
+        path = self.compile("enum wide { LOW = 1, TOP = 0xffffffffffffff80UL } w;"
+                            "enum flags { LOW_BIT = 1, HIGH_BIT = 0x80000000u } f;")
+        self.assertIn("low 32 bits", self.outcome(path, "value", "TOP")[1])
+        self.assertIn("GCC leaves out", self.outcome(path, "value", "HIGH_BIT")[1])
+        self.assertEqual(self.outcome(path, "value", "LOW_BIT"), ("1\n", ""))
+
+    def test_a_miss_in_types_from_btf_names_its_cause(self):
+        types = Btf()
+        number = types.integer("int", 4)
+        rows = types.add(btf.ARRAY, "", 0, fixed=[number, number, 6])
+        types.add(btf.STRUCT, "inode", 28, ("i_ino", number, 0), ("grid", rows, 32))
+        ctftool("build", "--btf", self.write("raw", types.pack()), "-o", self.dir / "out")
+        for query, cause in {"show GFP_KERNEL": "macro", "value GFP_KERNEL": "macro",
+                             "show i_ino": "members of that name: inode.i_ino",
+                             "show inode.absent": "no such member",
+                             "offsetof inode.grid[1][2]": "pahole before 1.32 flattens"}.items():
+            errors = self.outcome(self.dir / "out", *query.split())[1]
+            self.assertIn(cause, errors)
+            self.assertNotIn("no ordinary globals", errors)
+
+    def test_a_name_that_is_not_utf8_is_escaped(self):
+        bad = [b"\xff", b"\xc0\x80", b"\xe0\x80\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xc3"]
+        types = Dict()
+        number = types.integer()
+        types.struct("s", 4, *[((b"m" + name).decode(errors="surrogateescape"), number, 0)
+                               for name in bad], ("\u00e9t\u00e9", number, 0), kind=UNION)
+        path = self.write("dict", types.pack())
+        names = ["m" + "".join(f"\\x{byte:02x}" for byte in name) for name in bad] + ["\u00e9t\u00e9"]
+        self.assertEqual(without_comments(self.outcome(path, "show", "s")[0]),
+                         f"union s {{ {' '.join(f'int {name};' for name in names)} }};")
+        self.assertEqual(self.outcome(path, "at", "s+0")[0].split(), names)
+        shown, = json.loads(self.outcome(path, "--json", "show", "s")[0])
+        self.assertEqual([member["name"] for member in shown["members"]], names)
+        for command in "header", "dump":
+            self.assertTrue(self.outcome(path, command)[0])

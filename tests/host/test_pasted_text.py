@@ -1,0 +1,123 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Text as people paste it gets the answer of its clean form."""
+
+import json
+
+from host.fake_tree import merge
+from support import Cases, ctftool, without_comments
+
+KERNEL = """
+struct common { short family; int daddr; };
+struct sock { long lock; struct common common; struct { struct common peers[2]; } more; };
+struct mm;
+struct task { char pad[28]; int decimal; long gap; int hex; char rest[124]; struct mm *mm; };
+struct rq { int lock; struct task *curr; } runqueues, all[4];
+struct both { char c; }; long both;
+enum state { IDLE, BUSY = 28, GONE = 0xa8 } state;
+long vfs_read(struct task *task, int count) { return count; }
+int status_show(int of_vmlinux) { return 0; }
+"""
+MODULE = "struct own { long a, b; } own; static __attribute__((used)) void status_show(char *s) {}"
+
+
+class PastedText(Cases):
+    def setUp(self):
+        super().setUp()
+        self.path = merge(self, [KERNEL], {"my_fs": [MODULE]})
+
+    def outcome(self, *arguments):
+        done = ctftool("-f", self.path, *arguments)
+        return done.returncode, done.stdout, done.stderr
+
+    def assert_same(self, clean, *pasted):
+        """Each pasted form is a whole command line; "|" parts its words."""
+        expected = self.outcome(*clean.split())
+        self.assertEqual((expected[0], expected[2]), (0, ""), clean)
+        self.assertTrue(expected[1])
+        for line in pasted:
+            self.assertEqual(self.outcome(*line.split("|")), expected, line)
+
+    def test_lines_of_a_backtrace(self):
+        self.assert_same("show vfs_read", *(f"show|{line}" for line in [
+            "vfs_read+0x1c/0x80", " ? vfs_read+0x1c/0x80", "[  123.456789]  vfs_read+0x1c/0x80\r",
+            "[  123.456789][ T1234] RIP: 0010:vfs_read+0x1c/0x80", "pc : vfs_read+0x1c/0x80",
+            "[<ffffffff81234567>] ? vfs_read+0x1c/0x80", "[<0>] vfs_read+0x1c/0x80",
+            "Dec 26 01:02:03 host kernel: [   12.345678]  ? vfs_read+0x1c/0x80",
+            "[Sat Dec 26 01:02:03 2026]  vfs_read+0x1c/0x80 fs/read_write.c:565",
+            "ffffffff81234567 T vfs_read", "?|vfs_read+0x1c/0x80"]))
+
+    def test_a_frames_module_chooses_the_view(self):
+        self.assertIn("status_show(char *)", self.outcome("show", "-m", "my_fs", "status_show")[1])
+        self.assert_same(
+            "show -m my_fs status_show", "show|status_show+0x1c/0x80 [my_fs]",
+            "show|status_show+0x1c/0x80|[my_fs]", "show|status_show [my_fs]",
+            "show|[ 1.5] RIP: 0010:status_show+0x1c/0x80 [my_fs 0123abcd]",
+            "show|ffffffffc0123000 t status_show\t[my_fs]", "show|my_fs:status_show",
+            "show|-m|my-fs|status_show+0x1c/0x80 [my_fs]")
+
+    def test_a_frame_that_is_unclear_is_refused(self):
+        for arguments, status, message in [
+                (["status_show+0x1c/0x80 [absent]"], 1, "absent: no such module"),
+                (["-m", "vmlinux", "status_show+0x1c/0x80 [my_fs]"], 2, "but -m names vmlinux"),
+                (["vfs_read+0x1/0x8\n status_show+0x1/0x8"], 2, "several frames")]:
+            got = self.outcome("show", *arguments)
+            self.assertEqual(got[:2], (status, ""))
+            self.assertIn(message, got[2])
+
+    def test_a_frame_shows_that_the_module_has_a_function_of_its_own(self):
+        self.assertIn("The type is vmlinux's; the module's may differ",
+                      self.outcome("show", "vfs_read+0x1c/0x80 [my_fs]")[1])
+
+    def test_declarations_and_calls(self):
+        self.assert_same("show struct task", "show|struct task *task;", "show|struct task {",
+                         "show|\tconst struct task __rcu *next; /* later */", "show|struct task *",
+                         "show|`struct\u00a0task`", "show|\u201cstruct task\u201d")
+        self.assert_same("show vfs_read", "show|vfs_read()", "show|vfs_read(task, 3);",
+                         "show|static long vfs_read(struct task *task, int count)")
+        self.assert_same("sizeof task*", "sizeof|struct task *task;")
+
+    def test_operators_as_c_has_them(self):
+        self.assert_same("sizeof task", "sizeof(struct task)", "sizeof|(struct task)",
+                         "sizeof(struct|task);", "sizeof struct task")
+        self.assert_same("offsetof task.mm", "offsetof(struct task, mm)",
+                         "offsetof(struct|task,|mm)", "offsetof|task|mm", "offsetof|struct|task|mm",
+                         "offsetof|task->mm", "offsetof|struct task -> mm")
+        self.assertIn("pointer", self.outcome("offsetof", "rq->curr->mm")[2])
+
+    def test_ways_to_name_a_module(self):
+        self.assert_same("sizeof -m my_fs own", "sizeof|my_fs:own", "sizeof|struct my-fs:own",
+                         "sizeof|my_fs:struct own", "sizeof|-m|my_fs.ko|own",
+                         "sizeof|-m|[my_fs]|own", "sizeof|-m|/lib/modules/1/my-fs.ko.xz|own")
+
+    def test_show_takes_a_path(self):
+        self.assertRegex(self.outcome("show", "task.mm")[1], r"^struct mm \*mm; +/\* +168 +8 \*/\n$")
+        self.assert_same("show task.mm", "show|task->mm", "show|struct task.mm")
+        shown, = json.loads(self.outcome("show", "--json", "sock.common.daddr")[1])
+        self.assertEqual((shown["kind"], shown["name"], shown["bit_offset"]), ("member", "daddr", 96))
+        self.assertEqual(without_comments(self.outcome("show", "vfs_read.isra.0")[1]),
+                         "long int vfs_read(struct task *, int);")
+
+    def test_hex_answers(self):
+        for arguments, answer in {"offsetof task.mm": "0xa8", "sizeof task": "0xb0",
+                                  "bits task.hex": "0x140 0x20", "value BUSY": "0x1c"}.items():
+            self.assertEqual(self.outcome("-x", *arguments.split()), (0, f"{answer}\n", ""))
+
+    def test_a_variable_stands_for_its_type_unless_a_type_has_the_name(self):
+        self.assert_answers(self.path, {
+            "offsetof/runqueues.curr": 8, "sizeof/runqueues": 16, "sizeof/all": 64,
+            "offsetof/all[2].curr": 40, "at/runqueues+8": "curr", "sizeof/both": 1,
+            "sizeof/struct runqueues": "ENOENT", "sizeof/runqueues *": "ENOENT",
+            "sizeof/vfs_read": "ENOENT", "offsetof/all[4].curr": "ERANGE"})
+
+    def test_numbers_from_an_oops(self):
+        status, output, errors = self.outcome("at", "task+0000000000000028")
+        self.assertEqual((status, output), (0, "decimal\n"))
+        self.assertRegex(errors, "read as decimal.*hex from an oops.*0x28")
+        self.assert_same("at task+0xa8", "at|task+00000000000000a8", "at|task+A8", "at|task|0xa8")
+        self.assert_same("value state 0xa8", "value|state|00000000000000a8")
+        self.assert_answers(self.path, {"at/task+028": "decimal", "at/task+a8": "EINVAL"})
+
+    def test_a_member_that_lies_deeper_is_suggested(self):
+        status, _, errors = self.outcome("offsetof", "sock.daddr")
+        self.assertEqual(status, 1)
+        self.assertIn("did you mean common.daddr, more.peers[0].daddr?", errors)
