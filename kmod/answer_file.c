@@ -43,7 +43,7 @@ int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text)
 		return PTR_ERR(dict);
 	err = kctf_answer(question, dict, dentry->d_name.name, &scan, text);
 	if (!err && question->is_listable && BIT(question->class) & KCTF_ANY_SYMBOL)
-		err = kctf_print_if_shared(text, dict, dentry->d_name.name);
+		err = kctf_print_if_shared(text, dict, dentry->d_name.name, BIT(question->class));
 	kctf_dict_put(dict);
 	return !err && kctf_text_is_too_long(text) ? -E2BIG : err;
 }

@@ -218,7 +218,7 @@ static struct dentry *installed_lookup(struct inode *directory, struct dentry *d
 
 	dentry->d_time = READ_ONCE(module->generation);
 	if (inode)
-		i_size_write(inode, kctf_installed_size(module));
+		kctf_installed_describe(inode, module);
 	return finish_lookup(dentry, inode);
 }
 

@@ -49,8 +49,8 @@ static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 	return 0;
 }
 
-/* Free the data with vfree(). */
-int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error)
+static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public,
+		     struct kctf_error *error)
 {
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 	struct file *file = filp_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
@@ -63,8 +63,17 @@ int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error
 	if (IS_ERR(file))
 		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
 	err = read_open_file(file, bytes, error);
+	*is_public = file_inode(file)->i_mode & 0004;
 	fput(file);
 	return err;
+}
+
+/* Free the data with vfree(). */
+int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error)
+{
+	bool is_public;
+
+	return read_path(path, bytes, &is_public, error);
 }
 
 /* A relative path means nothing once insmod has gone. */
@@ -90,7 +99,7 @@ int kctf_file_load(struct kctf_file *file, const char *path, struct kctf_error *
 	*file = (struct kctf_file) { .path = absolute_path(path) };
 	if (!file->path)
 		return kctf_no_memory(error);
-	err = kctf_read_file(path, &file->bytes, error) ?:
+	err = read_path(path, &file->bytes, &file->is_public, error) ?:
 	      kctf_archive_open(&file->archive, file->bytes, error);
 	if (err) {
 		kctf_file_free(file);

@@ -9,6 +9,7 @@ struct kctf_file {
 	char *path;
 	struct kctf_bytes bytes;
 	struct kctf_archive archive;
+	bool is_public;		/* any user may read it */
 };
 
 char *kctf_modules_path(const char *name);

@@ -8,6 +8,6 @@
 
 extern const struct file_operations kctf_installed_fops;
 
-size_t kctf_installed_size(struct kctf_module *module);
+void kctf_installed_describe(struct inode *inode, struct kctf_module *module);
 
 #endif /* KCTF_INSTALLED_FILE_H */

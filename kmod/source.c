@@ -49,9 +49,10 @@ static int fail_for_good(struct kctf_source *source, const struct kctf_error *er
 	return -EBADMSG;
 }
 
-static bool has_same_bytes(const struct kctf_source *source, const struct kctf_file *file)
+static bool has_same_file(const struct kctf_source *source, const struct kctf_file *file)
 {
-	return source && source->file.bytes.size == file->bytes.size &&
+	return source && source->file.is_public == file->is_public &&
+	       source->file.bytes.size == file->bytes.size &&
 	       !memcmp(source->file.bytes.data, file->bytes.data, file->bytes.size);
 }
 
@@ -71,7 +72,7 @@ struct kctf_source *kctf_source_of_file(const char *name, const char *path,
 	if (!source)
 		return ERR_PTR(-ENOMEM);
 	err = kctf_file_load(&source->file, path, &error);
-	if (!err && has_same_bytes(previous, &source->file)) {
+	if (!err && has_same_file(previous, &source->file)) {
 		kctf_source_put(source);
 		return kctf_source_get(previous);
 	}

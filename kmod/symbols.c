@@ -81,8 +81,11 @@ static int count_in_module(const struct module *mod, const char *name)
 	const struct mod_kallsyms *symbols = &mod->core_kallsyms;
 	unsigned int i;
 
+	/* A live patch keeps the symbols that it imports too. */
 	for (i = 1; i < symbols->num_symtab; i++)
-		count += !strcmp(symbols->strtab + symbols->symtab[i].st_name, name);
+		count += symbols->symtab[i].st_shndx != SHN_UNDEF &&
+			 symbols->symtab[i].st_shndx != SHN_LIVEPATCH &&
+			 !strcmp(symbols->strtab + symbols->symtab[i].st_name, name);
 #endif
 	return count;
 }
@@ -222,11 +225,11 @@ int kctf_count_symbols(const char *module, const char *name)
 EXPORT_SYMBOL_GPL(kctf_count_symbols);
 
 /* Takes what the archive records and, if that may be too little, asks the running kernel. */
-static int count_namesakes(const struct kctf_dict *dict, const char *name, struct kctf_match *match,
-			   struct kctf_symbol_counts *counts)
+static int count_namesakes(const struct kctf_dict *dict, const char *name, unsigned int classes,
+			   struct kctf_match *match, struct kctf_symbol_counts *counts)
 {
 	struct kctf_key key = kctf_key_of_string(name);
-	int count, err = kctf_names_match(dict, &key, KCTF_ANY_SYMBOL, match);
+	int count, err = kctf_names_match(dict, &key, classes, match);
 
 	if (err || kctf_recorded_counts(match, counts))
 		return err;
@@ -250,7 +253,7 @@ int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name)
 	might_sleep();
 	if (!name)
 		return -EINVAL;
-	err = count_namesakes(dict, name, &match, &counts);
+	err = count_namesakes(dict, name, KCTF_ANY_SYMBOL, &match, &counts);
 	if (err)
 		return err;
 	return match.count > 1 || kctf_count_sharers(&match, counts) > 1;
@@ -258,11 +261,12 @@ int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name)
 EXPORT_SYMBOL_GPL(kctf_symbol_is_shared);
 
 /* Adds a comment to the definition of a function or variable, if its name is shared. */
-int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name)
+int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name,
+			 unsigned int classes)
 {
 	struct kctf_symbol_counts counts;
 	struct kctf_match match;
-	int err = count_namesakes(dict, name, &match, &counts);
+	int err = count_namesakes(dict, name, classes, &match, &counts);
 
 	if (!err)
 		kctf_print_sharers(text, &match, counts);

@@ -16,7 +16,7 @@
 #define SYMBOL_WORK		200
 /* To step to a member or element; and more in dimensions that a query made, which read no record. */
 #define PART_WORK		10
-#define DERIVED_WORK		32
+#define DERIVED_WORK		28
 
 /* A struct, union or array that is being printed. */
 struct frame {
@@ -31,6 +31,7 @@ struct printer {
 	struct kctf_format format;
 	struct kctf_type root;	/* in a metered view */
 	unsigned int depth;
+	unsigned int sound_len;	/* of the text, when there was last work left */
 	struct frame frames[MAX_DEPTH];
 };
 
@@ -75,6 +76,7 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 
 	kctf_text_char(&p->text, '"');
 	for (len = 0; len < limit && !kctf_print_must_stop(&p->text, p->root.dict); len++) {
+		p->sound_len = p->text.len;
 		if (peek(p->root.dict, &c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
@@ -109,18 +111,18 @@ static u32 module_search_work(char *symbol, bool is_cut_short)
 	return work;
 }
 
-/*
- * Return: false if no symbol covers @pointer, since %pS would then give it away; or if
- * the search could take more work than is left.
- */
+/* Which module has an address is known only after the search, so this assumes the largest. */
+static bool can_afford_symbol(const struct printer *p, const void *pointer)
+{
+	return virt_addr_valid(pointer) || kctf_work_left(p->root.dict) >= kctf_module_symtab_size(NULL);
+}
+
+/* Return: false if no symbol covers @pointer, since %pS would then give it away. */
 static noinline_for_stack bool print_symbol(struct printer *p, const void *pointer)
 {
 	char symbol[160], *offset;
-	int len;
+	int len = snprintf(symbol, sizeof(symbol), "%pS", pointer);
 
-	if (kctf_work_left(p->root.dict) < kctf_module_symtab_size(NULL))
-		return false;
-	len = snprintf(symbol, sizeof(symbol), "%pS", pointer);
 	kctf_dict_charge(p->root.dict, SYMBOL_WORK + module_search_work(symbol, len >= sizeof(symbol)));
 	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS))
 		return false;
@@ -142,6 +144,24 @@ static bool may_follow(const struct printer *p, const void *pointer)
 	       !peek(p->root.dict, &first, (unsigned long)pointer, 1);
 }
 
+static void print_address(struct printer *p, const void *pointer)
+{
+	if (p->format.raw_pointers)
+		kctf_text_format(&p->text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)pointer);
+	else
+		kctf_text_format(&p->text, "%p", pointer);
+}
+
+static void print_function(struct printer *p, const void *pointer)
+{
+	if (!can_afford_symbol(p, pointer)) {
+		print_address(p, pointer);
+		kctf_text_add(&p->text, "<unresolved>");
+	} else if (!print_symbol(p, pointer)) {
+		print_address(p, pointer);
+	}
+}
+
 static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
 {
 	const void *pointer = (const void *)(unsigned long)value;
@@ -153,12 +173,10 @@ static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
 		kctf_text_add(&p->text, "NULL");
 	else if (is_text(target) && may_follow(p, pointer))
 		print_string(p, value, U64_MAX);
-	else if (kctf_function_arity(target, NULL) >= 0 && print_symbol(p, pointer))
-		return;
-	else if (p->format.raw_pointers)
-		kctf_text_format(&p->text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)value);
+	else if (kctf_function_arity(target, NULL) >= 0)
+		print_function(p, pointer);
 	else
-		kctf_text_format(&p->text, "%p", pointer);
+		print_address(p, pointer);
 }
 
 static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type type, u64 value)
@@ -365,15 +383,16 @@ static void start_printer(struct printer *p, const struct kctf_type *root,
 		p->format.max_elements = DEFAULT_ELEMENTS;
 	p->root = *root;
 	p->depth = 0;
+	p->sound_len = 0;
 }
 
 /*
- * The step in which the work runs out may write nonsense. But if the @sound_len bytes
+ * The step in which the work runs out may write nonsense. But if the bytes
  * before that step fill the buffer, only the measuring of the rest is lost.
  */
-static int finish_printer(struct printer *p, size_t sound_len)
+static int finish_printer(struct printer *p)
 {
-	bool is_full = p->text.size && sound_len >= p->text.size;
+	bool is_full = p->text.size && p->sound_len >= p->text.size;
 	bool is_unfinished = p->depth || kctf_work_left(p->root.dict) < 0;
 
 	return kctf_text_finish(&p->text, is_unfinished && !is_full ? -E2BIG : 0);
@@ -388,7 +407,7 @@ int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format
 	type.dict = kctf_meter_start(&meter, type.dict);
 	start_printer(&p, &type, format, buffer, size);
 	print_scalar(&p, type, value);
-	return finish_printer(&p, 0);
+	return finish_printer(&p);
 }
 
 static noinline_for_stack int print_whole(const struct kctf_type *type, const void *address,
@@ -396,7 +415,6 @@ static noinline_for_stack int print_whole(const struct kctf_type *type, const vo
 {
 	struct item item = { *type, (unsigned long)address, .scalar = kctf_scalar_of(*type) };
 	s64 type_size = kctf_type_size(*type);
-	size_t sound_len = 0;
 	struct printer p;
 	u8 first;
 
@@ -405,12 +423,12 @@ static noinline_for_stack int print_whole(const struct kctf_type *type, const vo
 		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
 	start_item(&p, &item);
 	while (p.depth && !kctf_print_must_stop(&p.text, p.root.dict)) {
-		sound_len = p.text.len;
+		p.sound_len = p.text.len;
 		if (p.format.stop_when_full && p.text.len >= size)
 			return kctf_text_finish(&p.text, 0);
 		print_next_part(&p, &item);
 	}
-	return finish_printer(&p, sound_len);
+	return finish_printer(&p);
 }
 
 int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,

@@ -8,6 +8,8 @@
 /* A query's array lengths are kept 7 bits to the byte, low bits first. */
 #define DIM_BITS	7
 #define DIM_MORE	0x80
+/* The work of taking one of them off. */
+#define DIM_WORK	3
 
 static s64 scale_size(s64 size, u64 count)
 {
@@ -93,6 +95,7 @@ static u64 take_dimension(struct kctf_type *type)
 	while (type->dims[used++] & DIM_MORE);
 	memmove(type->dims, type->dims + used, sizeof(type->dims) - used);
 	type->rank--;
+	kctf_dict_charge(type->dict, DIM_WORK);
 	return length;
 }
 

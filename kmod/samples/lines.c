@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The lines that wait to be read. Each line that is made is either read whole by one
- * reader, or counted in the kernel's log as lost.
+ * reader, or counted in the kernel's log as lost. So is each call that kprobes say they
+ * missed, though they can count two misses at the same instant as one.
  */
 
 #include <linux/kfifo.h>

@@ -211,18 +211,41 @@ static int split_command(struct probe *probe)
 	return target ? split_target(probe, target) : -EINVAL;
 }
 
-/* A kprobe would go on the first function of the name, and miss the others' calls. */
-static int check_unique(const struct probe *probe)
+/* Return: 1 if the kprobe was put in vmlinux, 0 if in a module, or -ENOMEM. */
+static int is_in_vmlinux(const struct probe *probe)
 {
-	int count = kctf_count_symbols(probe->module, probe->function);
-	bool must_be_in_vmlinux = probe->module && !strcmp(probe->module, "vmlinux");
+	char *place = kasprintf(GFP_KERNEL, "%ps", probe->kretprobe.kp.addr);
+	int result = place ? !strchr(place, '[') : -ENOMEM;
+
+	kfree(place);
+	return result;
+}
+
+/* Return: how many symbols the probe's target could mean, or an error. */
+static int count_targets(const struct probe *probe)
+{
+	int count = kctf_count_symbols(probe->module, probe->function), in_vmlinux;
 
 	if (count < 0)
 		return count;
-	if (!count && must_be_in_vmlinux) {
+	in_vmlinux = is_in_vmlinux(probe);
+	if (in_vmlinux < 0)
+		return in_vmlinux;
+	if (!in_vmlinux && probe->module && !strcmp(probe->module, "vmlinux")) {
 		pr_err("%s: vmlinux has no such function\n", probe->function);
 		return -ENOENT;
 	}
+	/* A second name for some address, as __x64_sys_getpid is, has not been counted. */
+	return count + (in_vmlinux && !kctf_count_symbols("vmlinux", probe->function));
+}
+
+/* A kprobe would go on the first function of the name, and miss the others' calls. */
+static int check_unique(const struct probe *probe)
+{
+	int count = count_targets(probe);
+
+	if (count < 0)
+		return count;
 	if (count <= 1)
 		return 0;
 	pr_err("%s: cannot be probed: the name is shared by %d symbols%s\n", probe->function, count,

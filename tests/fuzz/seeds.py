@@ -41,15 +41,16 @@ WORDS = "struct union enum const volatile restrict signed unsigned long short ch
         "double _Complex container_of( -> ___ 0x [0] mod: ;"
 
 
-def fixture(test):
+def fixture(test, *more_sources):
     """The archive that queries and accessors are tried on."""
-    return merge(test, [SHARED, *TWINS], {"mod": [MODULE]})
+    return merge(test, [SHARED, *TWINS, *more_sources], {"mod": [MODULE]})
 
 
 def stored(member, header_size):
     """Rewrites a zlib stream with its bytes in plain view."""
-    stream = member[header_size:]
-    return member[:header_size] + (stream and zlib.compress(zlib.decompress(stream), 0))
+    stream, inflater = member[header_size:], zlib.decompressobj()
+    plain = stream and zlib.compress(inflater.decompress(stream), 0)
+    return member[:header_size] + plain + inflater.unused_data
 
 
 def stored_dict(types):

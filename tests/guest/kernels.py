@@ -25,7 +25,7 @@ def link_sources(destination):
             link.unlink()
     for source in [ROOT / "Kbuild", *(ROOT / "kmod").rglob("*.[ch]"),
                    *(ROOT / "tests/kunit").glob("*.[ch]"),
-                   *(ROOT / "tests").glob("*/Kbuild"),
+                   *(ROOT / "tests").glob("*/Kbuild"), ROOT / "kmod/samples/Kbuild",
                    ROOT / "tests/bench/kctf_bench.c"]:
         link = destination / source.relative_to(ROOT)
         if not link.is_symlink() and not source.name.endswith(".mod.c"):

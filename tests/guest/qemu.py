@@ -106,13 +106,13 @@ def start(image, parameters, devices, accelerator, seconds, interactive=False):
 
 
 def boot(kernel, script, files={}, seconds=600, accelerator=None,
-         interactive=False, parameters=""):
+         interactive=False, parameters="", qemu_options=()):
     """Runs a shell script in a guest that has {path: file or bytes}."""
     accelerator = accelerator or choose_accelerator()
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         initramfs = make_initramfs(pathlib.Path(name), script, files)
-        return start(kernel.image, parameters, ["-initrd", initramfs], accelerator,
-                     seconds, interactive)
+        return start(kernel.image, parameters, ["-initrd", initramfs, *qemu_options],
+                     accelerator, seconds, interactive)
 
 
 @once

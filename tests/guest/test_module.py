@@ -7,7 +7,7 @@ import shutil
 import textwrap
 
 from guest.kernels import kernel
-from guest.qemu import FOR_FAULT_INJECTION, HERE
+from guest.qemu import FOR_FAULT_INJECTION, HERE, libraries_of
 from guest.relay import GuestCases, only_if_thorough, with_corrupt_member
 from host import hostile, samples
 from host.ctf_writer import DIALECTS, Dict, locate_members
@@ -58,6 +58,7 @@ class OnEveryKernel:
             "other-release": kernel(self.other_name).release.encode(),
             "other-build": archive.replace(build_id, build_id[::-1]),
             "other-layout": foreign.pack(),
+            "toy.o": self.compile("struct toy { int a; } toy;"),
             "no-ids": archive.replace(b"\0.kctf\0", b"\0.none\0")})
 
     def test_out_of_tree(self):
@@ -89,6 +90,9 @@ class OnEveryKernel:
             "real-loop.ko": self.kernel.module("loop"), "tracing.sh": HERE / "tracing.sh",
             "watch_opens.ko": self.build_tutorial()})
 
+    def test_tracer_losses(self):
+        self.run_cases(self.kernel, "tracer_losses", {"tracing.sh": HERE / "tracing.sh"})
+
     def test_demo(self):
         output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
         self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
@@ -107,13 +111,33 @@ class OnStockKernels(OnEveryKernel):
         self.run_cases(self.kernel, "tracer_btf", {
             "tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"})
 
+    def test_namesakes(self):
+        no_functions = Dict()
+        no_functions.struct("own", 0)
+        self.run_cases(self.kernel, "namesakes", {
+            "tracing.sh": HERE / "tracing.sh", "no-functions.ctf": no_functions.pack()})
+
 
 class Stock61(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.1", "6.12"
 
 
+@only_if_thorough("probe_sweep")
 class Stock612(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.12", "6.1"
+
+    def test_reads(self):
+        long, tar = Dict(), shutil.which("tar")
+        hostile.add_long_enum(long, "long_enum", 10000)
+        self.run_cases(self.kernel, "reads", {
+            **libraries_of(tar), "gnu-tar": tar,
+            f"lib/modules/{self.kernel.release}/ctf/long.ctf": long.pack()})
+
+    def test_probe_sweep(self):
+        run("gcc", "-static", HERE / "setsockopt.c", "-o", self.dir / "calls")
+        self.run_cases(self.kernel, "probe_sweep", {
+            "tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"},
+            {"stride": 15, "least": 1500}, seconds=7200)
 
 
 class OnOwnKernels(OnEveryKernel):
@@ -185,6 +209,6 @@ class Gctf(OnOwnKernels, GuestCases):
 
 
 @only_if_thorough("bad_archives", "demo", "identity", "libctf_archive", "lifetimes", "lookups",
-                  "native_only_build", "tracer")
+                  "native_only_build", "tracer", "tracer_losses")
 class Debug(OnOwnKernels, GuestCases):
     kernel_name = "debug"

@@ -1,13 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """kctf.ko under races, greed and a lack of memory."""
 
+import collections
+import re
+
 from fuzz import seeds
 from guest.kernels import kernel
 from guest.qemu import EMULATION, FOR_FAULT_INJECTION, PARALLEL_EMULATION, choose_accelerator
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from host import hostile, samples
 from host.ctf_writer import Dict
-from support import BUILD
+from support import BUILD, ROOT, ask
+
+
+def landmarks_in_c(chosen):
+    """Structs that have only the members that kctf.ko compares, where this kernel has them."""
+    landmarks = re.findall(r"^\tLANDMARK\((\w+), (\w+)\)", (ROOT / "kmod/identity.c").read_text(),
+                           re.M)
+    offsets = ask(chosen.archive, (f"vmlinux/offsetof/{tag}.{name}" for tag, name in landmarks))
+    members = collections.defaultdict(str)
+    for (tag, name), offset in zip(landmarks, offsets.values()):
+        members[tag] += f"struct {{ char before_{name}[{offset}], {name}; }};"
+    return "".join(f"struct {tag} {{ union {{ {text} }}; }};" for tag, text in members.items())
 
 
 class OnBothKernels:
@@ -21,10 +35,11 @@ class OnBothKernels:
             *arguments, seconds=3000 if IS_THOROUGH else 600, **options)
 
     def stress_small(self, name, **options):
-        """With an archive that loads quickly, and says nothing of its kernel."""
-        builtin = f"lib/modules/{kernel(self.kernel_name).release}/modules.builtin"
-        self.stress(name, {"small.ctfa": seeds.fixture(self), builtin: b"kernel/builtin.ko\n"},
-                    **options)
+        """With an archive that loads quickly, and says little of its kernel."""
+        chosen = kernel(self.kernel_name)
+        self.stress(name, {
+            "small.ctfa": seeds.fixture(self, landmarks_in_c(chosen)),
+            f"lib/modules/{chosen.release}/modules.builtin": b"kernel/builtin.ko\n"}, **options)
 
     def test_race(self):
         accelerator = choose_accelerator()

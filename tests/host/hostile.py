@@ -86,6 +86,9 @@ def add_slow_loops(types):
         stars = types.pointer(stars)
     types.variable("many_stars", types.function(number, *[stars] * 1000))
 
+    padded = types.struct("", 16, ("m", number, 64))
+    types.struct("paddings", 16, *[(f"m{i}", padded, 0) for i in range(20000)], kind=UNION)
+
     # These differ only in their typedefs, so each must be compared to its end.
     for twin in range(1000):
         types.typedef("namesake", types.typedef(f"via{twin}", alias))

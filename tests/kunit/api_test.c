@@ -63,11 +63,26 @@ static void a_module_has_its_own_symbols_and_sees_vmlinux(struct kunit *test)
 	kctf_dict_put(ext2);
 }
 
+static void shared_names_can_be_told(struct kunit *test)
+{
+	KUNIT_EXPECT_GT(test, kctf_count_symbols("vmlinux", "name_show"), 1);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "name_show"), 1);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, "vfs_read"), 1);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "vfs_read"), 0);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, __func__), 1);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("kctf-test", __func__), 1);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("vmlinux", __func__), 0);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, ""), -EINVAL);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "nosuch"), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, NULL), -EINVAL);
+}
+
 static struct kunit_case api_cases[] = {
 	KUNIT_CASE(getting_a_dict_fails_cleanly),
 	KUNIT_CASE(each_failure_has_its_errno),
 	KUNIT_CASE(a_failure_leaves_the_result_alone),
 	KUNIT_CASE(a_module_has_its_own_symbols_and_sees_vmlinux),
+	KUNIT_CASE(shared_names_can_be_told),
 	{}
 };
 

@@ -197,12 +197,34 @@ static void uncertain_arguments_are_refused(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "jiffies", "1", &arg), -EINVAL);
 }
 
+static void each_refusal_has_its_reason(struct kunit *test)
+{
+	static const struct {
+		const char *function, *which, *reason;
+	} refusals[] = {
+		{ "fixture_takes_packed", "3", "is packed" }, { "vfs_read.isra.0", "1", "clone" },
+		{ "vfs_read", "0", "numbered from 1" }, { "vfs_read", "5", "fewer parameters" },
+		{ "vfs_read", "file", "use a number" }, { "kfree", "retval", "returns nothing" },
+		{ "jiffies", "1", "a variable" }, { "nosuch", "1", "no function" },
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(refusals); i++) {
+		const char *reason = kctf_explain_arg(test->priv, refusals[i].function, refusals[i].which);
+
+		KUNIT_EXPECT_TRUE_MSG(test, reason && strstr(reason, refusals[i].reason), "%s $%s: %s",
+				      refusals[i].function, refusals[i].which, reason);
+	}
+	KUNIT_EXPECT_NULL(test, kctf_explain_arg(test->priv, "vfs_read", "1"));
+}
+
 static struct kunit_case context_cases[] = {
 	KUNIT_CASE(from_an_nmi),
 	KUNIT_CASE(from_a_hard_irq),
 	KUNIT_CASE(from_a_kprobe),
 	KUNIT_CASE(arguments_follow_the_calling_convention),
 	KUNIT_CASE(uncertain_arguments_are_refused),
+	KUNIT_CASE(each_refusal_has_its_reason),
 	{}
 };
 

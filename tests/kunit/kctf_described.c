@@ -16,6 +16,12 @@ struct described {
 
 static struct described described __used;
 
+/* vmlinux has a function of this name too, with other parameters. */
+static __used int vfs_readv(int number)
+{
+	return number;
+}
+
 static int size = sizeof(described);
 module_param(size, int, 0444);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Holds a dict for as long as it is loaded, as a tracer does. Reading the
- * parameter "size" looks up the parameter "type" in it.
+ * parameter "size" looks up the parameter "type" in it, and "is_shared" asks
+ * about "symbol". Writing "expression" compiles that on the type.
  */
 
 #include <linux/err.h>
@@ -14,6 +15,9 @@ module_param(module, charp, 0);
 static char *type = "int";
 module_param(type, charp, 0);
 
+static char *symbol;
+module_param(symbol, charp, 0);
+
 static struct kctf_dict *dict;
 
 static int get_size(char *buffer, const struct kernel_param *parameter)
@@ -24,6 +28,26 @@ static int get_size(char *buffer, const struct kernel_param *parameter)
 	       sysfs_emit(buffer, "%lld\n", kctf_type_size(found));
 }
 module_param_call(size, NULL, get_size, NULL, 0444);
+
+static int get_is_shared(char *buffer, const struct kernel_param *parameter)
+{
+	return sysfs_emit(buffer, "%d\n", kctf_symbol_is_shared(dict, symbol));
+}
+module_param_call(is_shared, NULL, get_is_shared, NULL, 0444);
+
+static int set_expression(const char *text, const struct kernel_param *parameter)
+{
+	struct kctf_accessor *accessor;
+	struct kctf_type root;
+	int err = kctf_find_type(dict, type, &root);
+
+	if (err)
+		return err;
+	accessor = kctf_accessor_compile(root, text, NULL);
+	kctf_accessor_free(accessor);
+	return PTR_ERR_OR_ZERO(accessor);
+}
+module_param_call(expression, set_expression, NULL, NULL, 0200);
 
 static int __init holder_init(void)
 {

@@ -5,6 +5,8 @@
  */
 
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/vmalloc.h>
 
 #include "trouble.h"
 
@@ -52,6 +54,64 @@ static void endless_walks_are_cut_short(struct kunit *test)
 	expect_cut_short(test, kctf_find_arg(test->priv, "takes_doubling", "1", &arg));
 }
 
+#define without_preemption(call) ({	\
+	typeof(call) result;		\
+					\
+	preempt_disable();		\
+	result = call;			\
+	preempt_enable();		\
+	result;				\
+})
+
+static void the_limit_is_lower_without_preemption(struct kunit *test)
+{
+	struct kctf_type numbers = type_named(test, "int[100000]");
+	void *zeros = vzalloc(kctf_type_size(numbers));
+	const struct kctf_format all = { .max_elements = U16_MAX };
+	char *text = vmalloc(SZ_1M);
+
+	KUNIT_ASSERT_TRUE(test, zeros && text);
+	KUNIT_EXPECT_GT(test, kctf_print(numbers, zeros, &all, text, SZ_1M), 3 * U16_MAX);
+	KUNIT_EXPECT_EQ(test, without_preemption(kctf_print(numbers, zeros, &all, text, SZ_1M)), -E2BIG);
+	/* All that would have fitted is there, so this is only a text that was cut short. */
+	KUNIT_EXPECT_GE(test, without_preemption(kctf_print(numbers, zeros, &all, text, 9)), 9);
+	KUNIT_EXPECT_STREQ(test, text, "{0, 0, 0");
+	vfree(text);
+	vfree(zeros);
+}
+
+static void a_long_string_is_only_cut_short(struct kunit *test)
+{
+	struct kctf_type string = type_named(test, "char[60000]");
+	const struct kctf_format all = { .max_elements = U16_MAX };
+	char *letters = kunit_kmalloc(test, 60000, GFP_KERNEL), text[5];
+
+	KUNIT_ASSERT_NOT_NULL(test, letters);
+	memset(letters, 'x', 60000);
+	KUNIT_EXPECT_GE(test, without_preemption(kctf_print(string, letters, &all, text, 5)), 5);
+	KUNIT_EXPECT_STREQ(test, text, "\"xxx");
+}
+
+/* The search for a module's function is dear, so the work runs short at some length. */
+static void a_function_that_was_not_looked_up_is_marked(struct kunit *test)
+{
+	unsigned long *pointers = kunit_kcalloc(test, 1000, sizeof(long), GFP_KERNEL);
+	char *text = kunit_kzalloc(test, SZ_64K, GFP_KERNEL), query[32];
+	const struct kctf_format all = { .max_elements = U16_MAX };
+	unsigned int count = 0;
+	struct kctf_type array;
+
+	KUNIT_ASSERT_TRUE(test, pointers && text);
+	memset_l(pointers, (unsigned long)a_long_string_is_only_cut_short, 1000);
+	do {
+		snprintf(query, sizeof(query), "smp_call_func_t[%u]", ++count);
+		array = type_named(test, query);
+		KUNIT_ASSERT_GT(test, without_preemption(kctf_print(array, pointers, &all, text, SZ_64K)), 0);
+		cond_resched();
+	} while (count < 1000 && strstr(text, "cut_short}"));
+	KUNIT_EXPECT_NOT_NULL(test, strstr(text, "<unresolved>}"));
+}
+
 static int get_hostile(struct kunit *test)
 {
 	test->priv = kctf_dict_get("hostile");
@@ -61,6 +121,9 @@ static int get_hostile(struct kunit *test)
 static struct kunit_case limits_cases[] = {
 	KUNIT_CASE(a_killed_task_gives_up_and_leaves_no_mark),
 	KUNIT_CASE_SLOW(endless_walks_are_cut_short),
+	KUNIT_CASE(the_limit_is_lower_without_preemption),
+	KUNIT_CASE(a_long_string_is_only_cut_short),
+	KUNIT_CASE_SLOW(a_function_that_was_not_looked_up_is_marked),
 	{}
 };
 

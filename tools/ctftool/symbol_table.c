@@ -102,7 +102,9 @@ struct symbol_table *symbol_table_of_running(const char *module)
 		type = strsep(&line, " ");
 		name = strsep(&line, "\t");
 		strsep(&line, "[");
-		if (name && !kctf_module_name_cmp(strsep(&line, "]") ?: KCTF_VMLINUX_NAME, module))
+		/* A live patch lists the symbols that it imports too. */
+		if (name && *type != 'U' &&
+		    !kctf_module_name_cmp(strsep(&line, "]") ?: KCTF_VMLINUX_NAME, module))
 			symbol_table_add(table, name, strchr("tTW", *type));
 	}
 	return table;

@@ -30,6 +30,7 @@ is "a corrupt child is dormant until it is used" dormant "$(cat loop/state)"
 fails "it fails with EBADMSG" "Bad message" cat loop/sizeof/int
 fails "and does so again" "Bad message" cat loop/struct/loop_device
 matches "its state says why" "failed: *compressed data*" "$(cat loop/state)"
+fails "ctftool honours it" "failed: *compressed data" ctftool -m loop sizeof int
 is "that is logged once" 1 "$(kctf_log | wc -l)"
 succeeds "other modules still answer" cat fat/sizeof/msdos_sb_info vmlinux/sizeof/int
 is "it fails alone" loop "$(modules_in_state failed)"

@@ -20,6 +20,7 @@ insmod /kctf_watcher.ko || exit
 opens=/sys/module/kctf_watcher/parameters/opens
 # shellcheck disable=SC2119 # no module parameter
 load
+at_most "100 corrupt files cannot flood the log" 10 "$(dmesg | grep -c unusable)" lines
 reclaim
 at_rest=$(kctf_bytes) dentries=$(dentries) opened=$(cat $opens)
 dmesg -c >/dev/null
@@ -58,7 +59,7 @@ done
 # The kernel remarks on its clocks when the host keeps the guest waiting.
 is "none of this logs anything" "" "$(dmesg | grep -vE '(clocksource|hrtimer): ')"
 as_user 'cat broken*/sizeof/int' 2>/dev/null
-at_most "nor can 100 corrupt dicts flood the log" 10 "$(dmesg | grep -c unusable)" lines
+is "nor does asking about the corrupt files" 0 "$(dmesg | grep -c unusable)"
 is "each still has its reason" 100 "$(grep -l '^failed: .*truncated' broken*/state | wc -l)"
 is "no query made the kernel open a file" "$opened" "$(cat $opens)"
 echo 1 >/sys/kernel/ctf/rescan

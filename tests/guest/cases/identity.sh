@@ -9,6 +9,7 @@
 refused "another kernel's archive" /other-kernel "Linux $(cat /other-release) *Linux $(uname -r) "
 refused "the archive of another build" /other-build "build ID [0-9a-f]*build ID [0-9a-f]"
 refused "another layout, with no build ID" /other-layout "task_struct has pid at 4*$(uname -r)"
+refused "an object with one struct" /toy.o "does not describe a kernel*only 0 of"
 cp "$archive" /tmp/right
 cp /other-build "$archive"
 fails "ctftool refuses it too" "but this is Linux" ctftool sizeof int

@@ -13,6 +13,10 @@ rescan() {
 	echo 1 >/sys/kernel/ctf/rescan
 }
 
+vmalloc_kib() {
+	awk '$1 == "VmallocUsed:" { print $2 }' /proc/meminfo
+}
+
 # shellcheck disable=SC2119 # no module parameter
 load
 
@@ -88,6 +92,38 @@ echo rubbish >"$installed/broken.ctf"
 succeeds "a bad file does not fail a rescan" rescan
 fails "it fails its own module" "Bad message" cat broken/sizeof/int
 matches "whose state says why" "failed: not CTF*" "$(cat broken/state)"
+fails "ctftool gives the same reason" "broken: failed: not CTF" ctftool -m broken sizeof int
+
+cp "$installed/loop.ctf" "$installed/late.ctf"
+fails "ctftool does not answer from a file that kctf has not read" rescan ctftool -m late sizeof int
+rescan
+is "after a rescan, it does" 3 "$(ctftool -m late sizeof loop_device)"
+echo rubbish >"$installed/late.ctf"
+matches "when the file changes, it answers as kctf does, and warns" "*has changed*rescan?3" \
+	"$(ctftool -m late sizeof loop_device 2>&1)"
+rm "$installed/late.ctf"
+
+mkfifo "$installed/pipe.ctf" && rescan
+fails "a FIFO does not hang ctftool" "not a regular file" timeout 60 ctftool -m pipe sizeof int
+matches "nor its search of every module" "*loop*" "$(timeout 120 ctftool find loop_device 2>&1)"
+rm "$installed/pipe.ctf"
+
+truncate -s 200M "$installed/zeros.ctf"
+before=$(vmalloc_kib)
+rescan
+matches "200 MB of zeros are refused" "failed: not CTF*" "$(cat zeros/state)"
+at_most "and not kept" 1024 $(($(vmalloc_kib) - before)) KiB
+rm "$installed/zeros.ctf"
+
+odd=$installed/$(printf 'red\033[31m\nforged').ctf
+echo rubbish >"$odd"
+# The limit on the log's rate forgets after five seconds.
+sleep 5
+kctf_log >/dev/null
+rescan
+matches "control characters in a name do not reach the log" '*red\\e?31m\\nforged.ctf*' "$(kctf_log)"
+rm "$odd"
+
 fails "rescan takes only 1" "" sh -c 'echo 2 >/sys/kernel/ctf/rescan'
 fails "rescan is root's" "denied" su user -c 'echo 1 >/sys/kernel/ctf/rescan'
 
@@ -96,3 +132,9 @@ unload
 load
 is "installed types are read at load" 3 "$(cat loop/sizeof/loop_device)"
 unload
+
+mkfifo "$installed/pipe.ctf"
+is "without kctf, ctftool applies the same rule" 3 "$(ctftool -m loop sizeof loop_device)"
+fails "to a bad file" "failed: not CTF" ctftool -m broken sizeof int
+fails "to a FIFO" "not a regular file" timeout 60 ctftool -m pipe sizeof int
+fails "to a built-in module" "no such type" ctftool -m "$builtin" sizeof loop_device

@@ -35,12 +35,27 @@ trace 'vfs_read ((struct file *)$3)->f_inode->i_ino *$2'
 dd if=/tmp/really-read of=/dev/null count=1 2>/dev/null
 matches "it survives bad pointers" '*i_ino=<-[E1]*> \*$2=<-[E1]*>*' "$(traced)"
 
-trace 'vsnprintf $3'
+trace 'copy_from_kernel_nofault $3'
+trace 'vfs_read $1->f_pos'
+dmesg -c >/dev/null
 cat /proc/uptime >/dev/null
-matches "it can probe what kctf itself calls" '*vsnprintf: $3="%lu.%02lu*' "$(traced)"
+matches "it can probe what kctf itself calls" '*vfs_read: $1->f_pos=0*' "$(traced)"
+matches "and counts the calls that this hides" '*lines were lost*' "$(dmesg)"
+
+trace 'vfs_read (u8)$3'
+dd if=/tmp/really-read of=/dev/null bs=258 count=1 2>/dev/null
+matches "it casts to u8" '*(u8)$3=2*' "$(traced)"
+
+succeeds "a function with two names is found by either" trace vmlinux:__x64_sys_getpid
+rejects "but a module's is not vmlinux's" vmlinux:fat_file_release "vmlinux has no such function"
+trace clear
+rejects "a return probe on a switch of tasks is refused" '__switch_to $retval' "crash the kernel"
 
 rejects "a bad path is blamed" 'vfs_read $1->f_path.dentyr' 'at "dentyr": no such member'
-rejects "a bad parameter is blamed" 'vfs_read $fiel' '$fiel: no such'
+rejects "a bad parameter is blamed" 'vfs_read $fiel' 'vfs_read: $fiel: *parameter'
+rejects "so is a number past the last" 'vfs_read $5' 'has fewer parameters'
+rejects "and before the first" 'vfs_read $0' 'numbered from 1'
+rejects "and a result that is void" 'kfree $retval' 'returns nothing'
 rejects "a bad function is blamed" 'nosuch $1' 'nosuch: cannot be probed'
 fails "only root can read the trace" denied su user -c 'cat /proc/kctf_trace'
 
