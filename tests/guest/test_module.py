@@ -70,7 +70,7 @@ class OnEveryKernel:
             "only-ctf.ko": only_ctf})
 
     def build_tutorial(self):
-        """Builds the manual's example outside the tree, on an installation."""
+        """Builds the manual's example outside the tree, on a checkout and on an installation."""
         blocks = re.findall(r"^(\S+):\n\n\.\. code-block.*\n((?:\n| .*\n)+)",
                             (ROOT / "Documentation/tutorial.rst").read_text(),
                             re.M)
@@ -78,9 +78,10 @@ class OnEveryKernel:
             self.write(f"tutorial/{name}", textwrap.dedent(text).lstrip())
         plain = {"PATH": os.environ["PATH"]}
         self.kernel.own_modules(True)
-        run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial",
-            f"KCTF_ROOT={installation()}", "KCFLAGS=-Werror",
-            f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers", env=plain)
+        for headers in f"KCTF_INCLUDE={ROOT}/kmod/include", f"KCTF_ROOT={installation()}":
+            run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial", headers,
+                "KCFLAGS=-Werror", f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers",
+                env=plain)
         return self.dir / "tutorial/watch_opens.ko"
 
     def test_tracer(self):

@@ -3,13 +3,11 @@
 
 import collections
 import json
-import os
 import re
-import textwrap
 
 from guest.kernels import kernel
 from host.header_checks import check_header, enum_facts, layout_facts
-from support import BUILD, ROOT, Cases, ask, run
+from support import BUILD, Cases, ask, run
 
 
 def layout_in(text):
@@ -82,23 +80,3 @@ class RealCommands(Cases):
         self.assertFalse(wrong[:3], f"{len(wrong)} differ")
         self.assertGreater(len(theirs), 8000)
         self.figures = f"{len(theirs)} struct names"
-
-    def test_the_manuals_examples(self):
-        """In the expected output, "..." is anything, and numbers may change."""
-        self.write("bin/ctftool", f"""#!/bin/sh
-            [ "$1" = diff ] || set -- -f '{self.stock.archive}' "$@"
-            exec '{BUILD}/ctftool' "$@"
-            """).chmod(0o755)
-        for series in "6.1", "6.12":
-            (self.dir / f"{series}.ctfa").symlink_to(kernel(series).archive)
-        examples = re.findall(r"^    \$ (.*)\n((?:    [^$].*\n)*)", (
-            ROOT / "Documentation/tasks.rst").read_text(), re.M)
-        for command, expected in examples:
-            output = run("sh", "-c", f"exec 2>&1; {command}; true", cwd=self.dir,
-                         env={"PATH": f"{self.dir}/bin:{os.environ['PATH']}"})
-            pattern = ".*".join(
-                re.sub(r"\d+", r"\\d+", re.escape(" ".join(piece.split())))
-                for piece in textwrap.dedent(expected).split("..."))
-            self.assertRegex(" ".join(output.split()), f"^{pattern}$", command)
-        self.assertGreater(len(examples), 10)
-        self.figures = f"{len(examples)} examples"

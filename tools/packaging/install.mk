@@ -10,7 +10,7 @@ SYSTEM_LIBDIR ?= $(PREFIX)/lib
 PACKAGING := tools/packaging
 DKMS_DIR = $(PREFIX)/src/kctf-$(VERSION)
 MOUNT_UNIT := sys-kernel-ctf-types.mount
-MODULE_SOURCES := Kbuild $(filter-out %.mod.c,$(shell find kmod -name '*.[ch]' | sort))
+MODULE_SOURCES := Kbuild $(filter-out %.mod.c,$(shell find kmod -name '*.[ch]' -o -name Kbuild | sort))
 
 # Each is MODE:SOURCE:DESTINATION. Text files get the prefix and version filled in.
 BINARIES = 755:build/ctftool:$(PREFIX)/bin/ctftool

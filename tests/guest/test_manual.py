@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The manual's examples, on Debian's 6.12 kernel."""
+
+import os
+import re
+import shlex
+import textwrap
+
+from guest.kernels import kernel
+from guest.relay import GuestCases
+from support import BUILD, ROOT, run
+
+END_MARK = "=== end of an example ==="
+
+
+def page(name):
+    return (ROOT / "Documentation" / name).read_text()
+
+
+def section(name, title):
+    return re.search(rf"(?ms)^{title}\n=+\n(.*?)^\w[^\n]*\n=+\n", page(name))[1]
+
+
+def sessions(text, prompt):
+    """Returns (command, output) for each line that starts with the prompt."""
+    indent = re.escape(prompt[:-2])
+    return re.findall(rf"(?m)^{re.escape(prompt)}(.*)\n((?:{indent}[^$#`\n].*\n)*)", text)
+
+
+class Manual(GuestCases):
+    def assert_like(self, output, expected, command):
+        """In the expected output, "..." is anything, and numbers may change."""
+        pattern = ".*".join(re.sub(r"\d+", r"\\d+", re.escape(" ".join(piece.split())))
+                            for piece in textwrap.dedent(expected).split("..."))
+        self.assertRegex(" ".join(output.split()), f"^{pattern}$", command)
+
+    def shell(self, command):
+        return run("sh", "-c", f"exec 2>&1; {command}", cwd=self.dir,
+                   env={"PATH": f"{self.dir}/bin:{os.environ['PATH']}"})
+
+    def setUp(self):
+        super().setUp()
+        self.stock = kernel("6.12")
+        self.write("bin/ctftool", f"""#!/bin/sh
+            [ "$1" = diff ] || set -- -f '{self.stock.archive}' "$@"
+            exec '{BUILD}/ctftool' "$@"
+            """).chmod(0o755)
+
+    def test_ctftools_sessions(self):
+        for series in "6.1", "6.12":
+            (self.dir / f"{series}.ctfa").symlink_to(kernel(series).archive)
+        examples = [example for path in (ROOT / "Documentation").glob("*.rst")
+                    for example in sessions(path.read_text(), "    $ ")]
+        for command, expected in examples:
+            self.assert_like(self.shell(f"{command}; true"), expected, command)
+        self.assertGreater(len(examples), 20)
+        self.assertIn("void memcpy(void);", self.shell("ctftool show memcpy"))
+        self.figures = f"{len(examples)} examples"
+
+    def test_pasted_text(self):
+        pairs = re.findall(r"(?m)^``(.*?)`` +``(.*)``$", section("ctftool.rst", "Pasted text"))
+        for pasted, clean in pairs:
+            self.assertEqual(self.shell(f"ctftool {pasted}"), self.shell(f"ctftool {clean}"))
+        self.assertGreater(len(pairs), 10)
+
+    def test_in_the_guest(self):
+        """Queries and expressions must be accepted, and sessions must give what is shown."""
+        queries = re.findall(r"``([a-z][^`]+)``", section("queries.rst", "Grammar"))
+        expressions = [text for cell in re.findall(r"(?m)^``.*?``(?=  )",
+                                                   section("api.rst", "Expressions"))
+                       for text in re.findall(r"``(.*?)``", cell)]
+        readme = re.search(r"(?s)```\n(.*)```", (ROOT / "README.md").read_text())[1]
+        examples = [
+            *((f"cat vmlinux/sizeof/{shlex.quote(query)}", "1") for query in queries),
+            ("insmod /kctf_holder.ko 'type=file*'", ""),
+            *((f"echo -n {shlex.quote(text)} >/sys/module/kctf_holder/parameters/expression", "")
+              for text in expressions),
+            *sessions(readme, "# "),
+            ("rmmod kctf_trace 2>/dev/null; cd /", ""),
+            *sessions(page("tutorial.rst"), "    # ")]
+        script = "".join(f"{command}\necho {END_MARK}\n" for command, _ in examples)
+        outputs = self.boot(self.stock, f". /checks.sh; load\n{script}", {
+            "kmod/samples/kctf_trace.ko": self.stock.work / "kmod/samples/kctf_trace.ko"
+        }).output.split(END_MARK)
+        for (command, expected), output in zip(examples, outputs[:-1], strict=True):
+            self.assert_like(output, expected, command)
+        self.assertIn("u8[16]", queries)
+        self.assertGreater(len(expressions), 6)
+        self.figures = f"{len(examples)} examples"
