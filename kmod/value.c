@@ -77,6 +77,7 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	kctf_text_char(&p->text, '"');
 	for (len = 0; len < limit && !kctf_print_must_stop(&p->text, p->root.dict); len++) {
 		p->sound_len = p->text.len;
+		kctf_dict_charge(p->root.dict, 1);
 		if (peek(p->root.dict, &c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
@@ -367,6 +368,7 @@ static void print_next_part(struct printer *p, struct item *item)
 		kctf_text_name(&p->text, item->name);
 		kctf_text_add(&p->text, " = ");
 	} else if (!item->name && p->format.skip_zeros) {
+		kctf_dict_charge(p->root.dict, PART_WORK);
 		kctf_text_format(&p->text, "[%u] = ", frame->next - 1);
 	}
 	start_item(p, item);

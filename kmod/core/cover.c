@@ -6,7 +6,7 @@
 #include "type.h"
 
 /* Besides the records that a step of the search reads. */
-#define STEP_WORK 4
+#define STEP_WORK 10
 
 struct search {
 	struct kctf_text *text;

@@ -10,6 +10,9 @@
 #include "print.h"
 #include "type.h"
 
+/* To step to a parameter, besides its records and its text. */
+#define PARAMETER_WORK 6
+
 /* One link of the chain, with the qualifiers that apply to it. */
 struct link {
 	u32 id;
@@ -198,6 +201,7 @@ static bool print_parameter(struct kctf_text *text, const struct kctf_dict *dict
 		kctf_text_char(text, ')');
 		return false;
 	}
+	kctf_dict_charge(dict, PARAMETER_WORK);
 	if (list->next)
 		kctf_text_add(text, ", ");
 	*id = kctf_id_follow(list->function, parameters[list->next++]);

@@ -12,6 +12,7 @@
 #include "core/fields.h"
 #include "core/query.h"
 #include "core/type.h"
+#include "numbered.h"
 
 struct sides {
 	struct btf *btf;
@@ -171,7 +172,7 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 	if (btf_is_var(symbol))
 		return kctf_symbol_is_percpu(layer, match->slot->item) == is_percpu(sides, id);
 	/* Statics of one name and type count as one, whatever they call their parameters. */
-	if (GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, match->key.text)) > 1)
+	if (GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, kctf_match_name(match))) > 1)
 		return true;
 	for (i = 0; i < btf_vlen(type); i++) {
 		if (strcmp(kctf_next_parameter(&names), name_at(sides, btf_params(type)[i].name_off)))
@@ -183,12 +184,11 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 /* With the class of enumerators, @value is what the name must have. */
 static void expect(struct sides *sides, u32 id, const char *name, unsigned int classes, u64 value)
 {
-	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_enumerator enumerator;
 	struct kctf_match match;
-	bool found = !kctf_names_match(&sides->ours, &key, classes, &match);
+	u32 number;
 
-	for (; found; found = kctf_match_next(&match)) {
+	for (number = 0; match_numbered(&sides->ours, name, number, classes, &match); number++) {
 		if (classes == BIT(KCTF_CLASS_ENUMERATOR)) {
 			kctf_match_enumerator(&match, &enumerator);
 			if (enumerator.value == value)

@@ -14,6 +14,7 @@
 #include "core/fields.h"
 #include "core/names.h"
 #include "core/type.h"
+#include "numbered.h"
 
 #include <ctf-api.h>
 
@@ -162,19 +163,16 @@ static bool same_type(struct sides *sides, ctf_id_t theirs, u32 ours, bool by_ta
 static bool has_same(struct sides *sides, ctf_id_t theirs, const char *name,
 		     unsigned int classes, unsigned int nr_layers)
 {
-	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_dict one = *sides->ours;
 	struct kctf_match match;
-	unsigned int i;
+	unsigned int i, number;
 
 	for (i = 0, one.nr_layers = 1; i < nr_layers; i++) {
 		one.nearest[0] = sides->ours->nearest[i];
-		if (kctf_names_match(&one, &key, classes, &match))
-			continue;
-		do {
+		for (number = 0; match_numbered(&one, name, number, classes, &match); number++) {
 			if (same_type(sides, theirs, kctf_match_type(&match), false))
 				return true;
-		} while (kctf_match_next(&match));
+		}
 	}
 	return false;
 }

@@ -114,10 +114,14 @@ static void check_declaration(struct kctf_type type)
 
 static void check_type(struct kctf_type type, struct kctf_type other)
 {
-	struct kctf_type resolved = kctf_type_resolve(type), target;
-	s64 size = kctf_type_size(type), length = kctf_array_length(type);
+	struct kctf_type resolved, target;
+	s64 size, length;
 	int align;
 
+	allow_work(type.dict, KCTF_MAX_WORK);
+	resolved = kctf_type_resolve(type);
+	size = kctf_type_size(type);
+	length = kctf_array_length(type);
 	assert(kctf_type_kind(resolved) < KCTF_TYPEDEF && kctf_type_size(resolved) == size);
 	if (size > 0 && length >= 0 && !kctf_type_target(resolved, &target))
 		assert(size == length * kctf_type_size(target));
@@ -140,8 +144,9 @@ static void check_expanded(const struct kctf_dict *dict, const char *name)
 	struct kctf_text text = {};
 	struct kctf_match match;
 
-	allow_work(dict, USUAL_WORK);
+	allow_work(dict, KCTF_MAX_WORK);
 	assert(!kctf_names_match(dict, &key, KCTF_ANY_TYPE, &match));
+	allow_work(dict, USUAL_WORK);
 	kctf_print_definitions(&text, &match, KCTF_ANY_TYPE, KCTF_STYLE_EXPAND | KCTF_STYLE_HEX);
 }
 
@@ -163,8 +168,10 @@ void exercise_api(const struct kctf_dict *dict)
 		previous = type;
 	}
 	while (kctf_next_symbol(dict, &symbols, &name, &type)) {
-		int err = kctf_find_symbol(dict, name, &derived);
+		int err;
 
+		allow_work(dict, KCTF_MAX_WORK);
+		err = kctf_find_symbol(dict, name, &derived);
 		assert(!err || err == -ENOTUNIQ);
 		kctf_type_is_percpu(type);
 		check_type(type, previous);

@@ -42,7 +42,7 @@ class Types(Cases):
             "sizeof/word": "ENOTUNIQ", "sizeof/t": "ENOTUNIQ"})
         check_header(self, ctftool("-f", path, "header").stdout, [
             "sizeof(u8) == 1", "sizeof(u8___2) == 1", "sizeof(struct s) == 16",
-            "sizeof(struct s___1) == 16"], [])
+            "sizeof(struct s___1) == 16"], {})
 
     def test_a_forward_stands_for_such_definitions(self):
         types = Dict()

@@ -3,7 +3,8 @@
  * Makes each "any context" call, with interrupts off, on every type and symbol of a view,
  * and notes the dearest. Under QEMU's -icount shift=0, a cycle is an instruction.
  *
- * Reading the parameter "report" gives lines of "CALL CYCLES SUBJECT".
+ * Reading the parameter "report" gives lines of "CALL CYCLES SUBJECT". The call is
+ * "unprinted" if the object at the parameter "address" could not be printed whole.
  */
 
 #include <linux/kctf.h>
@@ -195,8 +196,11 @@ static int try_one_type(void)
 	if (err)
 		return err;
 	try_type(found, found);
-	if (address)
+	if (address) {
 		try_printing(found, (const void *)address);
+		if (count(kctf_print, found, (const void *)address, NULL, buffer, ARENA_SIZE) < 0)
+			note("unprinted", 0);
+	}
 	return 0;
 }
 

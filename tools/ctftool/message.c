@@ -82,15 +82,26 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
 	g_log_default_handler(domain, level, message, data);
 }
 
-static void on_abort(int number)
+/* If memory was not the cause, the signal takes its course. */
+static void on_crash(int number)
 {
 	die_if_no_memory(errno);
 }
 
-/* GLib meets a lack of memory with a fatal log message or, in places, a plain abort(). */
+/*
+ * GLib meets a lack of memory with a fatal log message, or in places a plain abort(). If
+ * even the message cannot be allocated, it tries again until the stack overflows.
+ */
 void catch_lack_of_memory(void)
 {
+	static const struct sigaction action = {
+		.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND
+	};
+	static char stack[64 << 10];
+
 	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
 			  on_glib_error, NULL);
-	signal(SIGABRT, on_abort);
+	sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
+	sigaction(SIGABRT, &action, NULL);
+	sigaction(SIGSEGV, &action, NULL);
 }

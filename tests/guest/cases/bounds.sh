@@ -30,6 +30,7 @@ bounded "printing rcu_state" type=rcu_state address="$(address_of rcu_state)"
 matches "a loop of two million instructions is counted as that" "known_loop 20000?? *" \
 	"$(grep ^known_loop /tmp/report)"
 bounded "printing init_task" type=task_struct address="$(address_of init_task)"
+is "the whole of it fits the bound" 0 "$(grep -c ^unprinted /tmp/report)"
 bounded "a million function pointers" "type=smp_call_func_t[100][100][100]"
 bounded "a million strings" "type=char*[1000][1000]"
 bounded "fourteen dimensions" "type=int$(printf '[2]%.0s' $(seq 14))"

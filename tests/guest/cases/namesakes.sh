@@ -15,13 +15,14 @@ from_kallsyms() {
 	done
 }
 
-# Rewrites the counts in such a list with those that ctffs gives.
+# Rewrites the counts in such a list with those that ctffs gives, in a comment or by its lines.
 from_ctffs() {
 	while read -r name _; do
-		count=1
+		count=0
 		while read -r line; do
 			case $line in
 			*"shared by "*) line=${line#*shared by } count=${line%% *} ;;
+			*";") count=$((count + 1)) ;;
 			esac
 		done <"vmlinux/func/$name"
 		echo "$name $count"

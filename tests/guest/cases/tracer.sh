@@ -49,7 +49,8 @@ matches "it casts to u8" '*(u8)$3=2*' "$(traced)"
 succeeds "a function with two names is found by either" trace vmlinux:__x64_sys_getpid
 rejects "but a module's is not vmlinux's" vmlinux:fat_file_release "vmlinux has no such function"
 trace clear
-rejects "a return probe on a switch of tasks is refused" '__switch_to $retval' "crash the kernel"
+rejects "a return probe on a switch of tasks is refused" '__switch_to $retval' \
+	"__switch_to: cannot be probed"
 
 rejects "a bad path is blamed" 'vfs_read $1->f_path.dentyr' 'at "dentyr": no such member'
 rejects "a bad parameter is blamed" 'vfs_read $fiel' 'vfs_read: $fiel: *parameter'
