@@ -125,6 +125,7 @@ static noinline_for_stack int seek_field(struct search *search)
 	for (; at->position < kctf_field_count(holder.type.dict, at->id); at->position++) {
 		int covers = field_may_cover(&holder, *at);
 
+		kctf_dict_charge(holder.type.dict, 1);
 		if (kctf_print_must_stop(search->text, holder.type.dict))
 			return -E2BIG;
 		if (covers)

@@ -3,7 +3,7 @@
 #include "text.h"
 
 #define TAB_WIDTH	8
-/* Of one call of vsnprintf(). */
+/* Of one call of vsnprintf(), besides that of its digits. */
 #define FORMAT_WORK	16
 
 void kctf_text_char(struct kctf_text *text, char c)
@@ -35,9 +35,8 @@ void kctf_text_format(struct kctf_text *text, const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	vsnprintf(piece, sizeof(piece), fmt, args);
+	text->work += FORMAT_WORK + vsnprintf(piece, sizeof(piece), fmt, args) / 2;
 	va_end(args);
-	text->work += FORMAT_WORK;
 	kctf_text_add(text, piece);
 }
 

@@ -11,7 +11,7 @@
 #define U16_MAX			UINT16_MAX
 #define MAX_ERRNO		4095
 #define min_t(type, a, b)	min((type)(a), (type)(b))
-#define virt_addr_valid(address) false
+#define virt_addr_valid(...)	false
 #define kvzalloc		kzalloc
 #define kfree			free
 #define kvfree			free

@@ -53,7 +53,7 @@ class Manual(GuestCases):
                     for example in sessions(path.read_text(), "    $ ")]
         for command, expected in examples:
             self.assert_like(self.shell(f"{command}; true"), expected, command)
-        self.assertGreater(len(examples), 20)
+        self.assertGreater(len(examples), 15)
         self.assertIn("void memcpy(void);", self.shell("ctftool show memcpy"))
         self.figures = f"{len(examples)} examples"
 

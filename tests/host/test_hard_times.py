@@ -40,7 +40,8 @@ class HardTimes(Cases):
     def test_an_interrupted_build_leaves_no_temporary_file(self):
         build, out = self.kernel(1), self.dir / "out"
         out.mkdir()
-        run("gcc", "-shared", "-fPIC", self.write("hook.c", INTERRUPTER), "-o", self.dir / "hook.so")
+        run("gcc", "-shared", "-fPIC", self.write("hook.c", INTERRUPTER),
+            "-o", self.dir / "hook.so")
         for call, left in ("g_file_open_tmp", []), ("g_mkstemp_full", ["whole"]):
             for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
                 done = subprocess.run(
@@ -66,7 +67,8 @@ class HardTimes(Cases):
             size, whole = least, run(BUILD / "ctftool", *arguments)
             while (done := self.capped(size, *arguments)).returncode:
                 self.assertEqual(done.returncode, 2, (size, arguments, done.stderr))
-                self.assertRegex(done.stderr, r"\Actftool: [^\n]*(out of|allocate) memory\n\Z", size)
+                self.assertRegex(done.stderr, r"\Actftool: [^\n]*(out of|allocate) memory\n\Z",
+                                 size)
                 size += size // 24
             self.assertEqual((done.stdout, done.stderr), (whole, ""), (size, arguments))
             self.assertGreater(size, least, arguments)

@@ -34,7 +34,8 @@ class LostTruth(Cases):
 
     def test_an_answer_from_an_impossible_struct_has_a_warning(self):
         path = self.compile("struct big { char a[1 << 29]; int z; } *p;"
-                            "struct outer { struct big b[1]; } *q; struct fine { struct big *p; } f;")
+                            "struct outer { struct big b[1]; } *q;"
+                            "struct fine { struct big *p; } f;")
         self.assertEqual(ctftool("-f", path, "check").returncode, 1)
         for query in ["offsetof big.z", "sizeof big", "bits big.z", "at big+0", "show big",
                       "show big.z", "sizeof outer", "--json show big", "list big", "header big"]:
@@ -70,7 +71,11 @@ class LostTruth(Cases):
         wide = types.add(btf.INT, "_BitInt(300)", 40, fixed=[1 << 24 | 320 % 256])
         types.add(btf.STRUCT, "s", 80, ("field", wide, 280 % 256 << 24 | 8), ("whole", wide, 320),
                   flag=True)
+        stand_in = types.integer("__SANITIZED_FAKE_INT__", 4)
+        types.add(btf.STRUCT, "from_pahole", 40, ("field", stand_in, 280 % 256 << 24), flag=True)
         ctftool("build", "--btf", self.write("raw", types.pack()), "-o", self.dir / "out")
+        self.assertIn("pahole replaced its type",
+                      self.outcome(self.dir / "out", "bits", "from_pahole.field")[1])
         self.assertIn("multiple of 256 bits", self.outcome(self.dir / "out", "bits", "s.field")[1])
         self.assert_answers(self.dir / "out", {"sizeof/s.whole": 40})
 
@@ -82,7 +87,8 @@ class LostTruth(Cases):
         self.assertIn("transparent union", self.outcome(path, "offsetof", "either.i")[1])
         types = Dict()
         types.struct("empty", 0, kind=UNION)
-        self.assertNotIn("recorded", self.outcome(self.write("d", types.pack()), "show", "empty")[0])
+        path = self.write("dict", types.pack())
+        self.assertNotIn("recorded", self.outcome(path, "show", "empty")[0])
 
     def test_it_is_ld_that_loses_the_size_of_an_enum(self):
         compiled, linked = self.compile(PACKED, "types", "-fPIC"), self.dir / "linked.so"
@@ -124,7 +130,8 @@ class LostTruth(Cases):
         types.struct("s", 4, *[((b"m" + name).decode(errors="surrogateescape"), number, 0)
                                for name in bad], ("\u00e9t\u00e9", number, 0), kind=UNION)
         path = self.write("dict", types.pack())
-        names = ["m" + "".join(f"\\x{byte:02x}" for byte in name) for name in bad] + ["\u00e9t\u00e9"]
+        names = ["m" + "".join(f"\\x{byte:02x}" for byte in name) for name in bad]
+        names.append("\u00e9t\u00e9")
         self.assertEqual(without_comments(self.outcome(path, "show", "s")[0]),
                          f"union s {{ {' '.join(f'int {name};' for name in names)} }};")
         self.assertEqual(self.outcome(path, "at", "s+0")[0].split(), names)

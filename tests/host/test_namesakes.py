@@ -125,7 +125,8 @@ class Symbols(Cases):
 
     def test_an_images_own_table_is_counted(self):
         names = ["twin", *(f"other{i}" for i in range(600)), "twin", "single", "twin"]
-        self.build("--image", self.write("flat", bytes(64) + kallsyms_of(names) + self.types.pack()))
+        image = bytes(64) + kallsyms_of(names) + self.types.pack()
+        self.build("--image", self.write("flat", image))
         self.assert_twins(3)
 
     def test_a_module_does_not_silently_borrow_a_prototype(self):

@@ -90,10 +90,12 @@ class PastedText(Cases):
                          "sizeof|-m|[my_fs]|own", "sizeof|-m|/lib/modules/1/my-fs.ko.xz|own")
 
     def test_show_takes_a_path(self):
-        self.assertRegex(self.outcome("show", "task.mm")[1], r"^struct mm \*mm; +/\* +168 +8 \*/\n$")
+        self.assertRegex(self.outcome("show", "task.mm")[1],
+                         r"^struct mm \*mm; +/\* +168 +8 \*/\n$")
         self.assert_same("show task.mm", "show|task->mm", "show|struct task.mm")
         shown, = json.loads(self.outcome("show", "--json", "sock.common.daddr")[1])
-        self.assertEqual((shown["kind"], shown["name"], shown["bit_offset"]), ("member", "daddr", 96))
+        self.assertEqual((shown["kind"], shown["name"], shown["bit_offset"]),
+                         ("member", "daddr", 96))
         self.assertEqual(without_comments(self.outcome("show", "vfs_read.isra.0")[1]),
                          "long int vfs_read(struct task *, int);")
 

@@ -7,6 +7,8 @@
 #include "core/type.h"
 
 #define MAX_WARNINGS 3
+/* What pahole puts, with 4 bytes, in place of an integer that BTF cannot hold. */
+#define PAHOLE_STAND_IN "__SANITIZED_FAKE_INT__"
 
 static bool layer_has_doubtful_arrays(const struct kctf_layer *layer)
 {
@@ -71,8 +73,15 @@ static bool warn_of_own_faults(const struct kctf_dict *dict, u32 id)
 static void warn_of_width(const struct kctf_dict *dict, struct kctf_cursor at,
 			  const struct kctf_placement *placement)
 {
-	if (placement->is_bitfield && kctf_id_layer(dict, at.id)->is_from_btf &&
-	    kctf_id_size(dict, placement->type) * 8 > U8_MAX)
+	u32 id = element_id(kctf_type_of(dict, placement->type));
+
+	if (kctf_id_kind(dict, id) == KCTF_K_SLICE)
+		id = kctf_id_unalias(dict, kctf_id_target(dict, id));
+	if (!strcmp(kctf_id_name(dict, id), PAHOLE_STAND_IN))
+		complain("warning: the width of %s may be wrong: pahole replaced its type, an integer that BTF cannot hold",
+			 kctf_field_name(dict, at));
+	else if (placement->is_bitfield && kctf_id_layer(dict, at.id)->is_from_btf &&
+		 kctf_id_size(dict, placement->type) * 8 > U8_MAX)
 		complain("warning: bit-field %s may be wider by a multiple of 256 bits, which BTF cannot record",
 			 kctf_field_name(dict, at));
 }

@@ -18,7 +18,7 @@
 #define NR_TOKENS		256
 #define NAMES_PER_MARKER	256
 #define MAX_ALIGNMENT		8
-#define MAX_NAMES_SIZE		(64U << 20)
+#define MAX_NAMES_SIZE		((size_t)64 << 20)
 #define MIN_NAME_SIZE		2
 /* In all tries together, so that a strange image cannot make the search quadratic. */
 #define MAX_NAMES_READ		(256U << 20)
@@ -119,7 +119,7 @@ static u32 find_names(struct kallsyms *table, struct kctf_bytes *names)
 	struct kctf_bytes before = table->before_tokens;
 	size_t distance, gap;
 
-	for (distance = sizeof(u32); distance <= min(before.size, (size_t)MAX_NAMES_SIZE);
+	for (distance = sizeof(u32); distance <= min(before.size, MAX_NAMES_SIZE);
 	     distance += sizeof(u32)) {
 		size_t at = before.size - distance;
 		u32 count = kctf_read_uint(before.data + at, 4, table->big_endian);

@@ -304,7 +304,7 @@ static void find_in_module(const char *module, const struct kctf_dict *dict, voi
 	}
 }
 
-static enum exit_status find(const struct source *source, struct request *request)
+static enum exit_status find_everywhere(const struct source *source, struct request *request)
 {
 	struct finder finder = { source, request, NULL, request->pasted.options.json };
 	enum exit_status status;
@@ -338,7 +338,7 @@ enum exit_status command_find(const struct invocation *invocation)
 	paste_read(&request.pasted, invocation, invocation->args);
 	status = source_open(&source, &invocation->options);
 	if (!status) {
-		status = find(&source, &request);
+		status = find_everywhere(&source, &request);
 		source_close(&source);
 	}
 	request_free(&request);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # the dollars are the tracer's
 #
 # Functions that share a name, judged by /proc/kallsyms. The archive that ctftool makes from
 # an image has the counts; the second half uses one that has none, as in the first release.
@@ -17,12 +17,13 @@ from_kallsyms() {
 
 # Rewrites the counts in such a list with those that ctffs gives, in a comment or by its lines.
 from_ctffs() {
-	while read -r name _; do
+	while read -r name symbols; do
 		count=0
 		while read -r line; do
 			case $line in
 			*"shared by "*) line=${line#*shared by } count=${line%% *} ;;
-			*";") count=$((count + 1)) ;;
+			# The types may also have functions that were inlined away.
+			*";") count=$((count + (count < symbols))) ;;
 			esac
 		done <"vmlinux/func/$name"
 		echo "$name $count"

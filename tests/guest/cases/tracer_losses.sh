@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # the dollars are the tracer's
 #
 # Each line that the sample tracer makes is read whole, or reported as lost.
 
