@@ -14,9 +14,10 @@
 /* Work, besides that of the text: to hash a pointer, and to find a symbol of vmlinux. */
 #define HASH_WORK		24
 #define SYMBOL_WORK		200
-/* To step to a member or element; and more in dimensions that a query made, which read no record. */
+/* To step to a member or element; more for an element; and more again if it has no record. */
 #define PART_WORK		10
-#define DERIVED_WORK		28
+#define ELEMENT_WORK		4
+#define DERIVED_WORK		24
 
 /* A struct, union or array that is being printed. */
 struct frame {
@@ -282,6 +283,7 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	*item = (struct item) { .type = whole, .address = frame->address };
 	kctf_dict_charge(whole.dict, PART_WORK + (kctf_type_is_derived(&whole) ? DERIVED_WORK : 0));
 	if (kctf_type_enter_array(&item->type, &length)) {
+		kctf_dict_charge(whole.dict, ELEMENT_WORK);
 		item->type = kctf_type_resolve(item->type);
 		item->address += frame->next * (u64)kctf_type_size(item->type);
 		item->scalar = kctf_scalar_of(item->type);

@@ -19,7 +19,7 @@
 /* Units of work in one call; dict.h says what a unit is. */
 #define KCTF_MAX_WORK		(1U << 24)
 /* The same where the caller cannot be preempted: under 5 million instructions. */
-#define KCTF_MAX_ATOMIC_WORK	140000U
+#define KCTF_MAX_ATOMIC_WORK	135000U
 /* Members that one comparison may visit. */
 #define KCTF_MAX_STEPS		(1U << 18)
 /* Of those, what finding the one definition of a name may take. */

@@ -42,7 +42,10 @@ void kctf_text_format(struct kctf_text *text, const char *fmt, ...)
 
 void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed)
 {
-	if (is_signed)
+	/* Most values in a struct are 0 or 1, and a call that cannot be preempted has little time. */
+	if (value < 10)
+		kctf_text_char(text, '0' + value);
+	else if (is_signed)
 		kctf_text_format(text, "%lld", (s64)value);
 	else
 		kctf_text_format(text, "%llu", value);

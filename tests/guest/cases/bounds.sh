@@ -36,7 +36,7 @@ bounded "a million strings" "type=char*[1000][1000]"
 bounded "fourteen dimensions" "type=int$(printf '[2]%.0s' $(seq 14))"
 bounded "most of them short" "type=int[127][127]$(printf '[1]%.0s' $(seq 12))"
 bounded "a string of megabytes" "type=char[8000000]"
-bounded "the largest array that can be copied" "type=char[420000]"
+bounded "the largest array that can be copied" "type=char[405000]"
 bounded "every type and symbol of the kernel"
 is "that made every sort of call" 27 "$(grep -c ^kctf_ /tmp/report)"
 
