@@ -26,6 +26,7 @@ struct facts {
 	u8 is_narrowed : 1;
 	u8 is_complete : 1;
 	u8 is_visible : 1;	/* to a query by its name */
+	u8 has_aliases : 1;	/* its numbered names have been defined */
 	u8 is_declared : 1;
 	u8 is_started : 1;
 };

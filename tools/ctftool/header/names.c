@@ -133,31 +133,31 @@ void name_if_visible(struct header *h, u32 id)
 
 /*
  * Namesakes that count as one still answer to their numbers, so these become macros for
- * the plain name. That is done when the first of them is met.
+ * the plain name. Only one of them is visible, and meeting another shows the need.
  */
 void alias_numbered_names(struct header *h, u32 id)
 {
 	const struct kctf_record *record = kctf_id_record(h->dict, id);
 	int class = kctf_class_of_record(record);
 	struct kctf_match plain, numbered;
-	enum kctf_place place;
 	struct kctf_key key;
 	u32 number;
 
-	if (!record->name || class < 0 || class == KCTF_CLASS_BASE)
+	if (!record->name || class < 0 || class == KCTF_CLASS_BASE || facts_of(h, id)->is_visible)
 		return;
 	key = kctf_key_of_string(kctf_id_name(h->dict, id));
-	if (kctf_names_find_sole(h->dict, &key, BIT(class), &place) ||
-	    kctf_names_match(h->dict, &key, BIT(class), &plain) || plain.count > 1)
+	if (kctf_names_match(h->dict, &key, BIT(class), &plain) || plain.count > 1 ||
+	    facts_of(h, kctf_match_type(&plain))->has_aliases)
 		return;
+	facts_of(h, kctf_match_type(&plain))->has_aliases = true;
 	for (number = 1;; number++) {
 		g_autofree char *text = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", plain.key.text, number);
-		const char *label = g_string_chunk_insert(h->made_names, text);
+		const char *label;
 
-		key = kctf_key_of_string(label);
-		if (kctf_names_match(h->dict, &key, BIT(class), &numbered) || !numbered.is_picked ||
-		    (number == 1 && kctf_match_type(&numbered) != id))
+		key = kctf_key_of_string(text);
+		if (kctf_names_match(h->dict, &key, BIT(class), &numbered) || !numbered.is_picked)
 			return;
+		label = g_string_chunk_insert(h->made_names, text);
 		/* A macro would rename a tag and an ordinary name alike. */
 		if (name_space_claim(&h->tags, label) == label && name_space_claim(&h->ordinary, label) == label)
 			g_string_append_printf(h->text, "#define %s %s\n\n", label,
