@@ -55,7 +55,7 @@ int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error)
 	if (!count)
 		return 0;
 	layer->nr_field_slots = 2 * count;
-	layer->fields = kctf_table_alloc(layer->nr_field_slots, sizeof(*layer->fields));
+	layer->fields = kctf_zalloc(layer->nr_field_slots, sizeof(*layer->fields));
 	if (!layer->fields)
 		return kctf_no_memory(error);
 

@@ -207,7 +207,7 @@ static int start_index(struct builder *builder, enum kctf_namespace namespace, u
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	index->slots = kctf_table_alloc(nr_slots + 1 + room_for_blocks, sizeof(*index->slots));
+	index->slots = kctf_zalloc(nr_slots + 1 + room_for_blocks, sizeof(*index->slots));
 	if (!index->slots)
 		return kctf_no_memory(builder->error);
 	index->nr_slots = nr_slots + 1;

@@ -29,8 +29,8 @@ static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 	return status;
 }
 
-static int inflate_with_zlib(struct kctf_bytes packed, u8 *out, size_t size, size_t *used,
-			     struct kctf_error *error)
+static int inflate_into(struct kctf_bytes packed, u8 *out, size_t size, size_t *used,
+			struct kctf_error *error)
 {
 	z_stream stream = { .next_in = packed.data, .next_out = out };
 	int status = kctf_zlib_begin(&stream);
@@ -68,8 +68,7 @@ int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 	if (!out)
 		return kctf_no_memory(error);
 
-	used = kctf_fast_inflate(packed->data, packed->size, out, size);
-	err = used ? 0 : inflate_with_zlib(*packed, out, size, &used, error);
+	err = inflate_into(*packed, out, size, &used, error);
 	if (err) {
 		kctf_free(out);
 		return err;

@@ -30,7 +30,6 @@
 	kvmalloc_array(count, size, GFP_KERNEL | __GFP_NOWARN)
 #define kctf_zalloc(count, size) \
 	kvcalloc(count, size, GFP_KERNEL | __GFP_NOWARN)
-#define kctf_table_alloc kctf_zalloc
 #define kctf_free(memory) kvfree(memory)
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
 
@@ -116,27 +115,7 @@ typedef __s64 s64;
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
 
-/* A table is probed before it is filled, so each page from calloc() would fault twice. */
-static inline void *kctf_table_alloc(size_t count, size_t size)
-{
-	void *table = kctf_alloc(count, size);
-
-	return table ? memset(table, 0, count * size) : NULL;
-}
-
 #endif /* __KERNEL__ */
-
-/*
- * A program may have a faster way to inflate a whole stream, with no pauses. zlib
- * takes over wherever that fails, and says what is wrong.
- *
- * Return: the length of the stream, or 0.
- */
-#ifdef KCTF_HAS_FAST_INFLATE
-size_t kctf_fast_inflate(const void *packed, size_t packed_size, void *out, size_t size);
-#else
-#define kctf_fast_inflate(packed, packed_size, out, size) 0
-#endif
 
 #define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 

@@ -56,16 +56,11 @@ void measure_opening(const char *work, const struct kctf_archive *archive,
 		ctf_dict_t *peer;
 		double start;
 
-		do {
-			inflates_as_kernel = !inflates_as_kernel;
-			kctf_layer_close(layer);
-			heap = heap_in_use();
-			start = nanoseconds();
-			if (kctf_layer_open(archive, entry, parent_layer, &layer, &error))
-				errx(1, "%s: %s", entry->name, error.text);
-			report(work, inflates_as_kernel ? "kctf+zlib" : "kctf", start, heap,
-			       inflated + details);
-		} while (inflates_as_kernel);
+		heap = heap_in_use();
+		start = nanoseconds();
+		if (kctf_layer_open(archive, entry, parent_layer, &layer, &error))
+			errx(1, "%s: %s", entry->name, error.text);
+		report(work, "kctf", start, heap, inflated + details);
 
 		heap = heap_in_use();
 		start = nanoseconds();

@@ -139,10 +139,7 @@ def libraries_of(program):
 def standard_files(kernel, with_tests=True):
     """kctf installed as a user would have it, with its modules in /."""
     modules = f"lib/modules/{kernel.release}"
-    libarchive = run("pkg-config", "--variable=libdir", "libarchive").strip() + "/libarchive.so.13"
     return {**libraries_of(BUILD / "ctftool"),
-            # ctftool loads libarchive only for compressed files.
-            **libraries_of(libarchive), libarchive: libarchive,
             **{module.name: module
                for module in kernel.own_modules(with_tests)},
             "bin/ctftool": BUILD / "ctftool",

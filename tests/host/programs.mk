@@ -7,7 +7,7 @@ HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
-READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c fast_inflate.c file.c message.c)
+READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
 
 $(filter $(CHECKED)/%,$(HOST_TEST_PROGRAMS)) \
 $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
@@ -19,15 +19,8 @@ EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURC
 DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
 %/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_,--wrap=kctf_pause
 
-# They inflate with zlib alone, as the kernel does.
-checked_objects = $(patsubst %.c,$(CHECKED)/obj/%.o,$(1:kmod/core/inflate.c=zlib_only.c))
-
-$(CHECKED)/obj/zlib_only.o: kmod/core/inflate.c
-	@mkdir -p $(@D)
-	$(call say,CC,$< (sanitised))$(CC) $(CORE_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c $< -o $@
-
-$(CHECKED)/ask: $(call checked_objects,$(ASK_SOURCES))
-$(CHECKED)/damage: $(call checked_objects,$(DAMAGE_SOURCES))
+$(CHECKED)/ask: $(ASK_SOURCES:%.c=$(CHECKED)/obj/%.o)
+$(CHECKED)/damage: $(DAMAGE_SOURCES:%.c=$(CHECKED)/obj/%.o)
 $(CHECKED)/ask $(CHECKED)/damage:
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(WRAP) -lz -o $@
 

@@ -59,8 +59,8 @@ class Refusals(Cases):
         self.refuse("does not hold", patched(good, 48, size + 1))
         self.refuse("cannot hold", patched(good, 48, 100 << 20))
 
-    def test_check_inflates_as_strictly_as_the_kernel(self):
-        """Length symbol 286 does not exist, but libdeflate takes it for 285."""
+    def test_ctftool_inflates_as_strictly_as_the_kernel(self):
+        """Length symbol 286 does not exist, but some inflaters take it for 285."""
         self.types.string("x" * 259)
         body = self.types.pack()[52:]
         literals = "".join(f"{byte + 0x30:08b}" for byte in body[:-259])
@@ -68,8 +68,8 @@ class Refusals(Cases):
         stream = int(bits[::-1], 2).to_bytes(-(-len(bits) // 8), "little")
         path = self.write("lax", self.types.pack(compress=True)[:52] + b"\x78\x9c" + stream +
                           struct.pack(">I", zlib.adler32(body)))
-        done = ctftool("-f", path, "check")
-        self.assertIn("data is corrupt", done.stdout + done.stderr)
+        for command in ["check"], ["sizeof", "int"]:
+            self.assertIn("data is corrupt", ctftool("-f", path, *command).stderr)
 
     def test_archives(self):
         good = archive({".ctf": self.types})

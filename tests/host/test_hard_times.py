@@ -59,7 +59,7 @@ class HardTimes(Cases):
         build, archive = self.kernel(20000), self.dir / "archive"
         run(BUILD / "ctftool", *build, "-o", archive)
         # With less, the libraries cannot be loaded.
-        least = next(size for size in range(2048, 65536, 256)
+        least = next(size for size in range(2048, 131072, 256)
                      if not self.capped(size, "--version").returncode)
         for arguments in [(*build, "-o", self.dir / "again"), ("-f", archive, "--json", "list"),
                           ("-f", archive, "--json", "dump"), ("-f", archive, "header"),
@@ -69,9 +69,9 @@ class HardTimes(Cases):
                 self.assertEqual(done.returncode, 2, (size, arguments, done.stderr))
                 self.assertRegex(done.stderr, r"\Actftool: [^\n]*(out of|allocate) memory\n\Z",
                                  size)
-                size += size // 24
+                size += 256 + (size - least) // 12
             self.assertEqual((done.stdout, done.stderr), (whole, ""), (size, arguments))
             self.assertGreater(size, least, arguments)
         self.assertEqual(archive.read_bytes(), (self.dir / "again").read_bytes())
-        listed = self.capped(32768, "-f", archive, "--json", "list", "--kind", "struct").stdout
-        self.assertEqual(len(json.loads(listed)), 20000)
+        listed = self.capped(least + 16384, "-f", archive, "--json", "list", "--kind", "struct")
+        self.assertEqual(len(json.loads(listed.stdout)), 20000)

@@ -8,7 +8,7 @@ set -euo pipefail
 # shellcheck source=tests/guest/cache.sh
 . "$(dirname "$(realpath "$0")")/../guest/cache.sh"
 
-packages=systemd-sysv,udev,kmod,dkms,libarchive13,libbpf1,libdeflate0,libglib2.0-0,libjson-c5
+packages=systemd-sysv,udev,kmod,dkms,libarchive13,libbpf1,libglib2.0-0,libjson-c5
 packages+=,linux-image-6.12-cloud-amd64,linux-headers-6.12-cloud-amd64
 
 # This machine's own Debian mirrors.

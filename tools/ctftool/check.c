@@ -35,7 +35,6 @@ enum exit_status command_check(const struct invocation *invocation)
 {
 	enum exit_status status;
 
-	inflates_as_kernel = true;
 	status = inspect_dicts(&invocation->options, &(struct inspector) {
 		.describe = describe, .print = print
 	});

@@ -43,8 +43,6 @@ struct invocation {
 	char **args;	/* ends with NULL */
 };
 
-extern bool inflates_as_kernel;
-
 __printf(1, 2) void complain(const char *fmt, ...);
 __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
 G_GNUC_NORETURN void die_of_no_memory(void);

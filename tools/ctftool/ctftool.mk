@@ -4,7 +4,7 @@
 # under the sanitisers, for the tests.
 
 CHECKED := build/asan
-TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdeflate libelf zlib
+TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libelf zlib
 
 CORE_SOURCES := $(wildcard kmod/core/*.c)
 TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c)
@@ -18,11 +18,9 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 # The core is kernel code, and relies on the kernel's aliasing rules.
 CORE_FLAGS := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ikmod
 # pkg-config runs in the recipe, after the packages have been installed.
-HOST_FLAGS = -Itools/ctftool $(CORE_FLAGS) -DKCTF_HAS_FAST_INFLATE \
-	-DKCTF_VERSION='"$(VERSION)"' \
+HOST_FLAGS = -Itools/ctftool $(CORE_FLAGS) -DKCTF_VERSION='"$(VERSION)"' \
 	$$(pkg-config --cflags $(TOOL_PACKAGES) | sed 's/-I/-isystem /g') $(CPPFLAGS)
-# unpack.c loads libarchive when it needs it.
-TOOL_LIBS = $$(pkg-config --libs $(filter-out libarchive,$(TOOL_PACKAGES))) -ldl
+TOOL_LIBS = $$(pkg-config --libs $(TOOL_PACKAGES))
 
 build/obj/%.o: %.c | need-tools
 	@mkdir -p $(@D)

@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include <getopt.h>
-#include <malloc.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "paste.h"
 
 #define MANY INT_MAX
-#define FIRST_HEAP_SIZE (12U << 20)
 
 /* Which commands an option goes with. */
 enum group {
@@ -276,25 +272,6 @@ static enum exit_status run(int argc, char **argv)
 	return command->run(&invocation);
 }
 
-/*
- * A kernel's types take some megabytes, and mapping and unmapping them by the small page
- * is a tenth of a short run. So they go on the heap, which is offered huge pages.
- */
-static void prepare_heap(void)
-{
-#ifdef M_MMAP_THRESHOLD
-	size_t page = getpagesize();
-	char *start;
-
-	mallopt(M_MMAP_THRESHOLD, 2 * FIRST_HEAP_SIZE);
-	mallopt(M_TRIM_THRESHOLD, 2 * FIRST_HEAP_SIZE);
-	start = malloc(FIRST_HEAP_SIZE + page);
-	if (start)
-		madvise(start + -(uintptr_t)start % page, FIRST_HEAP_SIZE, MADV_HUGEPAGE);
-	free(start);
-#endif
-}
-
 int main(int argc, char **argv)
 {
 	enum exit_status status;
@@ -302,7 +279,6 @@ int main(int argc, char **argv)
 	/* Even if our parent ignores it: a closed pipe ends us quietly. */
 	signal(SIGPIPE, SIG_DFL);
 	catch_lack_of_memory();
-	prepare_heap();
 	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		die("cannot write the answer: %s", strerror(errno));

@@ -3,7 +3,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <dlfcn.h>
 
 #include "file.h"
 #include "core/archive.h"
@@ -11,45 +10,20 @@
 
 #define MAX_UNPACKED_SIZE (1U << 30)
 
-#define LIBARCHIVE "libarchive.so.13"
-
-/*
- * libarchive brings a dozen more libraries with it. Loading them would be a tenth of a
- * typical run, which has no use for them, so that waits until now.
- */
-static void *libarchive_function(const char *name)
-{
-	static void *library;
-	const char *cause;
-	void *function;
-
-	library = library ?: dlopen(LIBARCHIVE, RTLD_LAZY);
-	function = library ? dlsym(library, name) : NULL;
-	if (function)
-		return function;
-	/* dlopen() does not keep errno. */
-	cause = dlerror();
-	if (strstr(cause, "failed to map") || strstr(cause, "cannot map") || strstr(cause, "allocate"))
-		die_of_no_memory();
-	die("cannot decompress files without " LIBARCHIVE ": %s", cause);
-}
-
-#define LAZY(function) ((typeof(&(function)))libarchive_function(#function))
-
 static struct archive *new_reader(void)
 {
-	struct archive *reader = LAZY(archive_read_new)();
+	struct archive *reader = archive_read_new();
 
 	if (!reader)
 		die_of_no_memory();
 	/* Not every filter: for some, libarchive would run an outside program. */
-	LAZY(archive_read_support_filter_gzip)(reader);
-	LAZY(archive_read_support_filter_bzip2)(reader);
-	LAZY(archive_read_support_filter_xz)(reader);
-	LAZY(archive_read_support_filter_lzma)(reader);
-	LAZY(archive_read_support_filter_lz4)(reader);
-	LAZY(archive_read_support_filter_zstd)(reader);
-	LAZY(archive_read_support_format_raw)(reader);
+	archive_read_support_filter_gzip(reader);
+	archive_read_support_filter_bzip2(reader);
+	archive_read_support_filter_xz(reader);
+	archive_read_support_filter_lzma(reader);
+	archive_read_support_filter_lz4(reader);
+	archive_read_support_filter_zstd(reader);
+	archive_read_support_format_raw(reader);
 	return reader;
 }
 
@@ -61,8 +35,7 @@ static GBytes *read_all(struct archive *reader, struct kctf_error *error)
 	size_t size;
 	int status;
 
-	while ((status = LAZY(archive_read_data_block)(reader, &block, &size, &offset)) ==
-	       ARCHIVE_OK) {
+	while ((status = archive_read_data_block(reader, &block, &size, &offset)) == ARCHIVE_OK) {
 		if (size > MAX_UNPACKED_SIZE - unpacked->len) {
 			kctf_error_set(error, "it decompresses to more than 1 GiB");
 			return NULL;
@@ -83,20 +56,21 @@ GBytes *unpack(GBytes *bytes, struct kctf_error *error)
 	struct archive *reader;
 	GBytes *unpacked = NULL;
 
+	/* These are known by their first bytes, and are spared libarchive's guesses. */
 	if (!packed.size || kctf_elf_matches(packed) || kctf_starts_archive(packed) ||
 	    kctf_starts_gnu_dict(packed))
 		return g_bytes_ref(bytes);
 	errno = 0;
 	reader = new_reader();
-	if (LAZY(archive_read_open_memory)(reader, packed.data, packed.size) != ARCHIVE_OK ||
-	    LAZY(archive_read_next_header)(reader, &entry) != ARCHIVE_OK)
+	if (archive_read_open_memory(reader, packed.data, packed.size) != ARCHIVE_OK ||
+	    archive_read_next_header(reader, &entry) != ARCHIVE_OK)
 		kctf_error_set(error, "the compressed data is corrupt or truncated");
-	else if (LAZY(archive_filter_code)(reader, 0) == ARCHIVE_FILTER_NONE)
+	else if (archive_filter_code(reader, 0) == ARCHIVE_FILTER_NONE)
 		unpacked = g_bytes_ref(bytes);
 	else
 		unpacked = read_all(reader, error);
 	die_if_no_memory(unpacked ? 0 : errno);
-	LAZY(archive_read_free)(reader);
+	archive_read_free(reader);
 	return unpacked;
 }
 

@@ -126,7 +126,7 @@ static void header_init(struct header *h, const struct kctf_dict *dict)
 	for (place = 0; place < KCTF_NR_PLACES; place++) {
 		if (!dict->layers[place])
 			continue;
-		h->facts[place] = kctf_table_alloc(dict->layers[place]->nr_types + 1, sizeof(struct facts));
+		h->facts[place] = kctf_zalloc(dict->layers[place]->nr_types + 1, sizeof(struct facts));
 		if (!h->facts[place])
 			die_of_no_memory();
 		nr_enumerators += dict->layers[place]->census.enumerators;
