@@ -8,8 +8,10 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
-NEEDS := $(addprefix need-,tools host-tests coverage cross kernel-build guest lint manual deb \
-	package-test bench)
+NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest lint manual \
+	deb package-test bench)
+# Only these goals install packages. Any other lists what is missing, and stops.
+INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 
 .PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-thorough \
 	test-package fuzz coverage bench lint clean help $(NEEDS)
@@ -44,9 +46,9 @@ include tools/packaging/install.mk
 -include tests/host/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 $(NEEDS): need-%:
-	@tools/need-packages.sh $*
+	@KDIR='$(KDIR)' tools/need-packages.sh $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),,--list) $*
 
-module:
+module: need-module
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
 demo shell: build/ctftool need-guest $(if $(filter gctf debug,$(KERNEL)),need-kernel-build)

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# need-packages.sh GROUP...: install what a make target needs on Debian 12, or
-# list what is missing on any other system.
+# need-packages.sh [--list] GROUP...: install what a make target needs on Debian 12.
+# With --list, or on any other system, only say what is missing.
 set -euo pipefail
 
 # Each line: a Debian package, and how to tell that its contents are present.
@@ -19,6 +19,10 @@ tools() {
 	libelf-dev library libelf
 	zlib1g-dev library zlib
 	END
+}
+
+module() {
+	echo "linux-headers-$(uname -r) file ${KDIR:-/lib/modules/$(uname -r)/build}/Makefile"
 }
 
 host-tests() {
@@ -126,7 +130,7 @@ missing_packages() {
 
 	for group; do
 		case $group in
-		tools | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
+		tools | module | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
 		lint | manual | deb | package-test | bench) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
@@ -147,6 +151,12 @@ as_root() {
 	fi
 }
 
+may_install=true
+if [ "${1-}" = --list ]; then
+	may_install=false
+	shift
+fi
+
 # A parallel make runs several of these, and apt takes one at a time.
 exec 9<"$0"
 flock 9
@@ -155,7 +165,7 @@ list=$(missing_packages "$@")
 [ -n "$list" ] || exit 0
 mapfile -t missing <<<"$list"
 
-if ! is_debian_12; then
+if ! $may_install || ! is_debian_12; then
 	echo "Install what Debian 12 calls: ${missing[*]}" >&2
 	exit 1
 fi
