@@ -35,7 +35,7 @@ succeeds() {
 
 # fails NAME MESSAGE COMMAND...
 fails() {
-	name=$1 message=$2
+	name=$1 message=${2:?name the error}
 	shift 2
 	output=$("$@" 2>&1)
 	matches "$name" "[1-9]* *$message*" "$? $output"

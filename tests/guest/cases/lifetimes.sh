@@ -8,15 +8,15 @@
 
 load
 cd / || exit
-fails "a mount pins kctf" "" rmmod kctf
+fails "a mount pins kctf" "temporarily unavailable" rmmod kctf
 exec 3<$types/loop/struct/loop_device
 umount -l $types
-fails "an open file pins kctf after a lazy unmount" "" rmmod kctf
+fails "an open file pins kctf after a lazy unmount" "temporarily unavailable" rmmod kctf
 matches "and can still be read" "struct loop_device {*" "$(cat <&3)"
 exec 3<&-
 
 insmod /kctf_holder.ko module=loop || exit
-fails "a tracer pins kctf" "" rmmod kctf
+fails "a tracer pins kctf" "temporarily unavailable" rmmod kctf
 mount -t ctffs none $types
 cat $types/fat/sizeof/msdos_sb_info >/dev/null
 is "dicts stay imported between lookups" "fat loop vmlinux" "$(modules_in_state imported)"

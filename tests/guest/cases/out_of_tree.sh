@@ -124,7 +124,7 @@ rescan
 matches "control characters in a name do not reach the log" '*red\\e?31m\\nforged.ctf*' "$(kctf_log)"
 rm "$odd"
 
-fails "rescan takes only 1" "" sh -c 'echo 2 >/sys/kernel/ctf/rescan'
+fails "rescan takes only 1" "Invalid argument" sh -c 'echo 2 >/sys/kernel/ctf/rescan'
 fails "rescan is root's" "denied" su user -c 'echo 1 >/sys/kernel/ctf/rescan'
 
 unload
