@@ -2,17 +2,25 @@
 
 obj-m += kctf.o
 
-kctf-glue := main answer_file arguments compile ctffs file identity installed_file \
-	read registry rescan source symbols sysfs value
-kctf-core := answer archive arrays build_id chains choice compare cover declare \
-	decode define details dialect dict elf_file enums error fields index \
-	inflate inspect iterate layer makeup names path pause query scan sharing \
-	spelling text type validate
+# A line for each stage, in the order of Documentation/architecture.rst.
+kctf-core := error yield
+kctf-core += $(addprefix container/,archive build_id elf_file inflate module_choice)
+kctf-core += $(addprefix decode/,decode dialect repair_arrays spelling)
+kctf-core += $(addprefix dict/,chains details name_index open validate)
+kctf-core += $(addprefix types/,alignment compare enums inspect iterate lookup member_at \
+	members shared_names type view)
+kctf-core += $(addprefix query/,find path scan)
+kctf-core += $(addprefix print/,answer declare define text)
+kctf-core += $(addprefix value/,compile print_value read)
+kctf-glue := $(addprefix load/,identity loaded_file module_types registry rescan symbols)
+kctf-glue += $(addprefix fs/,answer_file ctffs installed_file sysfs)
+kctf-glue += $(addprefix trace/,arguments)
+kctf-glue += main
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
 KCTF_DIALECTS ?= all
 ifeq ($(KCTF_DIALECTS),all)
-kctf-core += base_types translate translate_symbols
+kctf-core += $(addprefix decode/,repair_base_types translate translate_symbols)
 else ifeq ($(KCTF_DIALECTS),native)
 ccflags-y += -DKCTF_NATIVE_ONLY
 else
@@ -22,7 +30,7 @@ endif
 kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
 
 subdir-ccflags-y += -I$(src)/kmod/include
-ccflags-y += '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+ccflags-y += -I$(src)/kmod '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 
 # The API may be called on any stack, an NMI's included. Instrumentation and other
 # machines' conventions enlarge frames, so the limit is checked only without them.
@@ -39,5 +47,5 @@ endif
 obj-$(KCTF_SAMPLES) += kmod/samples/
 
 # Only the guest harness asks for the test and benchmark modules.
-obj-$(KCTF_TESTS) += tests/kunit/
+obj-$(KCTF_TESTS) += tests/kunit/ tests/guest/modules/
 obj-$(KCTF_BENCH) += tests/bench/

@@ -2,9 +2,9 @@
 
 #include <linux/module.h>
 
-#include "frontends.h"
-#include "identity.h"
-#include "registry.h"
+#include "fs/fs.h"
+#include "load/identity.h"
+#include "load/registry.h"
 
 static char *archive;
 module_param(archive, charp, 0444);

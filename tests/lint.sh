@@ -51,7 +51,8 @@ sparse_tools() {
 }
 
 compile_user_space() {
-	files kmod/core tools tests/host tests/guest tests/bench -name '*.c' -not -name kctf_bench.c |
+	files kmod/core tools tests/host tests/guest tests/bench -name '*.c' -not -name kctf_bench.c \
+		-not -path '*/modules/*' |
 		xargs -n 1 -P "$(nproc)" \
 		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null
 }

@@ -3,7 +3,7 @@
 #ifndef KCTF_BYTES_H
 #define KCTF_BYTES_H
 
-#include "bounds.h"
+#include "limits.h"
 #include "port.h"
 
 struct kctf_bytes {

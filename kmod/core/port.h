@@ -23,7 +23,7 @@
 #include <linux/string.h>
 #include <linux/zlib.h>
 
-#include "../compat.h"
+#include "compat.h"
 
 /* Macros, so that allocation profiling names the caller. */
 #define kctf_alloc(count, size) \

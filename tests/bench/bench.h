@@ -8,7 +8,7 @@
 #include <err.h>
 
 #include "clock.h"
-#include "source.h"
+#include "input/selection.h"
 
 /* The same types, as each reader has them. */
 struct readers {

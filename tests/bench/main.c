@@ -2,7 +2,7 @@
 /* in-process ARCHIVE BTF TENFOLD-ARCHIVE: measures the core beside libctf and libbpf. */
 
 #include "bench.h"
-#include "file.h"
+#include "input/read_file.h"
 
 static struct input *open_view(const char *path, struct kctf_dict *dict)
 {

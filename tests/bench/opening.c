@@ -4,7 +4,7 @@
 #include <malloc.h>
 
 #include "bench.h"
-#include "core/notes.h"
+#include "core/format/kctf_section.h"
 
 #define ROUNDS 21
 /* glibc's default. Left to adapt, it would spare later rounds their page faults. */

@@ -4,7 +4,7 @@
 
 FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
 FUZZ_SOURCES := $(EXERCISE_SOURCES) tests/fuzz/common.c tests/fuzz/kernel.c \
-	$(addprefix kmod/,arguments.c compile.c read.c value.c)
+	$(VALUE_SOURCES) kmod/trace/arguments.c
 # kernel.h stands in for these.
 FUZZ_HEADERS := $(patsubst %,build/fuzz/include/linux/%.h,mm ptrace uaccess)
 

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "accessor.h"
+#include "core/value/value.h"
 #include "fuzz.h"
 
 #define PAGE_BITS 12

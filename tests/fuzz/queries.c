@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-#include "core/answer.h"
+#include "core/print/answer.h"
 #include "fuzz.h"
 
 #define ANSWER_SIZE 256

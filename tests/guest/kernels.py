@@ -25,7 +25,8 @@ def link_sources(destination):
             link.unlink()
     for source in [ROOT / "Kbuild", *(ROOT / "kmod").rglob("*.[ch]"),
                    *(ROOT / "tests/kunit").glob("*.[ch]"),
-                   *(ROOT / "tests").glob("*/Kbuild"), ROOT / "kmod/samples/Kbuild",
+                   *(ROOT / "tests/guest/modules").glob("*.c"),
+                   *(ROOT / "tests").rglob("Kbuild"), ROOT / "kmod/samples/Kbuild",
                    ROOT / "tests/bench/kctf_bench.c"]:
         link = destination / source.relative_to(ROOT)
         if not link.is_symlink() and not source.name.endswith(".mod.c"):
@@ -54,7 +55,7 @@ class Kernel:
         """kctf.ko, and the test modules."""
         self.make(self.work, *["KCTF_TESTS=m"] * with_tests)
         return [path for path in self.work.rglob("*.ko")
-                if with_tests or path.parent.name != "kunit"]
+                if with_tests or path.relative_to(self.work).parts[0] != "tests"]
 
     @property
     @once

@@ -23,7 +23,7 @@ def read_graph(directory):
         for caller, callee in re.findall(r'sourcename: "([^"]*)" targetname: "([^"]*)"', text):
             calls[caller].add(callee)
     # The only table of kctf's own functions that kctf calls through.
-    calls["kctf_answer"] |= {name for name in frames if "core/answer.c:answer_" in name}
+    calls["kctf_answer"] |= {name for name in frames if "print/answer.c:answer_" in name}
     return frames, calls
 
 
@@ -57,10 +57,10 @@ class Stack(Cases):
 
     def test_the_build_refuses_a_large_frame(self):
         link_sources(self.dir)
-        source = self.dir / "kmod/core/pause.c"
+        source = self.dir / "kmod/core/yield.c"
         source.unlink()
         source.write_text("void fill(char *bytes), large(void);\n"
                           "void large(void) { char bytes[520]; fill(bytes); }\n")
         with self.assertRaisesRegex(AssertionError, "error: the frame size of .* than 512"):
             run("make", "-C", kernel("6.12").kdir, f"M={self.dir}",
-                "kmod/core/pause.o", env={"PATH": os.environ["PATH"]})
+                "kmod/core/yield.o", env={"PATH": os.environ["PATH"]})

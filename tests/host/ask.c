@@ -8,8 +8,8 @@
 
 #include <err.h>
 
-#include "core/answer.h"
-#include "core/names.h"
+#include "core/print/answer.h"
+#include "core/types/lookup.h"
 
 #define MAX_FILE_SIZE (64 << 20)
 

@@ -7,11 +7,11 @@
 
 #include <bpf/btf.h>
 
-#include "file.h"
-#include "source.h"
-#include "core/fields.h"
-#include "core/query.h"
-#include "core/type.h"
+#include "input/read_file.h"
+#include "input/selection.h"
+#include "core/types/members.h"
+#include "core/query/query.h"
+#include "core/types/type.h"
 #include "numbered.h"
 
 struct sides {

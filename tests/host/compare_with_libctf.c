@@ -8,12 +8,12 @@
  * must have a definition in the module's view that is the same all the way down.
  */
 
-#include "file.h"
-#include "source.h"
-#include "core/bounds.h"
-#include "core/fields.h"
-#include "core/names.h"
-#include "core/type.h"
+#include "input/read_file.h"
+#include "input/selection.h"
+#include "core/limits.h"
+#include "core/types/members.h"
+#include "core/types/lookup.h"
+#include "core/types/type.h"
 #include "numbered.h"
 
 #include <ctf-api.h>

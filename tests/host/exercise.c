@@ -3,10 +3,10 @@
 
 #include <assert.h>
 
-#include "core/answer.h"
-#include "core/fields.h"
-#include "core/names.h"
-#include "core/type.h"
+#include "core/print/answer.h"
+#include "core/types/members.h"
+#include "core/types/lookup.h"
+#include "core/types/type.h"
 #include "exercise.h"
 
 static int answer_within(const struct kctf_dict *dict, const char *question, const char *query,

@@ -6,7 +6,7 @@
 #ifndef TESTS_EXERCISE_H
 #define TESTS_EXERCISE_H
 
-#include "core/dict.h"
+#include "core/types/view.h"
 
 /* Keeps one huge struct, enum or prototype from using up the whole run. */
 #define PARTS_ASKED 40

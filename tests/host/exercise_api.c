@@ -3,8 +3,8 @@
 
 #include <assert.h>
 
-#include "core/print.h"
-#include "core/query.h"
+#include "core/print/print.h"
+#include "core/query/query.h"
 #include "exercise.h"
 
 static bool is_identifier(const char *name)

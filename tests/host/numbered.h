@@ -3,8 +3,8 @@
 #ifndef TESTS_NUMBERED_H
 #define TESTS_NUMBERED_H
 
-#include "core/bounds.h"
-#include "core/names.h"
+#include "core/limits.h"
+#include "core/types/lookup.h"
 
 /* Number 0 is the plain name. @match is valid until the next call. */
 static inline bool match_numbered(const struct kctf_dict *dict, const char *name, u32 number,

@@ -7,7 +7,8 @@ HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
-READER_SOURCES := $(CORE_SOURCES) $(addprefix tools/ctftool/,input.c file.c message.c)
+READER_SOURCES := $(CORE_SOURCES) \
+	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c)
 
 $(filter $(CHECKED)/%,$(HOST_TEST_PROGRAMS)) \
 $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
@@ -29,7 +30,7 @@ CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/
 
 $(MACHINES:%=build/%/ask): $(ASK_SOURCES)
 $(MACHINES:%=build/%/damage): $(DAMAGE_SOURCES)
-$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h tests/host/*.h) | need-cross
+$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h) | need-cross
 	@mkdir -p $(@D)
 	$(call say,CC,$@)$(notdir $(@D))-linux-gnu-gcc $(CORE_FLAGS) $(WARNINGS) -Werror -O2 \
 		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \

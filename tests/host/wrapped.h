@@ -3,7 +3,7 @@
 #ifndef TESTS_WRAPPED_H
 #define TESTS_WRAPPED_H
 
-#include "core/pause.h"
+#include "core/yield.h"
 
 typeof(calloc) __real_calloc, __wrap_calloc;
 typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;

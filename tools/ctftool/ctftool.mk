@@ -6,8 +6,10 @@
 CHECKED := build/asan
 TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libelf zlib
 
-CORE_SOURCES := $(wildcard kmod/core/*.c)
-TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c)
+# value/ needs memory to read, which ctftool does not have.
+VALUE_SOURCES := $(wildcard kmod/core/value/*.c)
+CORE_SOURCES := $(filter-out $(VALUE_SOURCES),$(wildcard kmod/core/*.c kmod/core/*/*.c))
+TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wmissing-prototypes -Wshadow -Wno-unused-parameter \

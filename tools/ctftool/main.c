@@ -3,7 +3,7 @@
 #include <getopt.h>
 #include <signal.h>
 
-#include "paste.h"
+#include "input/paste.h"
 
 #define MANY INT_MAX
 

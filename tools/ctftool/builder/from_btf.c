@@ -6,13 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "binary.h"
-#include "btf_reader.h"
-#include "build.h"
-#include "file.h"
-#include "running.h"
-#include "core/archive.h"
-#include "core/format.h"
+#include "builder/read/binary.h"
+#include "builder/read/btf_reader.h"
+#include "builder.h"
+#include "input/read_file.h"
+#include "input/running.h"
+#include "core/container/archive.h"
+#include "core/format/ctf_v3.h"
 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
 {

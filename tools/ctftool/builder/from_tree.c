@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Merges the objects of a kernel that was built with -gctf. */
 
-#include "binary.h"
-#include "build.h"
-#include "doubts.h"
-#include "file.h"
-#include "owners.h"
-#include "packed_enums.h"
-#include "to_btf.h"
-#include "core/type.h"
+#include "builder/read/binary.h"
+#include "builder.h"
+#include "report/warnings.h"
+#include "input/read_file.h"
+#include "builder/read/owners.h"
+#include "builder/read/packed_enums.h"
+#include "builder/read/to_btf.h"
+#include "core/types/type.h"
 
 /* Deduplicate this often, so that a large tree does not need gigabytes. */
 #define TYPES_PER_BATCH (2U << 20)

@@ -4,8 +4,8 @@
  * whose members could not lie where they do is packed.
  */
 
-#include "header.h"
-#include "core/type.h"
+#include "writer.h"
+#include "core/types/type.h"
 
 u32 element_of(struct header *h, u32 id)
 {

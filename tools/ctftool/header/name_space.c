@@ -5,7 +5,7 @@
  */
 
 #include "name_space.h"
-#include "core/names.h"
+#include "core/types/lookup.h"
 
 /* A slot is empty, or has a claim's number, from 1, under a few bits of its hash. */
 #define SLOT_NUMBER	((u32)BIT(26) - 1)

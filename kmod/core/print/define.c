@@ -1,0 +1,433 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints a definition as C, with each member's offset and size beside it. */
+
+#include "core/types/members.h"
+#include "print.h"
+#include "core/query/query.h"
+#include "core/types/type.h"
+
+#define COMMENT_COLUMN	56
+#define CACHE_LINE_SIZE	64
+/* Each gap in a struct that is out of order takes a pass over all of its members. */
+#define MAX_UNORDERED	512
+
+struct printer {
+	struct kctf_text *text;
+	const struct kctf_dict *dict;
+	/* The bodies that are open, each at the member being printed. */
+	struct kctf_cursor open[KCTF_MAX_NESTING];
+	unsigned int depth;
+	unsigned int style;
+	u32 unordered;		/* a bit for each open body whose members are out of order */
+	u64 base;		/* where the outermost body lies, in bits */
+	u64 cache_line;		/* the last one marked */
+};
+
+static void new_line(struct kctf_text *text, unsigned int indent)
+{
+	kctf_text_char(text, '\n');
+	while (indent--)
+		kctf_text_char(text, '\t');
+}
+
+static void start_comment(struct kctf_text *text)
+{
+	do
+		kctf_text_char(text, ' ');
+	while (text->column < COMMENT_COLUMN);
+	kctf_text_add(text, "/* ");
+}
+
+static void print_number(const struct printer *printer, int width, u64 number)
+{
+	kctf_text_format(printer->text, printer->style & KCTF_STYLE_HEX ? "%#*llx" : "%*llu",
+			 width, number);
+}
+
+static int print_constants(struct printer *printer, u32 id)
+{
+	bool is_signed = kctf_enum_is_signed(printer->dict, id);
+	u32 count = kctf_record_count(kctf_id_record(printer->dict, id));
+	struct kctf_text *text = printer->text;
+	u32 i;
+
+	for (i = 0; i < count; i++) {
+		if (kctf_print_must_stop(text, printer->dict))
+			return -E2BIG;
+		new_line(text, printer->depth + 1);
+		kctf_text_name(text, kctf_enum_name(printer->dict, id, i));
+		kctf_text_add(text, " = ");
+		if (is_signed && (s64)kctf_enum_value(printer->dict, id, i) < 0)
+			kctf_text_value(text, kctf_enum_value(printer->dict, id, i), true);
+		else
+			print_number(printer, 0, kctf_enum_value(printer->dict, id, i));
+		kctf_text_char(text, ',');
+	}
+	new_line(text, printer->depth);
+	kctf_text_char(text, '}');
+	return 0;
+}
+
+/* The bits that a member takes. One of unknown size takes none, and is marked. */
+struct extent {
+	u64 start;
+	u64 end;
+	bool is_unknown;
+};
+
+static struct extent extent_of(const struct kctf_dict *dict, struct kctf_cursor at)
+{
+	struct kctf_placement placement = kctf_field_place(dict, at);
+	s64 bits = kctf_placement_bits(dict, &placement);
+
+	return (struct extent) { placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0 };
+}
+
+/* Some producers list bit-fields out of order, and some make members overlap. */
+static void open_body(struct printer *printer, u32 id)
+{
+	struct kctf_cursor at = { .id = id };
+	bool is_unordered = false;
+	u64 end = 0;
+
+	for (; !is_unordered && at.position < kctf_field_count(printer->dict, id) &&
+	     !kctf_dict_is_spent(printer->dict); at.position++) {
+		struct extent member = extent_of(printer->dict, at);
+
+		is_unordered = member.start < end;
+		end = member.end;
+	}
+	printer->unordered &= ~BIT(printer->depth);
+	printer->unordered |= (u32)is_unordered << printer->depth;
+	printer->open[printer->depth++] = (struct kctf_cursor) { .id = id };
+}
+
+/*
+ * Looks at the members of the innermost body that come before bit @next: those that start
+ * before it, and those that start at it and have been printed.
+ *
+ * Return: the start of the last of them, and how far any reaches.
+ */
+static struct extent reach_before(const struct printer *printer, u64 next)
+{
+	struct kctf_cursor now = printer->open[printer->depth - 1], at = { .id = now.id };
+	u32 count = kctf_field_count(printer->dict, at.id);
+	struct extent reach = { .is_unknown = true };
+
+	if (!(printer->unordered & BIT(printer->depth - 1))) {
+		at.position = now.position - 1;
+		return now.position ? extent_of(printer->dict, at) : reach;
+	}
+	if (count > MAX_UNORDERED)
+		return reach;
+	for (; at.position < count && !kctf_dict_is_spent(printer->dict); at.position++) {
+		struct extent member = extent_of(printer->dict, at);
+
+		if (member.start > next || (member.start == next && at.position >= now.position))
+			continue;
+		if (member.start >= reach.start) {
+			reach.start = member.start;
+			reach.is_unknown = member.is_unknown;
+		}
+		reach.end = max(reach.end, member.end);
+	}
+	return reach;
+}
+
+static void print_remark(struct printer *printer, const char *remark)
+{
+	new_line(printer->text, printer->depth);
+	kctf_text_add(printer->text, remark);
+}
+
+static void print_gap(struct printer *printer, struct extent reach, u64 next, const char *what)
+{
+	u64 gap = next - reach.end;
+
+	if (reach.is_unknown || reach.end >= next)
+		return;
+	new_line(printer->text, printer->depth);
+	kctf_text_format(printer->text, "/* %llu-%s %s */", gap % 8 ? gap : gap / 8,
+			 gap % 8 ? "bit" : "byte", what);
+}
+
+/* Notes the room that is unused, or used twice, before the current member. */
+static noinline_for_stack void print_hole(struct printer *printer)
+{
+	struct kctf_cursor at = printer->open[printer->depth - 1];
+	struct extent member, reach;
+
+	if (kctf_id_kind(printer->dict, at.id) == KCTF_K_UNION)
+		return;
+	member = extent_of(printer->dict, at);
+	reach = reach_before(printer, member.start);
+	if (reach.end > member.start && member.end > member.start)
+		print_remark(printer, "/* warning: the next member overlaps another */");
+	print_gap(printer, reach, member.start, "hole");
+}
+
+/* The same at the end of the innermost body. */
+static noinline_for_stack void print_padding(struct printer *printer)
+{
+	u32 id = printer->open[printer->depth - 1].id;
+	u64 size = kctf_record_size(kctf_id_record(printer->dict, id));
+	struct extent reach = reach_before(printer, U64_MAX);
+
+	if (DIV_ROUND_UP(reach.end, 8) > size)
+		print_remark(printer, "/* warning: the members do not fit in the recorded size */");
+	else if (kctf_type_is_opaque_union(kctf_type_of(printer->dict, id)))
+		print_remark(printer, "/* no members are recorded, as for a transparent union */");
+	else if (kctf_id_kind(printer->dict, id) == KCTF_K_STRUCT)
+		print_gap(printer, reach, size * 8, "padding");
+}
+
+/* Of the current member, from the start of the outermost type. */
+static u64 current_bit_offset(const struct printer *printer)
+{
+	u64 bit_offset = printer->base;
+	unsigned int i;
+
+	for (i = 0; i < printer->depth; i++)
+		bit_offset += kctf_field_place(printer->dict, printer->open[i]).bit_offset;
+	return bit_offset;
+}
+
+/* Marks the first member to start in each cache line. */
+static void print_cache_line(struct printer *printer)
+{
+	u64 line = current_bit_offset(printer) / 8 / CACHE_LINE_SIZE;
+
+	if (line <= printer->cache_line)
+		return;
+	printer->cache_line = line;
+	new_line(printer->text, printer->depth);
+	kctf_text_format(printer->text, "/* --- cache line %llu, from byte ", line);
+	print_number(printer, 0, line * CACHE_LINE_SIZE);
+	kctf_text_add(printer->text, " --- */");
+}
+
+/* Prints what follows a member's declarator: its width, and its offset and size. */
+static void end_member(struct printer *printer, const struct kctf_placement *placement)
+{
+	s64 size = kctf_id_size(printer->dict, placement->type);
+	u64 bit_offset = current_bit_offset(printer);
+	struct kctf_text *text = printer->text;
+
+	if (placement->is_bitfield)
+		kctf_text_format(text, ":%u", placement->bits);
+	kctf_text_char(text, ';');
+	start_comment(text);
+	print_number(printer, 6, bit_offset / 8);
+	if (placement->is_bitfield) {
+		kctf_text_format(text, ":%llu %3u bit%s", bit_offset % 8, placement->bits,
+				 placement->bits == 1 ? "" : "s");
+	} else if (size < 0) {
+		kctf_text_add(text, "      ?");
+	} else {
+		kctf_text_char(text, ' ');
+		print_number(printer, 6, size);
+	}
+	kctf_text_add(text, " */");
+}
+
+/* After a named type's specifier. Return: the struct or union that was opened, or 0. */
+static u32 expand(const struct printer *printer, u32 id)
+{
+	if (!(printer->style & KCTF_STYLE_EXPAND) || printer->depth == KCTF_MAX_NESTING)
+		return 0;
+	while (kctf_id_kind(printer->dict, id) == KCTF_K_ARRAY)
+		id = kctf_id_target(printer->dict, id);
+	id = kctf_id_resolve(printer->dict, id);
+	if (!kctf_kind_is_aggregate(kctf_id_kind(printer->dict, id)))
+		return 0;
+	kctf_text_add(printer->text, " {");
+	return id;
+}
+
+/* Prints what follows the current member's specifier, and moves past it. */
+static int finish_member(struct printer *printer)
+{
+	struct kctf_cursor *at = &printer->open[printer->depth - 1];
+	struct kctf_placement placement = kctf_field_place(printer->dict, *at);
+	struct kctf_label label = { .name = kctf_field_name(printer->dict, *at) };
+	int err;
+
+	err = kctf_print_declarator(printer->text, printer->dict, placement.type, label);
+	end_member(printer, &placement);
+	at->position++;
+	return err;
+}
+
+/* Prints the current member, or only opens it if it has members of its own. */
+static int start_member(struct printer *printer)
+{
+	const struct kctf_dict *dict = printer->dict;
+	struct kctf_placement placement = kctf_field_place(dict, printer->open[printer->depth - 1]);
+	u32 body;
+
+	print_hole(printer);
+	print_cache_line(printer);
+	new_line(printer->text, printer->depth);
+	body = kctf_print_open_body(printer->text, dict, placement.type);
+	if (!body) {
+		kctf_print_specifier(printer->text, dict, placement.type);
+		body = expand(printer, placement.type);
+	}
+	if (!body)
+		return finish_member(printer);
+	if (kctf_id_kind(dict, body) == KCTF_K_ENUM)
+		return print_constants(printer, body) ?: finish_member(printer);
+	if (printer->depth == KCTF_MAX_NESTING)
+		return -E2BIG;
+	open_body(printer, body);
+	return 0;
+}
+
+/* Prints from after the opening brace of @id through its closing one. */
+static int print_body(struct printer *printer, u32 id)
+{
+	int err = 0;
+
+	if (kctf_id_kind(printer->dict, id) == KCTF_K_ENUM)
+		return print_constants(printer, id);
+
+	start_comment(printer->text);
+	kctf_text_add(printer->text, "offset   size */");
+	open_body(printer, id);
+	while (!err && printer->depth) {
+		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
+		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
+
+		if (kctf_print_must_stop(printer->text, printer->dict))
+			return -E2BIG;
+		if (at->position < kctf_record_count(record)) {
+			err = start_member(printer);
+			continue;
+		}
+		print_padding(printer);
+		new_line(printer->text, --printer->depth);
+		kctf_text_char(printer->text, '}');
+		if (printer->depth)
+			err = finish_member(printer);
+	}
+	return err;
+}
+
+static int print_declaration(struct printer *printer, u32 id, struct kctf_label label)
+{
+	u32 body = kctf_print_open_body(printer->text, printer->dict, id);
+	int err;
+
+	if (!body) {
+		kctf_print_specifier(printer->text, printer->dict, id);
+		body = expand(printer, id);
+	}
+	err = body ? print_body(printer, body) : 0;
+	return err ?: kctf_print_declarator(printer->text, printer->dict, id, label);
+}
+
+static int print_tagged(struct printer *printer, u32 id, struct kctf_label label)
+{
+	kctf_text_add(printer->text, kctf_tag_of(kctf_id_record(printer->dict, id)));
+	kctf_print_label(printer->text, label);
+	kctf_text_add(printer->text, " {");
+	return print_body(printer, id);
+}
+
+static u32 enum_of_match(const struct kctf_match *match)
+{
+	u32 position;
+
+	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
+}
+
+static noinline_for_stack int print_definition(struct kctf_text *text, const struct kctf_dict *dict,
+					       const struct kctf_match *match, unsigned int style)
+{
+	const struct kctf_layer *layer = dict->layers[match->place];
+	struct printer printer = { .text = text, .dict = dict, .style = style };
+	struct kctf_label label = {
+		.name = layer->strings + match->slot->name,
+		.number = match->count > 1 ? match->number : 0,
+	};
+	enum kctf_class class = match->slot->class;
+	u32 id = class == KCTF_CLASS_ENUMERATOR ? enum_of_match(match) : kctf_match_type(match);
+	s64 size = kctf_id_size(dict, id);
+	int err = 0;
+
+	switch (class) {
+	case KCTF_CLASS_BASE:
+		kctf_print_label(text, label);
+		break;
+	case KCTF_CLASS_TYPEDEF:
+		kctf_text_add(text, "typedef");
+		err = print_declaration(&printer, kctf_id_target(dict, id), label);
+		break;
+	case KCTF_CLASS_FUNCTION:
+		label.parameters = kctf_symbol_parameters(layer, match->slot->item);
+		/* One declared through a typedef still shows its parameters. */
+		err = print_declaration(&printer, kctf_id_unalias(dict, id), label);
+		break;
+	case KCTF_CLASS_VARIABLE:
+		err = print_declaration(&printer, id, label);
+		break;
+	case KCTF_CLASS_ENUMERATOR:
+		label = (struct kctf_label) { .name = kctf_id_name(dict, id) };
+		fallthrough;
+	default:
+		err = print_tagged(&printer, id, label);
+	}
+
+	kctf_text_char(text, ';');
+	/* The size of "int a[];" is not 0, but unknown. */
+	if (size >= 0 && (class != KCTF_CLASS_VARIABLE || kctf_array_length(kctf_type_of(dict, id)))) {
+		start_comment(text);
+		if (class == KCTF_CLASS_VARIABLE && kctf_symbol_is_percpu(layer, match->slot->item))
+			kctf_text_add(text, "per-CPU, ");
+		kctf_text_add(text, "size: ");
+		print_number(&printer, 0, size);
+		kctf_text_add(text, " */");
+	}
+	kctf_text_char(text, '\n');
+	return err;
+}
+
+/*
+ * Prints each definition of @match that is of one of @classes, after a blank line
+ * unless it starts the text. An enumerator is shown in its enum.
+ */
+int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
+			   unsigned int classes, unsigned int style)
+{
+	struct kctf_meter meter;
+	const struct kctf_dict *dict = kctf_meter_start(&meter, match->dict);
+	int err = 0;
+
+	do {
+		if (match->slot->is_forward || !(BIT(match->slot->class) & classes))
+			continue;
+		if (text->len)
+			kctf_text_char(text, '\n');
+		err = print_definition(text, dict, match, style);
+	} while (!err && kctf_match_next(match));
+	return err;
+}
+
+/* Prints what a path leads to as a declaration of @name, with its offset and size. */
+int kctf_print_member(struct kctf_text *text, const struct kctf_member *member, const char *name,
+		      unsigned int style)
+{
+	struct kctf_placement placement = {
+		.type = member->type.id, .bits = member->bit_size, .is_bitfield = member->is_bitfield,
+	};
+	struct printer printer = { .text = text, .style = style, .base = member->bit_offset };
+	struct kctf_meter meter;
+	int err;
+
+	printer.dict = kctf_meter_start(&meter, member->type.dict);
+	printer.cache_line = member->bit_offset / 8 / CACHE_LINE_SIZE;
+	err = print_declaration(&printer, placement.type, (struct kctf_label) { name });
+	end_member(&printer, &placement);
+	kctf_text_char(text, '\n');
+	return err;
+}

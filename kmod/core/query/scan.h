@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tokens of a query, and the account of why one failed. */
+#ifndef KCTF_SCAN_H
+#define KCTF_SCAN_H
+
+#include "core/port.h"
+
+struct kctf_span {
+	const char *text;
+	size_t len;
+};
+
+struct kctf_scan {
+	const char *next;
+	/* After a failure, "CULPRIT: PROBLEM" reads as a message. */
+	struct kctf_span culprit;
+	const char *problem;
+	/* After -ENOTUNIQ or -ENOENT for a name, the classes that were sought. */
+	unsigned int classes;
+};
+
+int kctf_scan_start(struct kctf_scan *scan, const char *query);
+char kctf_scan_peek(struct kctf_scan *scan);
+bool kctf_scan_char(struct kctf_scan *scan, char wanted);
+bool kctf_scan_word(struct kctf_scan *scan, struct kctf_span *word);
+int kctf_scan_number(struct kctf_scan *scan, u64 *number);
+int kctf_scan_subscript(struct kctf_scan *scan, u64 *number);
+int kctf_scan_end(struct kctf_scan *scan);
+void kctf_scan_blame_rest(struct kctf_scan *scan, const char *problem);
+
+static inline int kctf_scan_fail(struct kctf_scan *scan, int err,
+				 struct kctf_span culprit, const char *problem)
+{
+	scan->culprit = culprit;
+	scan->problem = problem;
+	scan->classes = 0;
+	return err;
+}
+
+static inline int kctf_scan_malformed(struct kctf_scan *scan, const char *problem)
+{
+	kctf_scan_blame_rest(scan, problem);
+	return -EINVAL;
+}
+
+/* The query from @start up to what has been scanned. */
+static inline struct kctf_span kctf_scan_since(const struct kctf_scan *scan,
+					       const char *start)
+{
+	return (struct kctf_span) { start, scan->next - start };
+}
+
+static inline bool kctf_span_is(struct kctf_span span, const char *string)
+{
+	return span.len == strlen(string) && !memcmp(span.text, string, span.len);
+}
+
+#endif /* KCTF_SCAN_H */

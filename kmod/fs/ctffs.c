@@ -1,0 +1,360 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * DOC: ctffs
+ *
+ * A read-only filesystem in which a path is a query: MODULE/QUESTION/QUERY.
+ * Looking the path up runs the query, so that its error comes from open().
+ *
+ * There are endlessly many queries, so nothing is cached: a miss leaves no
+ * dentry, and a hit only until its last user goes. An inode points to its module
+ * and a dentry to its question, and neither holds a dict. The mount pins kctf.
+ */
+
+#include <linux/fs.h>
+#include <linux/fs_context.h>
+#include <linux/namei.h>
+#include <linux/seq_file.h>
+
+#include "answer_file.h"
+#include "core/print/answer.h"
+#include "core/types/lookup.h"
+#include "fs.h"
+#include "installed_file.h"
+#include "load/registry.h"
+
+#define CTFFS_MAGIC	0x6b637466	/* "kctf" */
+#define ROOT_INO	1
+#define STATE_NAME	"state"
+#define INSTALLED_NAME	"installed"
+/* Where the entries after "." and ".." start. */
+#define FIRST_POSITION	2
+#define BATCH_NAMES	160
+#define BATCH_BYTES	3328
+
+/* Inodes come and go, but find(1) needs a path to keep its number. */
+static unsigned long child_ino(const struct inode *directory, const char *name)
+{
+	u64 hash = kctf_key_of_string(name).hash;
+
+	return (unsigned long)kctf_hash_mix(directory->i_ino, hash) | (ROOT_INO + 1);
+}
+
+static struct inode *make_inode(struct super_block *sb, unsigned long ino,
+				const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = new_inode(sb);
+
+	if (!inode)
+		return NULL;
+	inode->i_ino = ino;
+	inode->i_mode = directory_ops ? S_IFDIR | KCTF_DIR_MODE : S_IFREG | KCTF_FILE_MODE;
+	inode->i_flags |= S_IMMUTABLE;
+	inode->i_fop = file_ops;
+	if (directory_ops)
+		inode->i_op = directory_ops;
+	kctf_inode_init_times(inode);
+	return inode;
+}
+
+static struct inode *make_child(struct inode *directory, const char *name,
+				const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = make_inode(directory->i_sb, child_ino(directory, name),
+					 directory_ops, file_ops);
+
+	if (inode)
+		inode->i_private = directory->i_private;
+	return inode;
+}
+
+static struct dentry *finish_lookup(struct dentry *dentry, struct inode *inode)
+{
+	if (!inode)
+		return ERR_PTR(-ENOMEM);
+	d_add(dentry, inode);
+	return NULL;
+}
+
+static bool emit(struct file *file, struct dir_context *ctx, const char *name,
+		 unsigned int type)
+{
+	return dir_emit(ctx, name, strlen(name), child_ino(file_inode(file), name), type);
+}
+
+static struct dentry *question_lookup(struct inode *directory, struct dentry *dentry,
+				      unsigned int flags)
+{
+	const struct kctf_module *module = directory->i_private;
+	struct kctf_text measure = {};
+	struct inode *inode;
+	int err;
+
+	if (dentry->d_name.len > NAME_MAX)
+		return ERR_PTR(-ENAMETOOLONG);
+	dentry->d_time = READ_ONCE(module->generation);
+	err = kctf_ctffs_query(dentry, &measure);
+	if (err)
+		return ERR_PTR(err);
+	inode = make_child(directory, dentry->d_name.name, NULL, &kctf_answer_fops);
+	if (inode)
+		i_size_write(inode, measure.len);
+	return finish_lookup(dentry, inode);
+}
+
+static bool is_file_name(const char *name)
+{
+	return strlen(name) <= NAME_MAX && !strchr(name, '/') &&
+	       strcmp(name, ".") && strcmp(name, "..");
+}
+
+/*
+ * Some names of a listing. The dict is let go before they go to user memory, which its
+ * owner can make block for ever.
+ */
+struct batch {
+	unsigned int count;
+	u32 positions[BATCH_NAMES];
+	char names[BATCH_BYTES];	/* end to end */
+};
+
+/* Takes the names from @position on. There are none at the end. */
+static int fill_batch(struct batch *batch, struct file *file, u32 position)
+{
+	const struct kctf_question *question = file_dentry(file)->d_fsdata;
+	struct kctf_module *module = file_inode(file)->i_private;
+	struct kctf_dict *dict = kctf_module_get(module);
+	const char *name;
+	size_t used = 0;
+
+	if (IS_ERR(dict))
+		return PTR_ERR(dict);
+	for (batch->count = 0; batch->count < BATCH_NAMES && BATCH_BYTES - used > NAME_MAX &&
+	     (name = kctf_names_list(dict, question->class, &position)); position++) {
+		if (!is_file_name(name))
+			continue;
+		batch->positions[batch->count++] = position;
+		used += strscpy(batch->names + used, name, NAME_MAX + 1) + 1;
+	}
+	kctf_dict_put(dict);
+
+	/* A position means nothing in other types. */
+	if ((unsigned long)file->private_data != READ_ONCE(module->generation))
+		return -ESTALE;
+	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+/* Return: whether there may be more to do. */
+static bool emit_batch(const struct batch *batch, struct file *file, struct dir_context *ctx)
+{
+	const char *name = batch->names;
+	unsigned int i;
+
+	for (i = 0; i < batch->count; i++, name += strlen(name) + 1) {
+		ctx->pos = FIRST_POSITION + batch->positions[i];
+		if (!emit(file, ctx, name, DT_REG))
+			return false;
+		ctx->pos++;
+	}
+	return batch->count;
+}
+
+static int question_readdir(struct file *file, struct dir_context *ctx)
+{
+	const struct kctf_question *question = file_dentry(file)->d_fsdata;
+	const struct kctf_module *module = file_inode(file)->i_private;
+	struct batch *batch;
+	int err;
+
+	if (!dir_emit_dots(file, ctx) || !question->is_listable || ctx->pos > INT_MAX)
+		return 0;
+	if (ctx->pos == FIRST_POSITION || !file->private_data)
+		file->private_data = (void *)READ_ONCE(module->generation);
+	batch = kmalloc(sizeof(*batch), GFP_KERNEL_ACCOUNT);
+	if (!batch)
+		return -ENOMEM;
+	do
+		err = fill_batch(batch, file, ctx->pos - FIRST_POSITION);
+	while (!err && emit_batch(batch, file, ctx));
+	kfree(batch);
+	return err;
+}
+
+#define DEFINE_DIRECTORY(name)						\
+static const struct inode_operations name##_iops = {			\
+	.lookup = name##_lookup,					\
+};									\
+static const struct file_operations name##_fops = {			\
+	.iterate_shared = name##_readdir,				\
+	.read = generic_read_dir,					\
+	.llseek = generic_file_llseek,					\
+}
+
+DEFINE_DIRECTORY(question);
+
+static int state_show(struct seq_file *seq, void *unused)
+{
+	return kctf_module_show_state(seq->private, seq);
+}
+
+static int state_open(struct inode *inode, struct file *file)
+{
+	return single_open(file, state_show, inode->i_private);
+}
+
+static const struct file_operations state_fops = {
+	.open = state_open,
+	.read_iter = seq_read_iter,
+	.splice_read = kctf_splice_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
+
+static struct dentry *installed_lookup(struct inode *directory, struct dentry *dentry)
+{
+	struct inode *inode = make_child(directory, INSTALLED_NAME, NULL, &kctf_installed_fops);
+	struct kctf_module *module = directory->i_private;
+
+	dentry->d_time = READ_ONCE(module->generation);
+	if (inode)
+		kctf_installed_describe(inode, module);
+	return finish_lookup(dentry, inode);
+}
+
+static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
+				    unsigned int flags)
+{
+	const char *name = dentry->d_name.name;
+	const struct kctf_question *question = kctf_question_find(name);
+
+	if (!strcmp(name, STATE_NAME))
+		return finish_lookup(dentry, make_child(directory, name, NULL, &state_fops));
+	if (!strcmp(name, INSTALLED_NAME))
+		return installed_lookup(directory, dentry);
+	if (!question)
+		return ERR_PTR(-ENOENT);
+	dentry->d_fsdata = (void *)question;
+	return finish_lookup(dentry, make_child(directory, name, &question_iops, &question_fops));
+}
+
+static int module_readdir(struct file *file, struct dir_context *ctx)
+{
+	if (!dir_emit_dots(file, ctx))
+		return 0;
+	for (; ctx->pos < FIRST_POSITION + KCTF_NR_QUESTIONS; ctx->pos++) {
+		if (!emit(file, ctx, kctf_questions[ctx->pos - FIRST_POSITION].name, DT_DIR))
+			return 0;
+	}
+	if (ctx->pos == FIRST_POSITION + KCTF_NR_QUESTIONS && emit(file, ctx, STATE_NAME, DT_REG))
+		ctx->pos++;
+	return 0;
+}
+
+DEFINE_DIRECTORY(module);
+
+static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry,
+				  unsigned int flags)
+{
+	struct kctf_module *module = kctf_module_find(dentry->d_name.name);
+	struct inode *inode;
+
+	if (!module || !kctf_module_has_types(module))
+		return ERR_PTR(-ENOENT);
+	inode = make_child(directory, module->name, &module_iops, &module_fops);
+	if (inode)
+		inode->i_private = module;
+	return finish_lookup(dentry, inode);
+}
+
+static int root_readdir(struct file *file, struct dir_context *ctx)
+{
+	struct kctf_module *module;
+
+	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX)
+		return 0;
+	while ((module = kctf_module_at(ctx->pos - FIRST_POSITION)) &&
+	       (!kctf_module_has_types(module) || emit(file, ctx, module->name, DT_DIR)))
+		ctx->pos++;
+	return 0;
+}
+
+DEFINE_DIRECTORY(root);
+
+static int ctffs_reconfigure(struct fs_context *fc)
+{
+	fc->sb_flags |= SB_RDONLY;
+	return 0;
+}
+
+static const struct super_operations ctffs_sops = {
+	.statfs = simple_statfs,
+	.drop_inode = generic_delete_inode,
+};
+
+/* An answer that someone holds open may be out of date for the next to ask. */
+static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
+{
+	const struct kctf_module *module;
+
+	if (flags & LOOKUP_RCU)
+		return -ECHILD;
+	if (d_inode(dentry)->i_fop != &kctf_answer_fops &&
+	    d_inode(dentry)->i_fop != &kctf_installed_fops)
+		return 1;
+	module = d_inode(dentry)->i_private;
+	return dentry->d_time == READ_ONCE(module->generation);
+}
+
+static const struct dentry_operations ctffs_dops = {
+	.d_revalidate = ctffs_revalidate,
+	.d_delete = always_delete_dentry,
+};
+
+static int ctffs_fill_super(struct super_block *sb, struct fs_context *fc)
+{
+	sb->s_flags |= SB_RDONLY | SB_NOATIME;
+	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
+	sb->s_blocksize = PAGE_SIZE;
+	sb->s_blocksize_bits = PAGE_SHIFT;
+	sb->s_magic = CTFFS_MAGIC;
+	sb->s_time_gran = 1;
+	sb->s_op = &ctffs_sops;
+	sb->s_d_op = &ctffs_dops;
+	sb->s_root = d_make_root(make_inode(sb, ROOT_INO, &root_iops, &root_fops));
+	return sb->s_root ? 0 : -ENOMEM;
+}
+
+static int ctffs_get_tree(struct fs_context *fc)
+{
+	return get_tree_single(fc, ctffs_fill_super);
+}
+
+static const struct fs_context_operations ctffs_context_ops = {
+	.get_tree = ctffs_get_tree,
+	.reconfigure = ctffs_reconfigure,
+};
+
+static int ctffs_init_fs_context(struct fs_context *fc)
+{
+	fc->ops = &ctffs_context_ops;
+	return 0;
+}
+
+static struct file_system_type ctffs_type = {
+	.owner = THIS_MODULE,
+	.name = "ctffs",
+	.init_fs_context = ctffs_init_fs_context,
+	.kill_sb = kill_anon_super,
+};
+MODULE_ALIAS_FS("ctffs");
+
+int kctf_ctffs_init(void)
+{
+	return register_filesystem(&ctffs_type);
+}
+
+void kctf_ctffs_exit(void)
+{
+	unregister_filesystem(&ctffs_type);
+}

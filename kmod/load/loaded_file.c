@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <linux/file.h>
+#include <linux/fs.h>
+#include <linux/kernel_read_file.h>
+#include <linux/namei.h>
+#include <linux/utsname.h>
+#include <linux/vmalloc.h>
+
+#include "core/limits.h"
+#include "core/yield.h"
+#include "loaded_file.h"
+
+/* GCC 14 was the first to write array dimensions in order. */
+#define KERNEL_ARRAY_ORDER \
+	(CONFIG_GCC_VERSION && CONFIG_GCC_VERSION < 140000 ? KCTF_ARRAYS_REVERSED : \
+							      KCTF_ARRAYS_IN_ORDER)
+
+/* Return: /lib/modules/RELEASE/@name, for kfree(); or NULL. */
+char *kctf_modules_path(const char *name)
+{
+	return kasprintf(GFP_KERNEL, "/lib/modules/%s/%s", init_utsname()->release, name);
+}
+
+static int read_open_file(struct file *file, struct kctf_bytes *bytes,
+			  struct kctf_error *error)
+{
+	struct inode *inode = file_inode(file);
+	void *contents = NULL;
+	ssize_t size;
+
+	if (!S_ISREG(inode->i_mode))
+		return kctf_fail(error, -EINVAL, "not a regular file");
+	if (!i_size_read(inode))
+		return kctf_corrupt(error, "the file is empty");
+
+	/* As firmware, so that IMA and LoadPin policy applies. */
+	size = kernel_read_file(file, 0, &contents, KCTF_MAX_ARCHIVE_SIZE, NULL,
+				READING_FIRMWARE);
+	if (size == -EFBIG)
+		return kctf_fail(error, -EFBIG, "the file is over %u MiB",
+				 KCTF_MAX_ARCHIVE_SIZE >> 20);
+	/* vmalloc() and some filesystems give up on a killed task, in their own words. */
+	if (size < 0 && kctf_pause())
+		return kctf_killed(error);
+	if (size < 0)
+		return kctf_fail(error, size, "cannot read the file (%pe)", ERR_PTR(size));
+	*bytes = (struct kctf_bytes) { contents, size };
+	return 0;
+}
+
+static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public,
+		     struct kctf_error *error)
+{
+	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+	struct file *file = filp_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
+	int err;
+
+	if (file == ERR_PTR(-ENOENT))
+		return kctf_fail(error, -ENOENT, "no such file");
+	if (IS_ERR(file) && kctf_pause())
+		return kctf_killed(error);
+	if (IS_ERR(file))
+		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
+	err = read_open_file(file, bytes, error);
+	*is_public = file_inode(file)->i_mode & 0004;
+	fput(file);
+	return err;
+}
+
+/* Free the data with vfree(). */
+int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error)
+{
+	bool is_public;
+
+	return read_path(path, bytes, &is_public, error);
+}
+
+/* A relative path means nothing once insmod has gone. */
+static char *absolute_path(const char *path)
+{
+	char *buffer, *absolute;
+	struct path found;
+
+	if (*path == '/' || kern_path(path, LOOKUP_FOLLOW, &found))
+		return kstrdup(path, GFP_KERNEL);
+	buffer = kmalloc(PATH_MAX, GFP_KERNEL);
+	absolute = buffer ? d_path(&found, buffer, PATH_MAX) : ERR_PTR(-ENOMEM);
+	absolute = kstrdup(IS_ERR(absolute) ? path : absolute, GFP_KERNEL);
+	kfree(buffer);
+	path_put(&found);
+	return absolute;
+}
+
+int kctf_file_load(struct kctf_file *file, const char *path, struct kctf_error *error)
+{
+	int err;
+
+	*file = (struct kctf_file) { .path = absolute_path(path) };
+	if (!file->path)
+		return kctf_no_memory(error);
+	err = read_path(path, &file->bytes, &file->is_public, error) ?:
+	      kctf_archive_open(&file->archive, file->bytes, error);
+	if (err) {
+		kctf_file_free(file);
+		return err;
+	}
+
+	/* What the file does not say is as in the kernel that it describes. */
+	if (file->archive.array_order == KCTF_ARRAYS_UNKNOWN)
+		file->archive.array_order = KERNEL_ARRAY_ORDER;
+	if (!file->archive.pointer_size)
+		file->archive.pointer_size = sizeof(void *);
+	return 0;
+}
+
+void kctf_file_free(struct kctf_file *file)
+{
+	kctf_archive_close(&file->archive);
+	vfree(file->bytes.data);
+	kfree(file->path);
+	*file = (struct kctf_file) {};
+}

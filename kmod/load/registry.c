@@ -1,0 +1,429 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Maps a module's name to the source that describes it now. That changes when
+ * the module is loaded or unloaded, and when its types are installed.
+ *
+ * Records are added one at a time, at load or under the rescan lock, and are
+ * found without a lock.
+ */
+
+#include <linux/hashtable.h>
+#include <linux/kallsyms.h>
+#include <linux/seq_file.h>
+#include <linux/stringhash.h>
+#include <linux/vmalloc.h>
+#include <linux/xarray.h>
+
+#include "core/value/value.h"
+#include "identity.h"
+#include "registry.h"
+#include "symbols.h"
+
+static DEFINE_XARRAY_ALLOC(by_number);
+static DEFINE_HASHTABLE(by_name, 10);
+/* Never held across an import or an allocation, so it delays no module's load. */
+static DEFINE_MUTEX(registry_lock);
+static struct shrinker *shrinker;
+static u32 largest_symtab;
+
+/* Return: false if @name cannot be a module's. */
+static bool normalise_name(char normal[MODULE_NAME_LEN], const char *name)
+{
+	if (strscpy(normal, name, MODULE_NAME_LEN) <= 0 || !kctf_can_name_module(normal))
+		return false;
+	strreplace(normal, '-', '_');
+	return true;
+}
+
+static u32 hash_name(const char *normal)
+{
+	return full_name_hash(NULL, normal, strlen(normal));
+}
+
+struct kctf_module *kctf_module_find(const char *name)
+{
+	char normal[MODULE_NAME_LEN];
+	struct kctf_module *module;
+
+	if (!normalise_name(normal, name))
+		return NULL;
+	rcu_read_lock();
+	hash_for_each_possible_rcu(by_name, module, node, hash_name(normal)) {
+		if (!strcmp(module->name, normal))
+			break;
+	}
+	rcu_read_unlock();
+	return module;
+}
+
+/* Numbers run from 0 without gaps. */
+struct kctf_module *kctf_module_at(unsigned long number)
+{
+	return xa_load(&by_number, number);
+}
+
+/* A module loses its types when its installed file is removed. */
+bool kctf_module_has_types(const struct kctf_module *module)
+{
+	return READ_ONCE(module->archived) || READ_ONCE(module->installed);
+}
+
+static void choose_source(struct kctf_module *module)
+{
+	const struct module *loaded = module->loaded;
+	const struct kctf_module_facts facts = {
+		.archived = kctf_source_candidate(module->archived, loaded),
+		.installed = kctf_source_candidate(module->installed, loaded),
+		.is_builtin = module->is_builtin,
+		.is_loaded = loaded,
+		.is_out_of_tree = loaded && test_bit(TAINT_OOT_MODULE, &loaded->taints),
+	};
+	enum kctf_choice choice = kctf_choose_types(&facts);
+	struct kctf_source *chosen = choice == KCTF_CHOICE_ARCHIVED ? module->archived :
+				     choice == KCTF_CHOICE_INSTALLED ? module->installed : NULL;
+
+	lockdep_assert_held(&registry_lock);
+	if (chosen != module->chosen)
+		WRITE_ONCE(module->generation, module->generation + 1);
+	module->chosen = chosen;
+}
+
+/* A module's memory is there from its COMING notification to its GOING one. */
+static void note_state(struct kctf_module *module, const struct module *mod, bool is_going)
+{
+	mutex_lock(&registry_lock);
+	/* When another notifier refuses a load, GOING comes before the state changes. */
+	if (!is_going && READ_ONCE(mod->state) != MODULE_STATE_GOING) {
+		module->loaded = mod;
+		WRITE_ONCE(module->symtab_size, kctf_symtab_size(mod));
+	} else if (module->loaded == mod) {
+		module->loaded = NULL;
+	}
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+}
+
+static void note_symtab(const struct module *mod)
+{
+	mutex_lock(&registry_lock);
+	WRITE_ONCE(largest_symtab, max(largest_symtab, kctf_symtab_size(mod)));
+	mutex_unlock(&registry_lock);
+}
+
+u32 kctf_module_symtab_size(const char *name)
+{
+	const struct kctf_module *module = name ? kctf_module_find(name) : NULL;
+
+	return module ? READ_ONCE(module->symtab_size) : READ_ONCE(largest_symtab);
+}
+
+/* LIVE matters too: the record may have been added since COMING. */
+static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+{
+	const struct module *mod = data;
+	struct kctf_module *module = kctf_module_find(mod->name);
+
+	note_symtab(mod);
+	if (module)
+		note_state(module, mod, state == MODULE_STATE_GOING);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+static void note_builtin(struct kctf_module *module)
+{
+	mutex_lock(&registry_lock);
+	module->is_builtin = true;
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+}
+
+/* The notifier does not replay earlier loads. A module outlives its kobject. */
+static void note_if_loaded(struct kctf_module *module)
+{
+	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module->name);
+	const struct module *mod;
+
+	if (!kobj)
+		return;
+	mod = container_of(kobj, struct module_kobject, kobj)->mod;
+	if (mod)
+		note_state(module, mod, false);
+	else
+		note_builtin(module);
+	kobject_put(kobj);
+}
+
+/* Return: the record; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
+struct kctf_module *kctf_module_find_or_add(const char *name)
+{
+	struct kctf_module *module = kctf_module_find(name);
+	char normal[MODULE_NAME_LEN];
+
+	if (module || !normalise_name(normal, name))
+		return module;
+	module = kzalloc(sizeof(*module), GFP_KERNEL);
+	if (!module)
+		return ERR_PTR(-ENOMEM);
+	strscpy(module->name, normal, sizeof(module->name));
+	if (xa_alloc(&by_number, &module->number, module, xa_limit_31b, GFP_KERNEL)) {
+		kfree(module);
+		return ERR_PTR(-ENOMEM);
+	}
+	hash_add_rcu(by_name, &module->node, hash_name(normal));
+	note_if_loaded(module);
+	return module;
+}
+
+/* Takes over the caller's reference to @source, which may be NULL. */
+static void set_source(struct kctf_module *module, struct kctf_source **slot,
+		       struct kctf_source *source)
+{
+	struct kctf_source *old;
+
+	mutex_lock(&registry_lock);
+	old = *slot;
+	WRITE_ONCE(*slot, source);
+	choose_source(module);
+	mutex_unlock(&registry_lock);
+	kctf_source_put(old);
+}
+
+void kctf_module_install(struct kctf_module *module, struct kctf_source *source)
+{
+	set_source(module, &module->installed, source);
+}
+
+/* Gives the module @entry, or else @shared. Skips a name that is taken or unusable. */
+static int add_archived(const char *name, const struct kctf_entry *entry,
+			struct kctf_source *shared)
+{
+	struct kctf_module *module = kctf_module_find_or_add(name);
+	struct kctf_source *source;
+
+	if (IS_ERR_OR_NULL(module) || module->archived)
+		return PTR_ERR_OR_ZERO(module);
+	source = entry ? kctf_source_of_entry(module->name, entry) : kctf_source_get(shared);
+	if (!source)
+		return -ENOMEM;
+	set_source(module, &module->archived, source);
+	return 0;
+}
+
+/* An archive may lack them: libctf leaves out those with no types of their own. */
+static int add_builtin_modules(struct kctf_source *vmlinux)
+{
+	char *path = kctf_modules_path("modules.builtin"), *list, *rest, *line;
+	struct kctf_error error;
+	struct kctf_bytes bytes;
+	int err;
+
+	if (!path)
+		return -ENOMEM;
+	err = kctf_read_file(path, &bytes, &error);
+	kfree(path);
+	if (err)
+		return kctf_is_transient(err) ? err : 0;
+
+	list = kmemdup_nul(bytes.data, bytes.size, GFP_KERNEL | __GFP_NOWARN);
+	vfree(bytes.data);
+	if (!list)
+		return -ENOMEM;
+	for (rest = list; !err && (line = strsep(&rest, "\n"));) {
+		const char *name = kctf_module_of_path(line);
+		struct kctf_module *module;
+
+		err = add_archived(name, NULL, vmlinux);
+		module = kctf_module_find(name);
+		if (module)
+			note_builtin(module);
+	}
+	kfree(list);
+	return err;
+}
+
+static int add_archive(const struct kctf_archive *archive, struct kctf_source *vmlinux)
+{
+	int err = add_archived(KCTF_VMLINUX_NAME, NULL, vmlinux);
+	u32 i;
+
+	for (i = 0; !err && i < archive->nr_entries; i++) {
+		const struct kctf_entry *entry = &archive->entries[i];
+
+		if (entry != archive->parent)
+			err = add_archived(entry->name, entry, NULL);
+		cond_resched();
+	}
+	return err ?: add_builtin_modules(vmlinux);
+}
+
+/* Return: a reference to the module's source, or an ERR_PTR(). */
+struct kctf_source *kctf_module_get_source(struct kctf_module *module)
+{
+	struct kctf_source *source;
+
+	mutex_lock(&registry_lock);
+	if (module->chosen)
+		source = kctf_source_get(module->chosen);
+	else
+		source = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
+	mutex_unlock(&registry_lock);
+	return source;
+}
+
+/* Release the result with kctf_dict_put(). */
+struct kctf_dict *kctf_module_get(struct kctf_module *module)
+{
+	struct kctf_source *source;
+	struct kctf_dict *dict;
+
+	if (!try_module_get(THIS_MODULE))
+		return ERR_PTR(-ENOENT);
+	source = kctf_module_get_source(module);
+	if (IS_ERR(source)) {
+		dict = ERR_CAST(source);
+	} else {
+		dict = kctf_source_use(source);
+		kctf_source_put(source);
+	}
+	if (IS_ERR(dict))
+		module_put(THIS_MODULE);
+	return dict;
+}
+
+struct kctf_dict *kctf_dict_get(const char *name)
+{
+	struct kctf_module *module;
+
+	might_sleep();
+	if (!name)
+		return ERR_PTR(-EINVAL);
+	module = kctf_module_find(name);
+	return module ? kctf_module_get(module) : ERR_PTR(-ENOENT);
+}
+EXPORT_SYMBOL_GPL(kctf_dict_get);
+
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
+{
+	struct kctf_dict *dict = (struct kctf_dict *)held;
+
+	__module_get(THIS_MODULE);
+	kctf_source_use_again(dict);
+	return dict;
+}
+
+/* __module_address() is not exported, but "function [module]" is. */
+struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
+{
+	char *symbol = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL), *module;
+	struct kctf_dict *dict = ERR_PTR(-ENOENT);
+
+	if (!symbol)
+		return ERR_PTR(-ENOMEM);
+	*symbol = '\0';
+	sprint_symbol_no_offset(symbol, address);
+	module = strchr(symbol, '[');
+	if (module)
+		dict = kctf_dict_get(strsep(&module, "]") + 1);
+	else if (*symbol && !isdigit(*symbol))
+		dict = kctf_dict_get(KCTF_VMLINUX_NAME);
+	kfree(symbol);
+	return dict;
+}
+EXPORT_SYMBOL_GPL(kctf_dict_get_for_address);
+
+void kctf_dict_put(struct kctf_dict *dict)
+{
+	might_sleep();
+	if (IS_ERR_OR_NULL(dict))
+		return;
+	kctf_source_unuse(dict);
+	module_put(THIS_MODULE);
+}
+EXPORT_SYMBOL_GPL(kctf_dict_put);
+
+int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
+{
+	struct kctf_source *source = kctf_module_get_source(module);
+	int err;
+
+	if (source == ERR_PTR(-ESTALE)) {
+		seq_puts(seq, "stale\n");
+		return 0;
+	}
+	if (IS_ERR(source))
+		return PTR_ERR(source);
+	err = kctf_source_show_state(source, seq);
+	kctf_source_put(source);
+	return err;
+}
+
+static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
+{
+	return kctf_sources_pages() + kctf_symbols_pages();
+}
+
+static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
+{
+	unsigned long number, freed = 0;
+	struct kctf_module *module;
+
+	if (!mutex_trylock(&registry_lock))
+		return SHRINK_STOP;
+	xa_for_each(&by_number, number, module) {
+		if (freed >= control->nr_to_scan)
+			break;
+		freed += kctf_source_try_reclaim(module->archived);
+		freed += kctf_source_try_reclaim(module->installed);
+		cond_resched();
+	}
+	mutex_unlock(&registry_lock);
+	if (freed < control->nr_to_scan)
+		freed += kctf_symbols_try_reclaim();
+	return freed ?: SHRINK_STOP;
+}
+
+static const struct shrinker shrinker_model = {
+	.count_objects = count_pages,
+	.scan_objects = reclaim_idle,
+	.seeks = DEFAULT_SEEKS,
+};
+
+/* @archive and @vmlinux must outlive the registry. Return: 0, -ENOMEM or -EINTR. */
+int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux)
+{
+	int err = register_module_notifier(&module_notifier);
+	struct module *mod = NULL;
+
+	if (err)
+		return err;
+	while ((mod = kctf_next_loaded_module(mod)))
+		note_symtab(mod);
+	err = add_archive(archive, vmlinux) ?: kctf_registry_rescan();
+	/* An unreadable directory of installed types has been logged, and is no reason to fail. */
+	if (!kctf_is_transient(err)) {
+		shrinker = kctf_shrinker_add(&shrinker_model);
+		err = shrinker ? 0 : -ENOMEM;
+	}
+	if (err)
+		kctf_registry_exit();
+	return err;
+}
+
+void kctf_registry_exit(void)
+{
+	struct kctf_module *module;
+	unsigned long number;
+
+	if (shrinker)
+		kctf_shrinker_remove(shrinker);
+	unregister_module_notifier(&module_notifier);
+	xa_for_each(&by_number, number, module) {
+		kctf_source_put(module->archived);
+		kctf_source_put(module->installed);
+		kfree(module);
+	}
+	xa_destroy(&by_number);
+	kctf_symbols_try_reclaim();
+}

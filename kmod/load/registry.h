@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The modules that have types. A record lives until kctf is unloaded. */
+#ifndef KCTF_REGISTRY_H
+#define KCTF_REGISTRY_H
+
+#include <linux/module.h>
+
+#include "module_types.h"
+
+struct kctf_module {
+	char name[MODULE_NAME_LEN];
+	u32 number;			/* its place in the listing */
+	struct hlist_node node;
+
+	/* Under the registry's lock: */
+	struct kctf_source *archived;
+	struct kctf_source *installed;	/* out of tree */
+	const struct module *loaded;
+	u32 symtab_size;		/* of the last one loaded; read without the lock */
+	bool is_builtin;
+	struct kctf_source *chosen;	/* one of the two, or NULL if neither fits */
+	unsigned long generation;	/* grows whenever that changes */
+
+	u32 last_scan;			/* under the rescan lock */
+};
+
+int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux);
+void kctf_registry_exit(void);
+int kctf_registry_rescan(void);
+
+struct kctf_module *kctf_module_find(const char *name);
+struct kctf_module *kctf_module_at(unsigned long number);
+struct kctf_module *kctf_module_find_or_add(const char *name);
+void kctf_module_install(struct kctf_module *module, struct kctf_source *source);
+bool kctf_module_has_types(const struct kctf_module *module);
+struct kctf_source *kctf_module_get_source(struct kctf_module *module);
+struct kctf_dict *kctf_module_get(struct kctf_module *module);
+int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
+
+#endif /* KCTF_REGISTRY_H */

@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Counts the symbols of a name in the running kernel.
+ *
+ * A module's symbols are in its struct module. For vmlinux's, no search by name is
+ * exported, but sprint_symbol() gives each symbol's size, and so leads to the next.
+ * That walk is slow, so a hash of each name is kept until memory is short. Of several
+ * names for one address, it sees only the first.
+ */
+
+#include <linux/kallsyms.h>
+#include <linux/kobject.h>
+#include <linux/siphash.h>
+#include <linux/sizes.h>
+
+#include "core/types/shared_names.h"
+#include "module_types.h"
+#include "symbols.h"
+
+#define MODULE_KSET	(THIS_MODULE->mkobj.kobj.kset)
+#define FIRST_ROOM	8192
+/* Unless kallsyms has data too, it has nothing between the text and the init text. */
+#define LONGEST_GAP	(IS_ENABLED(CONFIG_KALLSYMS_ALL) ? 0 : SZ_128M)
+
+static DEFINE_MUTEX(vmlinux_lock);
+static struct {
+	u64 *hashes;
+	size_t count;
+	size_t room;
+} vmlinux_names;
+
+struct symbol {
+	unsigned long start;
+	unsigned long size;
+	char name[KSYM_SYMBOL_LEN];
+};
+
+/* Return: NULL for a built-in module. */
+static struct module *module_of(struct kobject *kobj)
+{
+	return container_of(kobj, struct module_kobject, kobj)->mod;
+}
+
+/*
+ * The list of modules is not exported, but that of /sys/module is at hand. A reference
+ * to a kobject keeps it in that list, and its module in memory. Start with NULL, and
+ * go on to the end: each call drops the reference that the one before took.
+ */
+struct module *kctf_next_loaded_module(struct module *previous)
+{
+	struct list_head *node = previous ? &previous->mkobj.kobj.entry : &MODULE_KSET->list;
+	struct module *next = NULL;
+
+	spin_lock(&MODULE_KSET->list_lock);
+	while (!next && (node = node->next) != &MODULE_KSET->list) {
+		struct kobject *kobj = list_entry(node, struct kobject, entry);
+
+		/* One that is not in sysfs yet may fail to get there, and leave the list. */
+		if (module_of(kobj) && kobj->state_in_sysfs && kobject_get_unless_zero(kobj))
+			next = module_of(kobj);
+	}
+	spin_unlock(&MODULE_KSET->list_lock);
+	if (previous)
+		kobject_put(&previous->mkobj.kobj);
+	return next;
+}
+
+u32 kctf_symtab_size(const struct module *mod)
+{
+#ifdef CONFIG_KALLSYMS
+	return mod->core_kallsyms.num_symtab;
+#else
+	return 0;
+#endif
+}
+
+static int count_in_module(const struct module *mod, const char *name)
+{
+	int count = 0;
+#ifdef CONFIG_KALLSYMS
+	const struct mod_kallsyms *symbols = &mod->core_kallsyms;
+	unsigned int i;
+
+	/* A live patch keeps the symbols that it imports too. */
+	for (i = 1; i < symbols->num_symtab; i++)
+		count += symbols->symtab[i].st_shndx != SHN_UNDEF &&
+			 symbols->symtab[i].st_shndx != SHN_LIVEPATCH &&
+			 !strcmp(symbols->strtab + symbols->symtab[i].st_name, name);
+#endif
+	return count;
+}
+
+/* @module is NULL for all of them. */
+static int count_in_modules(const char *module, const char *name)
+{
+	struct module *mod = NULL;
+	int count = 0;
+
+	while ((mod = kctf_next_loaded_module(mod))) {
+		if (!module || !kctf_module_name_cmp(mod->name, module))
+			count += count_in_module(mod, name);
+		cond_resched();
+	}
+	return count;
+}
+
+static u64 hash_name(const char *name)
+{
+	static const siphash_key_t key;
+
+	return siphash(name, strlen(name), &key);
+}
+
+/* Return: false if no symbol of vmlinux covers @address. */
+static bool find_symbol_at(unsigned long address, struct symbol *symbol)
+{
+	unsigned long offset;
+	char *place;
+
+	*symbol->name = '\0';
+	sprint_symbol(symbol->name, address);
+	place = strrchr(symbol->name, '+');
+	if (!place || strchr(place, '[') || sscanf(place, "+%lx/%lx", &offset, &symbol->size) != 2 ||
+	    offset >= symbol->size)
+		return false;
+	*place = '\0';
+	symbol->start = address - offset;
+	return true;
+}
+
+static int add_name(const char *name)
+{
+	if (vmlinux_names.count == vmlinux_names.room) {
+		size_t room = 2 * vmlinux_names.room ?: FIRST_ROOM;
+		u64 *hashes = kctf_alloc(room, sizeof(*hashes));
+
+		if (!hashes)
+			return -ENOMEM;
+		if (vmlinux_names.count)
+			memcpy(hashes, vmlinux_names.hashes, vmlinux_names.count * sizeof(*hashes));
+		kctf_free(vmlinux_names.hashes);
+		vmlinux_names.hashes = hashes;
+		WRITE_ONCE(vmlinux_names.room, room);
+	}
+	vmlinux_names.hashes[vmlinux_names.count++] = hash_name(name);
+	return kctf_pause() ? -EINTR : 0;
+}
+
+/* From one function of vmlinux down to the first symbol, and then up to the last. */
+static int walk_vmlinux(struct symbol *symbol)
+{
+	unsigned long address, end;
+	int err;
+
+	if (!find_symbol_at((unsigned long)sprint_symbol, symbol))
+		return 0;
+	end = symbol->start + symbol->size;
+	do {
+		err = add_name(symbol->name);
+		if (err)
+			return err;
+	} while (find_symbol_at(symbol->start - 1, symbol));
+
+	for (address = end; address - end <= LONGEST_GAP;) {
+		if (!find_symbol_at(address, symbol)) {
+			address = round_down(address, PAGE_SIZE) + PAGE_SIZE;
+			cond_resched();
+			continue;
+		}
+		err = add_name(symbol->name);
+		if (err)
+			return err;
+		end = symbol->start + symbol->size;
+		address = end;
+	}
+	return 0;
+}
+
+static void forget_vmlinux(void)
+{
+	kctf_free(vmlinux_names.hashes);
+	vmlinux_names.hashes = NULL;
+	vmlinux_names.count = 0;
+	WRITE_ONCE(vmlinux_names.room, 0);
+}
+
+static int read_vmlinux(void)
+{
+	struct symbol *symbol = kmalloc(sizeof(*symbol), GFP_KERNEL);
+	int err = symbol ? walk_vmlinux(symbol) : -ENOMEM;
+
+	kfree(symbol);
+	if (err)
+		forget_vmlinux();
+	return err;
+}
+
+static int count_in_vmlinux(const char *name)
+{
+	u64 hash = hash_name(name);
+	int count = 0, err = 0;
+	size_t i;
+
+	if (mutex_lock_killable(&vmlinux_lock))
+		return -EINTR;
+	if (!vmlinux_names.count)
+		err = read_vmlinux();
+	for (i = 0; i < vmlinux_names.count; i++)
+		count += vmlinux_names.hashes[i] == hash;
+	mutex_unlock(&vmlinux_lock);
+	return err ?: count;
+}
+
+int kctf_count_symbols(const char *module, const char *name)
+{
+	int count = 0;
+
+	might_sleep();
+	if (!name || !*name)
+		return -EINVAL;
+	if (!module || !strcmp(module, KCTF_VMLINUX_NAME))
+		count = count_in_vmlinux(name);
+	return count < 0 ? count : count + count_in_modules(module, name);
+}
+EXPORT_SYMBOL_GPL(kctf_count_symbols);
+
+/* Takes what the archive records and, if that may be too little, asks the running kernel. */
+static int count_namesakes(const struct kctf_dict *dict, const char *name, unsigned int classes,
+			   struct kctf_match *match, struct kctf_symbol_counts *counts)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	int count, err = kctf_names_match(dict, &key, classes, match);
+
+	if (err || kctf_recorded_counts(match, counts))
+		return err;
+	name = kctf_match_name(match);
+	counts->in_module = max_t(u32, counts->in_module, count_in_modules(kctf_dict_module(dict), name));
+	if (kctf_match_is_modules_own(match))
+		return 0;
+	count = count_in_vmlinux(name);
+	if (count < 0)
+		return count;
+	counts->in_vmlinux = max_t(u32, counts->in_vmlinux, count);
+	return 0;
+}
+
+int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name)
+{
+	struct kctf_symbol_counts counts;
+	struct kctf_match match;
+	int err;
+
+	might_sleep();
+	if (!name)
+		return -EINVAL;
+	err = count_namesakes(dict, name, KCTF_ANY_SYMBOL, &match, &counts);
+	if (err)
+		return err;
+	return match.count > 1 || kctf_count_sharers(&match, counts) > 1;
+}
+EXPORT_SYMBOL_GPL(kctf_symbol_is_shared);
+
+/* Adds a comment to the definition of a function or variable, if its name is shared. */
+int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name,
+			 unsigned int classes)
+{
+	struct kctf_symbol_counts counts;
+	struct kctf_match match;
+	int err = count_namesakes(dict, name, classes, &match, &counts);
+
+	if (!err)
+		kctf_print_sharers(text, &match, counts);
+	return err;
+}
+
+unsigned long kctf_symbols_pages(void)
+{
+	return READ_ONCE(vmlinux_names.room) * sizeof(u64) / PAGE_SIZE;
+}
+
+/* Return: pages freed. */
+unsigned long kctf_symbols_try_reclaim(void)
+{
+	unsigned long pages;
+
+	/* The holder may be the one that ran short of memory. */
+	if (!mutex_trylock(&vmlinux_lock))
+		return 0;
+	pages = kctf_symbols_pages();
+	forget_vmlinux();
+	mutex_unlock(&vmlinux_lock);
+	return pages;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a kernel image or a module says about itself. */
+#ifndef CTFTOOL_BINARY_H
+#define CTFTOOL_BINARY_H
+
+#include "builder/write/archive_writer.h"
+#include "core/container/elf_file.h"
+
+struct kctf_bytes binary_section(struct kctf_bytes file, const char *name);
+void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id);
+void binary_target(struct kctf_bytes file, struct target *target);
+char *module_info(struct kctf_bytes module, const char *key);
+struct dict_source module_source(struct kctf_bytes module, const struct btf *btf);
+char *module_release(struct kctf_bytes module);
+GBytes *image_read(const char *path);
+char *image_release(struct kctf_bytes image);
+struct kctf_bytes image_btf(struct kctf_bytes image);
+
+#endif /* CTFTOOL_BINARY_H */

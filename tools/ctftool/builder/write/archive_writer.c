@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+
+#include <elf.h>
+
+#include "append.h"
+#include "archive_writer.h"
+#include "input/read_file.h"
+#include "core/dict/dict.h"
+
+#define ALIGNMENT 8
+
+struct archive_writer {
+	const struct origin *origin;
+	const struct btf *vmlinux;
+	struct dict_writer *parent;
+	struct kctf_layer *parent_layer;
+	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
+	GTree *dicts;
+	GTree *notes;
+	bool lacks_symbols;	/* some dict's symbol table was not at hand */
+};
+
+static struct archive_writer *new_empty_writer(const struct origin *origin)
+{
+	struct archive_writer *writer = g_new0(struct archive_writer, 1);
+
+	writer->origin = origin;
+	writer->dicts = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	writer->notes = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	return writer;
+}
+
+/* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
+static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
+		    const struct dict_source *source, struct kctf_layer **layer,
+		    struct kctf_error *error)
+{
+	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
+	g_autoptr(GBytes) notes = dict_writer_notes(types, &source->build_id);
+	struct kctf_archive archive = { .from_ctftool = true };
+	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(notes) };
+	int err = kctf_layer_open(&archive, &entry, writer->parent_layer, layer, error);
+
+	die_if_no_memory(err);
+	if (err)
+		return err;
+	writer->lacks_symbols |= source->btf && !source->symbols;
+	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
+	g_tree_insert(writer->notes, g_strdup(name), g_steal_pointer(&notes));
+	return 0;
+}
+
+static void add_parent(struct archive_writer *writer, const char *name,
+		       const struct dict_source *source)
+{
+	struct kctf_error error;
+
+	writer->vmlinux = source->btf;
+	writer->parent = dict_writer_new(source, NULL);
+	if (add_dict(writer, name, writer->parent, source, &writer->parent_layer, &error))
+		die("the types are unusable: %s", error.text);
+}
+
+/* vmlinux's BTF and @origin must outlive the writer. */
+struct archive_writer *archive_writer_new(const struct dict_source *vmlinux,
+					  const struct origin *origin)
+{
+	struct archive_writer *writer = new_empty_writer(origin);
+
+	add_parent(writer, KCTF_PARENT_NAME, vmlinux);
+	/* All of vmlinux is in the parent, but readers expect this child. */
+	archive_writer_add_builtin(writer, KCTF_VMLINUX_NAME);
+	return writer;
+}
+
+bool archive_writer_has(const struct archive_writer *writer, const char *module)
+{
+	return g_tree_lookup(writer->dicts, module);
+}
+
+/* The BTF need not be split from vmlinux's. The name must be free. */
+int archive_writer_add(struct archive_writer *writer, const char *module,
+		       const struct dict_source *source, struct kctf_error *error)
+{
+	bool is_child = !source->btf || btf__base_btf(source->btf) == writer->vmlinux;
+	struct dict_writer *types = dict_writer_new(source, is_child ? writer->parent : NULL);
+	struct kctf_layer *layer = NULL;
+	int err = add_dict(writer, module, types, source, &layer, error);
+
+	kctf_layer_close(layer);
+	dict_writer_free(types);
+	return err;
+}
+
+/* An empty dict gives the module vmlinux's view. */
+void archive_writer_add_builtin(struct archive_writer *writer, const char *module)
+{
+	struct kctf_error error;
+
+	if (!archive_writer_has(writer, module) &&
+	    archive_writer_add(writer, module, &(struct dict_source) {}, &error))
+		die("%s: %s", module, error.text);
+}
+
+static void append_padding(GByteArray *bytes)
+{
+	static const u8 zeros[ALIGNMENT];
+
+	g_byte_array_append(bytes, zeros, -bytes->len % ALIGNMENT);
+}
+
+static void append_members(GByteArray *archive, GTree *members, const struct target *target)
+{
+	g_autoptr(GByteArray) entries = g_byte_array_new();
+	g_autoptr(GByteArray) bodies = g_byte_array_new();
+	g_autoptr(GByteArray) names = g_byte_array_new();
+	GTreeNode *node;
+	u64 bodies_at;
+
+	for (node = g_tree_node_first(members); node; node = g_tree_node_next(node)) {
+		struct kctf_bytes body = bytes_of(g_tree_node_value(node));
+
+		append_le64(entries, names->len);
+		append_le64(entries, bodies->len);
+		append_string(names, g_tree_node_key(node));
+		append_le64(bodies, sizeof(u64) + body.size);
+		g_byte_array_append(bodies, body.data, body.size);
+		append_padding(bodies);
+	}
+
+	bodies_at = sizeof(struct kctf_archive_header) + entries->len;
+	append_le64(archive, KCTF_ARCHIVE_MAGIC);
+	append_le64(archive, target->elf_class == ELFCLASS64 ? KCTF_MODEL_LP64 : KCTF_MODEL_ILP32);
+	append_le64(archive, g_tree_nnodes(members));
+	append_le64(archive, bodies_at + bodies->len);
+	append_le64(archive, bodies_at);
+	append_array(archive, entries);
+	append_array(archive, bodies);
+	append_array(archive, names);
+}
+
+/* Writes the file and frees the writer. */
+void archive_writer_finish(struct archive_writer *writer, const char *path)
+{
+	const struct origin *origin = writer->origin;
+	g_autoptr(GByteArray) dicts = g_byte_array_new();
+	g_autoptr(GByteArray) notes = g_byte_array_new();
+	const struct section sections[] = {
+		{ ".ctf", dicts },
+		{ KCTF_NOTES_SECTION, notes },
+	};
+
+	append_members(dicts, writer->dicts, &origin->target);
+	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
+	append_le32(notes, KCTF_NOTES_VERSION);
+	append_le32(notes, (origin->has_only_percpu_variables ? KCTF_NOTES_PERCPU_ONLY : 0) |
+			   (writer->lacks_symbols ? 0 : KCTF_NOTES_SYMBOL_COUNTS));
+	g_byte_array_append(notes, (const u8 *)origin->release, sizeof(origin->release));
+	append_members(notes, writer->notes, &origin->target);
+	write_elf(path, &origin->target, sections, ARRAY_SIZE(sections));
+
+	kctf_layer_close(writer->parent_layer);
+	dict_writer_free(writer->parent);
+	g_tree_unref(writer->dicts);
+	g_tree_unref(writer->notes);
+	g_free(writer);
+}
+
+/* Writes one module's types, with all that they refer to, as a file with one dict. */
+void archive_write_module(const char *module, const struct dict_source *source,
+			  const struct origin *origin, const char *path)
+{
+	struct archive_writer *writer = new_empty_writer(origin);
+
+	add_parent(writer, module, source);
+	archive_writer_finish(writer, path);
+}

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* "ctftool complete COMMAND WORD" gives the shell its candidates, a line each. */
+
+#include "report/definitions.h"
+#include "report/paths.h"
+
+/* A name that needs escaping is not offered, so that none reaches the shell. */
+static void offer(const char *before, const char *name, const char *typed)
+{
+	g_autofree char *safe = escaped(name);
+
+	if (*name && g_str_has_prefix(name, typed) && !strcmp(safe, name) && !strpbrk(name, "$ "))
+		printf("%s%s\n", before, name);
+}
+
+static void offer_parts(const struct kctf_dict *dict, const char *word, const char *dot)
+{
+	g_autofree char *before = g_strndup(word, dot + 1 - word);
+	g_autoptr(GPtrArray) names = part_names(dict, word, dot - word);
+	unsigned int i;
+
+	for (i = 0; i < names->len; i++)
+		offer(before, names->pdata[i], dot + 1);
+}
+
+static void offer_names(const struct kctf_dict *dict, const char *word, unsigned int classes)
+{
+	unsigned int class;
+	const char *name;
+	u32 at;
+
+	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+		for (at = 0; classes & BIT(class) && (name = kctf_names_list(dict, class, &at)); at++)
+			offer("", name, word);
+	}
+}
+
+enum exit_status command_complete(const struct invocation *invocation)
+{
+	const char *command = invocation->args[0], *word = invocation->args[1];
+	const char *dot = strrchr(word, '.');
+	struct source source;
+	enum exit_status status = source_open(&source, &invocation->options);
+	u32 i;
+
+	if (status)
+		return status;
+	if (!strcmp(command, "module")) {
+		for (i = 0; i < source.file->archive.nr_entries; i++)
+			offer("", source.file->archive.entries[i].name, word);
+	} else if (dot) {
+		offer_parts(&source.dict, word, dot);
+	} else if (!strcmp(command, "value")) {
+		offer_names(&source.dict, word, BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
+	} else {
+		offer_names(&source.dict, word, strstr("show find header list", command) ?
+			    ANY_CLASS : KCTF_ANY_TYPE);
+	}
+	source_close(&source);
+	return EXIT_ANSWERED;
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* ctftool info: the container, and the dialect and size of each dict. */
+
+#include "input/read_file.h"
+#include "report/each_dict.h"
+
+static void set_build_id(json_object *object, const struct kctf_entry *entry)
+{
+	const struct kctf_build_id *id = kctf_entry_build_id(entry);
+	char text[KCTF_BUILD_ID_TEXT_SIZE];
+
+	if (id->size)
+		json_set_string(object, "build_id", kctf_build_id_text(id, text));
+}
+
+static void describe_file(json_object *file, const struct input *input)
+{
+	const struct kctf_archive *archive = &input->archive;
+	g_autofree char *path = escaped_path(input->path);
+	g_autofree char *release = escaped_path(archive->release);
+	g_autofree char *container =
+		g_strconcat(archive->is_archive ? "archive" : "dict",
+			    kctf_elf_matches(bytes_of(input->contents)) ? " in an ELF file" : "", NULL);
+
+	json_set_string(file, "file", path);
+	json_set_string(file, "container", container);
+	json_set_number(file, "size", g_bytes_get_size(input->contents));
+	if (*release)
+		json_set_string(file, "release", release);
+	set_build_id(file, archive->parent);
+}
+
+static void print_file(json_object *file)
+{
+	json_object_object_foreach(file, key, value)
+		printf("%s: %s\n", key, json_object_get_string(value));
+	printf("\n%-24s %-16s %-6s %8s %8s %9s %9s\n", "dict", "dialect", "role", "types", "symbols",
+	       "stored", "decoded");
+}
+
+static enum exit_status describe(json_object *dict, const struct source *source,
+				 const struct kctf_entry *entry)
+{
+	const struct kctf_layer *layer = source->dict.layers[own_place(&source->dict)];
+
+	json_set_string(dict, "dialect", layer->dialect);
+	json_set_string(dict, "role", layer->is_child ? "child" : "parent");
+	json_set_number(dict, "pointer_size", layer->pointer_size);
+	json_set_number(dict, "types", layer->nr_types);
+	json_set_number(dict, "symbols", layer->nr_symbols);
+	json_set_number(dict, "stored_size", entry->dict.size);
+	json_set_number(dict, "decoded_size", layer->nr_type_words * sizeof(u32) + layer->strings_size +
+			layer->nr_symbols * sizeof(*layer->symbols));
+	set_build_id(dict, entry);
+	return EXIT_ANSWERED;
+}
+
+static void print(json_object *dict)
+{
+	printf("%-24s %-16s %-6s %8s %8s %9s %9s\n", json_text(dict, "name"),
+	       json_text(dict, "dialect"), json_text(dict, "role"), json_text(dict, "types"),
+	       json_text(dict, "symbols"), json_text(dict, "stored_size"),
+	       json_text(dict, "decoded_size"));
+}
+
+enum exit_status command_info(const struct invocation *invocation)
+{
+	return inspect_dicts(&invocation->options,
+			     &(struct inspector) { describe_file, print_file, describe, print });
+}

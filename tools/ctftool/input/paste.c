@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Rewrites pasted text into the grammar that ctffs has. A rule applies only to text that
+ * the grammar would refuse, so a query that was valid keeps its meaning.
+ */
+
+#include "paste.h"
+#include "core/container/archive.h"
+#include "core/query/query.h"
+
+#define NAME		"[A-Za-z_$][\\w$]*"
+#define SYMBOL		"[A-Za-z_$\\x80-\\xff][\\w$.\\x80-\\xff]*"
+#define HEX		"0x[[:xdigit:]]+"
+#define TYPE_WORD	"(?:struct|union|enum|const|volatile|restrict)\\b"
+/* "[xfs]", or with a build ID after the name; not a subscript. */
+#define IN_MODULE	"\\s+\\[(?!0x|\\d+\\])([\\w-]+)[^]]*\\]"
+
+static GRegex *compile(const char *pattern)
+{
+	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+
+	if (!regex)
+		die_of_no_memory();
+	return regex;
+}
+
+/* Return: the first match and then its groups, as many as matched; or NULL. */
+static char **match(const char *text, const char *pattern)
+{
+	g_autoptr(GRegex) regex = compile(pattern);
+	g_autoptr(GMatchInfo) found = NULL;
+
+	return g_regex_match(regex, text, 0, &found) ? g_match_info_fetch_all(found) : NULL;
+}
+
+/* Takes over @text, and strips the spaces around it. */
+static void set_query(struct pasted *pasted, char *text)
+{
+	g_free(pasted->query);
+	pasted->query = g_strstrip(text);
+}
+
+/* Return: whether the query changed. */
+static bool rewrite(struct pasted *pasted, const char *pattern, const char *replacement)
+{
+	g_autoptr(GRegex) regex = compile(pattern);
+	char *text = g_regex_replace(regex, pasted->query, -1, 0, replacement, 0, NULL);
+	bool has_changed = text && strcmp(text, pasted->query);
+
+	if (text)
+		set_query(pasted, text);
+	return has_changed;
+}
+
+/* What web pages, mail and chat add: odd spaces, invisible marks, and quotes of any sort. */
+static void drop_typography(struct pasted *pasted)
+{
+	rewrite(pasted, "\\xc2\\xa0|\\xe2\\x80[\\x80-\\x8a\\xaf]|\\xe3\\x80\\x80", " ");
+	rewrite(pasted, "\\xe2\\x80[\\x8b-\\x8f]|\\xef\\xbb\\xbf", "");
+	rewrite(pasted, "\\xe2\\x80[\\x98\\x99\\x9c\\x9d]", "'");
+	rewrite(pasted, "^([`'\"]+)(.*)\\1$", "\\2");
+}
+
+/* "MODULE:NAME", with the module before or after a tag. "0010:" is a segment in an oops. */
+static void take_module(struct pasted *pasted)
+{
+	g_auto(GStrv) parts = match(pasted->query, "^((?:" TYPE_WORD "\\s+)*)(?!\\d{4}:|e0[23][0-9b]:)([\\w-]+):(" NAME ".*)");
+
+	if (!parts)
+		return;
+	pasted->module = g_strdup(parts[2]);
+	set_query(pasted, g_strconcat(parts[1], parts[3], NULL));
+}
+
+/* Finds "symbol+0x1c/0x80 [module]" in a line of the log, or takes a line of /proc/kallsyms. */
+static bool take_frame(struct pasted *pasted)
+{
+	static const char frame[] = "(" SYMBOL ")\\+" HEX "(?:/" HEX ")?(?:" IN_MODULE ")?";
+	g_auto(GStrv) parts = match(pasted->query, frame);
+	g_auto(GStrv) second = parts ? match(strstr(pasted->query, parts[0]) + strlen(parts[0]), frame) :
+				       NULL;
+
+	if (second)
+		die("that has several frames, %s and %s among them; give one at a time", parts[1],
+		    second[1]);
+	pasted->is_frame = parts;
+	if (!parts)
+		parts = match(pasted->query, "^(?|[[:xdigit:]]{8,} [A-Za-z] (" SYMBOL ")(?:" IN_MODULE ")?|(" SYMBOL ")" IN_MODULE ")$");
+	if (!parts)
+		return false;
+	if (parts[2] && *parts[2]) {
+		g_free(pasted->module);
+		pasted->module = g_strdup(parts[2]);
+	}
+	pasted->is_function = pasted->is_frame;
+	set_query(pasted, g_strdup(parts[1]));
+	return true;
+}
+
+/* Comments, punctuation at the end, and words that say nothing of the type. */
+static bool drop_c_trimmings(struct pasted *pasted)
+{
+	rewrite(pasted, "/\\*.*?\\*/|//.*", " ");
+	rewrite(pasted, "\\b(?:static|extern|inline|__user|__rcu|__iomem|__percpu)\\s+(?=[\\w*])", "");
+	return rewrite(pasted, "\\s*[;,{][;\\s]*$", "");
+}
+
+static bool starts_with_type(const char *text)
+{
+	struct kctf_specifier specifier;
+	struct kctf_scan scan;
+
+	return !kctf_scan_start(&scan, text) && !kctf_parse_specifier(&scan, &specifier);
+}
+
+/* "struct inode *inode" gives its type. Without a star, only a semicolon shows a declaration. */
+static void drop_declared_name(struct pasted *pasted, bool was_statement)
+{
+	g_auto(GStrv) parts = match(pasted->query, "^([^=.(\\[]*[\\s*])(" NAME ")\\s*((?:\\[[^]]*\\])*)\\s*(?:=.*)?$");
+
+	if (parts && (was_statement || strchr(parts[1], '*')) && starts_with_type(parts[1]) &&
+	    kctf_name_is_plain(parts[2]))
+		set_query(pasted, g_strconcat(parts[1], parts[3], NULL));
+}
+
+/* A name, for show and its like: the function of a call or a prototype, or a declaration's type. */
+static void clean_name(struct pasted *pasted)
+{
+	bool was_statement;
+
+	if (take_frame(pasted))
+		return;
+	was_statement = drop_c_trimmings(pasted);
+	pasted->is_function = rewrite(pasted, "^(?:[^(]*[\\s*])?(" SYMBOL ")\\s*\\((?!\\s*\\*).*\\)$", "\\1");
+	drop_declared_name(pasted, was_statement);
+	rewrite(pasted, was_statement ? "^([^.*\\[]+)[*\\[][^.]*$" : "^([^.*\\[]+)\\*[\\s*]*$", "\\1");
+}
+
+/* "sizeof(TYPE)", "offsetof(TYPE, MEMBER)" and "offsetof TYPE MEMBER". */
+static void clean_place(struct pasted *pasted, const char *command)
+{
+	g_autofree char *call = g_strdup_printf("^(?:%s)?\\s*\\((.*)\\)$", command);
+	bool was_statement = drop_c_trimmings(pasted);
+
+	rewrite(pasted, call, "\\1");
+	if (!pasted->module)
+		take_module(pasted);
+	rewrite(pasted, "^([^,.]+?)\\s*,\\s*", "\\1.");
+	if (!strcmp(command, "sizeof"))
+		drop_declared_name(pasted, was_statement);
+	else
+		rewrite(pasted, "^((?:" TYPE_WORD "\\s+)*+" NAME ")\\s+(?!" TYPE_WORD ")(?=" NAME ")", "\\1.");
+}
+
+/*
+ * An oops gives numbers in hex, padded with zeros and with no 0x. A digit from a to f shows
+ * that. Without one the number is decimal, as it is everywhere else.
+ */
+static void clean_number(struct pasted *pasted, const char *pattern)
+{
+	g_auto(GStrv) parts = match(pasted->query, pattern);
+	const char *digits = parts ? parts[2] + strspn(parts[2], "0") : "";
+
+	if (strpbrk(digits, "abcdefABCDEF"))
+		set_query(pasted, g_strconcat(parts[1], "0x", parts[2], NULL));
+	else if (strlen(digits) > 1 && digits != parts[2])
+		complain("warning: %s is read as decimal, but it looks like hex from an oops; if it is, write 0x%s",
+			 parts[2], digits);
+}
+
+static bool is_one_of(const char *command, const char *commands)
+{
+	g_auto(GStrv) names = g_strsplit(commands, " ", -1);
+
+	return g_strv_contains((const char *const *)names, command);
+}
+
+static void clean(struct pasted *pasted, const char *command)
+{
+	drop_typography(pasted);
+	take_module(pasted);
+	if (is_one_of(command, "sizeof offsetof bits")) {
+		clean_place(pasted, command);
+	} else if (!strcmp(command, "at")) {
+		rewrite(pasted, "^([^+]*[\\w*\\]])\\s+(" HEX "|\\d[[:xdigit:]]*)$", "\\1+\\2");
+		clean_number(pasted, "^(.*\\+\\s*)([[:xdigit:]]+)$");
+	} else if (!strcmp(command, "value")) {
+		drop_c_trimmings(pasted);
+		clean_number(pasted, "^(|.*[ =.]-?)(\\d[[:xdigit:]]*|[[:xdigit:]]{16})$");
+	} else {
+		clean_name(pasted);
+	}
+	/* People write the first step as they would on a pointer to the type. */
+	rewrite(pasted, "^([^.\\[]*?)\\s*->\\s*", "\\1.");
+}
+
+/* Joins @words, so that "sizeof struct page" needs no quotes. */
+void paste_read(struct pasted *pasted, const struct invocation *invocation, char **words)
+{
+	static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.";
+	const char *module = invocation->options.module;
+
+	*pasted = (struct pasted) { g_strjoinv(" ", words), .options = invocation->options };
+	if (pasted->query[strspn(pasted->query, plain)] || !strcmp(invocation->command, "value"))
+		clean(pasted, invocation->command);
+	if (pasted->module && module && kctf_module_name_cmp(pasted->module, module))
+		die("the query names module %s, but -m names %s", pasted->module, module);
+	pasted->options.pasted_module = pasted->module;
+}
+
+void paste_free(struct pasted *pasted)
+{
+	g_free(pasted->query);
+	g_free(pasted->module);
+}
+
+/* Return: the name in "[xfs]" or "/lib/modules/RELEASE/xfs.ko.xz"; or else a copy of @text. */
+char *paste_module(const char *text)
+{
+	g_auto(GStrv) parts = match(text, "^(?|\\[([\\w-]+)\\]|(?:.*/)?([\\w-]+)\\.ko(?:\\.(?:xz|zst|gz))?)$");
+
+	return g_strdup(parts ? parts[1] : text);
+}

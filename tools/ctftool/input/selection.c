@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Chooses the file and dict to answer from, as kctf.ko would. */
+
+#include <unistd.h>
+
+#include "read_file.h"
+#include "live.h"
+#include "running.h"
+#include "core/container/module_choice.h"
+#include "core/types/lookup.h"
+
+static struct input *open_path(const char *path)
+{
+	g_autoptr(GBytes) contents = file_unpack(path);
+	struct kctf_error error;
+	struct input *file;
+	int err;
+
+	file = input_open(path, contents, &err, &error);
+	if (!file)
+		die("%s: %s", path, error.text);
+	return file;
+}
+
+static struct input *open_running_kernel(void)
+{
+	g_autofree char *installed = modules_path(running_release(), ARCHIVE_IN_MODULES);
+	struct kctf_build_id running;
+	struct kctf_error error;
+	struct input *file;
+
+	if (!access(KCTF_SYSFS "/archive", F_OK))
+		return open_path(KCTF_SYSFS "/archive");
+	if (access(installed, F_OK))
+		die("kctf is not loaded and there is no %s; make it with ctftool build, or name a file with -f",
+		    installed);
+	if (!g_file_test(installed, G_FILE_TEST_IS_REGULAR))
+		die("%s: not a regular file", installed);
+	file = open_path(installed);
+	running_build_id(&running);
+	if (kctf_archive_check_kernel(&file->archive, running_release(), &running, &error))
+		die("%s: %s; make it again with ctftool build", installed, error.text);
+	return file;
+}
+
+static const struct kctf_entry *default_entry(const struct input *file)
+{
+	return file->archive.vmlinux ?: file->archive.parent;
+}
+
+/* ld names children after source paths, and may use one twice; NAME#2 is the second. */
+static const struct kctf_entry *find_entry(const struct kctf_archive *archive, const char *name)
+{
+	u32 i, namesakes = 0;
+
+	for (i = 0; i < archive->nr_entries; i++) {
+		const struct kctf_entry *entry = &archive->entries[i];
+		g_autofree char *numbered = NULL;
+
+		if (!g_str_has_prefix(name, entry->name))
+			continue;
+		namesakes = i && !strcmp(entry[-1].name, entry->name) ? namesakes + 1 : 1;
+		numbered = g_strdup_printf("%s#%u", entry->name, namesakes);
+		if (!strcmp(name, entry->name) || !strcmp(name, numbered))
+			return entry;
+	}
+	return kctf_archive_find(archive, name);
+}
+
+/* Whether kctf.ko would take the name for a module's, and choose its types. */
+static bool is_live_module(const struct source *source, const struct kctf_archive *archive,
+			   const char *name)
+{
+	const struct kctf_entry *entry = kctf_archive_find(archive, name);
+
+	return source->is_live && kctf_can_name_module(name) && strcmp(name, KCTF_VMLINUX_NAME) &&
+	       !(entry && entry == archive->parent);
+}
+
+/* Installed types replace the source's file. */
+static int choose_entry(struct source *source, const char *module, struct kctf_error *error)
+{
+	struct live_types types;
+	int err;
+
+	if (!module || !strcmp(module, KCTF_VMLINUX_NAME)) {
+		source->entry = default_entry(source->file);
+		return 0;
+	}
+	if (!is_live_module(source, &source->file->archive, module)) {
+		source->entry = find_entry(&source->file->archive, module);
+		return source->entry ? 0 : kctf_fail(error, -ENOENT, "no such module in %s",
+						     source->file->path);
+	}
+
+	err = live_choose(source->file, module, &types, error);
+	source->entry = types.archived;
+	if (types.installed) {
+		live_warn_if_unscanned(types.installed);
+		types.installed->parent_file = source->file;
+		source->file = types.installed;
+		source->entry = source->file->archive.entries;
+	}
+	return err;
+}
+
+static void set_array_order(struct input *file, const char *order)
+{
+	if (strcmp(order, "c") && strcmp(order, "reversed"))
+		die("--array-order is c or reversed, not %s", order);
+	for (; file; file = file->parent_file) {
+		if (!file->archive.from_ctftool)
+			file->archive.array_order = *order == 'c' ? KCTF_ARRAYS_IN_ORDER :
+								    KCTF_ARRAYS_REVERSED;
+	}
+}
+
+/* A file of one dict, such as a .ko, does not say which module it describes. */
+static bool has_named_dicts(const struct kctf_archive *archive)
+{
+	return archive->nr_entries > 1 || kctf_can_name_module(archive->entries->name);
+}
+
+/* Opens no dict. Return: EXIT_ANSWERED, or the status if the module has no usable types. */
+enum exit_status source_choose(struct source *source, const struct options *options)
+{
+	struct kctf_error error;
+	int err;
+
+	source->is_live = !options->file;
+	source->file = source->is_live ? open_running_kernel() : open_path(options->file);
+	if (options->parent)
+		source->file->parent_file = open_path(options->parent);
+
+	source->module = options->module;
+	if (options->pasted_module && (source->is_live || has_named_dicts(&source->file->archive)))
+		source->module = options->pasted_module;
+	err = choose_entry(source, source->module, &error);
+	if (err) {
+		complain("%s: %s", source->module, error.text);
+		source_close(source);
+		return err == -EBADMSG ? EXIT_TROUBLE : EXIT_NO_ANSWER;
+	}
+	if (options->array_order)
+		set_array_order(source->file, options->array_order);
+	return EXIT_ANSWERED;
+}
+
+/* As source_choose(), and then opens the view. */
+enum exit_status source_open(struct source *source, const struct options *options)
+{
+	enum exit_status status = source_choose(source, options);
+	struct kctf_error error;
+
+	if (status)
+		return status;
+	if (!source->entry)
+		die("%s has no parent dict; choose one of its dicts with -m", source->file->path);
+	if (input_view(source->file, source->entry, &source->dict, &error))
+		die("%s: %s", source->file->path, error.text);
+	return EXIT_ANSWERED;
+}
+
+/* A view that finds names in its own layer alone. */
+static void visit_own(struct input *file, const struct kctf_entry *entry, const char *module,
+		      own_dict_fn *visit, void *data)
+{
+	struct kctf_error error;
+	struct kctf_dict dict;
+
+	if (input_view(file, entry, &dict, &error)) {
+		complain("warning: %s: %s", file->path, error.text);
+		return;
+	}
+	dict.nearest[0] = own_place(&dict);
+	dict.nr_layers = 1;
+	visit(module, &dict, data);
+}
+
+/* Stale types are left out. With @only_installed, so are the archive's. */
+static void visit_live(struct input *archive, const char *module, bool only_installed,
+		       own_dict_fn *visit, void *data)
+{
+	struct live_types types;
+	struct kctf_error error;
+	int err = live_choose(archive, module, &types, &error);
+
+	if (err == -EBADMSG)
+		complain("warning: %s: %s", module, error.text);
+	else if (types.installed)
+		visit_own(types.installed, types.installed->archive.entries, module, visit, data);
+	else if (!err && !only_installed)
+		visit_own(archive, types.archived, module, visit, data);
+	input_close(types.installed);
+}
+
+/* Visits what each module itself defines. */
+void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data)
+{
+	struct input *file = source->is_live ? source->file->parent_file ?: source->file :
+					       source->file;
+	g_autoptr(GTree) others = source->is_live ? live_installed_modules() : NULL;
+	const struct kctf_archive *archive = &file->archive;
+	GTreeNode *node;
+	u32 i;
+
+	if (archive->parent)
+		visit_own(file, archive->parent,
+			  archive->vmlinux ? KCTF_VMLINUX_NAME : archive->parent->name, visit, data);
+	for (i = 0; i < archive->nr_entries; i++) {
+		const struct kctf_entry *entry = &archive->entries[i];
+
+		if (is_live_module(source, archive, entry->name))
+			visit_live(file, entry->name, false, visit, data);
+		else if (entry != archive->parent)
+			visit_own(file, entry, entry->name, visit, data);
+	}
+	for (node = others ? g_tree_node_first(others) : NULL; node; node = g_tree_node_next(node)) {
+		const char *module = g_tree_node_key(node);
+
+		if (!kctf_archive_find(archive, module) && is_live_module(source, archive, module))
+			visit_live(file, module, true, visit, data);
+	}
+}
+
+/*
+ * ld can leave "extern int a[];" in the parent, and the definition in a child. If the
+ * user chose no dict and one child defines the variable, this moves to that child's view.
+ */
+void source_follow_declaration(struct source *source, const char *name)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	const struct kctf_entry *definer = NULL;
+	struct kctf_match declared, other;
+	struct kctf_error error;
+	struct kctf_dict view;
+	u32 i;
+
+	if (source->module || source->file->archive.vmlinux ||
+	    kctf_names_match(&source->dict, &key, BIT(KCTF_CLASS_VARIABLE), &declared) ||
+	    !kctf_match_is_declaration(&declared))
+		return;
+	for (i = 0; i < source->file->archive.nr_entries; i++) {
+		const struct kctf_entry *entry = &source->file->archive.entries[i];
+
+		if (input_view(source->file, entry, &view, &error) ||
+		    kctf_names_match(&view, &key, BIT(KCTF_CLASS_VARIABLE), &other) ||
+		    !kctf_match_defines(&other, declared))
+			continue;
+		if (definer) {
+			complain("warning: this is a declaration of %s, which several dicts define; see ctftool find",
+				 name);
+			return;
+		}
+		definer = entry;
+	}
+	if (definer && !input_view(source->file, definer, &source->dict, &error))
+		source->entry = definer;
+}
+
+void source_close(struct source *source)
+{
+	input_close(g_steal_pointer(&source->file));
+}

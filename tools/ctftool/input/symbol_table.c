@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Counts the names in an ELF symbol table, or in the running kernel's. */
+
+#include "read_file.h"
+#include "symbol_table.h"
+#include "core/container/archive.h"
+#include "core/format/ctf_v3.h"
+
+#define KALLSYMS	"/proc/kallsyms"
+/* A name's value in the hash table is its count, with this bit if one of them is code. */
+#define IS_CODE		0x80000000U
+
+struct symbol_table {
+	GHashTable *counts;
+	GStringChunk *names;
+};
+
+struct symbol_table *symbol_table_new(void)
+{
+	struct symbol_table *table = g_new(struct symbol_table, 1);
+
+	table->counts = g_hash_table_new(g_str_hash, g_str_equal);
+	table->names = g_string_chunk_new(KCTF_MAX_NAME);
+	return table;
+}
+
+void symbol_table_free(struct symbol_table *table)
+{
+	if (!table)
+		return;
+	g_hash_table_unref(table->counts);
+	g_string_chunk_free(table->names);
+	g_free(table);
+}
+
+static u32 value_of(const struct symbol_table *table, const char *name)
+{
+	return table ? GPOINTER_TO_UINT(g_hash_table_lookup(table->counts, name)) : 0;
+}
+
+void symbol_table_add(struct symbol_table *table, const char *name, bool is_code)
+{
+	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0);
+
+	g_hash_table_insert(table->counts, g_string_chunk_insert(table->names, name),
+			    GUINT_TO_POINTER(value));
+}
+
+/* @table may be NULL, here and below. */
+u32 symbol_table_count(const struct symbol_table *table, const char *name)
+{
+	return value_of(table, name) & ~IS_CODE;
+}
+
+bool symbol_table_is_code(const struct symbol_table *table, const char *name)
+{
+	return value_of(table, name) & IS_CODE;
+}
+
+/* Return: the names in no order, and then NULL; for g_free(). */
+const char **symbol_table_names(const struct symbol_table *table)
+{
+	return table ? (const char **)g_hash_table_get_keys_as_array(table->counts, NULL) :
+		       g_new0(const char *, 1);
+}
+
+struct symbol_table *symbol_table_of_elf(struct kctf_bytes file)
+{
+	struct kctf_elf_symbols symbols;
+	struct kctf_elf_symbol symbol;
+	struct symbol_table *table;
+	struct kctf_error error;
+	struct kctf_elf elf;
+	size_t i;
+
+	if (!kctf_elf_matches(file) || kctf_elf_open(&elf, file, &error))
+		return NULL;
+	kctf_elf_symbols(&elf, false, &symbols);
+	if (!symbols.table.size)
+		return NULL;
+	table = symbol_table_new();
+	for (i = 0; kctf_elf_symbol(&symbols, i, &symbol); i++) {
+		if (symbol.name && symbol.is_defined && (symbol.is_function || symbol.is_object))
+			symbol_table_add(table, symbol.name, symbol.is_function);
+	}
+	return table;
+}
+
+/* Each line is "ADDRESS TYPE NAME", and for a module's symbol, a tab and "[MODULE]". */
+struct symbol_table *symbol_table_of_running(const char *module)
+{
+	struct kctf_error error;
+	g_autoptr(GBytes) contents = file_try_read_found(KALLSYMS, &error);
+	g_autofree char *text = contents ? text_of(contents) : NULL;
+	struct symbol_table *table = contents ? symbol_table_new() : NULL;
+	char *rest = text, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		const char *type, *name;
+
+		strsep(&line, " ");
+		type = strsep(&line, " ");
+		name = strsep(&line, "\t");
+		strsep(&line, "[");
+		/* A live patch lists the symbols that it imports too. */
+		if (name && *type != 'U' &&
+		    !kctf_module_name_cmp(strsep(&line, "]") ?: KCTF_VMLINUX_NAME, module))
+			symbol_table_add(table, name, strchr("tTW", *type));
+	}
+	return table;
+}

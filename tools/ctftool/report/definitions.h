@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Named things, for the commands that list or describe them. */
+#ifndef CTFTOOL_DEFINITIONS_H
+#define CTFTOOL_DEFINITIONS_H
+
+#include "output.h"
+#include "core/types/lookup.h"
+
+#define ANY_CLASS (BIT(KCTF_CLASS_ENUMERATOR + 1) - 1)
+
+extern const char *const class_names[KCTF_CLASS_ENUMERATOR + 1];
+
+/* These give arrays of struct kctf_match, each at one definition. */
+GArray *definitions_in(const struct kctf_dict *dict, unsigned int classes);
+GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsigned int classes);
+
+#define for_each_definition(match, array) \
+	for (match = (void *)(array)->data; match < (struct kctf_match *)(array)->data + (array)->len; \
+	     match++)
+
+char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classes);
+
+char *definition_label(const struct kctf_match *match);
+struct kctf_type definition_type(const struct kctf_match *match);
+char *definition_summary(const struct kctf_match *match);
+void member_to_json(json_object *object, const struct kctf_member *member);
+void definition_to_json(json_object *object, const struct kctf_match *match, bool in_full);
+
+#endif /* CTFTOOL_DEFINITIONS_H */

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Tells the user why a question has no answer, and what to ask instead. */
+
+#include "definitions.h"
+#include "explain.h"
+#include "input/symbol_counts.h"
+#include "paths.h"
+#include "core/query/query.h"
+#include "core/types/type.h"
+
+#define MAX_SUGGESTIONS	5
+#define MAX_MODULES	8
+#define MAX_COMPARED	128
+#define ONLY_PERCPU	"these types come from BTF, which has per-CPU variables but no ordinary globals"
+
+struct suggestions {
+	const char *name;
+	unsigned int distance;	/* of those in hand; at first, the most that is near */
+	GPtrArray *names;
+};
+
+struct search {
+	const char *name;
+	unsigned int classes;
+	GPtrArray *modules;
+};
+
+/* Insertions, deletions, changes and swaps; a change of case is free. */
+static unsigned int edit_distance(const char *a, const char *b)
+{
+	static u8 cost[MAX_COMPARED + 1][MAX_COMPARED + 1];
+	size_t rows = strlen(a), columns = strlen(b), i, j;
+
+	for (i = 0; i <= rows; i++) {
+		for (j = 0; j <= columns; j++) {
+			int best = i + j;
+
+			if (i && j) {
+				best = cost[i - 1][j - 1] + !!g_ascii_strncasecmp(&a[i - 1], &b[j - 1], 1);
+				best = min(best, min(cost[i - 1][j], cost[i][j - 1]) + 1);
+			}
+			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+				best = min(best, cost[i - 2][j - 2] + 1);
+			cost[i][j] = best;
+		}
+	}
+	return cost[rows][columns];
+}
+
+static struct suggestions start_suggestions(const char *name)
+{
+	return (struct suggestions) {
+		name, strlen(name) < 5 ? 1 : 2, g_ptr_array_new_with_free_func(g_free)
+	};
+}
+
+static void consider(struct suggestions *suggestions, const char *candidate)
+{
+	size_t wanted = strlen(suggestions->name), len = strlen(candidate);
+	unsigned int distance;
+
+	if (!len || max(wanted, len) > MAX_COMPARED ||
+	    max(wanted, len) - min(wanted, len) > suggestions->distance ||
+	    g_ptr_array_find_with_equal_func(suggestions->names, candidate, g_str_equal, NULL))
+		return;
+	distance = edit_distance(suggestions->name, candidate);
+	if (distance < suggestions->distance)
+		g_ptr_array_set_size(suggestions->names, 0);
+	if (distance <= suggestions->distance) {
+		suggestions->distance = distance;
+		g_ptr_array_add(suggestions->names, g_strdup(candidate));
+	}
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Frees @names. Return: the first few, joined; NULL if there are none. */
+static char *some_of(GPtrArray *names, unsigned int limit)
+{
+	GString *text = g_string_new(NULL);
+	unsigned int i;
+
+	g_ptr_array_sort(names, compare_strings);
+	for (i = 0; i < min(names->len, limit); i++)
+		g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+	if (names->len > limit)
+		g_string_append_printf(text, " and %u more", names->len - limit);
+	g_ptr_array_unref(names);
+	return g_string_free(text, !i);
+}
+
+static void finish_suggestions(struct suggestions *suggestions)
+{
+	g_autofree char *names = some_of(suggestions->names, MAX_SUGGESTIONS);
+
+	if (names)
+		complain("did you mean %s?", names);
+}
+
+static void note_module(const char *module, const struct kctf_dict *dict, void *data)
+{
+	struct search *search = data;
+	g_autoptr(GArray) found = definitions_named(dict, search->name, search->classes);
+
+	if (found->len)
+		g_ptr_array_add(search->modules, g_strdup(module));
+}
+
+static bool name_other_modules(const struct source *source, const char *name, unsigned int classes)
+{
+	struct search search = { name, classes, g_ptr_array_new_with_free_func(g_free) };
+	g_autofree char *modules = NULL;
+
+	source_visit_modules(source, note_module, &search);
+	modules = some_of(search.modules, MAX_MODULES);
+	if (modules)
+		complain("%s is defined in %s; choose one with -m", name, modules);
+	return modules;
+}
+
+/* Return: whether a symbol table has the name, which settles why the types do not. */
+static bool explain_symbol(const struct source *source, const char *name, bool *has_table)
+{
+	const char *module = source->module ?: KCTF_VMLINUX_NAME;
+	struct symbol_table *table = symbols_at_hand(source, module);
+	bool is_symbol, is_code;
+
+	if (!symbol_table_count(table, name) && strcmp(module, KCTF_VMLINUX_NAME)) {
+		symbol_table_free(table);
+		table = symbols_at_hand(source, KCTF_VMLINUX_NAME);
+	}
+	*has_table = table;
+	is_symbol = symbol_table_count(table, name);
+	is_code = symbol_table_is_code(table, name);
+	symbol_table_free(table);
+	if (is_symbol && !is_code && source->file->archive.has_only_percpu_variables)
+		complain("%s is a variable, but " ONLY_PERCPU, name);
+	else if (is_symbol)
+		complain("%s is a %s, but the types do not describe it", name, is_code ? "function" : "variable");
+	return is_symbol;
+}
+
+static bool name_holders(const struct kctf_dict *dict, const char *name)
+{
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *examples = NULL;
+	struct kctf_iter iter = {};
+	struct kctf_member member;
+	struct kctf_type type;
+
+	while (kctf_next_type(dict, &iter, &type)) {
+		if (kctf_name_is_plain(name) && !kctf_find_member(type, name, &member))
+			g_ptr_array_add(paths, g_strdup_printf("%s.%s", kctf_type_name(type), name));
+	}
+	examples = some_of(paths, MAX_SUGGESTIONS);
+	if (examples)
+		complain("there are members of that name: %s", examples);
+	return examples;
+}
+
+/* Says what else the name may be. Return: whether that is certain. */
+static bool explain_absence(const struct source *source, const char *name, unsigned int classes)
+{
+	bool is_from_btf = source->file->archive.has_only_percpu_variables, has_table = false;
+	/* In a query, a variable may stand for its type. */
+	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
+	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), is_member;
+
+	if (may_be_symbol && explain_symbol(source, name, &has_table))
+		return true;
+	if (is_upper_case && classes & BIT(KCTF_CLASS_ENUMERATOR) && !is_from_btf)
+		complain("it may be an enumerator above 2^31 - 1, which GCC leaves out of CTF");
+	if (is_upper_case && (may_be_symbol || classes & BIT(KCTF_CLASS_ENUMERATOR)))
+		complain("it may be a macro, and types do not describe macros");
+	if (is_upper_case || !may_be_symbol)
+		return false;
+	is_member = name_holders(&source->dict, name);
+	if (is_from_btf && !has_table)
+		complain(is_member ? "a global of that name would not be known: BTF has only per-CPU variables" :
+			 "if it is a variable: " ONLY_PERCPU);
+	return false;
+}
+
+static void suggest_names(const struct source *source, const char *name, unsigned int classes)
+{
+	g_autoptr(GArray) others = definitions_named(&source->dict, name, ANY_CLASS & ~classes);
+	struct suggestions suggestions;
+	const char *candidate;
+	unsigned int class;
+	u32 at;
+
+	if (name_other_modules(source, name, classes))
+		return;
+	if (others->len) {
+		complain("there is a %s of that name; see ctftool show %s",
+			 class_names[g_array_index(others, struct kctf_match, 0).slot->class], name);
+		return;
+	}
+	if (explain_absence(source, name, classes))
+		return;
+
+	suggestions = start_suggestions(name);
+	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+		for (at = 0; classes & BIT(class) &&
+		     (candidate = kctf_names_list(&source->dict, class, &at)); at++)
+			consider(&suggestions, candidate);
+	}
+	finish_suggestions(&suggestions);
+}
+
+/* Return: whether the member exists, deeper down or unrecorded, in the TYPE or PATH @holder. */
+static bool explain_hidden_member(const struct kctf_dict *dict, const char *holder, const char *name)
+{
+	g_autofree char *paths = NULL;
+	struct kctf_member place;
+
+	if (find_place(dict, holder, &place))
+		return false;
+	if (kctf_type_is_opaque_union(kctf_type_resolve(place.type))) {
+		complain("the union has no recorded members; GCC leaves out those of a transparent union");
+		return true;
+	}
+	paths = some_of(deeper_paths(place.type, name), MAX_SUGGESTIONS);
+	if (paths)
+		complain("it is deeper in %s: did you mean %s?", holder, paths);
+	return paths;
+}
+
+static void suggest_parts(const struct kctf_dict *dict, const char *query, size_t culprit,
+			  const char *name)
+{
+	const char *dot = memrchr(query, '.', culprit);
+	g_autoptr(GPtrArray) names = part_names(dict, query, dot ? dot - query : 0);
+	g_autofree char *holder = g_strndup(query, dot ? dot - query : 0);
+	struct suggestions suggestions;
+	unsigned int i;
+
+	if (explain_hidden_member(dict, holder, name))
+		return;
+	suggestions = start_suggestions(name);
+	for (i = 0; i < names->len; i++)
+		consider(&suggestions, names->pdata[i]);
+	finish_suggestions(&suggestions);
+}
+
+static void list_candidates(const struct kctf_dict *dict, const char *name, unsigned int classes)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	struct kctf_match match;
+
+	if (kctf_names_match(dict, &key, classes, &match))
+		return;
+	do {
+		g_autofree char *label = definition_label(&match);
+		g_autofree char *summary = definition_summary(&match);
+
+		fprintf(stderr, "  %s  %s\n", label, summary);
+	} while (kctf_match_next(&match));
+}
+
+/* A type that is only declared in this view may be defined in another. */
+static void explain_incomplete(const struct source *source, const char *query)
+{
+	struct kctf_specifier specifier;
+	struct kctf_match match;
+	struct kctf_scan scan;
+
+	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
+	    !kctf_match_specifier(&source->dict, &specifier, &match) && match.slot->is_forward)
+		name_other_modules(source, kctf_match_name(&match), BIT(match.slot->class));
+}
+
+enum exit_status explain_failure(const struct source *source, const char *query, int err,
+				 const struct kctf_scan *scan)
+{
+	g_autofree char *culprit = g_strndup(scan->culprit.text, scan->culprit.len);
+	const char *advice = err == -ENOTUNIQ ? "; it could be:" : "";
+
+	if (!*query)
+		complain("%s", scan->problem);
+	else if (!*culprit || !strcmp(culprit, query))
+		complain("%.200s: %s%s", query, scan->problem, advice);
+	else
+		complain("%s: at \"%s\": %s%s", query, culprit, scan->problem, advice);
+
+	if (err == -ENOTUNIQ)
+		list_candidates(&source->dict, culprit, scan->classes);
+	else if (err == -ENODATA)
+		explain_incomplete(source, query);
+	else if (err == -ENOENT && scan->classes)
+		suggest_names(source, culprit, scan->classes);
+	else if (err == -ENOENT)
+		suggest_parts(&source->dict, query, scan->culprit.text - query, culprit);
+	else if (err == -EINVAL && *culprit == '[' && scan->culprit.text > query &&
+		 scan->culprit.text[-1] == ']' && source->file->archive.has_only_percpu_variables)
+		complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
+	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
+}
+
+enum exit_status explain_missing(const struct source *source, const char *name,
+				 unsigned int classes)
+{
+	struct kctf_scan scan;
+
+	kctf_query_name_failed(&scan, -ENOENT, (struct kctf_span) { name, strlen(name) }, classes);
+	return explain_failure(source, name, -ENOENT, &scan);
+}
+
+/* Looks up a TYPE that is all of @query, and explains a failure. */
+enum exit_status find_whole_type(const struct source *source, const char *query,
+				 unsigned int classes, struct kctf_type *type)
+{
+	struct kctf_scan scan;
+	int err = kctf_scan_start(&scan, query) ?:
+		  kctf_query_type(&source->dict, &scan, classes, type) ?: kctf_scan_end(&scan);
+
+	return err ? explain_failure(source, query, err, &scan) : EXIT_ANSWERED;
+}

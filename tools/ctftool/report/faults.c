@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the layouts that cannot be true. */
+
+#include "faults.h"
+#include "input/selection.h"
+#include "core/types/members.h"
+#include "core/print/print.h"
+#include "core/types/type.h"
+
+struct extent {
+	u64 start;	/* in bits */
+	u64 end;
+	struct kctf_cursor at;
+};
+
+static int compare_extents(const void *a, const void *b)
+{
+	const struct extent *left = a, *right = b;
+
+	return (left->start > right->start) - (left->start < right->start);
+}
+
+static char *describe_member(const struct kctf_dict *dict, const struct extent *extent)
+{
+	g_autofree char *name = escaped(kctf_field_name(dict, extent->at));
+
+	return g_strdup_printf("%s (bits %llu to %llu)", *name ? name : "anonymous member",
+			       extent->start, extent->end);
+}
+
+/* The member overlaps @other, or if that is NULL, lies outside its struct. */
+static void add_fault(json_object *faults, const struct kctf_dict *dict,
+		      const struct extent *extent, const struct extent *other)
+{
+	const struct kctf_record *record = kctf_id_record(dict, extent->at.id);
+	g_autofree char *name = *kctf_id_name(dict, extent->at.id) ?
+				escaped(kctf_id_name(dict, extent->at.id)) :
+				g_strdup_printf("%#x", stored_id(extent->at.id));
+	g_autofree char *type = g_strdup_printf("%s %s", kctf_tag_of(record), name);
+	g_autofree char *member = describe_member(dict, extent);
+	g_autofree char *victim = other ? describe_member(dict, other) : NULL;
+	g_autofree char *message =
+		other ? g_strdup_printf("%s overlaps %s", member, victim) :
+			g_strdup_printf("%s lies outside its %llu bytes", member, kctf_record_size(record));
+	json_object *fault = json_append_object(faults);
+
+	json_set_string(fault, "type", type);
+	json_set_name(fault, "member", kctf_field_name(dict, extent->at));
+	json_set_string(fault, "fault", other ? "overlap" : "outside");
+	json_set_string(fault, "message", message);
+}
+
+/* Members may be listed out of order. One of unknown size counts as empty. */
+static GArray *sorted_extents(const struct kctf_dict *dict, u32 id)
+{
+	GArray *extents = g_array_new(FALSE, FALSE, sizeof(struct extent));
+	struct kctf_cursor at = { .id = id };
+
+	for (; at.position < kctf_field_count(dict, id); at.position++) {
+		struct kctf_placement placement = kctf_field_place(dict, at);
+		s64 bits = kctf_placement_bits(dict, &placement);
+		struct extent extent = { placement.bit_offset, placement.bit_offset + max(bits, 0), at };
+
+		g_array_append_val(extents, extent);
+	}
+	g_array_sort(extents, compare_extents);
+	return extents;
+}
+
+/* Adds an object to the array @faults for each fault of struct or union @id. */
+void find_faults(json_object *faults, const struct kctf_dict *dict, u32 id)
+{
+	g_autoptr(GArray) extents = sorted_extents(dict, id);
+	const struct extent *furthest = NULL;
+	unsigned int i;
+
+	for (i = 0; i < extents->len; i++) {
+		const struct extent *extent = &g_array_index(extents, struct extent, i);
+
+		if (DIV_ROUND_UP(extent->end, 8) > kctf_record_size(kctf_id_record(dict, id)))
+			add_fault(faults, dict, extent, NULL);
+		if (extent->start == extent->end || kctf_id_kind(dict, id) == KCTF_K_UNION)
+			continue;
+		if (furthest && extent->start < furthest->end)
+			add_fault(faults, dict, extent, furthest);
+		if (!furthest || extent->end > furthest->end)
+			furthest = extent;
+	}
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of a query that is a TYPE or a PATH, for the commands that say more about it. */
+#ifndef CTFTOOL_PATHS_H
+#define CTFTOOL_PATHS_H
+
+#include "input/selection.h"
+
+int find_root(const struct kctf_dict *dict, const char *query, struct kctf_type *root);
+int find_place(const struct kctf_dict *dict, const char *query, struct kctf_member *place);
+void follow_root(struct source *source, const char *query);
+void warn_if_root_is_shared(const struct source *source, const char *query, struct kctf_type root);
+GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t len);
+GPtrArray *deeper_paths(struct kctf_type holder, const char *name);
+
+#endif /* CTFTOOL_PATHS_H */
