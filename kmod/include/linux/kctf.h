@@ -7,10 +7,16 @@
 /**
  * DOC: Overview
  *
- * kctf tells a module what a C type looks like in the running kernel. Get the
- * dict of vmlinux or of a module once, where sleeping is allowed, and hold it
- * for as long as you use its types. A dict never changes, so lookups take no
- * lock, allocate nothing and work in any context.
+ * kctf tells a module what a C type looks like in the running kernel.
+ *
+ * A *dict* is one CTF dictionary. A *view* is the dicts that one module sees, searched
+ * in order: its own, the shared parent, then vmlinux's. Despite its name, a
+ * struct kctf_dict is a view, and kctf_dict_get(), kctf_dict_get_for_address() and
+ * kctf_dict_put() get and put views.
+ *
+ * Get the view of vmlinux or of a module once, where sleeping is allowed, and hold it
+ * for as long as you use its types. A view never changes, so lookups take no lock,
+ * allocate nothing and can run in any context.
  *
  * Lookups fail with:
  *
@@ -26,8 +32,9 @@
  *
  * "Any context" below includes hard IRQs, NMIs and kprobe handlers. Such a function
  * takes no lock, allocates nothing, does not recurse, and uses a small bounded stack.
- * Where the caller cannot be preempted, it ends within 5 million instructions, and
- * gives -E2BIG if that was too few.
+ * There is a limit on the *work* of one call: the records, hash slots and bytes that it
+ * reads or writes. Where the caller cannot be preempted, that limit ends the call within
+ * 5 million instructions, with -E2BIG if it has not finished.
  */
 
 struct kctf_accessor;
@@ -37,7 +44,7 @@ struct pt_regs;
 /**
  * struct kctf_type - a C type, as one module sees it
  *
- * Pass and copy it by value. It is valid while the dict that it came from is
+ * Pass and copy it by value. It is valid while the view that it came from is
  * held.
  */
 struct kctf_type {
@@ -53,7 +60,7 @@ struct kctf_type {
 /**
  * struct kctf_member - where a member or array element lies
  * @type: Its declared type.
- * @name: The name of the innermost member on the way; empty if it has none.
+ * @name: The name of the last member on the path to it; empty if it has none.
  * @bit_offset: Bits from the start of the outermost type, counted as DWARF's
  *	data_bit_offset is.
  * @bit_size: Its width in bits; 0 if its type is empty or incomplete.
@@ -68,9 +75,9 @@ struct kctf_member {
 };
 
 /**
- * struct kctf_enumerator - a constant of an enum
+ * struct kctf_enumerator - one of an enum's named values
  * @type: The enum.
- * @name: The constant's name, valid while the dict is held.
+ * @name: The enumerator's name, valid while the view is held.
  * @value: Its value, sign-extended if @is_signed.
  * @is_signed: Whether to read @value as an s64.
  */
@@ -82,14 +89,14 @@ struct kctf_enumerator {
 };
 
 /**
- * kctf_dict_get() - hold the types that a module sees
+ * kctf_dict_get() - hold a module's view
  * @module: ``vmlinux`` or a module's name, in which ``-`` and ``_`` are equal.
  *	The module need not be loaded, and is not pinned.
  *
  * The first use of a module's types imports them from the archive.
  *
  * Context: Process context. May sleep.
- * Return: The dict, or an ERR_PTR(): -ENOENT if the archive has no such module,
+ * Return: The view, or an ERR_PTR(): -ENOENT if the archive has no such module,
  * -EBADMSG if its types are corrupt, -ESTALE if they describe another build than
  * the one that is loaded, -EINVAL for a NULL name, -ENOMEM, or -EINTR if the
  * caller was killed.
@@ -97,16 +104,16 @@ struct kctf_enumerator {
 struct kctf_dict *kctf_dict_get(const char *module);
 
 /**
- * kctf_dict_put() - let go of a dict, and of every type found in it
- * @dict: What kctf_dict_get() returned. NULL and an ERR_PTR() are ignored.
+ * kctf_dict_put() - release a view, and every type found in it
+ * @view: What kctf_dict_get() returned. NULL and an ERR_PTR() are ignored.
  *
  * Context: Process context. May sleep.
  */
-void kctf_dict_put(struct kctf_dict *dict);
+void kctf_dict_put(struct kctf_dict *view);
 
 /**
  * kctf_find_type() - look up a type by its C name
- * @dict: Where to look.
+ * @view: Where to look.
  * @name: Such as ``task_struct``, ``struct page *`` or ``u8[16]``. Qualifiers
  *	are accepted and dropped.
  * @type: Receives the type.
@@ -114,39 +121,39 @@ void kctf_dict_put(struct kctf_dict *dict);
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or a negative errno.
  */
-int kctf_find_type(const struct kctf_dict *dict, const char *name,
+int kctf_find_type(const struct kctf_dict *view, const char *name,
 		   struct kctf_type *type);
 
 /**
  * kctf_find_symbol() - look up the type of a function or variable
- * @dict: Where to look.
+ * @view: Where to look.
  * @name: The symbol's name.
  * @type: Receives the type.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or a negative errno.
  */
-int kctf_find_symbol(const struct kctf_dict *dict, const char *name,
+int kctf_find_symbol(const struct kctf_dict *view, const char *name,
 		     struct kctf_type *type);
 
 /**
- * kctf_find_enumerator() - look up an enum constant
- * @dict: Where to look.
- * @name: ``ENUMERATOR``, or ``ENUM.ENUMERATOR`` where enums disagree on it.
- * @found: Receives the constant.
+ * kctf_find_enumerator() - look up an enumerator by name
+ * @view: Where to look.
+ * @name: ``ENUMERATOR``, or ``ENUM.ENUMERATOR`` if enums give that name different values.
+ * @found: Receives the enumerator.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or a negative errno.
  */
-int kctf_find_enumerator(const struct kctf_dict *dict, const char *name,
+int kctf_find_enumerator(const struct kctf_dict *view, const char *name,
 			 struct kctf_enumerator *found);
 
 /**
  * kctf_find_member() - locate a member or array element
  * @type: A struct, union or array, or a typedef of one.
  * @path: Such as ``pid_links[2].pprev``. It passes through anonymous members,
- *	never through pointers. A trailing zero-length array takes any index.
- * @member: Receives the place.
+ *	never through pointers. An array of length 0 takes any index, wherever it lies.
+ * @member: Receives its type, offset and width.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or a negative errno.
@@ -165,7 +172,7 @@ int kctf_find_member(struct kctf_type type, const char *path,
 s64 kctf_type_size(struct kctf_type type);
 
 /**
- * kctf_dict_get_for_address() - hold the types of the code at an address
+ * kctf_dict_get_for_address() - hold the view of the module whose code is at an address
  * @address: Within a function of vmlinux or of a loaded module.
  *
  * Context: Process context. May sleep.
@@ -174,28 +181,29 @@ s64 kctf_type_size(struct kctf_type type);
 struct kctf_dict *kctf_dict_get_for_address(unsigned long address);
 
 /**
- * kctf_symbol_is_shared() - tell whether a symbol's type may be a namesake's
- * @dict: Where to look.
+ * kctf_symbol_is_shared() - tell whether several symbols share a name
+ * @view: Where to look.
  * @name: The symbol's name.
  *
  * Static functions and variables can share a name, and BTF keeps one type for them
- * all. A module whose own symbol has no type sees that of its namesake in vmlinux.
- * kctf_find_symbol() and kctf_find_arg() cannot tell, so ask this before trusting them
- * about a particular address.
+ * all. Also, if a module's symbol has no recorded type, a lookup finds vmlinux's symbol
+ * of that name. In both cases kctf_find_symbol() and kctf_find_arg() may silently use
+ * another symbol's type, so call this before trusting them about a particular address.
  *
  * Context: Process context. May sleep.
- * Return: 1 if the name is shared; 0 if not; -ENOENT if @dict has no such symbol;
+ * Return: 1 if the name is shared; 0 if not; -ENOENT if @view has no such symbol;
  * -EINVAL for a NULL name; -ENOMEM; or -EINTR if the caller was killed.
  */
-int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name);
+int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name);
 
 /**
  * kctf_count_symbols() - count the running kernel's symbols of a name
  * @module: ``vmlinux``, a module's name, or NULL for vmlinux and all loaded modules.
- * @name: The symbol's name, which need have no type.
+ * @name: The symbol's name. The symbol need not have a recorded type.
  *
- * A kprobe that is placed by name goes on the first, however many there are. Where
- * one address in vmlinux has several names, only the one that ``%pS`` gives is counted.
+ * A kprobe that is placed by name goes on the first symbol of that name, so a count over 1
+ * means that the kprobe misses the others. Where one address in vmlinux has several names,
+ * only the name that ``%pS`` gives is counted.
  *
  * Context: Process context. May sleep.
  * Return: The count; -EINVAL for a NULL or empty name; -ENOMEM; or -EINTR if the caller
@@ -215,11 +223,11 @@ int kctf_count_symbols(const char *module, const char *name);
  * @KCTF_STRUCT: A struct.
  * @KCTF_UNION: A union.
  * @KCTF_ENUM: An enum.
- * @KCTF_FORWARD: A struct, union or enum that is only declared here.
+ * @KCTF_FORWARD: A struct, union or enum that is declared without its definition.
  * @KCTF_TYPEDEF: A typedef.
  * @KCTF_VOLATILE: A volatile version of another type.
- * @KCTF_CONST: A const one.
- * @KCTF_RESTRICT: A restrict one.
+ * @KCTF_CONST: A const version of another type.
+ * @KCTF_RESTRICT: A restrict version of another type.
  */
 enum kctf_kind {
 	KCTF_UNKNOWN,
@@ -243,7 +251,7 @@ enum kctf_kind {
  * kctf_type_kind() - tell what a type is
  * @type: The type.
  *
- * Call it on kctf_type_resolve() to learn what a value of the type is.
+ * A typedef is KCTF_TYPEDEF. For the kind underneath, call kctf_type_resolve() first.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The kind.
@@ -262,9 +270,9 @@ const char *kctf_type_name(struct kctf_type type);
 /**
  * kctf_type_declare() - write a C declaration
  * @type: The type.
- * @name: What to declare, or NULL for the type alone.
+ * @name: The identifier to declare, or NULL for the type alone.
  * @buffer: Receives the text, cut short and terminated as by snprintf().
- * @size: Of @buffer.
+ * @size: The size of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The length of the whole text, or -E2BIG.
@@ -275,9 +283,10 @@ int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, siz
  * kctf_type_align() - give the alignment that a layout implies
  * @type: The type.
  *
- * CTF does not record alignment. This is the natural one, or 1 for a struct that
- * is plainly packed. It cannot see an aligned attribute, nor packing that moved
- * nothing.
+ * CTF does not record alignment, so this gives the natural alignment, or 1 for a struct
+ * whose layout only packing can explain: a member is misaligned, the size is not a multiple
+ * of the natural alignment, or a bit-field crosses a boundary of its type. It cannot detect
+ * an aligned attribute, nor packing that left the layout unchanged.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The alignment in bytes, -ENODATA or -E2BIG.
@@ -303,8 +312,8 @@ int kctf_type_encoding(struct kctf_type type);
  * @type: The type.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: The type underneath; a forward only if it has no single definition, or if
- * finding that is past the limit on work.
+ * Return: The type underneath. That is still a forward if the view has no single definition
+ * of it, or if the search for the definition reaches the limit on work.
  */
 struct kctf_type kctf_type_resolve(struct kctf_type type);
 
@@ -319,14 +328,14 @@ struct kctf_type kctf_type_resolve(struct kctf_type type);
 int kctf_type_target(struct kctf_type type, struct kctf_type *target);
 
 /**
- * kctf_types_same() - compare two types, which may be from different dicts
+ * kctf_types_same() - compare two types, which may be from different views
  * @a: One type.
  * @b: The other.
  *
  * Typedefs and qualifiers make no difference, except within members and parameters.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: Whether they are known to be the same; false also past the limit on work.
+ * Return: Whether they are known to be the same; false if the call reaches the limit on work.
  */
 bool kctf_types_same(struct kctf_type a, struct kctf_type b);
 
@@ -335,7 +344,7 @@ bool kctf_types_same(struct kctf_type a, struct kctf_type b);
  * @variable: What kctf_find_symbol() or kctf_next_symbol() gave.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: Whether it is. Only archives from ctftool record that.
+ * Return: True for a per-CPU variable. Only archives from ctftool record which those are.
  */
 bool kctf_type_is_percpu(struct kctf_type variable);
 
@@ -361,10 +370,10 @@ int kctf_function_arity(struct kctf_type function, bool *is_variadic);
 /**
  * kctf_function_param() - describe a parameter
  * @function: The function, or a typedef of one.
- * @index: From 0.
+ * @index: The parameter's position, from 0.
  * @type: Receives its type.
- * @name: If not NULL, receives its name. That is empty unless @function came from
- *	a symbol, in an archive that was made from BTF.
+ * @name: If not NULL, receives its name. The name is empty unless @function came from
+ *	kctf_find_symbol() or kctf_next_symbol(), and the archive was made from BTF.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, -ERANGE, -E2BIG, or -EINVAL for other types.
@@ -373,10 +382,10 @@ int kctf_function_param(struct kctf_type function, unsigned int index, struct kc
 			const char **name);
 
 /**
- * kctf_enumerator_of() - find the first constant that has a value
+ * kctf_enumerator_of() - find the first enumerator that has a value
  * @type: An enum, or a typedef of one.
- * @value: Sign-extended, if the enum is signed.
- * @found: Receives the constant.
+ * @value: The value, sign-extended if the enum is signed.
+ * @found: Receives the enumerator.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, -ENOENT, -E2BIG, or -EINVAL for other types.
@@ -386,8 +395,10 @@ int kctf_enumerator_of(struct kctf_type type, u64 value, struct kctf_enumerator 
 /**
  * kctf_member_at() - find the innermost member or element that covers a byte
  * @type: A struct, union or array, or a typedef of one.
- * @offset: In bytes.
- * @member: Receives it; the first, where several do.
+ * @offset: The byte's offset from the start of @type.
+ * @member: Receives the member or element; the first, if several cover the byte.
+ *
+ * An offset past the end of @type has an answer only if @type ends in an array of length 0.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, -ENOENT for padding, -ERANGE, -ENODATA or -E2BIG.
@@ -396,9 +407,10 @@ int kctf_member_at(struct kctf_type type, u64 offset, struct kctf_member *member
 
 /**
  * struct kctf_iter - a place in an iteration
- * @flatten: For members: give those of an anonymous struct or union in its stead.
+ * @flatten: Makes kctf_next_member() give the members of an anonymous struct or union,
+ *	rather than the anonymous member itself.
  *
- * Start with all else zero, and use it for one iteration only.
+ * Zero everything but @flatten before the first call, and use it for one iteration only.
  */
 struct kctf_iter {
 	bool flatten;
@@ -409,8 +421,8 @@ struct kctf_iter {
 
 /**
  * kctf_next_member() - iterate over the members of a struct or union
- * @type: It, or a typedef of it.
- * @iter: The place, which moves on.
+ * @type: The struct or union, or a typedef of it.
+ * @iter: The place in the iteration, which the call advances.
  * @member: Receives the next member.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -419,52 +431,53 @@ struct kctf_iter {
 int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_member *member);
 
 /**
- * kctf_next_enumerator() - iterate over the constants of an enum
- * @type: It, or a typedef of it.
- * @iter: The place, which moves on.
- * @found: Receives the next constant.
+ * kctf_next_enumerator() - iterate over the enumerators of an enum
+ * @type: The enum, or a typedef of it.
+ * @iter: The place in the iteration, which the call advances.
+ * @found: Receives the next enumerator.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 1 for a constant, 0 at the end, -E2BIG, or -EINVAL for other types.
+ * Return: 1 for an enumerator, 0 at the end, -E2BIG, or -EINVAL for other types.
  */
 int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,
 			 struct kctf_enumerator *found);
 
 /**
- * kctf_next_type() - iterate over every named definition that a dict sees
- * @dict: The dict.
- * @iter: The place, which moves on.
+ * kctf_next_type() - iterate over every named definition in a view
+ * @view: The view.
+ * @iter: The place in the iteration, which the call advances.
  * @type: Receives the next type, in no particular order.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 1 for a type, 0 at the end.
  */
-int kctf_next_type(const struct kctf_dict *dict, struct kctf_iter *iter, struct kctf_type *type);
+int kctf_next_type(const struct kctf_dict *view, struct kctf_iter *iter, struct kctf_type *type);
 
 /**
- * kctf_next_symbol() - iterate over every function and variable that a dict sees
- * @dict: The dict.
- * @iter: The place, which moves on.
+ * kctf_next_symbol() - iterate over every function and variable in a view
+ * @view: The view.
+ * @iter: The place in the iteration, which the call advances.
  * @name: Receives the next name, in no particular order. Statics may share one.
  * @type: Receives its type.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 1 for a symbol, 0 at the end.
  */
-int kctf_next_symbol(const struct kctf_dict *dict, struct kctf_iter *iter, const char **name,
+int kctf_next_symbol(const struct kctf_dict *view, struct kctf_iter *iter, const char **name,
 		     struct kctf_type *type);
 
 /**
  * DOC: Accessors
  *
  * An accessor is an expression that is compiled once and then read with no name
- * lookup. It starts from a *root*: a value if the root's type is an integer, enum
- * or pointer, and otherwise the address of one.
+ * lookup. Each read starts from a *root*, which the caller passes as a u64: the value
+ * itself for an integer, enum or pointer, and the object's address for any other type.
  *
  * Expressions are C's, made of ``.``, ``->``, ``[N]``, ``*``, ``&``, parentheses,
  * casts and ``container_of(POINTER, TYPE, MEMBER)``. ``$`` is the root, and a bare
- * name is a member of the root or of what it points to. A type is sought where the
- * root's was, unless its name is written ``MODULE:NAME``. Indexes are decimal or 0x.
+ * name is a member of the root or of what it points to. A type's name is looked up in
+ * the view of the root's type, unless it is written ``MODULE:NAME``. An index is a number,
+ * in decimal or with 0x. An array of length 0 takes any index, wherever it lies.
  *
  * Every read is a no-fault copy from kernel memory, so a NULL, wild or user-space
  * pointer gives -EFAULT. Nothing keeps the memory from changing meanwhile.
@@ -473,8 +486,8 @@ int kctf_next_symbol(const struct kctf_dict *dict, struct kctf_iter *iter, const
 /**
  * struct kctf_blame - why an expression did not compile
  * @start: The offset in the expression of the part at fault.
- * @length: Of that part; 0 if something is missing there.
- * @reason: A constant phrase, such as "no such member".
+ * @length: The length of that part; 0 if something is missing there.
+ * @reason: A static string, such as "no such member".
  */
 struct kctf_blame {
 	unsigned int start;
@@ -488,7 +501,7 @@ struct kctf_blame {
  * @expression: Such as ``f_path.dentry->d_name.name``.
  * @blame: If not NULL, receives the cause of a failure.
  *
- * The accessor holds every dict that it needs, so the caller may put its own.
+ * The accessor holds every view that it needs, so the caller may put the view of @root.
  *
  * Context: Process context. May sleep.
  * Return: The accessor, or an ERR_PTR() as from the lookups and kctf_dict_get().
@@ -498,7 +511,7 @@ struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *e
 
 /**
  * kctf_accessor_free() - free an accessor that nobody is reading any more
- * @accessor: It. NULL and an ERR_PTR() are ignored.
+ * @accessor: What kctf_accessor_compile() returned. NULL and an ERR_PTR() are ignored.
  *
  * Context: Process context. May sleep.
  */
@@ -506,7 +519,7 @@ void kctf_accessor_free(struct kctf_accessor *accessor);
 
 /**
  * kctf_accessor_type() - give the type of an expression
- * @accessor: The expression.
+ * @accessor: The compiled expression.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The type, valid until the accessor is freed.
@@ -515,8 +528,8 @@ struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor);
 
 /**
  * kctf_read() - read an integer, enum, pointer or bit-field
- * @accessor: The expression.
- * @root: Where it starts.
+ * @accessor: The compiled expression.
+ * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
  * @value: Receives the value, sign-extended if its type is signed.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -526,23 +539,23 @@ int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value);
 
 /**
  * kctf_read_bytes() - copy an object out of memory
- * @accessor: The expression.
- * @root: Where it starts.
+ * @accessor: The compiled expression.
+ * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
  * @buffer: Receives the object.
- * @size: Of @buffer.
+ * @size: The size of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The object's size; -EFAULT; -ENOSPC if it does not fit; -ENODATA; -E2BIG; or
- * -EINVAL if the expression has no address, as a bit-field or a cast has none.
+ * -EINVAL if the expression has no address, such as a bit-field or the result of a cast.
  */
 ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *buffer, size_t size);
 
 /**
  * kctf_read_string() - read an array of chars, or a string through a pointer
- * @accessor: The expression.
- * @root: Where it starts.
+ * @accessor: The compiled expression.
+ * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
  * @buffer: Receives the string, always terminated.
- * @size: Of @buffer.
+ * @size: The size of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The string's length; -E2BIG if it was cut short, as from strscpy();
@@ -552,13 +565,14 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
 
 /**
  * struct kctf_format - how to print a value; all zero is a good default
- * @indent: A line for each member, rather than all on one.
+ * @indent: Print each member on a line of its own.
  * @skip_zeros: Leave out members and elements that are all zero.
  * @raw_pointers: Print real addresses, rather than as ``%p`` does.
- * @stop_when_full: Do not go on to measure what does not fit. The length that is
- *	returned then says only that the text was cut short.
+ * @stop_when_full: Stop once the buffer is full, rather than measure the rest of the
+ *	text. The length that is returned then says only that the text was cut short.
  * @max_depth: Print deeper structs and arrays as ``{...}``. 0 means 12, the most.
- * @max_elements: Of an array, or characters of a string. 0 means 200.
+ * @max_elements: The most elements of an array, or characters of a string, to print.
+ *	0 means 200.
  */
 struct kctf_format {
 	bool indent;
@@ -575,14 +589,14 @@ struct kctf_format {
  * @address: Where it is. It is read with the no-fault copy.
  * @format: How to print it, or NULL.
  * @buffer: Receives the text, cut short and terminated as by snprintf().
- * @size: Of @buffer.
+ * @size: The size of @buffer.
  *
  * Enums and sets of flags are printed by name, and function pointers by symbol.
  * Only pointers to char are followed. A part that cannot be read is ``<fault>``.
- * Addresses that are kept in integers are not hidden, so the text is only for root.
+ * Addresses that are kept in integers are not hashed, so show the text only to root.
  *
- * If the limit on work is met once @buffer is full, the call succeeds, and its result,
- * which is @size or more, says only that the text was cut short.
+ * If the call reaches the limit on work after @buffer has filled, it still succeeds. Its
+ * result is then @size or more, and says only that the text was cut short.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The length of the whole text; -EFAULT if the first byte cannot be read;
@@ -593,14 +607,14 @@ int kctf_print(struct kctf_type type, const void *address, const struct kctf_for
 
 /**
  * kctf_read_text() - print the value of an expression
- * @accessor: The expression.
- * @root: Where it starts.
+ * @accessor: The compiled expression.
+ * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
  * @format: How to print it, or NULL.
  * @buffer: Receives the text, cut short and terminated as by snprintf().
- * @size: Of @buffer.
+ * @size: The size of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: As kctf_print(); -EFAULT also for a bad pointer on the way.
+ * Return: As kctf_print(); -EFAULT also if the expression follows a bad pointer.
  */
 int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
 		   const struct kctf_format *format, char *buffer, size_t size);
@@ -628,36 +642,38 @@ struct kctf_arg_copy {
 
 /**
  * kctf_find_arg() - locate an argument by the calling convention
- * @dict: Where to look.
- * @function: The function's symbol.
+ * @view: Where to look.
+ * @function: The function's name.
  * @which: A parameter's name, its number from 1, or ``retval``.
- * @arg: Receives the place.
+ * @arg: Receives the argument's type and place.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
  * certain: in a compiler's clone such as ``foo.isra.0``, at or after a floating-point
  * or packed argument, and on any machine but x86-64. See kctf_explain_arg().
  */
-int kctf_find_arg(const struct kctf_dict *dict, const char *function, const char *which,
+int kctf_find_arg(const struct kctf_dict *view, const char *function, const char *which,
 		  struct kctf_arg *arg);
 
 /**
  * kctf_explain_arg() - tell why an argument cannot be located
- * @dict: As for kctf_find_arg().
- * @function: Likewise.
- * @which: Likewise.
+ * @view: As for kctf_find_arg().
+ * @function: As for kctf_find_arg().
+ * @which: As for kctf_find_arg().
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: A constant phrase, such as "no such parameter"; NULL if it can be located.
+ * Return: A static string, such as "no such parameter"; NULL if the argument can be located.
  */
-const char *kctf_explain_arg(const struct kctf_dict *dict, const char *function, const char *which);
+const char *kctf_explain_arg(const struct kctf_dict *view, const char *function, const char *which);
 
 /**
  * kctf_arg_read() - fetch an argument, as the root for an accessor
- * @arg: Its place.
- * @regs: At the function's first instruction; for ``retval``, at its return.
- * @copy: Must last for as long as @root is used.
- * @root: Receives the value of an integer, enum or pointer, or else the address of one.
+ * @arg: What kctf_find_arg() gave.
+ * @regs: The registers at the function's first instruction; for ``retval``, at its return.
+ * @copy: Room for a struct that was passed in registers. @root may point into it, so it
+ *	must last for as long as @root is used.
+ * @root: Receives the value of an integer, enum or pointer, or the address of any other
+ *	argument.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0 or -EFAULT.
