@@ -3,18 +3,19 @@
 obj-m += kctf.o
 
 # A line for each stage, in the order of Documentation/architecture.rst.
-kctf-core := error yield
+kctf-core := error meter yield
 kctf-core += $(addprefix container/,archive build_id elf_file inflate module_choice)
 kctf-core += $(addprefix decode/,decode dialect repair_arrays spelling)
-kctf-core += $(addprefix dict/,chains details name_index open validate)
-kctf-core += $(addprefix types/,alignment compare enums inspect iterate lookup member_at \
-	members shared_names type view)
-kctf-core += $(addprefix query/,find path scan)
-kctf-core += $(addprefix print/,answer declare define text)
+kctf-core += $(addprefix dict/,chains details enumerators member_index name_index open \
+	validate)
+kctf-core += $(addprefix types/,alignment compare enums forwards inspect iterate lookup \
+	member_at members open_dict shared_names type view)
+kctf-core += $(addprefix query/,blame enumerator path questions scan type_name)
+kctf-core += $(addprefix print/,answer declare define enum_value text)
 kctf-core += $(addprefix value/,compile print_value read)
 kctf-glue := $(addprefix load/,identity loaded_file module_types registry rescan symbols)
 kctf-glue += $(addprefix fs/,answer_file ctffs installed_file sysfs)
-kctf-glue += $(addprefix trace/,arguments)
+kctf-glue += $(addprefix trace/,accessor addresses arguments)
 kctf-glue += main
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
@@ -28,6 +29,7 @@ $(error KCTF_DIALECTS is all or native)
 endif
 
 kctf-y := $(kctf-glue:%=kmod/%.o) $(kctf-core:%=kmod/core/%.o)
+kctf-$(CONFIG_X86_64) += kmod/trace/x86_64.o
 
 subdir-ccflags-y += -I$(src)/kmod/include
 ccflags-y += -I$(src)/kmod '-Dpr_fmt(fmt)=KBUILD_MODNAME ": " fmt'

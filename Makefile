@@ -37,7 +37,7 @@ help:
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
 	@echo 'bench         measure kctf beside libctf, pahole, bpftool and BTF'
-	@echo 'lint          run checkpatch, sparse, kernel-doc, shellcheck and flake8'
+	@echo 'lint          run the linters, and check that each stage uses only earlier ones'
 	@echo 'clean         remove what was built here; cached kernels stay'
 
 include tools/ctftool/ctftool.mk

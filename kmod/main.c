@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Loads the archive when kctf.ko is loaded, and then brings up /sys/kernel/ctf and ctffs. */
 
 #include <linux/module.h>
 
 #include "fs/fs.h"
-#include "load/identity.h"
-#include "load/registry.h"
+#include "load/load.h"
 
 static char *archive;
 module_param(archive, charp, 0444);
 MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vmlinux.ctfa)");
 
-static struct kctf_file file;
+static struct kctf_loaded_file file;
 
 static int __init open_types(struct kctf_error *error)
 {
-	struct kctf_source *vmlinux = kctf_sources_init(&file.archive, error);
+	struct kctf_module_types *vmlinux = kctf_open_parent(&file.archive, error);
 	int err;
 
 	if (IS_ERR(vmlinux))
@@ -26,7 +26,7 @@ static int __init open_types(struct kctf_error *error)
 			kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
 	}
 	if (err)
-		kctf_sources_exit();
+		kctf_close_parent();
 	return err;
 }
 
@@ -35,10 +35,12 @@ static int __init load_types(const char *path)
 	struct kctf_error error;
 	int err;
 
-	err = kctf_file_load(&file, path, &error) ?: open_types(&error);
+	err = kctf_load_file(&file, path, &error);
+	if (!err)
+		err = open_types(&error);
 	if (!err)
 		return 0;
-	kctf_file_free(&file);
+	kctf_unload_file(&file);
 	pr_err("%*pE: %s; %s\n", (int)strlen(path), path, error.text,
 	       kctf_is_transient(err) ? "try again" :
 	       "make an archive with \"ctftool build\", or name one with archive=PATH");
@@ -48,8 +50,8 @@ static int __init load_types(const char *path)
 static void unload_types(void)
 {
 	kctf_registry_exit();
-	kctf_sources_exit();
-	kctf_file_free(&file);
+	kctf_close_parent();
+	kctf_unload_file(&file);
 }
 
 static int __init kctf_init(void)

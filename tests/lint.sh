@@ -45,6 +45,11 @@ sparse_module() {
 			W=1 C=2 KCFLAGS="-Werror" KCTF_BENCH=m modules
 }
 
+# After sparse_module, whose objects it reads.
+stages() {
+	python3 tests/stages.py . build/lint
+}
+
 sparse_tools() {
 	files tools -name '*.c' | xargs -n 1 -P "$(nproc)" \
 		sparse -Wsparse-error -Wno-transparent-union "${host_flags[@]}"
@@ -80,7 +85,7 @@ python_style() {
 	flake8 --max-line-length 100 tests
 }
 
-for checker in checkpatch sparse_module sparse_tools compile_user_space kernel_doc \
+for checker in checkpatch sparse_module stages sparse_tools compile_user_space kernel_doc \
 	exports_documented shell_scripts python_style; do
 	check "$checker"
 done

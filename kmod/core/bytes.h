@@ -60,4 +60,11 @@ static inline u64 kctf_read_uint(const u8 *at, size_t width, bool big_endian)
 	}
 }
 
+/* Whether @bytes start with @magic, a number of @width bytes, in either byte order. */
+static inline bool kctf_bytes_start_with(struct kctf_bytes bytes, size_t width, u32 magic)
+{
+	return bytes.size >= width && (kctf_read_uint(bytes.data, width, false) == magic ||
+				       kctf_read_uint(bytes.data, width, true) == magic);
+}
+
 #endif /* KCTF_BYTES_H */

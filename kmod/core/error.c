@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes the text of a struct kctf_error. */
 
 #include "error.h"
 

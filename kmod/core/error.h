@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How a failure to open a file or a dict is explained to the user. */
 #ifndef KCTF_ERROR_H
 #define KCTF_ERROR_H
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The limits that bound every allocation, walk and answer. */
-#ifndef KCTF_BOUNDS_H
-#define KCTF_BOUNDS_H
+#ifndef KCTF_LIMITS_H
+#define KCTF_LIMITS_H
 
 #define KCTF_MAX_ARCHIVE_SIZE	(256U << 20)
 #define KCTF_MAX_DICTS		65536U
-/* Of one dict, inflated. The fields of struct kctf_slot depend on it. */
+/* Of one dict, inflated. The hash tables pack offsets of this size into bit-fields. */
 #define KCTF_MAX_DICT_SIZE	(128U << 20)
 #define KCTF_MAX_TYPES		(4U << 20)
 #define KCTF_MAX_NAME		4096U
@@ -16,15 +16,16 @@
 /* Structs within structs, or parameter lists within parameter lists. */
 #define KCTF_MAX_NESTING	24U
 #define KCTF_MAX_LABELS		4096U
-/* Units of work in one call; dict.h says what a unit is. */
+/* Units of work in one call; meter.h says what a unit is. */
 #define KCTF_MAX_WORK		(1U << 24)
 /* The same where the caller cannot be preempted: under 5 million instructions. */
 #define KCTF_MAX_ATOMIC_WORK	135000U
-/* Members that one comparison may visit. */
+/* Steps, such as a pair of members, in one comparison of two types. */
 #define KCTF_MAX_STEPS		(1U << 18)
-/* Of those, what finding the one definition of a name may take. */
+/* The same, in all the comparisons that one lookup of a name makes. */
 #define KCTF_MAX_NAME_STEPS	(1U << 14)
+/* Bytes of a query, with its NUL, and of an answer. */
 #define KCTF_MAX_QUERY		4096U
 #define KCTF_MAX_TEXT		(4U << 20)
 
-#endif /* KCTF_BOUNDS_H */
+#endif /* KCTF_LIMITS_H */

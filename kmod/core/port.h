@@ -21,6 +21,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/string.h>
+#include <linux/uaccess.h>
 #include <linux/zlib.h>
 
 #include "compat.h"
@@ -44,8 +45,18 @@ static inline void kctf_zlib_end(z_stream *stream)
 	kctf_free(stream->workspace);
 }
 
+/* Copies from the memory that values are read from. Return: 0 or -EFAULT. */
+static inline int kctf_read_memory(void *buffer, u64 address, size_t size)
+{
+	const void *source = (const void *)(unsigned long)address;
+
+	/* The no-fault copy has more than one way to say that a pointer is bad. */
+	return copy_from_kernel_nofault(buffer, source, size) ? -EFAULT : 0;
+}
+
 #else /* !__KERNEL__ */
 
+#include <assert.h>
 #include <ctype.h>
 #include <endian.h>
 #include <errno.h>
@@ -70,6 +81,7 @@ typedef __s32 s32;
 typedef __s64 s64;
 
 #define U8_MAX UINT8_MAX
+#define U16_MAX UINT16_MAX
 #define U32_MAX UINT32_MAX
 #define U64_MAX UINT64_MAX
 #define S64_MAX INT64_MAX
@@ -78,6 +90,7 @@ typedef __s64 s64;
 #define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+#define min_t(type, a, b) min((type)(a), (type)(b))
 #define __aligned(bytes) __attribute__((__aligned__(bytes)))
 #define fallthrough __attribute__((__fallthrough__))
 #define __printf(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
@@ -115,10 +128,24 @@ typedef __s64 s64;
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
 
+static inline const void *memchr_inv(const void *start, int c, size_t size)
+{
+	const u8 *byte;
+
+	for (byte = start; size--; byte++) {
+		if (*byte != c)
+			return byte;
+	}
+	return NULL;
+}
+
+/* A program that links value/ defines this. */
+int kctf_read_memory(void *buffer, u64 address, size_t size);
+
 #endif /* __KERNEL__ */
 
 #define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
-#include "../include/linux/kctf.h"
+#include "include/linux/kctf.h"
 
 #endif /* KCTF_PORT_H */

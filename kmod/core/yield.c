@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The one place where the core reschedules. Tests replace it to kill a task at each call. */
 
 #include "yield.h"
 
-/* May sleep. Return: whether the task has been killed, which then stays so. */
-bool kctf_pause(void)
+bool kctf_yield(void)
 {
 	cond_resched();
 	return fatal_signal_pending(current);

@@ -1,19 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Long work lets other tasks run, and gives up if its own has been killed. */
-#ifndef KCTF_PAUSE_H
-#define KCTF_PAUSE_H
+#ifndef KCTF_YIELD_H
+#define KCTF_YIELD_H
 
 #include "error.h"
 
-bool kctf_pause(void);
+/* Reschedules if need be. Return: whether the task has been killed, which then stays so. */
+bool kctf_yield(void);
 
 /*
- * Call in every loop over a whole file, with the loop's counter. A loop that
- * does little in each turn may run on to its end after a kill.
+ * The same, on every 1024th turn of a loop. Call it in every loop over a whole file, with
+ * the loop's counter. A loop that does little in each turn may ignore the result, and run
+ * on to its end after a kill.
  */
-static inline bool kctf_pace(size_t counter)
+static inline bool kctf_yield_periodically(size_t counter)
 {
-	return !(counter % 1024) && kctf_pause();
+	return !(counter % 1024) && kctf_yield();
 }
 
 #define KCTF_KILLED "interrupted"
@@ -25,4 +27,4 @@ static inline bool kctf_is_transient(int err)
 	return err == -ENOMEM || err == -EINTR;
 }
 
-#endif /* KCTF_PAUSE_H */
+#endif /* KCTF_YIELD_H */

@@ -3,7 +3,7 @@
  * The files of ctffs that hold answers.
  *
  * Any user can open many of them, and an answer can be megabytes long. So between
- * reads, an open file keeps at most a page of its text and no dict; the query runs
+ * reads, an open file keeps at most a page of its text, and no view; the query runs
  * again for the rest. seq_file would keep it all.
  */
 
@@ -11,9 +11,7 @@
 #include <linux/uio.h>
 
 #include "answer_file.h"
-#include "core/print/answer.h"
-#include "load/registry.h"
-#include "load/symbols.h"
+#include "load/load.h"
 
 /* The most that a reader stuck in a page fault can hold. */
 #define MAX_WINDOW ((size_t)SZ_64K)
@@ -24,27 +22,30 @@ struct open_answer {
 	char *window;
 	size_t room;
 	size_t start;
-	/* Of the whole text, and of the types that it came from, once it has been read. */
+	/*
+	 * Once it has been read: the whole text's length, and the module's generation at
+	 * the time.
+	 */
 	size_t len;
 	unsigned long generation;
 	bool was_read;
 };
 
-/* Nothing in ctffs is ever renamed, so the name and the parent are stable. */
+/* Runs the query that a file's path spells. Nothing in ctffs is renamed, so the path is stable. */
 int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text)
 {
 	const struct dentry *directory = dentry->d_parent;
-	struct kctf_dict *dict = kctf_module_get(d_inode(directory)->i_private);
+	struct kctf_dict *view = kctf_module_get_view(d_inode(directory)->i_private);
 	const struct kctf_question *question = directory->d_fsdata;
 	struct kctf_scan scan;
 	int err;
 
-	if (IS_ERR(dict))
-		return PTR_ERR(dict);
-	err = kctf_answer(question, dict, dentry->d_name.name, &scan, text);
-	if (!err && question->is_listable && BIT(question->class) & KCTF_ANY_SYMBOL)
-		err = kctf_print_if_shared(text, dict, dentry->d_name.name, BIT(question->class));
-	kctf_dict_put(dict);
+	if (IS_ERR(view))
+		return PTR_ERR(view);
+	err = kctf_answer(KCTF_SLEEPING_CONTEXT(view), text, question, dentry->d_name.name, &scan);
+	if (!err && question->form == KCTF_DEFINITIONS && BIT(question->class) & KCTF_ANY_SYMBOL)
+		err = kctf_print_if_shared(text, view, dentry->d_name.name, BIT(question->class));
+	kctf_dict_put(view);
 	return !err && kctf_text_is_too_long(text) ? -E2BIG : err;
 }
 

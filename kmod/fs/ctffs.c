@@ -7,7 +7,7 @@
  *
  * There are endlessly many queries, so nothing is cached: a miss leaves no
  * dentry, and a hit only until its last user goes. An inode points to its module
- * and a dentry to its question, and neither holds a dict. The mount pins kctf.
+ * and a dentry to its question, and neither holds a view. The mount pins kctf.
  */
 
 #include <linux/fs.h>
@@ -16,11 +16,8 @@
 #include <linux/seq_file.h>
 
 #include "answer_file.h"
-#include "core/print/answer.h"
-#include "core/types/lookup.h"
 #include "fs.h"
 #include "installed_file.h"
-#include "load/registry.h"
 
 #define CTFFS_MAGIC	0x6b637466	/* "kctf" */
 #define ROOT_INO	1
@@ -110,8 +107,8 @@ static bool is_file_name(const char *name)
 }
 
 /*
- * Some names of a listing. The dict is let go before they go to user memory, which its
- * owner can make block for ever.
+ * Some names of a listing. They are copied here so that the view can be let go before they are
+ * written to user memory, since a user can make that write block for ever.
  */
 struct batch {
 	unsigned int count;
@@ -124,22 +121,22 @@ static int fill_batch(struct batch *batch, struct file *file, u32 position)
 {
 	const struct kctf_question *question = file_dentry(file)->d_fsdata;
 	struct kctf_module *module = file_inode(file)->i_private;
-	struct kctf_dict *dict = kctf_module_get(module);
+	struct kctf_dict *view = kctf_module_get_view(module);
 	const char *name;
 	size_t used = 0;
 
-	if (IS_ERR(dict))
-		return PTR_ERR(dict);
+	if (IS_ERR(view))
+		return PTR_ERR(view);
 	for (batch->count = 0; batch->count < BATCH_NAMES && BATCH_BYTES - used > NAME_MAX &&
-	     (name = kctf_names_list(dict, question->class, &position)); position++) {
+	     (name = kctf_list_name(view, question->class, &position)); position++) {
 		if (!is_file_name(name))
 			continue;
 		batch->positions[batch->count++] = position;
 		used += strscpy(batch->names + used, name, NAME_MAX + 1) + 1;
 	}
-	kctf_dict_put(dict);
+	kctf_dict_put(view);
 
-	/* A position means nothing in other types. */
+	/* If the module's types have been replaced, a position in the old ones means nothing. */
 	if ((unsigned long)file->private_data != READ_ONCE(module->generation))
 		return -ESTALE;
 	return fatal_signal_pending(current) ? -EINTR : 0;
@@ -167,7 +164,7 @@ static int question_readdir(struct file *file, struct dir_context *ctx)
 	struct batch *batch;
 	int err;
 
-	if (!dir_emit_dots(file, ctx) || !question->is_listable || ctx->pos > INT_MAX)
+	if (!dir_emit_dots(file, ctx) || question->form != KCTF_DEFINITIONS || ctx->pos > INT_MAX)
 		return 0;
 	if (ctx->pos == FIRST_POSITION || !file->private_data)
 		file->private_data = (void *)READ_ONCE(module->generation);

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What user space sees under /sys/kernel/ctf. */
-#ifndef KCTF_FRONTENDS_H
-#define KCTF_FRONTENDS_H
+/* The fs stage: what user space sees under /sys/kernel/ctf. */
+#ifndef KCTF_FS_H
+#define KCTF_FS_H
 
-#include "load/loaded_file.h"
+#include "load/load.h"
 
 /* A randomised layout is a secret, and the types would give it away. */
 #define KCTF_FILE_MODE	(IS_ENABLED(CONFIG_RANDSTRUCT) ? 0400 : 0444)
 #define KCTF_DIR_MODE	(IS_ENABLED(CONFIG_RANDSTRUCT) ? 0500 : 0555)
 
-int kctf_sysfs_init(const struct kctf_file *file);
+int kctf_sysfs_init(const struct kctf_loaded_file *file);
 void kctf_sysfs_exit(void);
 int kctf_ctffs_init(void);
 void kctf_ctffs_exit(void);
 
-#endif /* KCTF_FRONTENDS_H */
+#endif /* KCTF_FS_H */

@@ -7,44 +7,47 @@
 #include <linux/slab.h>
 #include <linux/uio.h>
 
-#include "core/yield.h"
 #include "installed_file.h"
 
 /* The file may hold more than types, so it is no easier to read here than on disk. */
 void kctf_installed_describe(struct inode *inode, struct kctf_module *module)
 {
-	struct kctf_source *source = kctf_module_get_source(module);
+	struct kctf_module_types *types = kctf_module_get_types(module);
 
-	if (IS_ERR(source))
+	if (IS_ERR(types))
 		return;
-	i_size_write(inode, source->file.bytes.size);
-	if (source->file.bytes.size && !source->file.is_public)
+	i_size_write(inode, types->file.bytes.size);
+	if (types->file.bytes.size && !types->file.is_public)
 		inode->i_mode &= ~0077;
-	kctf_source_put(source);
+	kctf_types_put(types);
 }
 
 /* Return: the bytes that were copied to @page, 0 at the end, or -ESTALE. */
 static ssize_t fill_page(const struct file *file, loff_t pos, void *page)
 {
 	struct kctf_module *module = file_inode(file)->i_private;
-	struct kctf_source *source = kctf_module_get_source(module);
+	struct kctf_module_types *types = kctf_module_get_types(module);
 	struct kctf_bytes rest;
 	ssize_t result = 0;
 
-	/* The lookup noted which types the name then led to. */
+	/* The lookup recorded which types the name then led to. */
 	if (file_dentry(file)->d_time != READ_ONCE(module->generation))
 		result = -ESTALE;
-	if (IS_ERR(source))
+	if (IS_ERR(types))
 		return result;
-	if (!result && pos < source->file.bytes.size && kctf_bytes_from(source->file.bytes, pos, &rest)) {
+	if (!result && pos < types->file.bytes.size &&
+	    kctf_bytes_from(types->file.bytes, pos, &rest)) {
 		result = min_t(size_t, rest.size, PAGE_SIZE);
 		memcpy(page, rest.data, result);
 	}
-	kctf_source_put(source);
+	kctf_types_put(types);
 	return result;
 }
 
-/* Through a page of its own, so that a reader stuck in a page fault holds no source. */
+/*
+ * Copies through a page of its own, so that a reader stuck in a fault does not pin the
+ * module's types.
+ */
 static ssize_t installed_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	void *page = kmalloc(PAGE_SIZE, GFP_KERNEL_ACCOUNT);
@@ -52,7 +55,7 @@ static ssize_t installed_read(struct kiocb *iocb, struct iov_iter *to)
 	size_t total = 0, copied;
 
 	while (page && iov_iter_count(to)) {
-		len = kctf_pause() ? -EINTR : fill_page(iocb->ki_filp, iocb->ki_pos + total, page);
+		len = kctf_yield() ? -EINTR : fill_page(iocb->ki_filp, iocb->ki_pos + total, page);
 		if (len <= 0)
 			break;
 		copied = copy_to_iter(page, len, to);

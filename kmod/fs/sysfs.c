@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The files of /sys/kernel/ctf itself, and the mount point for ctffs. */
 
 #include <linux/capability.h>
 #include <linux/kobject.h>
 #include <linux/sysfs.h>
 
 #include "fs.h"
-#include "load/registry.h"
 
 #define MOUNT_POINT "types"
 
-static const struct kctf_file *loaded;
+static const struct kctf_loaded_file *loaded;
 static struct kobject *directory;
 
 static ssize_t archive_read(struct file *file, struct kobject *kobj,
@@ -28,12 +28,15 @@ static ssize_t source_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 			    const char *buffer, size_t count)
 {
+	int err;
+
 	if (!sysfs_streq(buffer, "1"))
 		return -EINVAL;
 	/* It feeds files to a parser in the kernel, much as loading a module does. */
 	if (!capable(CAP_SYS_MODULE))
 		return -EPERM;
-	return kctf_registry_rescan() ?: (ssize_t)count;
+	err = kctf_registry_rescan();
+	return err ? err : (ssize_t)count;
 }
 
 static struct bin_attribute archive_attr = {
@@ -52,7 +55,7 @@ static const struct attribute_group group = {
 	.bin_attrs = bin_attrs,
 };
 
-int kctf_sysfs_init(const struct kctf_file *file)
+int kctf_sysfs_init(const struct kctf_loaded_file *file)
 {
 	int err;
 

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Checks that types describe the code that is running: by build ID where there is one, and
+ * otherwise by comparing a few layouts with those that kctf.ko was compiled with.
+ */
 
 #include <linux/file.h>
 #include <linux/fs.h>
@@ -64,7 +68,7 @@ static int __init read_kernel_build_id(struct kctf_build_id *id)
 	return size == -ENOMEM ? -ENOMEM : 0;
 }
 
-static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_error *error)
+static int __init compare_landmarks(const struct kctf_dict *view, struct kctf_error *error)
 {
 	const struct landmark *landmark;
 	struct kctf_member member;
@@ -72,7 +76,7 @@ static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_er
 	struct kctf_type type;
 
 	for (landmark = landmarks; landmark < landmarks + ARRAY_SIZE(landmarks); landmark++) {
-		if (kctf_find_type(dict, landmark->type, &type) || kctf_type_size(type) < 0)
+		if (kctf_find_type(view, landmark->type, &type) || kctf_type_size(type) < 0)
 			continue;
 		if (kctf_find_member(type, landmark->member, &member))
 			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has no %s, not Linux %s",
@@ -89,25 +93,26 @@ static int __init compare_landmarks(const struct kctf_dict *dict, struct kctf_er
 	return 0;
 }
 
-static int __init check_layouts(struct kctf_source *vmlinux, struct kctf_error *error)
+static int __init check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
 {
-	struct kctf_dict *dict = kctf_source_use(vmlinux), parent_only;
+	struct kctf_dict *view = kctf_types_use(vmlinux), parent_only;
 	int err;
 
-	if (dict == ERR_PTR(-EBADMSG)) {
-		kctf_sources_parent_view(&parent_only);
+	/* A corrupt child does not stop the load, so the parent alone must then pass. */
+	if (view == ERR_PTR(-EBADMSG)) {
+		kctf_view_of_parent(&parent_only);
 		return compare_landmarks(&parent_only, error);
 	}
-	if (IS_ERR(dict))
-		return kctf_fail(error, PTR_ERR(dict), "cannot check it (%pe)", dict);
-	err = compare_landmarks(dict, error);
-	kctf_source_unuse(dict);
-	kctf_source_try_reclaim(vmlinux);
+	if (IS_ERR(view))
+		return kctf_fail(error, PTR_ERR(view), "cannot check it (%pe)", view);
+	err = compare_landmarks(view, error);
+	kctf_types_unuse(view);
+	kctf_types_try_reclaim(vmlinux);
 	return err;
 }
 
 /* Return: 0, -ESTALE if the archive was made for another kernel, or another errno. */
-int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_source *vmlinux,
+int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
 			     struct kctf_error *error)
 {
 	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
@@ -141,14 +146,14 @@ static bool has_build_id(const struct module *loaded, const struct kctf_build_id
 	return is_noted;
 }
 
-/* @source may be NULL, and @loaded is unless a module of its name is in memory. */
-struct kctf_candidate kctf_source_candidate(const struct kctf_source *source,
-					    const struct module *loaded)
+/* @types may be NULL. @loaded is the module of that name, or NULL if none is in memory. */
+struct kctf_candidate kctf_types_as_candidate(const struct kctf_module_types *types,
+					      const struct module *loaded)
 {
-	const struct kctf_build_id *id = kctf_entry_build_id(source ? source->entry : NULL);
+	const struct kctf_build_id *id = kctf_entry_build_id(types ? types->entry : NULL);
 
 	return (struct kctf_candidate) {
-		.exists = source,
+		.exists = types,
 		.has_build_id = id->size,
 		.is_loaded_build = loaded && id->size && has_build_id(loaded, id),
 	};

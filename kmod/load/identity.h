@@ -3,14 +3,13 @@
 #ifndef KCTF_IDENTITY_H
 #define KCTF_IDENTITY_H
 
-#include "core/container/module_choice.h"
 #include "module_types.h"
 
 struct module;
 
-int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_source *vmlinux,
+int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
 		      struct kctf_error *error);
-struct kctf_candidate kctf_source_candidate(const struct kctf_source *source,
-					    const struct module *loaded);
+struct kctf_candidate kctf_types_as_candidate(const struct kctf_module_types *types,
+					      const struct module *loaded);
 
 #endif /* KCTF_IDENTITY_H */

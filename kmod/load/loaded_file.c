@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads a CTF file into kernel memory, and finds the dicts in it. */
 
 #include <linux/file.h>
 #include <linux/fs.h>
@@ -7,7 +8,6 @@
 #include <linux/utsname.h>
 #include <linux/vmalloc.h>
 
-#include "core/limits.h"
 #include "core/yield.h"
 #include "loaded_file.h"
 
@@ -40,8 +40,8 @@ static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 	if (size == -EFBIG)
 		return kctf_fail(error, -EFBIG, "the file is over %u MiB",
 				 KCTF_MAX_ARCHIVE_SIZE >> 20);
-	/* vmalloc() and some filesystems give up on a killed task, in their own words. */
-	if (size < 0 && kctf_pause())
+	/* vmalloc() and some filesystems give up on a killed task, each with a different error. */
+	if (size < 0 && kctf_yield())
 		return kctf_killed(error);
 	if (size < 0)
 		return kctf_fail(error, size, "cannot read the file (%pe)", ERR_PTR(size));
@@ -58,7 +58,7 @@ static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public
 
 	if (file == ERR_PTR(-ENOENT))
 		return kctf_fail(error, -ENOENT, "no such file");
-	if (IS_ERR(file) && kctf_pause())
+	if (IS_ERR(file) && kctf_yield())
 		return kctf_killed(error);
 	if (IS_ERR(file))
 		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
@@ -92,32 +92,36 @@ static char *absolute_path(const char *path)
 	return absolute;
 }
 
-int kctf_file_load(struct kctf_file *file, const char *path, struct kctf_error *error)
+int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct kctf_error *error)
 {
 	int err;
 
-	*file = (struct kctf_file) { .path = absolute_path(path) };
+	*file = (struct kctf_loaded_file) { .path = absolute_path(path) };
 	if (!file->path)
 		return kctf_no_memory(error);
-	err = read_path(path, &file->bytes, &file->is_public, error) ?:
-	      kctf_archive_open(&file->archive, file->bytes, error);
-	if (err) {
-		kctf_file_free(file);
-		return err;
-	}
+	err = read_path(path, &file->bytes, &file->is_public, error);
+	if (err)
+		goto unload;
+	err = kctf_archive_open(&file->archive, file->bytes, error);
+	if (err)
+		goto unload;
 
-	/* What the file does not say is as in the kernel that it describes. */
+	/* The file describes this kernel, so what it does not say is taken from this kernel. */
 	if (file->archive.array_order == KCTF_ARRAYS_UNKNOWN)
 		file->archive.array_order = KERNEL_ARRAY_ORDER;
 	if (!file->archive.pointer_size)
 		file->archive.pointer_size = sizeof(void *);
 	return 0;
+
+unload:
+	kctf_unload_file(file);
+	return err;
 }
 
-void kctf_file_free(struct kctf_file *file)
+void kctf_unload_file(struct kctf_loaded_file *file)
 {
 	kctf_archive_close(&file->archive);
 	vfree(file->bytes.data);
 	kfree(file->path);
-	*file = (struct kctf_file) {};
+	*file = (struct kctf_loaded_file) {};
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef KCTF_FILE_H
-#define KCTF_FILE_H
+/* A CTF file that has been read into kernel memory. */
+#ifndef KCTF_LOADED_FILE_H
+#define KCTF_LOADED_FILE_H
 
-#include "core/container/archive.h"
+#include "core/container/container.h"
 
-/* A CTF file, kept whole: it may vanish along with the initramfs. */
-struct kctf_file {
+/* It is kept whole, since the file itself may vanish along with the initramfs. */
+struct kctf_loaded_file {
 	char *path;
 	struct kctf_bytes bytes;
 	struct kctf_archive archive;
@@ -14,7 +15,7 @@ struct kctf_file {
 
 char *kctf_modules_path(const char *name);
 int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error);
-int kctf_file_load(struct kctf_file *file, const char *path, struct kctf_error *error);
-void kctf_file_free(struct kctf_file *file);
+int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct kctf_error *error);
+void kctf_unload_file(struct kctf_loaded_file *file);
 
-#endif /* KCTF_FILE_H */
+#endif /* KCTF_LOADED_FILE_H */

@@ -1,299 +1,303 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * DOC: Lifetimes
+ * Imports a module's types for their first user, and frees them when memory is short.
  *
- * The parent is opened at load and stays. A source is imported by its first user,
- * under its lock, and stays imported after its last user until memory is short.
- * An imported source is a user of vmlinux's, which is part of its view.
+ * The parent dict is opened at load and stays. To import a struct kctf_module_types is to
+ * open its own dict and make its view, which its first user does under its lock. It stays
+ * imported after its last user has gone, until the shrinker takes it. While imported, it is
+ * itself a user of vmlinux's types, which are part of its view.
  *
- * Users are added under the lock but leave without it. So whoever holds the lock
- * and sees none may free the layer, and nobody holds the locks of two sources.
+ * Users are added under the lock, but leave without it. So whoever holds the lock and sees
+ * no users may free the dict. Nobody ever holds two of these locks.
  *
- * Each user also holds a reference, so a file that a rescan replaces lives on
- * until its last user has gone.
+ * Each user also holds a reference, so a file that a rescan replaces lives on until its last
+ * user has gone.
  */
 
 #include <linux/seq_file.h>
 
-#include "core/container/module_choice.h"
 #include "module_types.h"
 
 static const struct kctf_archive *archive;
-static struct kctf_layer *parent;
-static struct kctf_source *vmlinux;
+static struct kctf_ctf_dict *parent;
+static struct kctf_module_types *vmlinux;
 static atomic_long_t imported_pages;
 
-/* @name must outlive the source. Return: NULL if memory is short. */
-struct kctf_source *kctf_source_of_entry(const char *name, const struct kctf_entry *entry)
+/* @name must outlive the result. Return: NULL if memory is short. */
+struct kctf_module_types *kctf_types_from_entry(const char *name, const struct kctf_entry *entry)
 {
-	struct kctf_source *source = kzalloc(sizeof(*source), GFP_KERNEL);
+	struct kctf_module_types *types = kzalloc(sizeof(*types), GFP_KERNEL);
 
-	if (!source)
+	if (!types)
 		return NULL;
-	kref_init(&source->kref);
-	mutex_init(&source->lock);
-	source->name = name;
-	source->entry = entry;
-	return source;
+	kref_init(&types->kref);
+	mutex_init(&types->lock);
+	types->name = name;
+	types->entry = entry;
+	return types;
 }
 
-/* The bytes cannot change, so neither can the outcome. */
-static int fail_for_good(struct kctf_source *source, const struct kctf_error *error)
+/* Remembers a failure. The bytes cannot change, so trying again could only fail again. */
+static int fail_for_good(struct kctf_module_types *types, const struct kctf_error *error)
 {
-	source->failure = kstrdup(error->text, GFP_KERNEL);
-	if (!source->failure)
+	types->failure = kstrdup(error->text, GFP_KERNEL);
+	if (!types->failure)
 		return -ENOMEM;
 	/* Any user can bring this about, once for each module. */
-	pr_warn_ratelimited("the types of %*pE are unusable: %s\n", (int)strlen(source->name),
-			    source->name, error->text);
+	pr_warn_ratelimited("the types of %*pE are unusable: %s\n", (int)strlen(types->name),
+			    types->name, error->text);
 	return -EBADMSG;
 }
 
-static bool has_same_file(const struct kctf_source *source, const struct kctf_file *file)
+static bool has_same_file(const struct kctf_module_types *types,
+			  const struct kctf_loaded_file *file)
 {
-	return source && source->file.is_public == file->is_public &&
-	       source->file.bytes.size == file->bytes.size &&
-	       !memcmp(source->file.bytes.data, file->bytes.data, file->bytes.size);
+	return types && types->file.is_public == file->is_public &&
+	       types->file.bytes.size == file->bytes.size &&
+	       !memcmp(types->file.bytes.data, file->bytes.data, file->bytes.size);
 }
 
 /*
- * The file is checked at once, so that a bad one need not be kept. It gives a source that
- * has failed. @previous may be NULL.
+ * The file is checked at once, so that a bad one need not be kept in memory. The result for a
+ * bad file has nothing but its failure. @previous may be NULL.
  *
- * Return: a new source; @previous again if the file has not changed; -ENOMEM or -EINTR.
+ * Return: new types; @previous again if the file has not changed; -ENOMEM or -EINTR.
  */
-struct kctf_source *kctf_source_of_file(const char *name, const char *path,
-					struct kctf_source *previous)
+struct kctf_module_types *kctf_types_from_file(const char *name, const char *path,
+					       struct kctf_module_types *previous)
 {
-	struct kctf_source *source = kctf_source_of_entry(name, NULL);
+	struct kctf_module_types *types = kctf_types_from_entry(name, NULL);
 	struct kctf_error error;
 	int err;
 
-	if (!source)
+	if (!types)
 		return ERR_PTR(-ENOMEM);
-	err = kctf_file_load(&source->file, path, &error);
-	if (!err && has_same_file(previous, &source->file)) {
-		kctf_source_put(source);
-		return kctf_source_get(previous);
+	err = kctf_load_file(&types->file, path, &error);
+	if (!err && has_same_file(previous, &types->file)) {
+		kctf_types_put(types);
+		return kctf_types_get(previous);
 	}
 	if (!err)
-		err = kctf_check_installed(&source->file.archive, &error);
+		err = kctf_check_installed(&types->file.archive, &error);
 	if (!err) {
-		source->entry = source->file.archive.entries;
-		return source;
+		types->entry = types->file.archive.entries;
+		return types;
 	}
 
-	kctf_file_free(&source->file);
+	kctf_unload_file(&types->file);
 	if (!kctf_is_transient(err))
-		err = fail_for_good(source, &error);
+		err = fail_for_good(types, &error);
 	if (!kctf_is_transient(err))
-		return source;
-	kctf_source_put(source);
+		return types;
+	kctf_types_put(types);
 	return ERR_PTR(err);
 }
 
-static void drop_user(struct kctf_source *source)
+static void drop_user(struct kctf_module_types *types)
 {
 	/* Pairs with the acquire in reclaim: this user's reads come before the free. */
-	WARN_ON_ONCE(atomic_dec_return_release(&source->users) < 0);
+	WARN_ON_ONCE(atomic_dec_return_release(&types->users) < 0);
 }
 
 /* An estimate for the shrinker: the indexes are about as large as the records. */
-static unsigned long pages_of(const struct kctf_source *source)
+static unsigned long pages_of(const struct kctf_module_types *types)
 {
-	const struct kctf_layer *layer = source->layer;
+	const struct kctf_ctf_dict *dict = types->dict;
 
-	if (!layer)
+	if (!dict)
 		return 1;
-	return 1 + (2 * layer->nr_type_words * sizeof(u32) + layer->strings_size) / PAGE_SIZE;
+	return 1 + (2 * dict->records.nr_type_words * sizeof(u32) + dict->records.strings_size) /
+		   PAGE_SIZE;
 }
 
-static void unimport(struct kctf_source *source)
+static void unimport(struct kctf_module_types *types)
 {
-	atomic_long_sub(pages_of(source), &imported_pages);
-	kctf_layer_close(source->layer);
-	source->layer = NULL;
-	source->is_imported = false;
-	if (source->holds_vmlinux)
+	atomic_long_sub(pages_of(types), &imported_pages);
+	kctf_close_dict(types->dict);
+	types->dict = NULL;
+	types->is_imported = false;
+	if (types->holds_vmlinux)
 		drop_user(vmlinux);
 }
 
-static void release_source(struct kref *kref)
+static void release_types(struct kref *kref)
 {
-	struct kctf_source *source = container_of(kref, struct kctf_source, kref);
+	struct kctf_module_types *types = container_of(kref, struct kctf_module_types, kref);
 
-	if (source->is_imported)
-		unimport(source);
-	kctf_file_free(&source->file);
-	mutex_destroy(&source->lock);
-	kfree(source->failure);
-	kfree(source);
+	if (types->is_imported)
+		unimport(types);
+	kctf_unload_file(&types->file);
+	mutex_destroy(&types->lock);
+	kfree(types->failure);
+	kfree(types);
 }
 
-struct kctf_source *kctf_source_get(struct kctf_source *source)
+struct kctf_module_types *kctf_types_get(struct kctf_module_types *types)
 {
-	kref_get(&source->kref);
-	return source;
+	kref_get(&types->kref);
+	return types;
 }
 
-void kctf_source_put(struct kctf_source *source)
+void kctf_types_put(struct kctf_module_types *types)
 {
-	if (source)
-		kref_put(&source->kref, release_source);
+	if (types)
+		kref_put(&types->kref, release_types);
 }
 
-static int open_layer(struct kctf_source *source)
+static int open_own_dict(struct kctf_module_types *types)
 {
 	struct kctf_error error;
 	int err;
 
-	if (source->failure)
+	if (types->failure)
 		return -EBADMSG;
-	if (!source->entry)
+	if (!types->entry)
 		return 0;
-	if (source->file.path)
-		err = kctf_layer_open(&source->file.archive, source->entry, NULL,
-				      &source->layer, &error);
+	if (types->file.path)
+		err = kctf_open_dict(&types->file.archive, types->entry, NULL,
+				     &types->dict, &error);
 	else
-		err = kctf_layer_open(archive, source->entry, parent, &source->layer, &error);
-	return !err || kctf_is_transient(err) ? err : fail_for_good(source, &error);
+		err = kctf_open_dict(archive, types->entry, parent, &types->dict, &error);
+	return !err || kctf_is_transient(err) ? err : fail_for_good(types, &error);
 }
 
-/* With @with_vmlinux, the caller is a user of vmlinux. */
-static int add_user(struct kctf_source *source, bool with_vmlinux)
+/* Pass @with_vmlinux only while a user of vmlinux's types, which then become part of the view. */
+static int add_user(struct kctf_module_types *types, bool with_vmlinux)
 {
-	int err = mutex_lock_killable(&source->lock);
+	int err = mutex_lock_killable(&types->lock);
 
 	if (err)
 		return err;
-	if (!source->is_imported) {
-		err = open_layer(source);
+	if (!types->is_imported) {
+		err = open_own_dict(types);
 		if (err)
 			goto unlock;
-		kctf_dict_init(&source->dict, source->layer ?: parent, parent,
-			       with_vmlinux ? vmlinux->layer : NULL);
-		source->dict.lacks_vmlinux = !with_vmlinux && source != vmlinux;
-		source->holds_vmlinux = with_vmlinux;
+		if (with_vmlinux || types == vmlinux)
+			kctf_view_init(&types->view, types->dict ?: parent, parent,
+				       with_vmlinux ? vmlinux->dict : NULL);
+		else
+			kctf_view_init_without_vmlinux(&types->view, types->dict ?: parent, parent);
+		types->holds_vmlinux = with_vmlinux;
 		if (with_vmlinux)
 			atomic_inc(&vmlinux->users);
-		source->is_imported = true;
-		atomic_long_add(pages_of(source), &imported_pages);
+		types->is_imported = true;
+		atomic_long_add(pages_of(types), &imported_pages);
 	}
-	atomic_inc(&source->users);
+	atomic_inc(&types->users);
 unlock:
-	mutex_unlock(&source->lock);
+	mutex_unlock(&types->lock);
 	return err;
 }
 
-static int add_user_of_view(struct kctf_source *source)
+static int add_user_of_view(struct kctf_module_types *types)
 {
 	int err = add_user(vmlinux, false);
 
-	if (source == vmlinux)
+	if (types == vmlinux)
 		return err;
 	/* A corrupt vmlinux child fails alone; the rest of the view still answers. */
 	if (err == -EBADMSG)
-		return add_user(source, false);
+		return add_user(types, false);
 	if (err)
 		return err;
-	err = add_user(source, true);
+	err = add_user(types, true);
 	drop_user(vmlinux);
 	return err;
 }
 
-/* Imports the source if need be. Return: its view, or an ERR_PTR(). */
-struct kctf_dict *kctf_source_use(struct kctf_source *source)
+/* Imports the types if need be, and adds a user. Return: their view, or an ERR_PTR(). */
+struct kctf_dict *kctf_types_use(struct kctf_module_types *types)
 {
-	int err = add_user_of_view(source);
+	int err = add_user_of_view(types);
 
-	return err ? ERR_PTR(err) : &kctf_source_get(source)->dict;
+	return err ? ERR_PTR(err) : &kctf_types_get(types)->view;
 }
 
 /* The caller is a user already, so this needs no lock. */
-void kctf_source_use_again(struct kctf_dict *dict)
+void kctf_types_use_again(struct kctf_dict *view)
 {
-	struct kctf_source *source = container_of(dict, struct kctf_source, dict);
+	struct kctf_module_types *types = container_of(view, struct kctf_module_types, view);
 
-	atomic_inc(&source->users);
-	kctf_source_get(source);
+	atomic_inc(&types->users);
+	kctf_types_get(types);
 }
 
-/* Return: the name of the module that a held dict describes. */
-const char *kctf_dict_module(const struct kctf_dict *dict)
+/* Return: the name of the module whose view the caller holds. */
+const char *kctf_view_module(const struct kctf_dict *view)
 {
-	return container_of(dict, struct kctf_source, dict)->name;
+	return container_of(view, struct kctf_module_types, view)->name;
 }
 
-void kctf_source_unuse(struct kctf_dict *dict)
+void kctf_types_unuse(struct kctf_dict *view)
 {
-	struct kctf_source *source = container_of(dict, struct kctf_source, dict);
+	struct kctf_module_types *types = container_of(view, struct kctf_module_types, view);
 
-	drop_user(source);
-	kctf_source_put(source);
+	drop_user(types);
+	kctf_types_put(types);
 }
 
-/* Makes the source, which may be NULL, dormant if it is idle. Return: pages freed. */
-unsigned long kctf_source_try_reclaim(struct kctf_source *source)
+/* Frees the imported dict if nobody is using it. @types may be NULL. Return: pages freed. */
+unsigned long kctf_types_try_reclaim(struct kctf_module_types *types)
 {
 	unsigned long pages = 0;
 
 	/* The holder may be importing, and be the one that ran short of memory. */
-	if (!source || !mutex_trylock(&source->lock))
+	if (!types || !mutex_trylock(&types->lock))
 		return 0;
-	if (source->is_imported && !atomic_read_acquire(&source->users)) {
-		pages = pages_of(source);
-		unimport(source);
+	if (types->is_imported && !atomic_read_acquire(&types->users)) {
+		pages = pages_of(types);
+		unimport(types);
 	}
-	mutex_unlock(&source->lock);
+	mutex_unlock(&types->lock);
 	return pages;
 }
 
-int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq)
+int kctf_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
 {
-	int err = mutex_lock_killable(&source->lock);
+	int err = mutex_lock_killable(&types->lock);
 
 	if (err)
 		return err;
-	if (source->failure)
-		seq_printf(seq, "failed: %s\n", source->failure);
+	if (types->failure)
+		seq_printf(seq, "failed: %s\n", types->failure);
 	else
-		seq_puts(seq, source->is_imported ? "imported\n" : "dormant\n");
-	mutex_unlock(&source->lock);
+		seq_puts(seq, types->is_imported ? "imported\n" : "dormant\n");
+	mutex_unlock(&types->lock);
 	return 0;
 }
 
-unsigned long kctf_sources_pages(void)
+unsigned long kctf_imported_pages(void)
 {
 	return atomic_long_read(&imported_pages);
 }
 
-void kctf_sources_parent_view(struct kctf_dict *dict)
+void kctf_view_of_parent(struct kctf_dict *view)
 {
-	kctf_dict_init(dict, parent, NULL, NULL);
+	kctf_view_init(view, parent, NULL, NULL);
 }
 
-/* Opens the parent. Return: vmlinux's source, borrowed; or an ERR_PTR(). */
-struct kctf_source *kctf_sources_init(const struct kctf_archive *loaded,
-				      struct kctf_error *error)
+/* Opens the parent. Return: vmlinux's types, which need no put; or an ERR_PTR(). */
+struct kctf_module_types *kctf_open_parent(const struct kctf_archive *loaded,
+					   struct kctf_error *error)
 {
 	int err;
 
 	archive = loaded;
 	if (!archive->parent)
 		return ERR_PTR(kctf_corrupt(error, "the archive has no " KCTF_PARENT_NAME " dict"));
-	err = kctf_layer_open(archive, archive->parent, NULL, &parent, error);
+	err = kctf_open_dict(archive, archive->parent, NULL, &parent, error);
 	if (err)
 		return ERR_PTR(err);
-	vmlinux = kctf_source_of_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
+	vmlinux = kctf_types_from_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
 	if (vmlinux)
 		return vmlinux;
-	kctf_layer_close(parent);
+	kctf_close_dict(parent);
 	return ERR_PTR(kctf_no_memory(error));
 }
 
-/* Call after every other source has been put. */
-void kctf_sources_exit(void)
+/* Call after every other module's types have been put. */
+void kctf_close_parent(void)
 {
-	kctf_source_put(vmlinux);
-	kctf_layer_close(parent);
+	kctf_types_put(vmlinux);
+	kctf_close_dict(parent);
 }

@@ -1,48 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* One build of one module's types: a dict of the archive, or an installed file. */
-#ifndef KCTF_SOURCE_H
-#define KCTF_SOURCE_H
+/*
+ * The types of one build of one module. They come from its dict in the archive, or from its
+ * installed file, and are imported only when someone first uses them.
+ */
+#ifndef KCTF_MODULE_TYPES_H
+#define KCTF_MODULE_TYPES_H
 
 #include <linux/kref.h>
 #include <linux/mutex.h>
 
-#include "core/types/view.h"
+#include "core/types/types.h"
 #include "loaded_file.h"
 
 struct seq_file;
 
-struct kctf_source {
+struct kctf_module_types {
 	struct kref kref;
 	const char *name;		/* of the module */
 	const struct kctf_entry *entry;	/* NULL if the parent is all there is */
-	struct kctf_file file;		/* empty unless it is a sound installed file */
+	struct kctf_loaded_file file;		/* empty unless it is a sound installed file */
 
 	struct mutex lock;		/* held to import, reclaim or add a user */
 	atomic_t users;
 	bool is_imported;
-	bool holds_vmlinux;
-	struct kctf_layer *layer;
-	struct kctf_dict dict;
+	bool holds_vmlinux;		/* it is a user of vmlinux's types */
+	struct kctf_ctf_dict *dict;	/* its own, while it is imported */
+	struct kctf_dict view;
 	char *failure;			/* why it can never be imported */
 };
 
-struct kctf_source *kctf_sources_init(const struct kctf_archive *archive,
-				      struct kctf_error *error);
-void kctf_sources_exit(void);
-unsigned long kctf_sources_pages(void);
-void kctf_sources_parent_view(struct kctf_dict *dict);
+struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,
+					   struct kctf_error *error);
+void kctf_close_parent(void);
+unsigned long kctf_imported_pages(void);
+void kctf_view_of_parent(struct kctf_dict *view);
 
-struct kctf_source *kctf_source_of_entry(const char *name, const struct kctf_entry *entry);
-struct kctf_source *kctf_source_of_file(const char *name, const char *path,
-					struct kctf_source *previous);
-struct kctf_source *kctf_source_get(struct kctf_source *source);
-void kctf_source_put(struct kctf_source *source);
+struct kctf_module_types *kctf_types_from_entry(const char *name, const struct kctf_entry *entry);
+struct kctf_module_types *kctf_types_from_file(const char *name, const char *path,
+					       struct kctf_module_types *previous);
+struct kctf_module_types *kctf_types_get(struct kctf_module_types *types);
+void kctf_types_put(struct kctf_module_types *types);
 
-struct kctf_dict *kctf_source_use(struct kctf_source *source);
-void kctf_source_use_again(struct kctf_dict *dict);
-const char *kctf_dict_module(const struct kctf_dict *dict);
-void kctf_source_unuse(struct kctf_dict *dict);
-unsigned long kctf_source_try_reclaim(struct kctf_source *source);
-int kctf_source_show_state(struct kctf_source *source, struct seq_file *seq);
+struct kctf_dict *kctf_types_use(struct kctf_module_types *types);
+void kctf_types_use_again(struct kctf_dict *view);
+const char *kctf_view_module(const struct kctf_dict *view);
+void kctf_types_unuse(struct kctf_dict *view);
+unsigned long kctf_types_try_reclaim(struct kctf_module_types *types);
+int kctf_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
 
-#endif /* KCTF_SOURCE_H */
+#endif /* KCTF_MODULE_TYPES_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Maps a module's name to the source that describes it now. That changes when
+ * Maps a module's name to the types that describe it now. That changes when
  * the module is loaded or unloaded, and when its types are installed.
  *
  * Records are added one at a time, at load or under the rescan lock, and are
@@ -14,10 +14,7 @@
 #include <linux/vmalloc.h>
 #include <linux/xarray.h>
 
-#include "core/value/value.h"
-#include "identity.h"
-#include "registry.h"
-#include "symbols.h"
+#include "load.h"
 
 static DEFINE_XARRAY_ALLOC(by_number);
 static DEFINE_HASHTABLE(by_name, 10);
@@ -68,18 +65,18 @@ bool kctf_module_has_types(const struct kctf_module *module)
 	return READ_ONCE(module->archived) || READ_ONCE(module->installed);
 }
 
-static void choose_source(struct kctf_module *module)
+static void choose_types(struct kctf_module *module)
 {
 	const struct module *loaded = module->loaded;
 	const struct kctf_module_facts facts = {
-		.archived = kctf_source_candidate(module->archived, loaded),
-		.installed = kctf_source_candidate(module->installed, loaded),
+		.archived = kctf_types_as_candidate(module->archived, loaded),
+		.installed = kctf_types_as_candidate(module->installed, loaded),
 		.is_builtin = module->is_builtin,
 		.is_loaded = loaded,
 		.is_out_of_tree = loaded && test_bit(TAINT_OOT_MODULE, &loaded->taints),
 	};
 	enum kctf_choice choice = kctf_choose_types(&facts);
-	struct kctf_source *chosen = choice == KCTF_CHOICE_ARCHIVED ? module->archived :
+	struct kctf_module_types *chosen = choice == KCTF_CHOICE_ARCHIVED ? module->archived :
 				     choice == KCTF_CHOICE_INSTALLED ? module->installed : NULL;
 
 	lockdep_assert_held(&registry_lock);
@@ -89,7 +86,7 @@ static void choose_source(struct kctf_module *module)
 }
 
 /* A module's memory is there from its COMING notification to its GOING one. */
-static void note_state(struct kctf_module *module, const struct module *mod, bool is_going)
+static void record_state(struct kctf_module *module, const struct module *mod, bool is_going)
 {
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
@@ -99,17 +96,18 @@ static void note_state(struct kctf_module *module, const struct module *mod, boo
 	} else if (module->loaded == mod) {
 		module->loaded = NULL;
 	}
-	choose_source(module);
+	choose_types(module);
 	mutex_unlock(&registry_lock);
 }
 
-static void note_symtab(const struct module *mod)
+static void record_symtab_size(const struct module *mod)
 {
 	mutex_lock(&registry_lock);
 	WRITE_ONCE(largest_symtab, max(largest_symtab, kctf_symtab_size(mod)));
 	mutex_unlock(&registry_lock);
 }
 
+/* Return: how many symbols a loaded module has; for NULL, the most that any has had. */
 u32 kctf_module_symtab_size(const char *name)
 {
 	const struct kctf_module *module = name ? kctf_module_find(name) : NULL;
@@ -117,30 +115,30 @@ u32 kctf_module_symtab_size(const char *name)
 	return module ? READ_ONCE(module->symtab_size) : READ_ONCE(largest_symtab);
 }
 
-/* LIVE matters too: the record may have been added since COMING. */
+/* This runs for LIVE too, since the module's record may have been added after its COMING. */
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
 	const struct module *mod = data;
 	struct kctf_module *module = kctf_module_find(mod->name);
 
-	note_symtab(mod);
+	record_symtab_size(mod);
 	if (module)
-		note_state(module, mod, state == MODULE_STATE_GOING);
+		record_state(module, mod, state == MODULE_STATE_GOING);
 	return NOTIFY_DONE;
 }
 
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
-static void note_builtin(struct kctf_module *module)
+static void mark_builtin(struct kctf_module *module)
 {
 	mutex_lock(&registry_lock);
 	module->is_builtin = true;
-	choose_source(module);
+	choose_types(module);
 	mutex_unlock(&registry_lock);
 }
 
 /* The notifier does not replay earlier loads. A module outlives its kobject. */
-static void note_if_loaded(struct kctf_module *module)
+static void check_if_loaded(struct kctf_module *module)
 {
 	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module->name);
 	const struct module *mod;
@@ -149,9 +147,9 @@ static void note_if_loaded(struct kctf_module *module)
 		return;
 	mod = container_of(kobj, struct module_kobject, kobj)->mod;
 	if (mod)
-		note_state(module, mod, false);
+		record_state(module, mod, false);
 	else
-		note_builtin(module);
+		mark_builtin(module);
 	kobject_put(kobj);
 }
 
@@ -172,47 +170,47 @@ struct kctf_module *kctf_module_find_or_add(const char *name)
 		return ERR_PTR(-ENOMEM);
 	}
 	hash_add_rcu(by_name, &module->node, hash_name(normal));
-	note_if_loaded(module);
+	check_if_loaded(module);
 	return module;
 }
 
-/* Takes over the caller's reference to @source, which may be NULL. */
-static void set_source(struct kctf_module *module, struct kctf_source **slot,
-		       struct kctf_source *source)
+/* Takes over the caller's reference to @types, which may be NULL. */
+static void set_types(struct kctf_module *module, struct kctf_module_types **slot,
+		      struct kctf_module_types *types)
 {
-	struct kctf_source *old;
+	struct kctf_module_types *old;
 
 	mutex_lock(&registry_lock);
 	old = *slot;
-	WRITE_ONCE(*slot, source);
-	choose_source(module);
+	WRITE_ONCE(*slot, types);
+	choose_types(module);
 	mutex_unlock(&registry_lock);
-	kctf_source_put(old);
+	kctf_types_put(old);
 }
 
-void kctf_module_install(struct kctf_module *module, struct kctf_source *source)
+void kctf_module_install(struct kctf_module *module, struct kctf_module_types *types)
 {
-	set_source(module, &module->installed, source);
+	set_types(module, &module->installed, types);
 }
 
-/* Gives the module @entry, or else @shared. Skips a name that is taken or unusable. */
+/* Gives the module the dict @entry, or if that is NULL, @shared. Skips a taken or unusable name. */
 static int add_archived(const char *name, const struct kctf_entry *entry,
-			struct kctf_source *shared)
+			struct kctf_module_types *shared)
 {
 	struct kctf_module *module = kctf_module_find_or_add(name);
-	struct kctf_source *source;
+	struct kctf_module_types *types;
 
 	if (IS_ERR_OR_NULL(module) || module->archived)
 		return PTR_ERR_OR_ZERO(module);
-	source = entry ? kctf_source_of_entry(module->name, entry) : kctf_source_get(shared);
-	if (!source)
+	types = entry ? kctf_types_from_entry(module->name, entry) : kctf_types_get(shared);
+	if (!types)
 		return -ENOMEM;
-	set_source(module, &module->archived, source);
+	set_types(module, &module->archived, types);
 	return 0;
 }
 
-/* An archive may lack them: libctf leaves out those with no types of their own. */
-static int add_builtin_modules(struct kctf_source *vmlinux)
+/* Gives vmlinux's types to each built-in module that the archive lacks, as libctf's archives do. */
+static int add_builtin_modules(struct kctf_module_types *vmlinux)
 {
 	char *path = kctf_modules_path("modules.builtin"), *list, *rest, *line;
 	struct kctf_error error;
@@ -237,13 +235,13 @@ static int add_builtin_modules(struct kctf_source *vmlinux)
 		err = add_archived(name, NULL, vmlinux);
 		module = kctf_module_find(name);
 		if (module)
-			note_builtin(module);
+			mark_builtin(module);
 	}
 	kfree(list);
 	return err;
 }
 
-static int add_archive(const struct kctf_archive *archive, struct kctf_source *vmlinux)
+static int add_archive(const struct kctf_archive *archive, struct kctf_module_types *vmlinux)
 {
 	int err = add_archived(KCTF_VMLINUX_NAME, NULL, vmlinux);
 	u32 i;
@@ -255,41 +253,43 @@ static int add_archive(const struct kctf_archive *archive, struct kctf_source *v
 			err = add_archived(entry->name, entry, NULL);
 		cond_resched();
 	}
-	return err ?: add_builtin_modules(vmlinux);
+	if (err)
+		return err;
+	return add_builtin_modules(vmlinux);
 }
 
-/* Return: a reference to the module's source, or an ERR_PTR(). */
-struct kctf_source *kctf_module_get_source(struct kctf_module *module)
+/* Return: a reference to the types that describe the module now, or an ERR_PTR(). */
+struct kctf_module_types *kctf_module_get_types(struct kctf_module *module)
 {
-	struct kctf_source *source;
+	struct kctf_module_types *types;
 
 	mutex_lock(&registry_lock);
 	if (module->chosen)
-		source = kctf_source_get(module->chosen);
+		types = kctf_types_get(module->chosen);
 	else
-		source = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
+		types = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
 	mutex_unlock(&registry_lock);
-	return source;
+	return types;
 }
 
 /* Release the result with kctf_dict_put(). */
-struct kctf_dict *kctf_module_get(struct kctf_module *module)
+struct kctf_dict *kctf_module_get_view(struct kctf_module *module)
 {
-	struct kctf_source *source;
-	struct kctf_dict *dict;
+	struct kctf_module_types *types;
+	struct kctf_dict *view;
 
 	if (!try_module_get(THIS_MODULE))
 		return ERR_PTR(-ENOENT);
-	source = kctf_module_get_source(module);
-	if (IS_ERR(source)) {
-		dict = ERR_CAST(source);
+	types = kctf_module_get_types(module);
+	if (IS_ERR(types)) {
+		view = ERR_CAST(types);
 	} else {
-		dict = kctf_source_use(source);
-		kctf_source_put(source);
+		view = kctf_types_use(types);
+		kctf_types_put(types);
 	}
-	if (IS_ERR(dict))
+	if (IS_ERR(view))
 		module_put(THIS_MODULE);
-	return dict;
+	return view;
 }
 
 struct kctf_dict *kctf_dict_get(const char *name)
@@ -300,24 +300,28 @@ struct kctf_dict *kctf_dict_get(const char *name)
 	if (!name)
 		return ERR_PTR(-EINVAL);
 	module = kctf_module_find(name);
-	return module ? kctf_module_get(module) : ERR_PTR(-ENOENT);
+	return module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get);
 
-struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
+/* Takes one more hold, for kctf_dict_put(), on a view that the caller already holds. */
+struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held)
 {
-	struct kctf_dict *dict = (struct kctf_dict *)held;
+	struct kctf_dict *view = (struct kctf_dict *)held;
 
 	__module_get(THIS_MODULE);
-	kctf_source_use_again(dict);
-	return dict;
+	kctf_types_use_again(view);
+	return view;
 }
 
-/* __module_address() is not exported, but "function [module]" is. */
+/*
+ * __module_address() is not exported, so this takes the module from the text "function
+ * [module]".
+ */
 struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
 {
 	char *symbol = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL), *module;
-	struct kctf_dict *dict = ERR_PTR(-ENOENT);
+	struct kctf_dict *view = ERR_PTR(-ENOENT);
 
 	if (!symbol)
 		return ERR_PTR(-ENOMEM);
@@ -325,43 +329,43 @@ struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
 	sprint_symbol_no_offset(symbol, address);
 	module = strchr(symbol, '[');
 	if (module)
-		dict = kctf_dict_get(strsep(&module, "]") + 1);
+		view = kctf_dict_get(strsep(&module, "]") + 1);
 	else if (*symbol && !isdigit(*symbol))
-		dict = kctf_dict_get(KCTF_VMLINUX_NAME);
+		view = kctf_dict_get(KCTF_VMLINUX_NAME);
 	kfree(symbol);
-	return dict;
+	return view;
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get_for_address);
 
-void kctf_dict_put(struct kctf_dict *dict)
+void kctf_dict_put(struct kctf_dict *view)
 {
 	might_sleep();
-	if (IS_ERR_OR_NULL(dict))
+	if (IS_ERR_OR_NULL(view))
 		return;
-	kctf_source_unuse(dict);
+	kctf_types_unuse(view);
 	module_put(THIS_MODULE);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_put);
 
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 {
-	struct kctf_source *source = kctf_module_get_source(module);
+	struct kctf_module_types *types = kctf_module_get_types(module);
 	int err;
 
-	if (source == ERR_PTR(-ESTALE)) {
+	if (types == ERR_PTR(-ESTALE)) {
 		seq_puts(seq, "stale\n");
 		return 0;
 	}
-	if (IS_ERR(source))
-		return PTR_ERR(source);
-	err = kctf_source_show_state(source, seq);
-	kctf_source_put(source);
+	if (IS_ERR(types))
+		return PTR_ERR(types);
+	err = kctf_types_show_state(types, seq);
+	kctf_types_put(types);
 	return err;
 }
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_sources_pages() + kctf_symbols_pages();
+	return kctf_imported_pages() + kctf_symbols_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
@@ -374,8 +378,8 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 	xa_for_each(&by_number, number, module) {
 		if (freed >= control->nr_to_scan)
 			break;
-		freed += kctf_source_try_reclaim(module->archived);
-		freed += kctf_source_try_reclaim(module->installed);
+		freed += kctf_types_try_reclaim(module->archived);
+		freed += kctf_types_try_reclaim(module->installed);
 		cond_resched();
 	}
 	mutex_unlock(&registry_lock);
@@ -391,7 +395,7 @@ static const struct shrinker shrinker_model = {
 };
 
 /* @archive and @vmlinux must outlive the registry. Return: 0, -ENOMEM or -EINTR. */
-int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux)
+int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_types *vmlinux)
 {
 	int err = register_module_notifier(&module_notifier);
 	struct module *mod = NULL;
@@ -399,8 +403,10 @@ int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *v
 	if (err)
 		return err;
 	while ((mod = kctf_next_loaded_module(mod)))
-		note_symtab(mod);
-	err = add_archive(archive, vmlinux) ?: kctf_registry_rescan();
+		record_symtab_size(mod);
+	err = add_archive(archive, vmlinux);
+	if (!err)
+		err = kctf_registry_rescan();
 	/* An unreadable directory of installed types has been logged, and is no reason to fail. */
 	if (!kctf_is_transient(err)) {
 		shrinker = kctf_shrinker_add(&shrinker_model);
@@ -420,8 +426,8 @@ void kctf_registry_exit(void)
 		kctf_shrinker_remove(shrinker);
 	unregister_module_notifier(&module_notifier);
 	xa_for_each(&by_number, number, module) {
-		kctf_source_put(module->archived);
-		kctf_source_put(module->installed);
+		kctf_types_put(module->archived);
+		kctf_types_put(module->installed);
 		kfree(module);
 	}
 	xa_destroy(&by_number);

@@ -13,28 +13,31 @@ struct kctf_module {
 	struct hlist_node node;
 
 	/* Under the registry's lock: */
-	struct kctf_source *archived;
-	struct kctf_source *installed;	/* out of tree */
+	struct kctf_module_types *archived;
+	struct kctf_module_types *installed;	/* from /lib/modules/RELEASE/ctf */
 	const struct module *loaded;
 	u32 symtab_size;		/* of the last one loaded; read without the lock */
 	bool is_builtin;
-	struct kctf_source *chosen;	/* one of the two, or NULL if neither fits */
+	struct kctf_module_types *chosen;	/* one of the two, or NULL if neither fits */
 	unsigned long generation;	/* grows whenever that changes */
 
-	u32 last_scan;			/* under the rescan lock */
+	u32 last_scan;			/* that saw its file; under the rescan lock */
 };
 
-int kctf_registry_init(const struct kctf_archive *archive, struct kctf_source *vmlinux);
+int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_types *vmlinux);
 void kctf_registry_exit(void);
 int kctf_registry_rescan(void);
 
 struct kctf_module *kctf_module_find(const char *name);
 struct kctf_module *kctf_module_at(unsigned long number);
 struct kctf_module *kctf_module_find_or_add(const char *name);
-void kctf_module_install(struct kctf_module *module, struct kctf_source *source);
+void kctf_module_install(struct kctf_module *module, struct kctf_module_types *types);
 bool kctf_module_has_types(const struct kctf_module *module);
-struct kctf_source *kctf_module_get_source(struct kctf_module *module);
-struct kctf_dict *kctf_module_get(struct kctf_module *module);
+struct kctf_module_types *kctf_module_get_types(struct kctf_module *module);
+struct kctf_dict *kctf_module_get_view(struct kctf_module *module);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
+u32 kctf_module_symtab_size(const char *name);
+
+struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held);
 
 #endif /* KCTF_REGISTRY_H */

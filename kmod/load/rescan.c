@@ -4,7 +4,6 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 
-#include "core/limits.h"
 #include "registry.h"
 
 #define DIRECTORY	"ctf"
@@ -60,7 +59,9 @@ static int list_directory(const char *path, struct listing *listing)
 	/* Some filesystems give a directory in several goes. */
 	do {
 		before = listing->nr_entries;
-		err = iterate_dir(directory, &listing->context) ?: listing->err;
+		err = iterate_dir(directory, &listing->context);
+		if (!err)
+			err = listing->err;
 	} while (!err && listing->nr_entries != before);
 	fput(directory);
 	return err;
@@ -69,7 +70,7 @@ static int list_directory(const char *path, struct listing *listing)
 static int install_file(const char *directory, const char *name)
 {
 	struct kctf_module *module;
-	struct kctf_source *source;
+	struct kctf_module_types *types;
 	char *path;
 
 	if (!strcmp(name, KCTF_VMLINUX_NAME))
@@ -83,14 +84,17 @@ static int install_file(const char *directory, const char *name)
 	path = kasprintf(GFP_KERNEL, "%s/%s" SUFFIX, directory, name);
 	if (!path)
 		return -ENOMEM;
-	/* Only a rescan changes what is installed, so that can be read here. */
-	source = kctf_source_of_file(module->name, path, module->installed);
+	/*
+	 * Only a rescan changes module->installed, so it can be read without the
+	 * registry's lock.
+	 */
+	types = kctf_types_from_file(module->name, path, module->installed);
 	kfree(path);
-	if (IS_ERR(source))
-		return PTR_ERR(source);
+	if (IS_ERR(types))
+		return PTR_ERR(types);
 
 	module->last_scan = current_scan;
-	kctf_module_install(module, source);
+	kctf_module_install(module, types);
 	return 0;
 }
 
@@ -124,11 +128,11 @@ int kctf_registry_rescan(void)
 	current_scan++;
 	err = list_directory(directory, &listing);
 	/* Filesystems have several ways to say that the task was killed. */
-	if (err && kctf_pause())
+	if (err && kctf_yield())
 		err = -EINTR;
 	list_for_each_entry_safe(found, next, &listing.files, node) {
 		if (!err)
-			err = kctf_pause() ? -EINTR : install_file(directory, found->module);
+			err = kctf_yield() ? -EINTR : install_file(directory, found->module);
 		kfree(found);
 	}
 	if (!err)

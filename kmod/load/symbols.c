@@ -13,13 +13,12 @@
 #include <linux/siphash.h>
 #include <linux/sizes.h>
 
-#include "core/types/shared_names.h"
 #include "module_types.h"
 #include "symbols.h"
 
 #define MODULE_KSET	(THIS_MODULE->mkobj.kobj.kset)
 #define FIRST_ROOM	8192
-/* Unless kallsyms has data too, it has nothing between the text and the init text. */
+/* Without CONFIG_KALLSYMS_ALL, no symbols lie between the text and the init text. */
 #define LONGEST_GAP	(IS_ENABLED(CONFIG_KALLSYMS_ALL) ? 0 : SZ_128M)
 
 static DEFINE_MUTEX(vmlinux_lock);
@@ -120,7 +119,8 @@ static bool find_symbol_at(unsigned long address, struct symbol *symbol)
 	*symbol->name = '\0';
 	sprint_symbol(symbol->name, address);
 	place = strrchr(symbol->name, '+');
-	if (!place || strchr(place, '[') || sscanf(place, "+%lx/%lx", &offset, &symbol->size) != 2 ||
+	if (!place || strchr(place, '[') ||
+	    sscanf(place, "+%lx/%lx", &offset, &symbol->size) != 2 ||
 	    offset >= symbol->size)
 		return false;
 	*place = '\0';
@@ -143,7 +143,7 @@ static int add_name(const char *name)
 		WRITE_ONCE(vmlinux_names.room, room);
 	}
 	vmlinux_names.hashes[vmlinux_names.count++] = hash_name(name);
-	return kctf_pause() ? -EINTR : 0;
+	return kctf_yield() ? -EINTR : 0;
 }
 
 /* From one function of vmlinux down to the first symbol, and then up to the last. */
@@ -208,7 +208,7 @@ static int count_in_vmlinux(const char *name)
 	for (i = 0; i < vmlinux_names.count; i++)
 		count += vmlinux_names.hashes[i] == hash;
 	mutex_unlock(&vmlinux_lock);
-	return err ?: count;
+	return err ? err : count;
 }
 
 int kctf_count_symbols(const char *module, const char *name)
@@ -225,16 +225,17 @@ int kctf_count_symbols(const char *module, const char *name)
 EXPORT_SYMBOL_GPL(kctf_count_symbols);
 
 /* Takes what the archive records and, if that may be too little, asks the running kernel. */
-static int count_namesakes(const struct kctf_dict *dict, const char *name, unsigned int classes,
+static int count_namesakes(const struct kctf_dict *view, const char *name, unsigned int classes,
 			   struct kctf_match *match, struct kctf_symbol_counts *counts)
 {
 	struct kctf_key key = kctf_key_of_string(name);
-	int count, err = kctf_names_match(dict, &key, classes, match);
+	int count, err = kctf_look_up(KCTF_UNLIMITED_CONTEXT(view), &key, classes, match);
 
 	if (err || kctf_recorded_counts(match, counts))
 		return err;
 	name = kctf_match_name(match);
-	counts->in_module = max_t(u32, counts->in_module, count_in_modules(kctf_dict_module(dict), name));
+	counts->in_module = max_t(u32, counts->in_module,
+				  count_in_modules(kctf_view_module(view), name));
 	if (kctf_match_is_modules_own(match))
 		return 0;
 	count = count_in_vmlinux(name);
@@ -244,7 +245,7 @@ static int count_namesakes(const struct kctf_dict *dict, const char *name, unsig
 	return 0;
 }
 
-int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name)
+int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name)
 {
 	struct kctf_symbol_counts counts;
 	struct kctf_match match;
@@ -253,23 +254,23 @@ int kctf_symbol_is_shared(const struct kctf_dict *dict, const char *name)
 	might_sleep();
 	if (!name)
 		return -EINVAL;
-	err = count_namesakes(dict, name, KCTF_ANY_SYMBOL, &match, &counts);
+	err = count_namesakes(view, name, KCTF_ANY_SYMBOL, &match, &counts);
 	if (err)
 		return err;
-	return match.count > 1 || kctf_count_sharers(&match, counts) > 1;
+	return match.count > 1 || kctf_count_shared_symbols(&match, counts) > 1;
 }
 EXPORT_SYMBOL_GPL(kctf_symbol_is_shared);
 
 /* Adds a comment to the definition of a function or variable, if its name is shared. */
-int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name,
+int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *view, const char *name,
 			 unsigned int classes)
 {
 	struct kctf_symbol_counts counts;
 	struct kctf_match match;
-	int err = count_namesakes(dict, name, classes, &match, &counts);
+	int err = count_namesakes(view, name, classes, &match, &counts);
 
 	if (!err)
-		kctf_print_sharers(text, &match, counts);
+		kctf_print_shared_warning(text, &match, counts);
 	return err;
 }
 

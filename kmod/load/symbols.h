@@ -5,11 +5,11 @@
 
 #include <linux/module.h>
 
-#include "core/print/text.h"
+#include "core/print/print.h"
 
 struct module *kctf_next_loaded_module(struct module *previous);
 u32 kctf_symtab_size(const struct module *mod);
-int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *dict, const char *name,
+int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *view, const char *name,
 			 unsigned int classes);
 
 unsigned long kctf_symbols_pages(void);

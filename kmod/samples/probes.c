@@ -89,14 +89,15 @@ static void report(const struct probe *probe, const struct call *call)
 	size_t len, room = LINE_SIZE + 1;
 	unsigned int i;
 
-	len = scnprintf(line, room, "%d %s:", task_pid_nr(current), probe->kretprobe.kp.symbol_name);
+	len = scnprintf(line, room, "%d %s:", task_pid_nr(current),
+			probe->kretprobe.kp.symbol_name);
 	for (i = 0; i < probe->nr_expressions && len < LINE_SIZE; i++) {
-		int printed;
+		int printed = call->args[i].err;
 
 		len += scnprintf(line + len, room - len, " %s=", probe->expressions[i].text);
-		printed = call->args[i].err ?:
-			  kctf_read_text(probe->expressions[i].accessor, call->args[i].root, &format,
-					 line + len, room - len);
+		if (!printed)
+			printed = kctf_read_text(probe->expressions[i].accessor, call->args[i].root,
+						 &format, line + len, room - len);
 		if (printed < 0)
 			len += scnprintf(line + len, room - len, "<%pe>", ERR_PTR(printed));
 		else
@@ -254,17 +255,18 @@ static int check_unique(const struct probe *probe)
 }
 
 /* A function that the types lack is explained with its first expression. */
-static int check_prototype(const struct kctf_dict *dict, const char *function)
+static int check_prototype(const struct kctf_dict *view, const char *function)
 {
-	int shared = kctf_symbol_is_shared(dict, function);
+	int shared = kctf_symbol_is_shared(view, function);
 
 	if (shared <= 0)
 		return shared == -ENOENT ? 0 : shared;
-	pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n", function);
+	pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n",
+	       function);
 	return -ENOTUNIQ;
 }
 
-static int compile_expression(const struct kctf_dict *dict, const char *function,
+static int compile_expression(const struct kctf_dict *view, const char *function,
 			      struct expression *expression)
 {
 	size_t start = strchr(expression->text, '$') + 1 - expression->text;
@@ -276,9 +278,9 @@ static int compile_expression(const struct kctf_dict *dict, const char *function
 
 	if (!which || !rooted)
 		goto out;
-	err = kctf_find_arg(dict, function, which, &expression->arg);
+	err = kctf_find_arg(view, function, which, &expression->arg);
 	if (err) {
-		pr_err("%s: $%s: %s\n", function, which, kctf_explain_arg(dict, function, which));
+		pr_err("%s: $%s: %s\n", function, which, kctf_explain_arg(view, function, which));
 		goto out;
 	}
 	/* To kctf the root is a bare "$". Spaces keep the blame's offsets right. */
@@ -294,21 +296,21 @@ out:
 	return err;
 }
 
-/* The accessors hold the dict, and with it the types of the arguments. */
+/* The accessors hold the view, and with it the types of the arguments. */
 static int compile_expressions(struct probe *probe)
 {
 	const struct kprobe *kprobe = &probe->kretprobe.kp;
-	struct kctf_dict *dict = kctf_dict_get_for_address((unsigned long)kprobe->addr);
-	int err = PTR_ERR_OR_ZERO(dict);
+	struct kctf_dict *view = kctf_dict_get_for_address((unsigned long)kprobe->addr);
+	int err = PTR_ERR_OR_ZERO(view);
 	unsigned int i;
 
 	if (err)
-		pr_err("%s: its module has no usable types (%pe)\n", kprobe->symbol_name, dict);
+		pr_err("%s: its module has no usable types (%pe)\n", kprobe->symbol_name, view);
 	else if (probe->nr_expressions)
-		err = check_prototype(dict, probe->function);
+		err = check_prototype(view, probe->function);
 	for (i = 0; !err && i < probe->nr_expressions; i++)
-		err = compile_expression(dict, probe->function, &probe->expressions[i]);
-	kctf_dict_put(dict);
+		err = compile_expression(view, probe->function, &probe->expressions[i]);
+	kctf_dict_put(view);
 	return err;
 }
 
@@ -387,7 +389,10 @@ static int add_probe(const char *command)
 	if (!probe)
 		return -ENOMEM;
 	probe->command = kstrdup(command, GFP_KERNEL);
-	err = probe->command ? split_command(probe) ?: attach(probe) : -ENOMEM;
+	err = probe->command ? split_command(probe) : -ENOMEM;
+	if (err)
+		goto free;
+	err = attach(probe);
 	if (err)
 		goto free;
 	err = check_probe(probe);
@@ -440,7 +445,7 @@ static ssize_t trace_write(struct file *file, const char __user *from, size_t si
 		err = add_probe(command);
 	mutex_unlock(&control_lock);
 	kfree(command);
-	return err ?: (ssize_t)size;
+	return err ? err : (ssize_t)size;
 }
 
 static ssize_t trace_read(struct file *file, char __user *to, size_t size, loff_t *pos)

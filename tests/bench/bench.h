@@ -8,11 +8,11 @@
 #include <err.h>
 
 #include "clock.h"
-#include "input/selection.h"
+#include "input/input.h"
 
 /* The same types, as each reader has them. */
 struct readers {
-	struct input *file;
+	struct ctf_file *file;
 	struct kctf_dict kctf;
 	ctf_dict_t *libctf;
 	struct btf *btf;

@@ -39,11 +39,11 @@ static GArray *sorted;
 /* For each member of struct task_struct, the offset of the type that declares it. */
 static GHashTable *holders;
 
-static s64 type_in(const struct kctf_dict *dict, const char *name, bool in_full)
+static s64 type_in(const struct kctf_dict *searched, const char *name, bool in_full)
 {
 	struct kctf_type type;
 
-	return kctf_find_type(dict, name, &type) ? MISSING : in_full ? kctf_type_size(type) : 0;
+	return kctf_find_type(searched, name, &type) ? MISSING : in_full ? kctf_type_size(type) : 0;
 }
 
 static s64 kctf_type(const char *name, bool in_full)
@@ -202,7 +202,8 @@ static void contest(const char *work, GArray *questions, const struct contender 
 
 	for (contender = contenders; contender->name; contender++) {
 		for (i = 0; i < questions->len; i++) {
-			const struct question *question = &g_array_index(questions, struct question, i);
+			const struct question *question = &g_array_index(questions, struct question,
+									 i);
 			s64 got = contender->ask(question->name, true);
 
 			if (got != question->answer)
@@ -299,9 +300,11 @@ static GArray *unique_enumerators(const struct btf *btf)
 						       btf_enum64(type)[i].name_off;
 			char *text = (char *)btf__name_by_offset(btf, name);
 
-			add_question(all, "", text, "", btf_is_enum(type) ? (u32)btf_enum(type)[i].val :
+			add_question(all, "", text, "",
+				     btf_is_enum(type) ? (u32)btf_enum(type)[i].val :
 									   btf_enum64(type)[i].val_lo32);
-			g_hash_table_insert(uses, text, GINT_TO_POINTER(1 + g_hash_table_contains(uses, text)));
+			g_hash_table_insert(uses, text,
+					    GINT_TO_POINTER(1 + g_hash_table_contains(uses, text)));
 		}
 	}
 	for (i = 0; i < all->len; i++) {
@@ -318,7 +321,8 @@ static GArray *unique_enumerators(const struct btf *btf)
 void measure_lookups(const struct readers *all)
 {
 	const struct contender *for_types =
-		CONTENDERS({ "kctf", kctf_type }, { "libctf", libctf_type }, { "sorted", sorted_type });
+		CONTENDERS({ "kctf", kctf_type }, { "libctf", libctf_type },
+			   { "sorted", sorted_type });
 	GArray *members = new_questions();
 
 	readers = all;
@@ -336,7 +340,8 @@ void measure_lookups(const struct readers *all)
 		CONTENDERS({ "kctf", kctf_member }, { "libctf", libctf_member }));
 	contest("symbol", add_unique(new_questions(), BTF_KIND_FUNC, "", true),
 		CONTENDERS({ "kctf", kctf_symbol }, { "libctf", libctf_symbol }));
-	contest("enumerator", unique_enumerators(all->btf), CONTENDERS({ "kctf", kctf_enumerator }));
+	contest("enumerator", unique_enumerators(all->btf),
+		CONTENDERS({ "kctf", kctf_enumerator }));
 }
 
 /*

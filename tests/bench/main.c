@@ -2,16 +2,15 @@
 /* in-process ARCHIVE BTF TENFOLD-ARCHIVE: measures the core beside libctf and libbpf. */
 
 #include "bench.h"
-#include "input/read_file.h"
 
-static struct input *open_view(const char *path, struct kctf_dict *dict)
+static struct ctf_file *open_view(const char *path, struct kctf_dict *view)
 {
 	struct kctf_error error;
-	struct input *file;
+	struct ctf_file *file;
 	int failure;
 
-	file = input_open(path, file_read(path), &failure, &error);
-	if (!file || input_view(file, file->archive.vmlinux, dict, &error))
+	file = ctf_file_open(path, file_read(path), &failure, &error);
+	if (!file || ctf_file_view(file, file->archive.vmlinux, view, &error))
 		errx(2, "%s: %s", path, error.text);
 	return file;
 }
@@ -21,7 +20,7 @@ int main(int argc, char **argv)
 	const struct kctf_archive *archive;
 	struct kctf_dict tenfold;
 	struct readers readers;
-	struct input *large;
+	struct ctf_file *large;
 
 	if (argc != 4)
 		errx(2, "usage: in-process ARCHIVE BTF TENFOLD-ARCHIVE");

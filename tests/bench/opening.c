@@ -4,7 +4,6 @@
 #include <malloc.h>
 
 #include "bench.h"
-#include "core/format/kctf_section.h"
 
 #define ROUNDS 21
 /* glibc's default. Left to adapt, it would spare later rounds their page faults. */
@@ -41,24 +40,26 @@ static void report(const char *work, const char *who, double start, size_t heap,
 void measure_opening(const char *work, const struct kctf_archive *archive,
 		     const struct kctf_entry *entry, const struct readers *parent)
 {
-	const struct kctf_dict_notes *notes = (const void *)entry->notes.data;
+	const struct kctf_details_header *stored = (const void *)entry->details.data;
 	const struct kctf_header *header = (const void *)entry->dict.data;
 	size_t inflated = header->start[KCTF_SEC_STRINGS] + header->strings_size;
-	size_t details = get_unaligned_le32(notes->details_size), heap;
-	const struct kctf_layer *parent_layer = parent ? parent->kctf.layers[KCTF_PLACE_PARENT] : NULL;
+	size_t details = get_unaligned_le32(stored->tables_size), heap;
+	const struct kctf_ctf_dict *parent_dict = parent ? parent->kctf.dicts[KCTF_ROLE_PARENT] : NULL;
 	struct kctf_error error;
 	int round;
 
 	mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD);
-	printf("sample %s-data dict %zu\nsample %s-data details %zu\n", work, inflated, work, details);
+	printf("sample %s-data dict %zu\nsample %s-data details %zu\n", work, inflated, work,
+	       details);
 	for (round = 0; round < ROUNDS; round++) {
-		struct kctf_layer *layer = NULL;
+		struct kctf_ctf_dict *dict = NULL;
 		ctf_dict_t *peer;
 		double start;
+		u32 last;
 
 		heap = heap_in_use();
 		start = nanoseconds();
-		if (kctf_layer_open(archive, entry, parent_layer, &layer, &error))
+		if (kctf_open_dict(archive, entry, parent_dict, &dict, &error))
 			errx(1, "%s: %s", entry->name, error.text);
 		report(work, "kctf", start, heap, inflated + details);
 
@@ -70,10 +71,10 @@ void measure_opening(const char *work, const struct kctf_archive *archive,
 		report(work, "libctf", start, heap, inflated);
 
 		/* Both have the same last type. */
-		if (ctf_type_kind(peer, kctf_layer_id(layer, layer->nr_types)) < 0 ||
-		    ctf_type_kind(peer, kctf_layer_id(layer, layer->nr_types + 1)) >= 0)
+		last = kctf_stored_id(&dict->records, dict->records.nr_types);
+		if (ctf_type_kind(peer, last) < 0 || ctf_type_kind(peer, last + 1) >= 0)
 			errx(1, "%s: the readers count different types", entry->name);
 		ctf_dict_close(peer);
-		kctf_layer_close(layer);
+		kctf_close_dict(dict);
 	}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What the targets share. */
+/* What the targets share: the fixture, and the exercise of accessors and arguments. */
 
 #include <assert.h>
 #include <fcntl.h>
@@ -23,28 +23,27 @@ void count_input(bool is_accepted)
 	accepted += is_accepted;
 }
 
-/* Return: a metered view of module "mod" of the archive that $KCTF_FIXTURE names. */
+/* Return: the view of module "mod" of the archive that $KCTF_FIXTURE names. */
 const struct kctf_dict *fixture_view(void)
 {
-	static struct kctf_layer *parent, *own;
+	static struct kctf_ctf_dict *parent, *own;
 	static struct kctf_archive archive;
-	static struct kctf_meter meter;
+	static struct kctf_dict view;
 	struct kctf_error error;
 	struct kctf_bytes file;
-	struct kctf_dict dict;
 	int fd;
 
 	if (own)
-		return &meter.view;
+		return &view;
 	fd = open(getenv("KCTF_FIXTURE") ?: "", O_RDONLY);
 	assert(fd >= 0);
 	file.size = lseek(fd, 0, SEEK_END);
 	file.data = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, fd, 0);
 	assert(!kctf_archive_open(&archive, file, &error));
-	assert(!kctf_layer_open(&archive, archive.parent, NULL, &parent, &error));
-	assert(!kctf_layer_open(&archive, kctf_archive_find(&archive, "mod"), parent, &own, &error));
-	kctf_dict_init(&dict, own, parent, NULL);
-	return kctf_meter_start(&meter, &dict);
+	assert(!kctf_open_dict(&archive, archive.parent, NULL, &parent, &error));
+	assert(!kctf_open_dict(&archive, kctf_archive_find(&archive, "mod"), parent, &own, &error));
+	kctf_view_init(&view, own, parent, NULL);
+	return &view;
 }
 
 /* Each root is in a different sort of page; the last runs into an unmapped one. */
@@ -64,7 +63,7 @@ static void run_accessor(const struct kctf_accessor *accessor, u32 choice)
 	assert(kctf_read_bytes(accessor, root, buffer, sizeof(buffer)) <= (ssize_t)sizeof(buffer));
 	len = kctf_read_string(accessor, root, buffer, sizeof(buffer));
 	assert(len < 0 || len == strlen(buffer));
-	allow_work(every_module, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	len = kctf_read_text(accessor, root, &format, buffer, sizeof(buffer));
 	assert(strlen(buffer) == (len < 0 ? 0 : min((size_t)len, sizeof(buffer) - 1)));
 }
@@ -75,18 +74,18 @@ int exercise_accessor(struct kctf_type root, const char *expression)
 	struct kctf_blame blame;
 
 	every_module = root.dict;
-	allow_work(root.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	accessor = kctf_accessor_compile(root, expression, &blame);
 	if (IS_ERR(accessor))
 		assert(blame.reason && (u64)blame.start + blame.length <= strlen(expression));
 	else
 		run_accessor(accessor, kctf_hash_mix(kctf_key_of_string(expression).hash, root.id));
 	kctf_accessor_free(accessor);
-	assert(!dicts_held);
+	assert(!views_held);
 	return IS_ERR(accessor) ? PTR_ERR(accessor) : 0;
 }
 
-static void exercise_arguments(const struct kctf_dict *dict, const char *function)
+static void exercise_arguments(const struct kctf_dict *view, const char *function)
 {
 	static const char *const which[] = { "1", "2", "7", "retval", "count" };
 	const struct pt_regs regs = { .sp = 0x3000 };
@@ -96,21 +95,21 @@ static void exercise_arguments(const struct kctf_dict *dict, const char *functio
 	u64 root;
 
 	for (i = 0; i < ARRAY_SIZE(which); i++) {
-		allow_work(dict, USUAL_WORK);
-		if (!kctf_find_arg(dict, function, which[i], &arg))
+		allow_work(USUAL_WORK);
+		if (!kctf_find_arg(view, function, which[i], &arg))
 			kctf_arg_read(&arg, &regs, &copy, &root);
 	}
 }
 
 /* The core, and then the parts of kctf.ko that read values. */
-void exercise_all(const struct kctf_dict *dict)
+void exercise_all(const struct kctf_dict *view)
 {
 	struct kctf_iter types = {}, symbols = {};
 	struct kctf_type type;
 	const char *name;
 
-	exercise_core(dict);
-	while (kctf_next_type(dict, &types, &type)) {
+	exercise_core(view);
+	while (kctf_next_type(view, &types, &type)) {
 		struct kctf_iter members = { .flatten = true };
 		struct kctf_member member;
 		unsigned int i;
@@ -120,8 +119,8 @@ void exercise_all(const struct kctf_dict *dict)
 		for (i = 0; i < 4 && kctf_next_member(type, &members, &member) > 0; i++)
 			exercise_accessor(type, member.name);
 	}
-	while (kctf_next_symbol(dict, &symbols, &name, &type)) {
-		exercise_arguments(dict, name);
+	while (kctf_next_symbol(view, &symbols, &name, &type)) {
+		exercise_arguments(view, name);
 		exercise_accessor(type, "$[1]");
 	}
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the fuzz targets share. common.c and kernel.c define it. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
@@ -6,11 +7,11 @@
 #include "kernel.h"
 
 extern const struct kctf_dict *every_module;
-extern long dicts_held;
+extern long views_held;
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
-void exercise_all(const struct kctf_dict *dict);
+void exercise_all(const struct kctf_dict *view);
 int exercise_accessor(struct kctf_type root, const char *expression);
 const struct kctf_dict *fixture_view(void);
 void count_input(bool is_accepted);

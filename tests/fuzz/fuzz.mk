@@ -4,21 +4,22 @@
 
 FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
 FUZZ_SOURCES := $(EXERCISE_SOURCES) tests/fuzz/common.c tests/fuzz/kernel.c \
-	$(VALUE_SOURCES) kmod/trace/arguments.c
+	$(VALUE_SOURCES) $(wildcard kmod/trace/*.c)
 # kernel.h stands in for these.
-FUZZ_HEADERS := $(patsubst %,build/fuzz/include/linux/%.h,mm ptrace uaccess)
+FUZZ_HEADERS := $(addprefix build/fuzz/include/,linux/mm.h linux/ptrace.h load/load.h)
 
 $(FUZZ_HEADERS):
 	@mkdir -p $(@D) && : >$@
 
 build/fuzz/obj/%.o: %.c | need-host-tests $(FUZZ_HEADERS)
 	@mkdir -p $(@D)
-	$(call say,CC,$< (fuzzed))clang $(CORE_FLAGS) $(WARNINGS) -Werror $(SANITIZE) \
-		-fsanitize=fuzzer-no-link -Ibuild/fuzz/include -include tests/fuzz/kernel.h \
+	$(call say,CC,$< (fuzzed))clang -Ibuild/fuzz/include $(CORE_FLAGS) $(WARNINGS) -Werror \
+		$(SANITIZE) -fsanitize=fuzzer-no-link -include tests/fuzz/kernel.h \
 		-MMD -MP -c $< -o $@
 
 build/fuzz/files: WRAP := -Wl,--wrap=inflateInit_
 $(FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
-	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) -lz -o $@
+	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) \
+		-Wl,--wrap=kctf_work_limit -lz -o $@
 
 -include $(shell find build/fuzz/obj -name '*.d' 2>/dev/null)

@@ -1,30 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A kernel with made-up memory, in which one dict is every module but "nosuch". */
+/* A kernel with made-up memory, in which one view is every module but "nosuch". */
 
 #include <assert.h>
 
-#include "core/value/value.h"
 #include "fuzz.h"
 
 #define PAGE_BITS 12
 
 const struct kctf_dict *every_module;
-long dicts_held;
+long views_held;
 
-struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
+struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held)
 {
-	dicts_held++;
+	views_held++;
 	return (struct kctf_dict *)held;
 }
 
 struct kctf_dict *kctf_dict_get(const char *module)
 {
-	return strcmp(module, "nosuch") ? kctf_dict_get_again(every_module) : ERR_PTR(-ENOENT);
+	return strcmp(module, "nosuch") ? kctf_dict_hold(every_module) : ERR_PTR(-ENOENT);
 }
 
-void kctf_dict_put(struct kctf_dict *dict)
+void kctf_dict_put(struct kctf_dict *view)
 {
-	assert(dicts_held-- > 0);
+	assert(views_held-- > 0);
 }
 
 u32 kctf_module_symtab_size(const char *name)
@@ -38,9 +37,8 @@ void *kzalloc(size_t size, int flags)
 }
 
 /* By the page, memory is unmapped, zero, text or noise. */
-long copy_from_kernel_nofault(void *buffer, const void *source, size_t size)
+int kctf_read_memory(void *buffer, u64 address, size_t size)
 {
-	u64 address = (uintptr_t)source;
 	u8 *byte = buffer;
 
 	for (; size--; address++) {
@@ -65,17 +63,6 @@ long copy_from_kernel_nofault(void *buffer, const void *source, size_t size)
 bool is_vmalloc_addr(const void *pointer)
 {
 	return (uintptr_t)pointer >> 63;
-}
-
-void *memchr_inv(const void *start, int c, size_t size)
-{
-	const u8 *byte;
-
-	for (byte = start; size--; byte++) {
-		if (*byte != c)
-			return (void *)byte;
-	}
-	return NULL;
 }
 
 int kstrtouint(const char *text, unsigned int base, unsigned int *number)

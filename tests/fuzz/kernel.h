@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the accessors, the value printer and arguments.c take from the kernel. */
+/* What kmod/trace takes from the kernel and from the load stage. */
 #ifndef TESTS_FUZZ_KERNEL_H
 #define TESTS_FUZZ_KERNEL_H
 
@@ -8,13 +8,9 @@
 #define CONFIG_X86_64		1
 #define IS_ENABLED(...)		true
 #define GFP_KERNEL		0
-#define U16_MAX			UINT16_MAX
 #define MAX_ERRNO		4095
-#define min_t(type, a, b)	min((type)(a), (type)(b))
 #define virt_addr_valid(...)	false
-#define kvzalloc		kzalloc
 #define kfree			free
-#define kvfree			free
 
 struct pt_regs {
 	u64 di, si, dx, cx, r8, r9, ax, sp;
@@ -41,9 +37,10 @@ static inline bool IS_ERR_OR_NULL(const void *pointer)
 }
 
 void *kzalloc(size_t size, int flags);
-long copy_from_kernel_nofault(void *buffer, const void *source, size_t size);
 bool is_vmalloc_addr(const void *pointer);
-void *memchr_inv(const void *start, int c, size_t size);
 int kstrtouint(const char *text, unsigned int base, unsigned int *number);
+
+struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held);
+u32 kctf_module_symtab_size(const char *name);
 
 #endif /* TESTS_FUZZ_KERNEL_H */

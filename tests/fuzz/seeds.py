@@ -64,12 +64,12 @@ def members_of(data):
 
 def stored_archive(data):
     """The same for an archive that ctftool wrote, with its .kctf section."""
-    notes = data[data.rindex(b"kctf\1\0\0\0"):]
+    details = data[data.rindex(b"kctf\1\0\0\0"):]
     return elf({
         ".ctf": archive({name: stored(member, 52) if member[3] & 1 else member
                          for name, member in members_of(data).items()}),
-        ".kctf": notes[:80] + archive({name: stored(member, NOTES_HEADER)
-                                       for name, member in members_of(notes).items()})})[0]
+        ".kctf": details[:80] + archive({name: stored(member, NOTES_HEADER)
+                                       for name, member in members_of(details).items()})})[0]
 
 
 def files(test):

@@ -142,7 +142,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	static u32 words[NR_DICTS * (MAX_TYPES + 1) * (MAX_PARTS + 2) * 4];
 	struct writer w = { .recipe = { data, size }, .next = words };
 	struct kctf_archive archive = { .array_order = take(&w, 3) };
-	struct kctf_layer *layers[NR_DICTS] = {};
+	struct kctf_ctf_dict *dicts[NR_DICTS] = {};
 	struct kctf_error error;
 	int i, err = 0;
 
@@ -156,17 +156,16 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		w.last_number = 0;
 		put_dict(&w);
 		entry.dict.size = (const u8 *)w.next - entry.dict.data;
-		err = kctf_layer_open(&archive, &entry, layers[0], &layers[i], &error);
+		err = kctf_open_dict(&archive, &entry, dicts[0], &dicts[i], &error);
 	}
 	if (!err) {
-		struct kctf_meter meter;
-		struct kctf_dict dict;
+		struct kctf_dict view;
 
-		kctf_dict_init(&dict, layers[2], layers[0], layers[1]);
-		exercise_all(kctf_meter_start(&meter, &dict));
+		kctf_view_init(&view, dicts[2], dicts[0], dicts[1]);
+		exercise_all(&view);
 	}
 	count_input(!err);
 	while (i--)
-		kctf_layer_close(layers[i]);
+		kctf_close_dict(dicts[i]);
 	return 0;
 }

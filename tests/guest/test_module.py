@@ -15,9 +15,9 @@ from support import BUILD, ROOT, once, run
 
 
 def recorded_build_id(archive):
-    notes = archive[archive.rindex(b"kctf\1\0\0\0"):]
-    start = locate_members(notes)["shared_ctf"].start
-    return notes[start + 1:start + 1 + notes[start]]
+    details = archive[archive.rindex(b"kctf\1\0\0\0"):]
+    start = locate_members(details)["shared_ctf"].start
+    return details[start + 1:start + 1 + details[start]]
 
 
 @once

@@ -43,9 +43,9 @@ class RealCommands(Cases):
         for module, own in ("vmlinux", []), ("xfs", self.records("xfs")):
             types = {record["id"]: record for record in parent + own}
             named = collections.defaultdict(list)
-            for layer in own, parent:
+            for records in own, parent:
                 shadowed = set(named)
-                for record in layer:
+                for record in records:
                     key = record["kind"], record["name"]
                     if "members" in record and key[1] and key not in shadowed:
                         named[key].append(record)

@@ -22,8 +22,11 @@ def read_graph(directory):
             frames[name] = int(size)
         for caller, callee in re.findall(r'sourcename: "([^"]*)" targetname: "([^"]*)"', text):
             calls[caller].add(callee)
-    # The only table of kctf's own functions that kctf calls through.
-    calls["kctf_answer"] |= {name for name in frames if "print/answer.c:answer_" in name}
+    # The only one of kctf's own functions that kctf calls through a pointer.
+    compare, = (name for name in frames if name.endswith("open_dict.c:compare_definitions"))
+    for name in frames:
+        if "dict/name_index.c:" in name and POINTER_CALL in calls[name]:
+            calls[name] = calls[name] - {POINTER_CALL} | {compare}
     return frames, calls
 
 
@@ -42,7 +45,8 @@ class Stack(Cases):
         stock.own_modules(True)
         frames, calls = read_graph(stock.work)
         self.assertGreater(len(frames), 150)
-        self.assertGreaterEqual(len(calls["kctf_answer"]), 6)
+        self.assertTrue(any("compare_definitions" in callee
+                            for callees in calls.values() for callee in callees))
         self.assertEqual([name for name in frames if "/core/" in name and
                           POINTER_CALL in calls[name]], [])
         # The build's own check leaves out saved registers and the return address.

@@ -8,14 +8,13 @@
 
 #include <err.h>
 
-#include "core/print/answer.h"
-#include "core/types/lookup.h"
+#include "core/print/print.h"
 
 #define MAX_FILE_SIZE (64 << 20)
 
 struct file {
 	struct kctf_archive archive;
-	struct kctf_layer *layers[KCTF_MAX_DICTS];
+	struct kctf_ctf_dict *dicts[KCTF_MAX_DICTS];
 	u8 *data;
 };
 
@@ -37,40 +36,43 @@ static void open_file(struct file *file, const char *path)
 		errx(2, "%s: %s", path, error.text);
 }
 
-static int get_layer(struct file *file, const struct kctf_entry *entry,
-		     const struct kctf_layer *parent, struct kctf_layer **layer)
+static int get_dict(struct file *file, const struct kctf_entry *entry,
+		    const struct kctf_ctf_dict *parent, struct kctf_ctf_dict **dict)
 {
-	struct kctf_layer **kept;
+	struct kctf_ctf_dict **kept;
 	struct kctf_error error;
 	int failure;
 
-	*layer = NULL;
+	*dict = NULL;
 	if (!entry)
 		return 0;
-	kept = &file->layers[entry - file->archive.entries];
-	failure = *kept ? 0 : kctf_layer_open(&file->archive, entry, parent, kept, &error);
-	*layer = *kept;
+	kept = &file->dicts[entry - file->archive.entries];
+	failure = *kept ? 0 : kctf_open_dict(&file->archive, entry, parent, kept, &error);
+	*dict = *kept;
 	return failure;
 }
 
-static int get_view(const char *module, struct kctf_dict *dict)
+static int get_view(const char *module, struct kctf_dict *view)
 {
 	struct file *base = files[1].data ? &files[1] : files;
 	const struct kctf_entry *entry = files->archive.vmlinux ?: files->archive.parent;
-	struct kctf_layer *parent, *own, *vmlinux;
+	struct kctf_ctf_dict *parent, *own, *vmlinux;
 	int failure;
 
 	if (*module)
 		entry = kctf_archive_find(&files->archive, module);
 	if (!entry)
 		return -ENOENT;
-	failure = get_layer(base, base->archive.parent, NULL, &parent) ?:
-		  get_layer(files, entry, parent, &own);
+	failure = get_dict(base, base->archive.parent, NULL, &parent);
 	if (failure)
 		return failure;
-	failure = get_layer(base, base->archive.vmlinux, parent, &vmlinux);
-	kctf_dict_init(dict, own, parent, vmlinux);
-	dict->lacks_vmlinux = failure;
+	failure = get_dict(files, entry, parent, &own);
+	if (failure)
+		return failure;
+	if (get_dict(base, base->archive.vmlinux, parent, &vmlinux))
+		kctf_view_init_without_vmlinux(view, own, parent);
+	else
+		kctf_view_init(view, own, parent, vmlinux);
 	return 0;
 }
 
@@ -80,17 +82,17 @@ static int reply(char *line)
 	struct kctf_text text = { .buffer = buffer, .size = sizeof(buffer) };
 	const char *module = strsep(&line, "/"), *name;
 	const struct kctf_question *question = kctf_question_find(strsep(&line, "/"));
-	struct kctf_dict dict;
+	struct kctf_dict view;
 	struct kctf_scan scan;
-	int failure = get_view(module, &dict);
+	int failure = get_view(module, &view);
 	u32 at;
 
 	if (!failure && line)
-		failure = kctf_answer(question, &dict, line, &scan, &text);
+		failure = kctf_answer(KCTF_SLEEPING_CONTEXT(&view), &text, question, line, &scan);
 	if (failure)
 		return failure;
 	printf("=%.*s", (int)text.len, buffer);
-	for (at = 0; !line && (name = kctf_names_list(&dict, question->class, &at)); at++)
+	for (at = 0; !line && (name = kctf_list_name(&view, question->class, &at)); at++)
 		puts(name);
 	return 0;
 }

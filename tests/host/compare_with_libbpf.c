@@ -7,23 +7,18 @@
 
 #include <bpf/btf.h>
 
-#include "input/read_file.h"
-#include "input/selection.h"
-#include "core/types/members.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
-#include "numbered.h"
+#include "comparison.h"
 
 struct sides {
 	struct btf *btf;
-	struct kctf_dict ours;
+	const struct kctf_context *ours;
 	const char *module;
 	u32 first_id;
 	u32 *partners;		/* by BTF ID: the struct of ours that was found the same */
 	GHashTable *functions;	/* how many bear each name */
 };
 
-static unsigned long nr_types, nr_symbols, nr_enumerators, nr_differences;
+static unsigned long nr_types, nr_symbols, nr_enumerators;
 
 static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag);
 
@@ -41,9 +36,9 @@ static bool same_members(struct sides *sides, u32 theirs, u32 ours)
 		return true;
 	for (; at.position < btf_vlen(type); at.position++) {
 		const struct btf_member *member = &btf_members(type)[at.position];
-		struct kctf_placement placement = kctf_field_place(&sides->ours, at);
+		struct kctf_placement placement = kctf_member_placement(sides->ours, at);
 
-		if (strcmp(name_at(sides, member->name_off), kctf_field_name(&sides->ours, at)) ||
+		if (strcmp(name_at(sides, member->name_off), kctf_member_name(sides->ours, at)) ||
 		    placement.bit_offset != btf_member_bit_offset(type, at.position) ||
 		    placement.bits != btf_member_bitfield_size(type, at.position) ||
 		    !same_type(sides, member->type, placement.type, false))
@@ -53,8 +48,8 @@ static bool same_members(struct sides *sides, u32 theirs, u32 ours)
 	return true;
 }
 
-static u64 constant_of(const struct sides *sides, const struct btf_type *type, u32 i,
-		       const char **name)
+static u64 enumerator_of(const struct sides *sides, const struct btf_type *type, u32 i,
+			 const char **name)
 {
 	if (btf_is_enum64(type)) {
 		*name = name_at(sides, btf_enum64(type)[i].name_off);
@@ -66,22 +61,22 @@ static u64 constant_of(const struct sides *sides, const struct btf_type *type, u
 	return (u32)btf_enum(type)[i].val;
 }
 
-static bool same_constants(const struct sides *sides, const struct btf_type *type, u32 ours)
+static bool same_enumerators(const struct sides *sides, const struct btf_type *type, u32 ours)
 {
 	const char *name;
 	u32 i;
 
 	for (i = 0; i < btf_vlen(type); i++) {
-		if (constant_of(sides, type, i, &name) != kctf_enum_value(&sides->ours, ours, i) ||
-		    strcmp(name, kctf_enum_name(&sides->ours, ours, i)))
+		if (enumerator_of(sides, type, i, &name) != kctf_enumerator_value(sides->ours, ours, i) ||
+		    strcmp(name, kctf_enumerator_name(sides->ours, ours, i)))
 			return false;
 	}
-	return btf_kflag(type) == kctf_enum_is_signed(&sides->ours, ours);
+	return btf_kflag(type) == kctf_enum_is_signed(sides->ours, ours);
 }
 
 static bool same_prototype(struct sides *sides, const struct btf_type *type, u32 ours)
 {
-	const u32 *parameters = kctf_record_data(kctf_id_record(&sides->ours, ours));
+	const u32 *parameters = kctf_record_data(kctf_id_record(sides->ours, ours));
 	u32 i;
 
 	for (i = 0; i < btf_vlen(type); i++) {
@@ -91,7 +86,7 @@ static bool same_prototype(struct sides *sides, const struct btf_type *type, u32
 			     parameters[i])
 			return false;
 	}
-	return same_type(sides, type->type, kctf_id_target(&sides->ours, ours), true);
+	return same_type(sides, type->type, kctf_id_target(sides->ours, ours), true);
 }
 
 static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
@@ -106,13 +101,13 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 		[BTF_KIND_RESTRICT] = KCTF_K_RESTRICT, [BTF_KIND_FUNC_PROTO] = KCTF_K_FUNCTION,
 	};
 	const struct btf_type *type = btf__type_by_id(sides->btf, theirs);
-	const struct kctf_record *record = kctf_id_record(&sides->ours, ours);
+	const struct kctf_record *record = kctf_id_record(sides->ours, ours);
 	const char *name = theirs ? name_at(sides, type->name_off) : "void";
 	bool is_forward = btf_is_fwd(type) || (btf_is_any_enum(type) && !btf_vlen(type));
 
 	if (btf_is_type_tag(type))
 		return same_type(sides, type->type, ours, by_tag);
-	if (strcmp(name, kctf_id_name(&sides->ours, ours)))
+	if (strcmp(name, kctf_id_name(sides->ours, ours)))
 		return false;
 	if (!theirs || is_forward ||
 	    (by_tag && *name && (btf_is_composite(type) || btf_is_any_enum(type))))
@@ -123,7 +118,7 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	if (btf_is_func_proto(type))
 		return same_prototype(sides, type, ours);
 	if (!by_tag && btf__resolve_size(sides->btf, theirs) >= 0 &&
-	    btf__resolve_size(sides->btf, theirs) != kctf_id_size(&sides->ours, ours))
+	    btf__resolve_size(sides->btf, theirs) != kctf_id_size(sides->ours, ours))
 		return false;
 
 	if (btf_is_int(type) || btf_is_float(type))
@@ -131,13 +126,13 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	if (btf_is_composite(type))
 		return same_members(sides, theirs, ours);
 	if (btf_is_any_enum(type))
-		return same_constants(sides, type, ours);
+		return same_enumerators(sides, type, ours);
 	if (btf_is_array(type))
 		return btf_array(type)->nelems ==
 		       ((const struct kctf_array *)kctf_record_data(record))->length &&
-		       same_type(sides, btf_array(type)->type, kctf_id_target(&sides->ours, ours),
+		       same_type(sides, btf_array(type)->type, kctf_id_target(sides->ours, ours),
 				 by_tag);
-	return same_type(sides, type->type, kctf_id_target(&sides->ours, ours),
+	return same_type(sides, type->type, kctf_id_target(sides->ours, ours),
 			 by_tag || btf_is_ptr(type));
 }
 
@@ -149,7 +144,8 @@ static bool is_percpu(const struct sides *sides, u32 variable)
 	while (--id >= (s32)sides->first_id) {
 		const struct btf_type *type = btf__type_by_id(sides->btf, id);
 
-		if (!btf_is_datasec(type) || strcmp(name_at(sides, type->name_off), ".data..percpu"))
+		if (!btf_is_datasec(type) ||
+		    strcmp(name_at(sides, type->name_off), ".data..percpu"))
 			continue;
 		for (i = 0; i < btf_vlen(type); i++) {
 			if (btf_var_secinfos(type)[i].type == variable)
@@ -163,19 +159,20 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 {
 	const struct btf_type *symbol = btf__type_by_id(sides->btf, id);
 	const struct btf_type *type = btf__type_by_id(sides->btf, symbol->type);
-	const struct kctf_layer *layer = sides->ours.layers[match->place];
-	struct kctf_bytes names = kctf_symbol_parameters(layer, match->slot->item);
+	struct kctf_type ours = kctf_match_symbol_type(match);
+	struct kctf_bytes names = kctf_parameter_names(ours);
 	u32 i;
 
-	if (!same_type(sides, symbol->type, kctf_match_type(match), false))
+	if (!same_type(sides, symbol->type, kctf_match_id(match), false))
 		return false;
 	if (btf_is_var(symbol))
-		return kctf_symbol_is_percpu(layer, match->slot->item) == is_percpu(sides, id);
+		return kctf_type_is_percpu(ours) == is_percpu(sides, id);
 	/* Statics of one name and type count as one, whatever they call their parameters. */
 	if (GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, kctf_match_name(match))) > 1)
 		return true;
 	for (i = 0; i < btf_vlen(type); i++) {
-		if (strcmp(kctf_next_parameter(&names), name_at(sides, btf_params(type)[i].name_off)))
+		if (strcmp(kctf_next_parameter(&names),
+			   name_at(sides, btf_params(type)[i].name_off)))
 			return false;
 	}
 	return true;
@@ -188,18 +185,17 @@ static void expect(struct sides *sides, u32 id, const char *name, unsigned int c
 	struct kctf_match match;
 	u32 number;
 
-	for (number = 0; match_numbered(&sides->ours, name, number, classes, &match); number++) {
+	for (number = 0; match_numbered(sides->ours->view, name, number, classes, &match); number++) {
 		if (classes == BIT(KCTF_CLASS_ENUMERATOR)) {
-			kctf_match_enumerator(&match, &enumerator);
+			kctf_match_enumerator(sides->ours, &match, &enumerator);
 			if (enumerator.value == value)
 				return;
 		} else if (classes & KCTF_ANY_SYMBOL ? same_symbol(sides, id, &match) :
-			   same_type(sides, id, kctf_match_type(&match), false)) {
+			   same_type(sides, id, kctf_match_id(&match), false)) {
 			return;
 		}
 	}
-	printf("%s: %s (BTF ID %u) differs\n", sides->module, name, id);
-	nr_differences++;
+	report_difference("%s: %s (BTF ID %u)", sides->module, name, id);
 }
 
 static void compare_record(struct sides *sides, u32 id)
@@ -221,27 +217,27 @@ static void compare_record(struct sides *sides, u32 id)
 		expect(sides, id, name, class, 0);
 	}
 	for (i = 0; btf_is_any_enum(type) && i < btf_vlen(type); i++) {
-		u64 value = constant_of(sides, type, i, &name);
+		u64 value = enumerator_of(sides, type, i, &name);
 
 		nr_enumerators++;
 		expect(sides, id, name, BIT(KCTF_CLASS_ENUMERATOR), value);
 	}
 }
 
-static struct btf *compare_module(struct input *archive, char **fields, struct btf *base)
+void compare_file(const struct kctf_context *ours, char **fields)
 {
-	const struct kctf_entry *entry = kctf_archive_find(&archive->archive, fields[0]);
+	static struct btf *base;
 	struct sides sides = {
 		.btf = btf__parse_elf_split(fields[1], base),
+		.ours = ours,
 		.module = fields[0],
 		.first_id = base ? btf__type_cnt(base) : 1,
 		.functions = g_hash_table_new(g_str_hash, g_str_equal),
 	};
-	struct kctf_error error;
 	u32 id;
 
-	if (!sides.btf || !entry || input_view(archive, entry, &sides.ours, &error))
-		die("cannot open module %s", fields[0]);
+	if (!sides.btf)
+		die("cannot read the BTF of %s", fields[1]);
 	sides.partners = g_new0(u32, btf__type_cnt(sides.btf));
 	for (id = sides.first_id; id < btf__type_cnt(sides.btf); id++) {
 		const struct btf_type *type = btf__type_by_id(sides.btf, id);
@@ -255,32 +251,13 @@ static struct btf *compare_module(struct input *archive, char **fields, struct b
 		compare_record(&sides, id);
 	g_hash_table_unref(sides.functions);
 	g_free(sides.partners);
-	return sides.btf;
+	if (base)
+		btf__free(sides.btf);
+	else
+		base = sides.btf;
 }
 
-int main(int argc, char **argv)
+void print_summary(void)
 {
-	g_autoptr(GBytes) contents = file_read(argv[1]);
-	g_auto(GStrv) lines = file_read_lines("-");
-	struct btf *vmlinux = NULL;
-	struct kctf_error error;
-	struct input *archive;
-	char **line;
-	int err;
-
-	archive = input_open(argv[1], contents, &err, &error);
-	if (!archive)
-		die("%s", error.text);
-	for (line = lines; *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, "\t", 2);
-		struct btf *btf = compare_module(archive, fields, vmlinux);
-
-		if (vmlinux)
-			btf__free(btf);
-		else
-			vmlinux = btf;
-	}
-	printf("%lu types, %lu symbols, %lu enumerators, %lu differences\n",
-	       nr_types, nr_symbols, nr_enumerators, nr_differences);
-	return !!nr_differences;
+	printf("%lu types, %lu symbols, %lu enumerators", nr_types, nr_symbols, nr_enumerators);
 }

@@ -8,25 +8,19 @@
  * must have a definition in the module's view that is the same all the way down.
  */
 
-#include "input/read_file.h"
-#include "input/selection.h"
-#include "core/limits.h"
-#include "core/types/members.h"
-#include "core/types/lookup.h"
-#include "core/types/type.h"
-#include "numbered.h"
+#include "comparison.h"
 
 #include <ctf-api.h>
 
 struct sides {
 	ctf_dict_t *theirs;
-	const struct kctf_dict *ours;
+	const struct kctf_context *ours;
 	bool arrays_reversed;
 	u8 *proven;	/* by their ID: the struct was found the same as one of ours... */
 	u32 *partner;	/* ...this one */
 };
 
-static unsigned long nr_types, nr_members, nr_symbols, nr_differences;
+static unsigned long nr_types, nr_members, nr_symbols;
 
 static bool same_type(struct sides *sides, ctf_id_t theirs, u32 ours, bool by_tag);
 
@@ -42,12 +36,12 @@ static bool same_members(struct sides *sides, ctf_id_t theirs, u32 ours)
 	if (sides->proven[theirs] && sides->partner[theirs] == ours)
 		return true;
 	if (ctf_type_size(sides->theirs, theirs) != kctf_id_size(sides->ours, ours) ||
-	    ctf_member_count(sides->theirs, theirs) != kctf_field_count(sides->ours, ours))
+	    ctf_member_count(sides->theirs, theirs) != kctf_id_count(sides->ours, ours))
 		return false;
 
 	for (; (offset = ctf_member_next(sides->theirs, theirs, &iterator, &name, &type, 0)) >= 0;
 	     at.position++) {
-		struct kctf_placement placement = kctf_field_place(sides->ours, at);
+		struct kctf_placement placement = kctf_member_placement(sides->ours, at);
 		ctf_encoding_t encoding = {};
 		/* libctf shows a slice as its base type, which yet refers to something. */
 		bool is_slice = ctf_type_kind(sides->theirs, type) != CTF_K_POINTER &&
@@ -59,7 +53,7 @@ static bool same_members(struct sides *sides, ctf_id_t theirs, u32 ours)
 			type = ctf_type_reference(sides->theirs, type);
 		}
 		nr_members++;
-		same = same && !strcmp(name, kctf_field_name(sides->ours, at)) &&
+		same = same && !strcmp(name, kctf_member_name(sides->ours, at)) &&
 		       placement.bit_offset == offset + encoding.cte_offset &&
 		       placement.is_bitfield == is_slice && placement.bits == encoding.cte_bits &&
 		       same_type(sides, type, placement.type, false);
@@ -69,17 +63,17 @@ static bool same_members(struct sides *sides, ctf_id_t theirs, u32 ours)
 	return same;
 }
 
-static bool same_constants(struct sides *sides, ctf_id_t theirs, u32 ours)
+static bool same_enumerators(struct sides *sides, ctf_id_t theirs, u32 ours)
 {
-	u32 i = 0, count = kctf_field_count(sides->ours, ours);
+	u32 i = 0, count = kctf_id_count(sides->ours, ours);
 	ctf_next_t *iterator = NULL;
 	bool same = true;
 	const char *name;
 	int value;
 
 	for (; (name = ctf_enum_next(sides->theirs, theirs, &iterator, &value)); i++)
-		same = same && i < count && !strcmp(name, kctf_enum_name(sides->ours, ours, i)) &&
-		       value == (s64)kctf_enum_value(sides->ours, ours, i);
+		same = same && i < count && !strcmp(name, kctf_enumerator_name(sides->ours, ours, i)) &&
+		       value == (s64)kctf_enumerator_value(sides->ours, ours, i);
 	return same && i == count;
 }
 
@@ -95,7 +89,7 @@ static bool same_array(struct sides *sides, ctf_id_t theirs, u32 ours, bool by_t
 		lengths[rank++] = array.ctr_nelems;
 	}
 	for (i = 0; i < rank; i++) {
-		if (!kctf_type_enter_array(&element, &length) ||
+		if (!kctf_type_enter_array(sides->ours, &element, &length) ||
 		    length != lengths[sides->arrays_reversed ? rank - 1 - i : i])
 			return false;
 	}
@@ -147,7 +141,7 @@ static bool same_type(struct sides *sides, ctf_id_t theirs, u32 ours, bool by_ta
 	case CTF_K_UNION:
 		return same_members(sides, theirs, ours);
 	case CTF_K_ENUM:
-		return same_constants(sides, theirs, ours);
+		return same_enumerators(sides, theirs, ours);
 	case CTF_K_ARRAY:
 		return same_array(sides, theirs, ours, by_tag);
 	case CTF_K_FUNCTION:
@@ -159,28 +153,32 @@ static bool same_type(struct sides *sides, ctf_id_t theirs, u32 ours, bool by_ta
 	}
 }
 
-/* Looks in one layer at a time, since a module's own type can hide the parent's. */
-static bool has_same(struct sides *sides, ctf_id_t theirs, const char *name,
-		     unsigned int classes, unsigned int nr_layers)
+static bool has_same_in(struct sides *sides, const struct kctf_dict *view, ctf_id_t theirs,
+			const char *name, unsigned int classes)
 {
-	struct kctf_dict one = *sides->ours;
 	struct kctf_match match;
-	unsigned int i, number;
+	unsigned int number;
 
-	for (i = 0, one.nr_layers = 1; i < nr_layers; i++) {
-		one.nearest[0] = sides->ours->nearest[i];
-		for (number = 0; match_numbered(&one, name, number, classes, &match); number++) {
-			if (same_type(sides, theirs, kctf_match_type(&match), false))
-				return true;
-		}
+	for (number = 0; match_numbered(view, name, number, classes, &match); number++) {
+		if (same_type(sides, theirs, kctf_match_id(&match), false))
+			return true;
 	}
 	return false;
 }
 
-static void report(const char *object, const char *name)
+/* Looks in one dict at a time, since a module's own type can hide the parent's. */
+static bool has_same(struct sides *sides, ctf_id_t theirs, const char *name,
+		     unsigned int classes, unsigned int nr_dicts)
 {
-	printf("%s: %s differs\n", object, name);
-	nr_differences++;
+	struct kctf_dict one = *sides->ours->view;
+	unsigned int i;
+
+	for (i = 0, one.nr_searched = 1; i < nr_dicts; i++) {
+		one.search_order[0] = sides->ours->view->search_order[i];
+		if (has_same_in(sides, &one, theirs, name, classes))
+			return true;
+	}
+	return false;
 }
 
 static void compare_types(struct sides *sides, const char *object)
@@ -201,8 +199,8 @@ static void compare_types(struct sides *sides, const char *object)
 		if (!name || !*name || kind < 0 || !classes[kind])
 			continue;
 		nr_types++;
-		if (!has_same(sides, id, name, classes[kind], sides->ours->nr_layers))
-			report(object, name);
+		if (!has_same(sides, id, name, classes[kind], sides->ours->view->nr_searched))
+			report_difference("%s: %s", object, name);
 	}
 }
 
@@ -231,16 +229,13 @@ static void compare_symbols(struct sides *sides, const char *object, char **defi
 	while (g_hash_table_iter_next(&iterator, &symbol, &same)) {
 		nr_symbols++;
 		if (!same)
-			report(object, symbol);
+			report_difference("%s: %s", object, (char *)symbol);
 	}
 }
 
-static void compare_object(struct input *archive, char **fields)
+void compare_file(const struct kctf_context *ours, char **fields)
 {
-	const struct kctf_entry *entry = kctf_archive_find(&archive->archive, fields[0]);
-	struct sides sides = { .arrays_reversed = __GNUC__ < 14 };
-	struct kctf_error error;
-	struct kctf_dict ours;
+	struct sides sides = { .ours = ours, .arrays_reversed = __GNUC__ < 14 };
 	ctf_archive_t *object;
 	int err;
 
@@ -250,10 +245,7 @@ static void compare_object(struct input *archive, char **fields)
 	sides.theirs = object ? ctf_dict_open(object, NULL, &err) : NULL;
 	if (!sides.theirs)
 		die("%s: %s", fields[1], ctf_errmsg(err));
-	if (!entry || input_view(archive, entry, &ours, &error))
-		die("cannot open module %s", fields[0]);
 
-	sides.ours = &ours;
 	sides.proven = g_new0(u8, 1 << 20);
 	sides.partner = g_new(u32, 1 << 20);
 	compare_types(&sides, fields[1]);
@@ -264,25 +256,7 @@ static void compare_object(struct input *archive, char **fields)
 	ctf_close(object);
 }
 
-int main(int argc, char **argv)
+void print_summary(void)
 {
-	g_autoptr(GBytes) contents = file_read(argv[1]);
-	g_auto(GStrv) lines = file_read_lines("-");
-	struct kctf_error error;
-	struct input *archive;
-	char **line;
-	int err;
-
-	archive = input_open(argv[1], contents, &err, &error);
-	if (!archive)
-		die("%s", error.text);
-	for (line = lines; *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, "\t", -1);
-
-		compare_object(archive, fields);
-	}
-	printf("%lu types, %lu members, %lu symbols, %lu differences\n",
-	       nr_types, nr_members, nr_symbols, nr_differences);
-	input_close(archive);
-	return !!nr_differences;
+	printf("%lu types, %lu members, %lu symbols", nr_types, nr_members, nr_symbols);
 }

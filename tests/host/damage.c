@@ -19,7 +19,7 @@ static bool allocation_fails(void)
 	return trouble == -ENOMEM && until_trouble && !--until_trouble;
 }
 
-bool __wrap_kctf_pause(void)
+bool __wrap_kctf_yield(void)
 {
 	return trouble == -EINTR && (!until_trouble || !--until_trouble);
 }
@@ -39,7 +39,7 @@ void *__wrap_reallocarray(void *old, size_t count, size_t size)
 	return allocation_fails() ? NULL : __real_reallocarray(old, count, size);
 }
 
-static void ask_nothing(const struct kctf_dict *dict)
+static void ask_nothing(const struct kctf_dict *view)
 {
 }
 

@@ -3,8 +3,6 @@
 
 #include <assert.h>
 
-#include "core/print/print.h"
-#include "core/query/query.h"
 #include "exercise.h"
 
 static bool is_identifier(const char *name)
@@ -37,12 +35,12 @@ static void check_member(struct kctf_type type, const struct kctf_member *listed
 	struct kctf_member found;
 	int err;
 
-	allow_work(type.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	if (!kctf_member_at(type, offset, &found))
 		assert(found.bit_offset / 8 <= offset && found.type.dict == type.dict);
 	if (!is_identifier(listed->name))
 		return;
-	allow_work(type.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	err = kctf_find_member(type, listed->name, &found);
 	assert(!err || err == -E2BIG || err == -ERANGE);
 	if (err || (found.bit_offset == listed->bit_offset && found.bit_size == listed->bit_size &&
@@ -73,11 +71,13 @@ static void check_enumerators(struct kctf_type type)
 
 		assert(!kctf_enumerator_of(type, listed.value, &found));
 		assert(found.value == listed.value);
-		assert(kctf_print_enum_value(&text, listed.type, listed.value));
-		kctf_print_enum_value(&text, listed.type, listed.value | 0x41);
+		assert(kctf_print_enum_value(KCTF_CONTEXT(type.dict), &text, listed.type,
+					     listed.value));
+		kctf_print_enum_value(KCTF_CONTEXT(type.dict), &text, listed.type,
+				      listed.value | 0x41);
 		assert(listed.is_signed == (kctf_type_encoding(type) == KCTF_SIGNED));
 
-		allow_work(type.dict, USUAL_WORK);
+		allow_work(USUAL_WORK);
 		if (is_identifier(listed.name))
 			assert(kctf_find_enumerator(type.dict, listed.name, &found) != -ENOENT);
 		snprintf(query, sizeof(query), "%s.%s", kctf_type_name(type), listed.name);
@@ -105,9 +105,9 @@ static void check_declaration(struct kctf_type type)
 	char whole[256], start[8];
 	int len;
 
-	allow_work(type.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	len = kctf_type_declare(type, "x", whole, sizeof(whole));
-	allow_work(type.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	assert(kctf_type_declare(type, "x", start, sizeof(start)) == len);
 	assert(!strncmp(whole, start, sizeof(start) - 1));
 }
@@ -118,7 +118,7 @@ static void check_type(struct kctf_type type, struct kctf_type other)
 	s64 size, length;
 	int align;
 
-	allow_work(type.dict, KCTF_MAX_WORK);
+	allow_work(KCTF_MAX_WORK);
 	resolved = kctf_type_resolve(type);
 	size = kctf_type_size(type);
 	length = kctf_array_length(type);
@@ -127,7 +127,7 @@ static void check_type(struct kctf_type type, struct kctf_type other)
 		assert(size == length * kctf_type_size(target));
 	if (kctf_types_same(type, other) && size >= 0 && kctf_type_size(other) >= 0)
 		assert(kctf_type_kind(resolved) == kctf_type_kind(kctf_type_resolve(other)));
-	allow_work(type.dict, USUAL_WORK);
+	allow_work(USUAL_WORK);
 	align = kctf_type_align(type);
 	assert(align < 0 || (align && !(align & (align - 1))));
 
@@ -138,40 +138,41 @@ static void check_type(struct kctf_type type, struct kctf_type other)
 }
 
 /* Prints it as ctftool show -Ex does. */
-static void check_expanded(const struct kctf_dict *dict, const char *name)
+static void check_expanded(const struct kctf_dict *view, const char *name)
 {
 	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_text text = {};
 	struct kctf_match match;
 
-	allow_work(dict, KCTF_MAX_WORK);
-	assert(!kctf_names_match(dict, &key, KCTF_ANY_TYPE, &match));
-	allow_work(dict, USUAL_WORK);
-	kctf_print_definitions(&text, &match, KCTF_ANY_TYPE, KCTF_STYLE_EXPAND | KCTF_STYLE_HEX);
+	allow_work(KCTF_MAX_WORK);
+	assert(!kctf_look_up(KCTF_CONTEXT(view), &key, KCTF_ANY_TYPE, &match));
+	allow_work(USUAL_WORK);
+	kctf_print_definitions(KCTF_CONTEXT(view), &text, &match, KCTF_ANY_TYPE,
+			       KCTF_STYLE_EXPAND | KCTF_STYLE_HEX);
 }
 
-void exercise_api(const struct kctf_dict *dict)
+void exercise_api(const struct kctf_dict *view)
 {
 	struct kctf_type type, derived, previous = {};
 	struct kctf_iter types = {}, symbols = {};
 	const char *name;
 	char query[256];
 
-	while (kctf_next_type(dict, &types, &type)) {
+	while (kctf_next_type(view, &types, &type)) {
 		check_type(type, previous);
-		check_expanded(dict, kctf_type_name(type));
+		check_expanded(view, kctf_type_name(type));
 		snprintf(query, sizeof(query), "%s *[2][300]", kctf_type_name(type));
-		if (!kctf_find_type(dict, query, &derived))
+		if (!kctf_find_type(view, query, &derived))
 			check_type(derived, type);
 		if (!kctf_type_target(kctf_type_resolve(type), &derived))
 			check_type(derived, derived);
 		previous = type;
 	}
-	while (kctf_next_symbol(dict, &symbols, &name, &type)) {
+	while (kctf_next_symbol(view, &symbols, &name, &type)) {
 		int err;
 
-		allow_work(dict, KCTF_MAX_WORK);
-		err = kctf_find_symbol(dict, name, &derived);
+		allow_work(KCTF_MAX_WORK);
+		err = kctf_find_symbol(view, name, &derived);
 		assert(!err || err == -ENOTUNIQ);
 		kctf_type_is_percpu(type);
 		check_type(type, previous);

@@ -18,7 +18,8 @@ $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 ASK_SOURCES := tests/host/ask.c $(CORE_SOURCES)
 EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURCES)
 DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
-%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_,--wrap=kctf_pause
+%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_ \
+	-Wl,--wrap=kctf_yield,--wrap=kctf_work_limit
 
 $(CHECKED)/ask: $(ASK_SOURCES:%.c=$(CHECKED)/obj/%.o)
 $(CHECKED)/damage: $(DAMAGE_SOURCES:%.c=$(CHECKED)/obj/%.o)
@@ -37,16 +38,14 @@ $(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h)
 		$(filter %.c,$^) $(WRAP) -o $@ \
 		"$$(tests/host/foreign_zlib.sh $(subst i686,i386,$(notdir $(@D))))"
 
-build/compare-with-libctf: \
-	$(patsubst %.c,build/obj/%.o,tests/host/compare_with_libctf.c $(READER_SOURCES))
-	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) -lctf -o $@
+build/compare-with-libctf: PEER_LIBS := -lctf
+build/compare-with-libctf build/compare-with-libbpf: build/compare-with-%: \
+	build/obj/tests/host/compare_with_%.o \
+	$(patsubst %.c,build/obj/%.o,tests/host/comparison.c $(READER_SOURCES))
+	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) $(PEER_LIBS) -o $@
 
 build/link-with-libctf: build/obj/tests/host/link_with_libctf.o
 	$(call say,LD,$@)$(CC) $(CFLAGS) $^ -lctf -o $@
-
-build/compare-with-libbpf: \
-	$(patsubst %.c,build/obj/%.o,tests/host/compare_with_libbpf.c $(READER_SOURCES))
-	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) -o $@
 
 build/stress: $(wildcard tests/guest/stress/*.[ch]) | need-tools
 	@mkdir -p $(@D)

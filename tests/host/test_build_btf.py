@@ -164,7 +164,7 @@ class FromBtf(Cases):
         os.close(ours)
         os.close(theirs)
 
-    def test_damage_to_the_notes_causes_no_memory_error(self):
+    def test_damage_to_the_details_causes_no_memory_error(self):
         self.base.add(btf.ENUM64, "wide", 8, ("WIDE", 1, 2))
         self.base.add(btf.FUNC, "f", self.base.add(btf.FUNC_PROTO, "", 0,
                                                    ("p", self.long)))

@@ -68,7 +68,7 @@ class HardTimes(Cases):
             while (done := self.capped(size, *arguments)).returncode:
                 self.assertEqual(done.returncode, 2, (size, arguments, done.stderr))
                 self.assertRegex(done.stderr, r"\Actftool: [^\n]*(out of|allocate) memory\n\Z",
-                                 size)
+                                 (size, arguments))
                 size += 256 + (size - least) // 12
             self.assertEqual((done.stdout, done.stderr), (whole, ""), (size, arguments))
             self.assertGreater(size, least, arguments)

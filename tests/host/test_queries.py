@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The query grammar and its errors, on types whose layout the ABI fixes."""
 
-from support import Cases, ask
+from support import Cases, ask, run
 
 SOURCE = """
 typedef unsigned char u8;
@@ -64,6 +64,16 @@ class Queries(Cases):
                     "sizeof/union both": "ENOENT",
                     "sizeof/struct item_t": "ENOENT"})
 
+    def test_an_empty_array_takes_any_index_wherever_it_lies(self):
+        source = SOURCE + """
+            #define OFFSET(member) __builtin_offsetof(struct item, member)
+            int main(void) {
+                return !__builtin_printf("%zu %zu", OFFSET(marker[0]), OFFSET(marker[9]));
+            }"""
+        run("gcc", "-w", self.write("offsets.c", source), "-o", self.dir / "offsets")
+        self.check(dict(zip(["offsetof/item.marker[0]", "offsetof/item.marker[9]"],
+                            run(self.dir / "offsets").split())))
+
     def test_paths_pass_through_arrays_and_anonymous_members(self):
         self.check({
             "offsetof/item.links[2].prev": 48, "offsetof/item_t.high": 58,
@@ -91,7 +101,7 @@ class Queries(Cases):
                        "value/", "value/RED GREEN", "value/item_t.RED",
                        "at/item", "at/item+", "at/item+-1", "at/item+1+1"],
             "ERANGE": ["offsetof/item.links[3]", "offsetof/item.grid[2][0]",
-                       "offsetof/item.grid[0][3]", "offsetof/item.marker[0]",
+                       "offsetof/item.grid[0][3]",
                        "offsetof/item.tail[0x7fffffffffffffff]",
                        "offsetof/item.tail[18446744073709551616]",
                        "sizeof/node[0x4000000000000000]", "at/node+16",

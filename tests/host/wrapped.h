@@ -3,11 +3,13 @@
 #ifndef TESTS_WRAPPED_H
 #define TESTS_WRAPPED_H
 
+#include "core/meter.h"
 #include "core/yield.h"
 
 typeof(calloc) __real_calloc, __wrap_calloc;
 typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;
 typeof(inflateInit_) __real_inflateInit_, __wrap_inflateInit_;
-typeof(kctf_pause) __wrap_kctf_pause;
+typeof(kctf_yield) __wrap_kctf_yield;
+typeof(kctf_work_limit) __wrap_kctf_work_limit;
 
 #endif /* TESTS_WRAPPED_H */

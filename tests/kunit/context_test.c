@@ -161,6 +161,7 @@ static void expect_arg(struct kunit *test, const char *function, const char *whi
 		     (struct fixture_big) { { 0, 0, 8 } }, -9);
 	fixture_returns_big(10);
 	fixture_returns_pair(&fixture_first);
+	fixture_takes_crossing((struct fixture_crossing) { 11, 0xabcde, 13 }, (void *)64);
 	unregister_kretprobe(&probe);
 	kctf_accessor_free(watched.accessor);
 	KUNIT_EXPECT_EQ_MSG(test, watched.err, 0, "%s $%s", function, which);
@@ -180,6 +181,9 @@ static void arguments_follow_the_calling_convention(struct kunit *test)
 	expect_arg(test, "fixture_returns_big", "1", "$", 10);
 	expect_arg(test, "fixture_returns_big", "retval", "words[2]", 10);
 	expect_arg(test, "fixture_returns_pair", "retval", "is_kernel", 1);
+	expect_arg(test, "fixture_takes_crossing", "1", "second", 0xabcde);
+	expect_arg(test, "fixture_takes_crossing", "2", "&marker[5]",
+		   64 + offsetof(struct fixture_marked, marker) + 5 * sizeof(short));
 }
 
 static void uncertain_arguments_are_refused(struct kunit *test)
@@ -210,9 +214,11 @@ static void each_refusal_has_its_reason(struct kunit *test)
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(refusals); i++) {
-		const char *reason = kctf_explain_arg(test->priv, refusals[i].function, refusals[i].which);
+		const char *reason = kctf_explain_arg(test->priv, refusals[i].function,
+						      refusals[i].which);
 
-		KUNIT_EXPECT_TRUE_MSG(test, reason && strstr(reason, refusals[i].reason), "%s $%s: %s",
+		KUNIT_EXPECT_TRUE_MSG(test, reason && strstr(reason, refusals[i].reason),
+				      "%s $%s: %s",
 				      refusals[i].function, refusals[i].which, reason);
 	}
 	KUNIT_EXPECT_NULL(test, kctf_explain_arg(test->priv, "vfs_read", "1"));

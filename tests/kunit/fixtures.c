@@ -41,6 +41,12 @@ noinline void fixture_takes_packed(int before, struct fixture_packed_arg packed,
 {
 }
 
+noinline long fixture_takes_crossing(struct fixture_crossing crossing,
+				     struct fixture_marked *marked)
+{
+	return crossing.second + (long)marked;
+}
+
 static void free_accessor(void *accessor)
 {
 	kctf_accessor_free(accessor);

@@ -54,6 +54,17 @@ struct fixture_packed_arg {
 	int value;
 } __packed;
 
+/* Only a bit-field that crosses a word shows that it is packed. */
+struct fixture_crossing {
+	u32 first:20, second:20, third:24;
+} __packed;
+
+struct fixture_marked {
+	int before;
+	short marker[0];
+	long after[2];
+};
+
 extern struct fixture fixture_first, fixture_second;
 
 long fixture_many(s8 first, long second, long third, long fourth, long fifth, sockptr_t pair,
@@ -61,6 +72,7 @@ long fixture_many(s8 first, long second, long third, long fourth, long fifth, so
 struct fixture_big fixture_returns_big(int first);
 sockptr_t fixture_returns_pair(struct fixture *fixture);
 void fixture_takes_packed(int before, struct fixture_packed_arg packed, int after);
+long fixture_takes_crossing(struct fixture_crossing crossing, struct fixture_marked *marked);
 
 static inline int get_fixtures(struct kunit *test)
 {

@@ -36,7 +36,7 @@ static int stall_import(struct kprobe *probe, struct pt_regs *regs)
 
 static void two_first_users_import_once(struct kunit *test)
 {
-	struct kprobe probe = { .symbol_name = "kctf_layer_open", .pre_handler = stall_import };
+	struct kprobe probe = { .symbol_name = "kctf_open_dict", .pre_handler = stall_import };
 	struct getter getters[NR_GETTERS];
 	int i;
 

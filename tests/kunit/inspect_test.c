@@ -83,6 +83,7 @@ static void alignments_are_the_compilers(struct kunit *test)
 	EXPECT_ALIGN(struct fixture_leaf);
 	EXPECT_ALIGN(struct fixture_bits);
 	EXPECT_ALIGN(struct fixture_packed_arg);
+	EXPECT_ALIGN(struct fixture_crossing);
 	EXPECT_ALIGN(struct inode);
 }
 
@@ -112,7 +113,8 @@ static void sameness_holds_across_dicts(struct kunit *test)
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, vmlinux);
 	KUNIT_EXPECT_EQ(test, kctf_find_type(vmlinux, "fixture", &theirs), -ENOENT);
 	KUNIT_EXPECT_EQ(test, kctf_find_type(vmlinux, "list_head", &theirs), 0);
-	KUNIT_EXPECT_TRUE(test, kctf_types_same(theirs, member_named(test, "fixture", "link").type));
+	KUNIT_EXPECT_TRUE(test,
+			  kctf_types_same(theirs, member_named(test, "fixture", "link").type));
 	KUNIT_EXPECT_FALSE(test, kctf_types_same(theirs, type_named(test, "hlist_node")));
 	KUNIT_EXPECT_FALSE(test, kctf_types_same(theirs, type_named(test, "list_head *")));
 	KUNIT_EXPECT_TRUE(test, kctf_types_same(type_named(test, "pid_t[2]"),
@@ -143,7 +145,8 @@ static void expect_member_names(struct kunit *test, bool flatten, const char *ex
 		strlcat(names, member.name, sizeof(names));
 		strlcat(names, ",", sizeof(names));
 		if (!strcmp(member.name, "high"))
-			KUNIT_EXPECT_EQ(test, member.bit_offset, offsetof(struct fixture, high) * 8);
+			KUNIT_EXPECT_EQ(test, member.bit_offset,
+					offsetof(struct fixture, high) * 8);
 	}
 	KUNIT_EXPECT_STREQ(test, names, expected);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What every part of ctftool uses: the options, the exit statuses, and messages to the user. */
 #ifndef CTFTOOL_H
 #define CTFTOOL_H
 
@@ -56,21 +57,5 @@ static inline int compare_keys(const void *a, const void *b, void *unused)
 {
 	return strcmp(a, b);
 }
-
-typedef enum exit_status command_fn(const struct invocation *invocation);
-
-command_fn command_ask;
-command_fn command_value;
-command_fn command_show;
-command_fn command_list;
-command_fn command_find;
-command_fn command_header;
-command_fn command_diff;
-command_fn command_info;
-command_fn command_check;
-command_fn command_dump;
-command_fn command_build;
-command_fn command_install;
-command_fn command_complete;
 
 #endif /* CTFTOOL_H */

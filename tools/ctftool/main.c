@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses ctftool's command line, prints its help, and runs the command. */
 
 #include <getopt.h>
 #include <signal.h>
 
-#include "input/paste.h"
+#include "cmd/cmd.h"
+#include "input/input.h"
 
 #define MANY INT_MAX
 
@@ -47,7 +49,7 @@ static const struct command commands[] = {
 	{ "bits", command_ask, FOR_QUERY | FOR_NUMBERS, 1, MANY, "PATH", "offset and width in bits",
 	  { "sk_buff.cloned" } },
 	{ "value", command_value, FOR_QUERY | FOR_NUMBERS, 1, MANY, "ENUMERATOR | [ENUM] NUMBER",
-	  "an enum constant's value, or a value's name", { "PIDTYPE_SID", "pid_type 2" } },
+	  "an enumerator's value, or a value's name", { "PIDTYPE_SID", "pid_type 2" } },
 	{ "at", command_ask, FOR_QUERY, 1, MANY, "TYPE+OFFSET", "members that cover a byte",
 	  { "task_struct+0x18" } },
 	{ "show", command_show, FOR_QUERY | FOR_SHOW | FOR_NUMBERS, 1, MANY, "NAME-OR-PATH",

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Messages and progress on standard error, and a clean end when memory runs out. */
 
 #include <signal.h>
 #include <unistd.h>
@@ -99,6 +100,8 @@ void catch_lack_of_memory(void)
 	};
 	static char stack[64 << 10];
 
+	/* Otherwise GLib loads iconv for its messages, and complains if memory is short. */
+	setenv("CHARSET", "UTF-8", true);
 	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
 			  on_glib_error, NULL);
 	sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);

@@ -2,41 +2,13 @@
 /* Unwraps a file down to its dicts, without looking inside them. */
 
 #include "archive.h"
-#include "core/limits.h"
-#include "core/decode/dialect.h"
-#include "core/format/kctf_section.h"
 #include "core/yield.h"
+#include "module_choice.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
 #define LD_PARENT_NAME	".ctf"
 #define SUN_SECTION	".SUNW_ctf"
 #define FIRST_GCC_WITH_ARRAYS_IN_ORDER 14
-
-/* As strcmp(), but with '-' and '_' equal. */
-int kctf_module_name_cmp(const char *a, const char *b)
-{
-	for (;; a++, b++) {
-		u8 left = *a == '-' ? '_' : *a;
-		u8 right = *b == '-' ? '_' : *b;
-
-		if (left != right || !left)
-			return left - right;
-	}
-}
-
-/* Cuts "kernel/fs/nls/nls_iso8859-1.ko.xz" down to "nls_iso8859_1", in place. */
-char *kctf_module_of_path(char *path)
-{
-	char *name = strrchr(path, '/'), *c;
-
-	name = name ? name + 1 : path;
-	for (c = name; *c && *c != '.'; c++) {
-		if (*c == '-')
-			*c = '_';
-	}
-	*c = '\0';
-	return name;
-}
 
 static int compare_entries(const void *a, const void *b)
 {
@@ -44,7 +16,7 @@ static int compare_entries(const void *a, const void *b)
 	int order = kctf_module_name_cmp(left->name, right->name);
 
 	/* Sorting the most and the longest names that are allowed takes seconds. */
-	kctf_pause();
+	kctf_yield();
 	if (order)
 		return order;
 	/* ld can use a name twice; keep those in the order of the file. */
@@ -130,7 +102,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 		err = read_entry(table, i, &archive->entries[i], error);
 		if (err)
 			return err;
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	kctf_sort(archive->entries, count, sizeof(*archive->entries), compare_entries);
 	return 0;
@@ -141,7 +113,12 @@ bool kctf_starts_archive(struct kctf_bytes bytes)
 	return bytes.size >= sizeof(u64) && get_unaligned_le64(bytes.data) == KCTF_ARCHIVE_MAGIC;
 }
 
-/* An archive ends with its names. */
+bool kctf_starts_gnu_dict(struct kctf_bytes bytes)
+{
+	return kctf_bytes_start_with(bytes, sizeof(u16), KCTF_GNU_MAGIC);
+}
+
+/* Whether more CTF comes after the archive, which ends with the names of its dicts. */
 static bool is_followed_by_ctf(const struct kctf_archive *archive, struct kctf_bytes ctf)
 {
 	size_t end = 0;
@@ -152,7 +129,7 @@ static bool is_followed_by_ctf(const struct kctf_archive *archive, struct kctf_b
 		size_t name_end = (const u8 *)name + strlen(name) + 1 - ctf.data;
 
 		end = max(end, name_end);
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	kctf_bytes_from(ctf, end, &ctf);
 	return kctf_starts_archive(ctf) || kctf_starts_gnu_dict(ctf);
@@ -179,8 +156,9 @@ static int read_dicts(struct kctf_archive *archive, struct kctf_bytes ctf,
 }
 
 /*
- * Asked to keep empty modules, libctf leaves every module's dict empty, and puts
- * its types in another named MODULE#0. That one sorts straight after.
+ * When libctf is asked to keep modules that have no types, it writes an empty dict for
+ * every module, and puts a module's types in a second dict, named MODULE#0. That name
+ * sorts straight after MODULE, so this gives its bytes to the entry before it.
  */
 static void merge_placeholders(struct kctf_archive *archive)
 {
@@ -196,7 +174,7 @@ static void merge_placeholders(struct kctf_archive *archive)
 			last->dict = entries[i].dict;
 		else
 			entries[kept++] = entries[i];
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	archive->nr_entries = kept;
 }
@@ -250,46 +228,46 @@ static enum kctf_array_order array_order_of(struct kctf_bytes comments)
 		has_old |= major && major < FIRST_GCC_WITH_ARRAYS_IN_ORDER;
 		has_new |= major >= FIRST_GCC_WITH_ARRAYS_IN_ORDER;
 		at += strlen(comment) + 1;
-		kctf_pause();
+		kctf_yield();
 	}
 	if (has_old == has_new)
 		return KCTF_ARRAYS_UNKNOWN;
 	return has_old ? KCTF_ARRAYS_REVERSED : KCTF_ARRAYS_IN_ORDER;
 }
 
-/* The section has a member for each dict, so the two sort alike. */
-static int attach_notes(struct kctf_archive *archive, struct kctf_bytes table,
-			struct kctf_error *error)
+/* Gives each dict its details. Both tables have the same names, and so sort alike. */
+static int attach_details(struct kctf_archive *archive, struct kctf_bytes table,
+			  struct kctf_error *error)
 {
-	struct kctf_archive notes = {};
-	int err = read_table(&notes, table, error);
+	struct kctf_archive details = {};
+	int err = read_table(&details, table, error);
 	u32 i;
 
-	if (!err && notes.nr_entries != archive->nr_entries)
+	if (!err && details.nr_entries != archive->nr_entries)
 		err = -EBADMSG;
-	for (i = 0; !err && i < notes.nr_entries; i++) {
-		if (strcmp(notes.entries[i].name, archive->entries[i].name))
+	for (i = 0; !err && i < details.nr_entries; i++) {
+		if (strcmp(details.entries[i].name, archive->entries[i].name))
 			err = -EBADMSG;
-		archive->entries[i].notes = notes.entries[i].dict;
-		kctf_pace(i);
+		archive->entries[i].details = details.entries[i].dict;
+		kctf_yield_periodically(i);
 	}
-	kctf_archive_close(&notes);
+	kctf_archive_close(&details);
 	return err;
 }
 
-static int read_notes(struct kctf_archive *archive, struct kctf_bytes section,
-		      struct kctf_error *error)
+static int read_details(struct kctf_archive *archive, struct kctf_bytes section,
+			struct kctf_error *error)
 {
-	const struct kctf_notes_header *header = (const void *)section.data;
+	const struct kctf_section_header *header = (const void *)section.data;
 	struct kctf_bytes table;
 	int err;
 
-	if (section.size < offsetof(struct kctf_notes_header, flags) ||
-	    memcmp(header->magic, KCTF_NOTES_MAGIC, sizeof(header->magic)))
+	if (section.size < offsetof(struct kctf_section_header, flags) ||
+	    memcmp(header->magic, KCTF_DETAILS_MAGIC, sizeof(header->magic)))
 		goto corrupt;
-	if (get_unaligned_le32(header->version) != KCTF_NOTES_VERSION)
+	if (get_unaligned_le32(header->version) != KCTF_DETAILS_VERSION)
 		return kctf_corrupt(error, "archive format %u is unknown to this kctf, which reads format %u",
-				    get_unaligned_le32(header->version), KCTF_NOTES_VERSION);
+				    get_unaligned_le32(header->version), KCTF_DETAILS_VERSION);
 	if (!kctf_bytes_from(section, sizeof(*header), &table) ||
 	    header->release[sizeof(header->release) - 1])
 		goto corrupt;
@@ -298,25 +276,25 @@ static int read_notes(struct kctf_archive *archive, struct kctf_bytes section,
 	archive->array_order = KCTF_ARRAYS_IN_ORDER;
 	archive->release = header->release;
 	archive->has_only_percpu_variables =
-		get_unaligned_le32(header->flags) & KCTF_NOTES_PERCPU_ONLY;
-	archive->has_symbol_counts = get_unaligned_le32(header->flags) & KCTF_NOTES_SYMBOL_COUNTS;
-	err = attach_notes(archive, table, error);
+		get_unaligned_le32(header->flags) & KCTF_DETAILS_PERCPU_ONLY;
+	archive->has_symbol_counts = get_unaligned_le32(header->flags) & KCTF_DETAILS_SYMBOL_COUNTS;
+	err = attach_details(archive, table, error);
 	if (!err || err == -ENOMEM)
 		return err;
 corrupt:
-	return kctf_corrupt(error, "the " KCTF_NOTES_SECTION " section is corrupt");
+	return kctf_corrupt(error, "the " KCTF_DETAILS_SECTION " section is corrupt");
 }
 
 /* @entry may be NULL. Return: an ID of size 0 if none was recorded. */
 const struct kctf_build_id *kctf_entry_build_id(const struct kctf_entry *entry)
 {
 	static const struct kctf_build_id unknown;
-	const struct kctf_dict_notes *notes;
+	const struct kctf_details_header *details;
 
-	if (!entry || entry->notes.size < sizeof(*notes))
+	if (!entry || entry->details.size < sizeof(*details))
 		return &unknown;
-	notes = (const void *)entry->notes.data;
-	return notes->build_id.size <= KCTF_BUILD_ID_MAX ? &notes->build_id : &unknown;
+	details = (const void *)entry->details.data;
+	return details->build_id.size <= KCTF_BUILD_ID_MAX ? &details->build_id : &unknown;
 }
 
 /* Return: -ESTALE if what the archive records of its kernel shows another one. */
@@ -347,30 +325,39 @@ static int refuse_elf(const struct kctf_elf *elf, struct kctf_error *error)
 static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 		    struct kctf_error *error)
 {
-	struct kctf_bytes ctf, notes, comments;
+	struct kctf_bytes ctf, details, comments;
 	struct kctf_elf elf;
 	int err;
 
-	err = kctf_elf_open(&elf, file, error) ?:
-	      kctf_elf_section(&elf, ".ctf", &ctf, error) ?:
-	      kctf_elf_section(&elf, ".comment", &comments, error) ?:
-	      kctf_elf_section(&elf, KCTF_NOTES_SECTION, &notes, error);
-	if (!err && !ctf.size)
-		err = kctf_elf_section(&elf, SUN_SECTION, &ctf, error);
+	err = kctf_elf_open(&elf, file, error);
 	if (err)
 		return err;
+	err = kctf_elf_section(&elf, ".ctf", &ctf, error);
+	if (err)
+		return err;
+	err = kctf_elf_section(&elf, ".comment", &comments, error);
+	if (err)
+		return err;
+	err = kctf_elf_section(&elf, KCTF_DETAILS_SECTION, &details, error);
+	if (err)
+		return err;
+	if (!ctf.size) {
+		err = kctf_elf_section(&elf, SUN_SECTION, &ctf, error);
+		if (err)
+			return err;
+	}
 	if (!ctf.size)
 		return refuse_elf(&elf, error);
 
 	kctf_elf_symbols(&elf, false, &archive->symtab);
 	kctf_elf_symbols(&elf, true, &archive->dynsym);
-	/* The link can name anything, and a stripped file's dynsym is in another order. */
+	/* Producers put anything in the section's link, so .dynsym is used only if it is named. */
 	archive->prefers_dynsym = kctf_elf_links_to_dynsym(&elf, SUN_SECTION);
 	archive->pointer_size = elf.word_size;
 	archive->array_order = array_order_of(comments);
 	err = read_dicts(archive, ctf, error);
-	if (!err && notes.data)
-		err = read_notes(archive, notes, error);
+	if (!err && details.data)
+		err = read_details(archive, details, error);
 	return err;
 }
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A file's list of dicts. Whatever the container, it is presented as an archive. */
 #ifndef KCTF_ARCHIVE_H
 #define KCTF_ARCHIVE_H
 
@@ -16,24 +17,24 @@ enum kctf_array_order {
 struct kctf_entry {
 	const char *name;
 	struct kctf_bytes dict;
-	struct kctf_bytes notes;	/* its member of the .kctf section */
+	struct kctf_bytes details;	/* its part of the .kctf section, if there is one */
 };
 
 /*
  * The dicts of an ELF file, an archive or a bare dict. It points into the
- * file's bytes, and so do the layers opened from it.
+ * file's bytes, and so do the dicts that are opened from it.
  */
 struct kctf_archive {
 	struct kctf_entry *entries;	/* sorted by kctf_module_name_cmp() */
 	u32 nr_entries;
 	const struct kctf_entry *parent;	/* or the only dict; may be NULL */
-	const struct kctf_entry *vmlinux;	/* NULL unless it is a child */
+	const struct kctf_entry *vmlinux;	/* vmlinux's child; NULL if there is none */
 	enum kctf_array_order array_order;
 	u8 pointer_size;		/* from the ELF class; else 0 */
 	bool claims_ilp32;		/* only a hint: ld can get it wrong */
 	struct kctf_elf_symbols symtab;
 	struct kctf_elf_symbols dynsym;
-	bool prefers_dynsym;		/* for a dialect with no flag to say so */
+	bool prefers_dynsym;		/* names symbols, in a dialect with no flag for that */
 	bool is_archive;		/* and not a lone dict */
 	bool from_ctftool;
 	bool has_only_percpu_variables;
@@ -45,6 +46,7 @@ struct kctf_archive {
 	"a linker has joined a CTF archive to other CTF; link with GNU ld, which merges them"
 
 bool kctf_starts_archive(struct kctf_bytes bytes);
+bool kctf_starts_gnu_dict(struct kctf_bytes bytes);
 int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
 		      struct kctf_error *error);
 void kctf_archive_close(struct kctf_archive *archive);
@@ -53,7 +55,5 @@ const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
 const struct kctf_build_id *kctf_entry_build_id(const struct kctf_entry *entry);
 int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *release,
 			      const struct kctf_build_id *running, struct kctf_error *error);
-int kctf_module_name_cmp(const char *a, const char *b);
-char *kctf_module_of_path(char *path);
 
 #endif /* KCTF_ARCHIVE_H */

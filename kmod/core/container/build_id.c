@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The GNU build ID, which the linker puts in an ELF note. */
+/* Finds a GNU build ID in ELF notes, where the linker puts it. */
 
 #include "build_id.h"
 
@@ -45,7 +45,7 @@ void kctf_build_id_of_notes(struct kctf_bytes notes, bool big_endian,
 	}
 }
 
-/* Whether aligned, native @memory has the note for @id anywhere in it. */
+/* Whether the note for @id is anywhere in @memory, which is aligned and in our byte order. */
 bool kctf_build_id_is_noted_in(const struct kctf_build_id *id, struct kctf_bytes memory)
 {
 	const struct {

@@ -1,17 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The GNU build ID, which tells one build of a kernel or module from another. */
 #ifndef KCTF_BUILD_ID_H
 #define KCTF_BUILD_ID_H
 
 #include "core/bytes.h"
+#include "core/format/format.h"
 
-#define KCTF_BUILD_ID_MAX	35
 #define KCTF_BUILD_ID_TEXT_SIZE	(2 * KCTF_BUILD_ID_MAX + 1)
-
-/* Also its form in a file. */
-struct kctf_build_id {
-	u8 size;	/* 0 if unknown */
-	u8 bytes[KCTF_BUILD_ID_MAX];
-};
 
 void kctf_build_id_of_notes(struct kctf_bytes notes, bool big_endian,
 			    struct kctf_build_id *id);

@@ -16,7 +16,7 @@
 #define SYMBOL_TYPE_OBJECT	1
 #define SYMBOL_TYPE_FUNCTION	2
 
-/* The classes order these fields alike, and differ in the size of a word. */
+/* 32-bit and 64-bit files have these fields in the same order, but words of different sizes. */
 #define FILE_SECTIONS_AT(word)		(24 + 2 * (word))
 #define FILE_SECTION_SIZE_AT(word)	(34 + 3 * (word))
 #define FILE_NR_SECTIONS_AT(word)	(36 + 3 * (word))
@@ -39,7 +39,7 @@ static struct section read_section(const struct kctf_elf *elf, u32 index)
 	size_t word = elf->word_size;
 	bool big = elf->big_endian;
 
-	kctf_pace(index);
+	kctf_yield_periodically(index);
 	return (struct section) {
 		.name = kctf_read_uint(header, 4, big),
 		.type = kctf_read_uint(header + 4, 4, big),
@@ -154,7 +154,10 @@ int kctf_elf_section(const struct kctf_elf *elf, const char *name,
 	return 0;
 }
 
-/* Leaves @symbols empty unless the file has a sound table of that sort. */
+/*
+ * Gives .dynsym if @dynamic, and else .symtab. Leaves @symbols empty if it is missing or
+ * corrupt.
+ */
 void kctf_elf_symbols(const struct kctf_elf *elf, bool dynamic, struct kctf_elf_symbols *symbols)
 {
 	struct kctf_elf_symbols found = { .word_size = elf->word_size, .big_endian = elf->big_endian };

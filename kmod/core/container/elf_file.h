@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The sections and symbols of an ELF file that is in memory. */
 #ifndef KCTF_ELF_FILE_H
 #define KCTF_ELF_FILE_H
 

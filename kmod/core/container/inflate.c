@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Inflates a zlib stream whose size is known, yielding as it goes. */
 
-#include "core/limits.h"
-#include "inflate.h"
+#include "container.h"
 #include "core/yield.h"
 
 /* Deflate cannot do better than this, so a larger claim needs no allocation. */
 #define BEST_RATIO	1032
-/* Input, or output, between pauses. A stream can go on and on with no output. */
+/* Input, or output, between yields. Both count, since a stream can run on with no output. */
 #define CHUNK_SIZE	(256U << 10)
-/* Not one of zlib's. */
+/* A status that zlib never gives. */
 #define KILLED		INT_MIN
 
 static int run_stream(z_stream *stream, size_t packed_size, size_t size)
@@ -20,7 +20,7 @@ static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 		/* The spare byte shows a stream that is longer than promised. */
 		size_t room = size + 1 - stream->total_out;
 
-		if (kctf_pause())
+		if (kctf_yield())
 			return KILLED;
 		stream->avail_in = unread < CHUNK_SIZE ? unread : CHUNK_SIZE;
 		stream->avail_out = room < CHUNK_SIZE ? room : CHUNK_SIZE;

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Chooses between a module's dict in the archive and its installed file. */
+/* Chooses between a module's dict in the archive and its installed file, and handles its name. */
 
 #include "module_choice.h"
-#include "core/dict/dict.h"
 
 /* The kernel's MODULE_NAME_LEN on a 32-bit machine, where it is largest. */
 #define MAX_MODULE_NAME 60
@@ -28,6 +27,7 @@ enum kctf_choice kctf_choose_types(const struct kctf_module_facts *facts)
 	enum fit archived = fit_of(&facts->archived, facts->is_loaded);
 	enum fit installed = fit_of(&facts->installed, facts->is_loaded);
 
+	/* The archive describes the kernel's own module, which an out-of-tree one has replaced. */
 	if (archived == FIT_ASSUMED && facts->is_loaded && facts->is_out_of_tree)
 		archived = FIT_NONE;
 	/* The code that runs under that name is in vmlinux. */
@@ -37,10 +37,11 @@ enum kctf_choice kctf_choose_types(const struct kctf_module_facts *facts)
 		return KCTF_CHOICE_ARCHIVED;
 	if (installed != FIT_NONE)
 		return KCTF_CHOICE_INSTALLED;
-	return facts->archived.exists || facts->installed.exists ? KCTF_CHOICE_STALE : KCTF_CHOICE_NONE;
+	return facts->archived.exists ||
+	       facts->installed.exists ? KCTF_CHOICE_STALE : KCTF_CHOICE_NONE;
 }
 
-/* Not so for ld's per-file children, nor for a name that would drive a terminal. */
+/* False for the names that ld gives to children, which are paths, and for control characters. */
 bool kctf_can_name_module(const char *name)
 {
 	const u8 *c;
@@ -52,16 +53,28 @@ bool kctf_can_name_module(const char *name)
 	return *name && strlen(name) < MAX_MODULE_NAME;
 }
 
-/* Whether a file can be a module's installed types. Return: 0, or why not. */
-int kctf_check_installed(const struct kctf_archive *file, struct kctf_error *error)
+/* As strcmp(), but with '-' and '_' equal. */
+int kctf_module_name_cmp(const char *a, const char *b)
 {
-	struct kctf_layer *layer = NULL;
-	int err;
+	for (;; a++, b++) {
+		u8 left = *a == '-' ? '_' : *a;
+		u8 right = *b == '-' ? '_' : *b;
 
-	if (file->nr_entries > 1)
-		return kctf_corrupt(error, "the file has several dicts; merge them with ctftool install");
-	/* Nothing shows that a child in a file was made for the archive's parent. */
-	err = kctf_layer_open(file, file->entries, NULL, &layer, error);
-	kctf_layer_close(layer);
-	return err;
+		if (left != right || !left)
+			return left - right;
+	}
+}
+
+/* Cuts "kernel/fs/nls/nls_iso8859-1.ko.xz" down to "nls_iso8859_1", in place. */
+char *kctf_module_of_path(char *path)
+{
+	char *name = strrchr(path, '/'), *c;
+
+	name = name ? name + 1 : path;
+	for (c = name; *c && *c != '.'; c++) {
+		if (*c == '-')
+			*c = '_';
+	}
+	*c = '\0';
+	return name;
 }

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The one rule, for kctf.ko and ctftool, for which types describe a module. */
-#ifndef KCTF_CHOICE_H
-#define KCTF_CHOICE_H
+/*
+ * The names of modules, and the one rule, for kctf.ko and ctftool, that says which types
+ * describe a module.
+ */
+#ifndef KCTF_MODULE_CHOICE_H
+#define KCTF_MODULE_CHOICE_H
 
-#include "archive.h"
+#include "core/port.h"
 
-/* The module's dict in the archive, or its installed file. */
+/* Types that may describe a module: its dict in the archive, or its installed file. */
 struct kctf_candidate {
 	bool exists;
 	bool has_build_id;
@@ -17,7 +20,7 @@ struct kctf_module_facts {
 	struct kctf_candidate installed;
 	bool is_builtin;
 	bool is_loaded;
-	bool is_out_of_tree;	/* the loaded module is */
+	bool is_out_of_tree;	/* the module that is loaded was built out of tree */
 };
 
 enum kctf_choice {
@@ -29,6 +32,7 @@ enum kctf_choice {
 
 enum kctf_choice kctf_choose_types(const struct kctf_module_facts *facts);
 bool kctf_can_name_module(const char *name);
-int kctf_check_installed(const struct kctf_archive *file, struct kctf_error *error);
+int kctf_module_name_cmp(const char *a, const char *b);
+char *kctf_module_of_path(char *path);
 
-#endif /* KCTF_CHOICE_H */
+#endif /* KCTF_MODULE_CHOICE_H */

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Tells the dialects apart, from each other and from their lookalikes. */
+/* Reads a dict's header, and tells the dialects from each other and from files that are not CTF. */
 
-#include "core/limits.h"
 #include "dialect.h"
-#include "core/container/inflate.h"
 
 #define PREAMBLE_SIZE	4
 
@@ -44,28 +42,19 @@ static const struct kctf_dialect other_dialects[] = {
 	},
 };
 
-static bool starts_with(struct kctf_bytes bytes, size_t width, u32 magic)
-{
-	return bytes.size >= width && (kctf_read_uint(bytes.data, width, false) == magic ||
-				       kctf_read_uint(bytes.data, width, true) == magic);
-}
-
-bool kctf_starts_gnu_dict(struct kctf_bytes bytes)
-{
-	return starts_with(bytes, 2, KCTF_GNU_MAGIC);
-}
-
 static int refuse_lookalike(struct kctf_bytes data, struct kctf_error *error)
 {
 	static const char trace_metadata[] = "/* CTF ";
 
-	if (starts_with(data, 2, 0xeb9f))
+	if (kctf_bytes_start_with(data, 2, 0xeb9f))
 		return kctf_corrupt(error, "this is BTF, or the unreleased CTFv4; convert BTF with ctftool build --btf");
-	if (starts_with(data, 4, 0xc1fc1fc1) || starts_with(data, 4, 0x75d11d57) ||
+	if (kctf_bytes_start_with(data, 4, 0xc1fc1fc1) ||
+	    kctf_bytes_start_with(data, 4, 0x75d11d57) ||
 	    (data.size >= strlen(trace_metadata) &&
 	     !memcmp(data.data, trace_metadata, strlen(trace_metadata))))
 		return kctf_corrupt(error, "this is Common Trace Format, which is unrelated to C types; read it with babeltrace");
-	if (starts_with(data, 4, 0xfeedface) || starts_with(data, 4, 0xfeedfacf))
+	if (kctf_bytes_start_with(data, 4, 0xfeedface) ||
+	    kctf_bytes_start_with(data, 4, 0xfeedfacf))
 		return kctf_corrupt(error, "this is a Mach-O file, and Apple's CTF is not supported; read it with Apple's ctfdump");
 	return kctf_corrupt(error, "not CTF: expected an ELF file, a CTF archive or a CTF dict");
 }
@@ -81,15 +70,15 @@ static int refuse_version(u16 magic, u8 version, struct kctf_error *error)
 }
 
 /* Fills in what the first four bytes say. */
-int kctf_dialect_identify(struct kctf_bytes dict, struct kctf_raw_dict *raw,
-			  struct kctf_error *error)
+static int identify_dialect(struct kctf_bytes dict, struct kctf_raw_dict *raw,
+			    struct kctf_error *error)
 {
 	u16 magic = kctf_starts_gnu_dict(dict) ? KCTF_GNU_MAGIC : KCTF_SUN_MAGIC;
 	unsigned int i;
 
 	if (!dict.size)
 		return kctf_corrupt(error, "truncated: the dict lies outside the archive");
-	if (!starts_with(dict, 2, magic))
+	if (!kctf_bytes_start_with(dict, 2, magic))
 		return refuse_lookalike(dict, error);
 	if (dict.size < PREAMBLE_SIZE)
 		return kctf_corrupt(error, "truncated: the dict's header is incomplete");
@@ -185,7 +174,10 @@ int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 	int err;
 
 	raw->inflated = NULL;
-	err = kctf_dialect_identify(*rest, raw, error) ?: read_header(raw, rest, start, error);
+	err = identify_dialect(*rest, raw, error);
+	if (err)
+		return err;
+	err = read_header(raw, rest, start, error);
 	if (err)
 		return err;
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How each dialect lays out a dict. Only decoding includes this. */
+/* How each dialect lays out a dict. This is private to the decode stage. */
 #ifndef KCTF_DIALECT_H
 #define KCTF_DIALECT_H
 
-#include "core/dict/dict.h"
+#include "decode.h"
 
 #define KCTF_SUN_MAGIC 0xcff1
 
@@ -40,24 +40,21 @@ struct kctf_raw_dict {
 	bool big_endian;
 };
 
-int kctf_dialect_identify(struct kctf_bytes dict, struct kctf_raw_dict *raw,
-			  struct kctf_error *error);
 int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 		       struct kctf_error *error);
-bool kctf_starts_gnu_dict(struct kctf_bytes bytes);
 
 #ifdef KCTF_NATIVE_ONLY
-static inline int kctf_layer_translate(struct kctf_layer *layer,
-				       const struct kctf_archive *archive,
-				       struct kctf_raw_dict *raw, struct kctf_bytes rest,
-				       struct kctf_error *error)
+static inline int kctf_translate_dict(struct kctf_records *records,
+				      const struct kctf_archive *archive,
+				      struct kctf_raw_dict *raw, struct kctf_bytes rest,
+				      struct kctf_error *error)
 {
 	return kctf_corrupt(error, "this kctf reads only single dicts of GNU v3 in its own byte order; build it with KCTF_DIALECTS=all");
 }
 #else
-int kctf_layer_translate(struct kctf_layer *layer, const struct kctf_archive *archive,
-			 struct kctf_raw_dict *raw, struct kctf_bytes rest,
-			 struct kctf_error *error);
+int kctf_translate_dict(struct kctf_records *records, const struct kctf_archive *archive,
+			struct kctf_raw_dict *raw, struct kctf_bytes rest,
+			struct kctf_error *error);
 #endif
 
 #endif /* KCTF_DIALECT_H */

@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Repairs the sizes that producers without slices give to integers and floats. */
 
-#include "translate.h"
+#include "core/yield.h"
+#include "decode.h"
 
-/* Return: the record, which a translated layer owns, if it is an integer or float. */
-static struct kctf_record *base_type(const struct kctf_layer *layer, u32 index)
+/*
+ * Return: the record if it is an integer or a float; else NULL. It can be written to, since
+ * these dialects are always translated into a buffer of our own.
+ */
+static struct kctf_record *base_type(const struct kctf_records *records, u32 index)
 {
-	const struct kctf_record *record = kctf_layer_record(layer, index);
+	const struct kctf_record *record = kctf_record_at(records, index);
 	enum kctf_record_kind kind = kctf_record_kind(record);
 
-	kctf_pace(index);
+	kctf_yield_periodically(index);
 	if ((kind != KCTF_K_INTEGER && kind != KCTF_K_FLOAT) || !record->size ||
 	    record->size == KCTF_LONG_SIZE)
 		return NULL;
@@ -27,30 +31,31 @@ static bool may_be_long(const char *name)
 }
 
 /*
- * OpenBSD's converter of 2019 gave every size in bits. One record cannot show it,
- * since the type of "long x:8" has 8 of each; a whole dict can.
+ * OpenBSD's converter of 2019 gave every size in bits. One record cannot show that, since
+ * the type of "long x:8" rightly has a size of 8 and a width of 8. So every number in the
+ * dict must have a size equal to its width, and one of them must be no such long.
  */
-static bool has_sizes_in_bits(const struct kctf_layer *layer)
+static bool has_sizes_in_bits(const struct kctf_records *records)
 {
-	bool is_proven = false;
+	bool is_certain = false;
 	u32 index;
 
-	for (index = 1; index <= layer->nr_types; index++) {
-		const struct kctf_record *record = base_type(layer, index);
+	for (index = 1; index <= records->nr_types; index++) {
+		const struct kctf_record *record = base_type(records, index);
 
 		if (!record)
 			continue;
 		if (record->size != bits_of(record) || record->size % 8)
 			return false;
-		is_proven |= record->size > 16 || !may_be_long(layer->strings + record->name);
+		is_certain |= record->size > 16 || !may_be_long(records->strings + record->name);
 	}
-	return is_proven;
+	return is_certain;
 }
 
 /* OpenBSD calls integers of every size just "signed" or "unsigned". */
-static int spelling_of_integer(const struct kctf_layer *layer, const struct kctf_record *record)
+static int spelling_of_integer(const struct kctf_records *records, const struct kctf_record *record)
 {
-	const char *name = record ? layer->strings + record->name : "";
+	const char *name = record ? records->strings + record->name : "";
 
 	if (!*name || kctf_record_kind(record) != KCTF_K_INTEGER || !strcmp(name, "signed") ||
 	    !strcmp(name, "unsigned"))
@@ -58,13 +63,13 @@ static int spelling_of_integer(const struct kctf_layer *layer, const struct kctf
 	return kctf_spelling_of(name);
 }
 
-static void note_largest_sizes(const struct kctf_layer *layer, u32 *sizes)
+static void find_largest_sizes(const struct kctf_records *records, u32 *sizes)
 {
 	u32 index;
 
-	for (index = 1; layer && index <= layer->nr_types; index++) {
-		const struct kctf_record *record = base_type(layer, index);
-		int spelling = spelling_of_integer(layer, record);
+	for (index = 1; records && index <= records->nr_types; index++) {
+		const struct kctf_record *record = base_type(records, index);
+		int spelling = spelling_of_integer(records, record);
 
 		if (spelling >= 0 && record->size > sizes[spelling])
 			sizes[spelling] = record->size;
@@ -72,34 +77,34 @@ static void note_largest_sizes(const struct kctf_layer *layer, u32 *sizes)
 }
 
 /*
- * libctf's writers size the type of "long x:8" by its bits, which makes it look
- * like a whole long of one byte. With a long's size, it is plainly narrowed.
+ * libctf's writers give the type of "long x:8" a size of one byte, so it looks like a whole
+ * integer. This gives it the size of the largest long, which shows it to be a bit-field.
  */
-static void widen_bitfield_types(struct kctf_layer *layer)
+static void widen_bitfield_types(struct kctf_records *records)
 {
 	u32 sizes[KCTF_NR_SPELLINGS] = {}, index;
 
-	note_largest_sizes(layer->parent, sizes);
-	note_largest_sizes(layer, sizes);
-	for (index = 1; index <= layer->nr_types; index++) {
-		struct kctf_record *record = base_type(layer, index);
-		int spelling = spelling_of_integer(layer, record);
+	find_largest_sizes(records->parent, sizes);
+	find_largest_sizes(records, sizes);
+	for (index = 1; index <= records->nr_types; index++) {
+		struct kctf_record *record = base_type(records, index);
+		int spelling = spelling_of_integer(records, record);
 
 		if (spelling >= 0)
 			record->size = sizes[spelling];
 	}
 }
 
-void kctf_repair_base_types(struct kctf_layer *layer)
+void kctf_repair_base_types(struct kctf_records *records)
 {
 	u32 index;
 
-	if (!has_sizes_in_bits(layer)) {
-		widen_bitfield_types(layer);
+	if (!has_sizes_in_bits(records)) {
+		widen_bitfield_types(records);
 		return;
 	}
-	for (index = 1; index <= layer->nr_types; index++) {
-		struct kctf_record *record = base_type(layer, index);
+	for (index = 1; index <= records->nr_types; index++) {
+		struct kctf_record *record = base_type(records, index);
 
 		if (record)
 			record->size /= 8;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Recognises C's keywords, and the types that they spell. */
 
 #include "spelling.h"
 
@@ -61,7 +62,7 @@ static const struct {
 	{ KW_COMPLEX | KW_DOUBLE | KW_LONG },
 };
 
-/* Return: false if @word is not one of the keywords that C's own types use. */
+/* Adds @word to the set @keywords. Return: false if it is no keyword of C's own types. */
 bool kctf_keywords_add(u32 *keywords, const char *word, size_t len)
 {
 	unsigned int i;
@@ -128,4 +129,41 @@ unsigned int kctf_bitint_width(const char *name)
 	for (end = digits; *end >= '0' && *end <= '9' && end - digits < 5; end++)
 		width = width * 10 + *end - '0';
 	return digits != keyword && !strcmp(end, ")") ? width : 0;
+}
+
+const bool kctf_word_chars[256] = {
+	['$'] = true, ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true,
+	['a' ... 'z'] = true, [0x80 ... 0xff] = true,
+};
+
+static __always_inline bool word_is(const char *word, size_t len, const char *keyword)
+{
+	return len == strlen(keyword) && !memcmp(word, keyword, strlen(keyword));
+}
+
+bool kctf_word_is_qualifier(const char *word, size_t len)
+{
+	return word_is(word, len, "const") || word_is(word, len, "volatile") ||
+	       word_is(word, len, "restrict");
+}
+
+/* Return: KCTF_K_UNKNOWN unless the word is "struct", "union" or "enum". */
+enum kctf_record_kind kctf_kind_of_tag(const char *word, size_t len)
+{
+	if (word_is(word, len, "struct"))
+		return KCTF_K_STRUCT;
+	if (word_is(word, len, "union"))
+		return KCTF_K_UNION;
+	return word_is(word, len, "enum") ? KCTF_K_ENUM : KCTF_K_UNKNOWN;
+}
+
+/* Whether the name is one identifier, and no keyword that can be part of a type. */
+bool kctf_name_is_plain(const char *name)
+{
+	size_t len = kctf_word_length(name);
+	u32 keywords = 0;
+
+	return len && !name[len] && !kctf_word_is_qualifier(name, len) &&
+	       kctf_kind_of_tag(name, len) == KCTF_K_UNKNOWN &&
+	       !kctf_keywords_add(&keywords, name, len);
 }

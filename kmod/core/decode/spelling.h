@@ -1,13 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * C lets one type be spelled many ways, and producers differ: GCC stores
- * "long unsigned int" where Clang stores "unsigned long". A spelling is a small
- * number that is the same for all of them.
+ * C's own words: what an identifier is made of, and how keywords spell a type.
+ *
+ * C lets one type be spelled many ways, and producers differ: GCC stores "long unsigned int"
+ * where Clang stores "unsigned long". A "spelling" is a small number that is the same for
+ * all the ways of writing one type.
  */
 #ifndef KCTF_SPELLING_H
 #define KCTF_SPELLING_H
 
-#include "core/port.h"
+#include "core/format/format.h"
 
 /* No name of one of C's own types is this long. */
 #define KCTF_MAX_SPELLING 64
@@ -18,5 +20,34 @@ int kctf_spelling_of_keywords(u32 keywords);
 int kctf_spelling_of(const char *name);
 bool kctf_spelling_is_long(int spelling);
 unsigned int kctf_bitint_width(const char *name);
+
+bool kctf_word_is_qualifier(const char *word, size_t len);
+enum kctf_record_kind kctf_kind_of_tag(const char *word, size_t len);
+bool kctf_name_is_plain(const char *name);
+
+extern const bool kctf_word_chars[256];
+
+/* Not <ctype.h>: the kernel's follows Latin-1, and libc's the locale. */
+static inline bool kctf_is_word_char(char c)
+{
+	return kctf_word_chars[(u8)c];
+}
+
+static inline bool kctf_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+/* Return: the length of the identifier or keyword that @text starts with; 0 if none. */
+static inline size_t kctf_word_length(const char *text)
+{
+	size_t len = 0;
+
+	if (kctf_is_digit(*text))
+		return 0;
+	while (kctf_is_word_char(text[len]))
+		len++;
+	return len;
+}
 
 #endif /* KCTF_SPELLING_H */

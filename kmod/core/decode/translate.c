@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Rewrites the types of a dict of any dialect as GNU v3 in our own byte order. */
 
-#include "core/limits.h"
 #include "translate.h"
 
 #define SHORT_INFO_KIND_SHIFT	11
@@ -49,11 +49,11 @@ static void put_bytes(struct kctf_translator *t, struct kctf_output *output, con
 void kctf_put(struct kctf_translator *t, struct kctf_output *output, u32 word)
 {
 	put_bytes(t, output, &word, sizeof(word));
-	if (kctf_pace(output->size / sizeof(word)))
+	if (kctf_yield_periodically(output->size / sizeof(word)))
 		kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 }
 
-/* Return: the string's offset in the layer. */
+/* Return: the string's offset in the new string table. */
 u32 kctf_put_string(struct kctf_translator *t, const char *string)
 {
 	u32 offset = t->strings.size;
@@ -75,7 +75,7 @@ u32 kctf_translate_id(const struct kctf_translator *t, u32 id)
 {
 	u32 child_bit = t->raw->dialect->child_bit;
 
-	/* Upgraded v1 has wide IDs and a narrow parent, so all above it is the child's. */
+	/* In upgraded v1, a child's IDs start at the child bit and run on past it. */
 	if (t->raw->parent_name && id >= child_bit)
 		return (id - child_bit) | KCTF_ID_CHILD;
 	return id ? id + t->first_index : 0;
@@ -97,7 +97,7 @@ u32 kctf_take_name(struct kctf_translator *t, struct kctf_bytes *section)
 		return t->first_string + name;
 	external = name & KCTF_NAME_EXTERNAL ?
 		   kctf_bytes_name(t->elf->strings, name & ~KCTF_NAME_EXTERNAL) : NULL;
-	/* Validation explains a name that is nowhere. */
+	/* A name that is nowhere gets an offset out of bounds, for validation to explain. */
 	return external ? kctf_put_string(t, external) : name | KCTF_MAX_DICT_SIZE;
 }
 
@@ -239,7 +239,7 @@ static void translate_type(struct kctf_translator *t, struct kctf_bytes *section
 		size |= kctf_take(t, section, 4);
 	}
 
-	/* The converters write "enum e;" as an enum with no constants. */
+	/* The converters write "enum e;" as an enum with no enumerators. */
 	if (is_sun && info.kind == KCTF_K_ENUM && name && !info.count) {
 		info.kind = KCTF_K_FORWARD;
 		size = KCTF_K_ENUM;
@@ -307,7 +307,7 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 					     KCTF_MAX_DICT_SIZE);
 		if (!t->err)
 			translate_dict(t, archive);
-		if (kctf_pause())
+		if (kctf_yield())
 			kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 	}
 	if (kctf_starts_archive(rest))
@@ -315,41 +315,34 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 }
 
 /* @rest is what follows @raw, which this may replace with a later dict. */
-int kctf_layer_translate(struct kctf_layer *layer, const struct kctf_archive *archive,
-			 struct kctf_raw_dict *raw, struct kctf_bytes rest,
-			 struct kctf_error *error)
+int kctf_translate_dict(struct kctf_records *records, const struct kctf_archive *archive,
+			struct kctf_raw_dict *raw, struct kctf_bytes rest,
+			struct kctf_error *error)
 {
 	struct kctf_translator t = {
 		.raw = raw,
 		.is_joined = kctf_starts_gnu_dict(rest),
 		.error = error,
 	};
-	bool is_gnu_v3 = raw->dialect == &kctf_gnu_v3;
 
 	translate_dict(&t, archive);
 	translate_concatenated(&t, archive, raw, rest);
 
-	layer->buffers[KCTF_BUF_BODY] = t.strings.data;
-	layer->buffers[KCTF_BUF_TYPES] = t.types.data;
-	layer->buffers[KCTF_BUF_SYMBOLS] = t.symbols.data;
-	layer->buffers[KCTF_BUF_LABELS] = t.labels.data;
+	records->buffers[KCTF_BUF_BODY] = t.strings.data;
+	records->buffers[KCTF_BUF_TYPES] = t.types.data;
+	records->buffers[KCTF_BUF_SYMBOLS] = t.symbols.data;
+	records->buffers[KCTF_BUF_LABELS] = t.labels.data;
 	if (t.err)
 		return t.err;
 
-	layer->strings = (const char *)t.strings.data;
-	layer->strings_size = t.strings.size;
-	layer->types = (const void *)t.types.data;
-	layer->nr_type_words = t.types.size / sizeof(*layer->types);
-	layer->symbols = (const void *)t.symbols.data;
-	layer->nr_symbols = t.symbols.size / sizeof(*layer->symbols);
-	layer->labels = (const void *)t.labels.data;
-	layer->nr_labels = t.labels.size / sizeof(*layer->labels);
-	layer->overlaps_child_ids = t.overlaps_child_ids;
-	if (is_gnu_v3)
-		return 0;
-
-	t.err = kctf_layer_locate_types(layer, error) ?: kctf_layer_check_references(layer, error);
-	if (!t.err)
-		kctf_repair_base_types(layer);
-	return t.err;
+	records->strings = (const char *)t.strings.data;
+	records->strings_size = t.strings.size;
+	records->types = (const void *)t.types.data;
+	records->nr_type_words = t.types.size / sizeof(*records->types);
+	records->symbols = (const void *)t.symbols.data;
+	records->nr_symbols = t.symbols.size / sizeof(*records->symbols);
+	records->labels = (const void *)t.labels.data;
+	records->nr_labels = t.labels.size / sizeof(*records->labels);
+	records->producer.overlaps_child_ids = t.overlaps_child_ids;
+	return 0;
 }

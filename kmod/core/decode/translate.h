@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Rewrites dicts of any dialect as native GNU v3. The first failure sticks, and
- * reads then give 0, so callers check only where they loop.
+ * What the files that translate a dict share. After the first failure, every read gives 0
+ * and every write does nothing, so callers check for failure only where they loop.
  */
 #ifndef KCTF_TRANSLATE_H
 #define KCTF_TRANSLATE_H
 
+#include "core/yield.h"
 #include "dialect.h"
 
 struct kctf_output {
@@ -22,7 +23,10 @@ struct kctf_translator {
 	struct kctf_output labels;
 	struct kctf_output strings;
 	u32 nr_types;
-	/* Where the current dict starts, when several become one. */
+	/*
+	 * When several dicts are joined into one: where the current one's types and
+	 * strings start.
+	 */
 	u32 first_index;
 	u32 first_string;
 	bool is_joined;
@@ -50,6 +54,5 @@ u32 kctf_put_string(struct kctf_translator *t, const char *string);
 u32 kctf_translate_function(struct kctf_translator *t, struct kctf_bytes *section, u32 count);
 
 void kctf_translate_symbols(struct kctf_translator *t);
-void kctf_repair_base_types(struct kctf_layer *layer);
 
 #endif /* KCTF_TRANSLATE_H */

@@ -55,7 +55,7 @@ static void translate_unindexed(struct kctf_translator *t, struct kctf_bytes obj
 	     kctf_elf_symbol(t->elf, i, &symbol); i++) {
 		u32 type = 0;
 
-		if (kctf_pace(i))
+		if (kctf_yield_periodically(i))
 			kctf_translator_fail(t, -EINTR, KCTF_KILLED);
 		if (!has_entry(&symbol))
 			continue;

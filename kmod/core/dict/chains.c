@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Checks that following a layer's references always ends, and soon. A parent
- * cannot refer to its child, so each layer can be checked alone.
+ * Checks that following a dict's references always ends, and within KCTF_MAX_CHAIN types.
+ * A parent cannot refer to its child, so each dict can be checked alone.
+ *
+ * The check is a depth-first walk that gives each type a "height": the number of types in
+ * the longest chain that starts from it. Meeting a type that is still open means a cycle.
  */
 
-#include "core/limits.h"
-#include "core/types/view.h"
+#include "steps.h"
 
-/* A struct may point to itself, so pointers and members are walked apart. */
+/*
+ * A struct may hold a pointer to itself, which is a harmless cycle. So there are two graphs,
+ * each of which must have none: one without members, and one without pointers.
+ */
 enum graph {
 	DECLARATIONS,	/* every reference but a member's */
 	CONTAINMENT,	/* what a value holds */
@@ -17,17 +22,20 @@ enum graph {
 	(BIT(KCTF_K_ARRAY) | BIT(KCTF_K_SLICE) | BIT(KCTF_K_TYPEDEF) | BIT(KCTF_K_VOLATILE) | \
 	 BIT(KCTF_K_CONST) | BIT(KCTF_K_RESTRICT))
 
+/* In place of a height: the type is on the stack, or has not been reached yet. */
 #define OPEN	(U8_MAX - 1)
 #define UNSEEN	U8_MAX
+
+static_assert(KCTF_MAX_CHAIN < OPEN, "a height must not look like a mark");
 
 struct visit {
 	u32 index;
 	u32 next_edge;
-	u8 tallest;	/* of the types that it refers to, so far */
+	u8 tallest;	/* the greatest height among the edges before that one */
 };
 
 struct walk {
-	const struct kctf_layer *layer;
+	const struct kctf_records *records;
 	enum graph graph;
 	struct visit stack[KCTF_MAX_CHAIN];
 	u8 heights[];	/* the longest chain from each type, UNSEEN or OPEN */
@@ -45,7 +53,7 @@ static const u16 kinds_with_edges[] = {
 	[CONTAINMENT] = IN_BOTH_GRAPHS | BIT(KCTF_K_STRUCT) | BIT(KCTF_K_UNION),
 };
 
-/* @record is of one of those kinds. */
+/* @record must be of a kind that has edges. */
 static struct edges edges_of(const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
@@ -53,37 +61,41 @@ static struct edges edges_of(const struct kctf_record *record)
 
 	if (kctf_kind_is_aggregate(kind))
 		return (struct edges) {
-			&kctf_record_field(record, 0)->type, count, kctf_field_words(record)
+			&kctf_record_member(record, 0)->type, count, kctf_member_words(record)
 		};
 	if (kind == KCTF_K_ARRAY || kind == KCTF_K_SLICE)
 		return (struct edges) { kctf_record_data(record), 1 };
-	/* Parameters follow the return type, which being valid is not KCTF_LONG_SIZE. */
+	/*
+	 * A function's parameters come straight after its return type. Two more words would
+	 * come between if that were KCTF_LONG_SIZE, but that is no valid ID.
+	 */
 	return (struct edges) { &record->type, 1 + (kind == KCTF_K_FUNCTION ? count : 0), 1 };
 }
 
 /*
- * Takes in the heights of the types that @visit refers to.
- * Return: the first of them that has no height yet, or 0.
+ * Goes on through the types that @visit's type refers to, keeping the greatest height.
+ *
+ * Return: the first that has no height yet, and so must be visited first; 0 at the end.
  */
-static u32 advance(const struct walk *walk, struct visit *visit)
+static u32 visit_edges(const struct walk *walk, struct visit *visit)
 {
-	struct edges edges = edges_of(kctf_layer_record(walk->layer, visit->index));
-	u32 edge, unsettled = 0;
+	struct edges edges = edges_of(kctf_record_at(walk->records, visit->index));
+	u32 edge, unmeasured = 0;
 	u8 tallest = visit->tallest;
 
 	for (edge = visit->next_edge; edge < edges.count; edge++) {
-		u32 index = kctf_layer_own_index(walk->layer, edges.first[edge * edges.stride]);
+		u32 index = kctf_own_index(walk->records, edges.first[edge * edges.stride]);
 		u8 height = walk->heights[index];
 
 		if (height >= OPEN) {
-			unsettled = index;
+			unmeasured = index;
 			break;
 		}
 		tallest = max(tallest, height);
 	}
 	visit->next_edge = edge;
 	visit->tallest = tallest;
-	return unsettled;
+	return unmeasured;
 }
 
 static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
@@ -97,18 +109,18 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 		if (next) {
 			if (walk->heights[next] == OPEN)
 				return kctf_corrupt(error, "type %#x %s itself",
-						    kctf_layer_id(walk->layer, next),
+						    kctf_stored_id(walk->records, next),
 						    walk->graph == CONTAINMENT ?
 						    "contains" : "is defined in terms of");
 			if (depth == KCTF_MAX_CHAIN)
 				break;
 			walk->heights[next] = OPEN;
 			walk->stack[depth++] = (struct visit) { .index = next };
-			if (kctf_pace(next))
+			if (kctf_yield_periodically(next))
 				return kctf_killed(error);
 		}
 		visit = &walk->stack[depth - 1];
-		next = advance(walk, visit);
+		next = visit_edges(walk, visit);
 		if (next)
 			continue;
 		if (visit->tallest == KCTF_MAX_CHAIN)
@@ -118,7 +130,7 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 			return 0;
 	}
 	return kctf_fail(error, -E2BIG, "type %#x starts a chain of more than %u types",
-			 kctf_layer_id(walk->layer, root), KCTF_MAX_CHAIN);
+			 kctf_stored_id(walk->records, root), KCTF_MAX_CHAIN);
 }
 
 static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *error)
@@ -127,64 +139,68 @@ static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *er
 	int err = 0;
 
 	walk->graph = graph;
-	/* Index 0 stands for every type that is not the layer's own. */
+	/* Index 0 stands for every type that is not the dict's own. */
 	walk->heights[0] = 0;
 	/* Most types end every chain that they are in, and need no visit. */
-	for (index = 1; index <= walk->layer->nr_types; index++) {
-		enum kctf_record_kind kind = kctf_record_kind(kctf_layer_record(walk->layer, index));
+	for (index = 1; index <= walk->records->nr_types; index++) {
+		enum kctf_record_kind kind = kctf_record_kind(kctf_record_at(walk->records, index));
 
 		walk->heights[index] = kinds_with_edges[graph] & BIT(kind) ? UNSEEN : 1;
-		kctf_pace(index);
+		kctf_yield_periodically(index);
 	}
-	for (index = 1; !err && index <= walk->layer->nr_types; index++) {
+	for (index = 1; !err && index <= walk->records->nr_types; index++) {
 		if (walk->heights[index] == UNSEEN)
 			err = walk_from(walk, index, error);
 	}
 	return err;
 }
 
-static bool can_be_sliced(const struct kctf_dict *view, u32 id)
+static bool can_be_sliced(const struct kctf_records *records, const struct kctf_record *record)
 {
-	const struct kctf_record *record;
-	enum kctf_record_kind kind;
+	enum kctf_record_kind kind = kctf_record_kind(record);
 
-	while (id = kctf_id_unalias(view, id), kctf_id_kind(view, id) == KCTF_K_SLICE)
-		id = kctf_id_target(view, id);
-	record = kctf_id_record(view, id);
-	kind = kctf_record_kind(record);
+	while (kind == KCTF_K_SLICE || kctf_kind_is_alias(kind)) {
+		const struct kctf_slice *slice = kctf_record_data(record);
+
+		record = kctf_referenced_record(records,
+						kind == KCTF_K_SLICE ? slice->type : record->type);
+		kind = kctf_record_kind(record);
+	}
 	if (kind == KCTF_K_FORWARD)
 		kind = kctf_forward_kind(record);
 	return kind <= KCTF_K_FLOAT || kind == KCTF_K_ENUM;
 }
 
-/* Walks would disagree on whether to enter a bit-field that is a struct or an array. */
-static int check_slices(const struct kctf_layer *layer, struct kctf_error *error)
+/* Refuses a bit-field that is a struct or an array, which some queries would enter and some not. */
+static int check_slices(const struct kctf_records *records, struct kctf_error *error)
 {
-	struct kctf_dict view;
 	u32 index;
 
-	kctf_dict_init(&view, layer, NULL, NULL);
-	for (index = 1; index <= layer->nr_types; index++) {
-		if (kctf_record_kind(kctf_layer_record(layer, index)) == KCTF_K_SLICE &&
-		    !can_be_sliced(&view, kctf_layer_id(layer, index)))
+	for (index = 1; index <= records->nr_types; index++) {
+		const struct kctf_record *record = kctf_record_at(records, index);
+
+		if (kctf_record_kind(record) == KCTF_K_SLICE && !can_be_sliced(records, record))
 			return kctf_corrupt(error, "type %#x is a bit-field of something that is not a number",
-					    kctf_layer_id(layer, index));
-		if (kctf_pace(index))
+					    kctf_stored_id(records, index));
+		if (kctf_yield_periodically(index))
 			return kctf_killed(error);
 	}
 	return 0;
 }
 
-int kctf_layer_check_chains(const struct kctf_layer *layer, struct kctf_error *error)
+int kctf_check_chains(const struct kctf_records *records, struct kctf_error *error)
 {
-	struct walk *walk = kctf_alloc(1, sizeof(*walk) + layer->nr_types + 1);
+	struct walk *walk = kctf_alloc(1, sizeof(*walk) + records->nr_types + 1);
 	int err;
 
 	if (!walk)
 		return kctf_no_memory(error);
-	walk->layer = layer;
-	err = walk_graph(walk, DECLARATIONS, error) ?:
-	      walk_graph(walk, CONTAINMENT, error);
+	walk->records = records;
+	err = walk_graph(walk, DECLARATIONS, error);
+	if (!err)
+		err = walk_graph(walk, CONTAINMENT, error);
 	kctf_free(walk);
-	return err ?: check_slices(layer, error);
+	if (err)
+		return err;
+	return check_slices(records, error);
 }

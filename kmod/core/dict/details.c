@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Validates a dict's details, and looks things up in them. */
 
-#include "core/limits.h"
-#include "core/container/inflate.h"
-#include "dict.h"
+#include "steps.h"
 
 static u32 symbol_word(const struct kctf_details *details, u32 symbol)
 {
@@ -11,9 +10,9 @@ static u32 symbol_word(const struct kctf_details *details, u32 symbol)
 	return get_unaligned_le32(details->symbols + symbol * sizeof(u32));
 }
 
-static bool enums_are_valid(const struct kctf_layer *layer, u32 nr_values)
+static bool enums_are_valid(const struct kctf_ctf_dict *dict, u32 nr_values)
 {
-	const struct kctf_details *details = &layer->details;
+	const struct kctf_details *details = &dict->details;
 	u32 i, previous = 0;
 
 	for (i = 0; i < details->nr_enums; i++) {
@@ -21,14 +20,14 @@ static bool enums_are_valid(const struct kctf_layer *layer, u32 nr_values)
 		u64 first = get_unaligned_le32(details->enums[i].first_value);
 		const struct kctf_record *record;
 
-		if (index <= previous || index > layer->nr_types)
+		if (index <= previous || index > dict->records.nr_types)
 			return false;
-		record = kctf_layer_record(layer, index);
+		record = kctf_record_at(&dict->records, index);
 		if (kctf_record_kind(record) != KCTF_K_ENUM ||
 		    first + kctf_record_count(record) > nr_values)
 			return false;
 		previous = index;
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	return true;
 }
@@ -40,7 +39,7 @@ static bool symbols_are_valid(const struct kctf_details *details)
 	for (i = 0; i < details->nr_symbols; i++) {
 		if ((symbol_word(details, i) & ~KCTF_SYMBOL_PERCPU) >= details->names.size)
 			return false;
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	return true;
 }
@@ -51,10 +50,10 @@ static bool take(struct kctf_bytes *rest, u64 size, const u8 **taken)
 	return kctf_bytes_from(*rest, size, rest);
 }
 
-static bool parse(struct kctf_layer *layer, struct kctf_bytes rest)
+static bool parse_tables(struct kctf_ctf_dict *dict, struct kctf_bytes rest)
 {
-	const struct kctf_details_header *header = (const void *)rest.data;
-	struct kctf_details *details = &layer->details;
+	const struct kctf_tables_header *header = (const void *)rest.data;
+	struct kctf_details *details = &dict->details;
 	const u8 *taken;
 	u32 nr_values;
 
@@ -70,7 +69,8 @@ static bool parse(struct kctf_layer *layer, struct kctf_bytes rest)
 		return false;
 	details->enums = (const void *)taken;
 	details->names = rest;
-	return details->nr_symbols == layer->nr_symbols && enums_are_valid(layer, nr_values) &&
+	return details->nr_symbols == dict->records.nr_symbols &&
+	       enums_are_valid(dict, nr_values) &&
 	       symbols_are_valid(details);
 }
 
@@ -96,24 +96,24 @@ static bool parse_appendix(struct kctf_details *details, struct kctf_bytes rest)
 		if (!name)
 			return false;
 		take(&rest, sizeof(u32) + strlen(name) + 1, &taken);
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	return true;
 }
 
-/* @notes is the dict's member of the .kctf section. */
-int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
-			   struct kctf_error *error)
+/* @stored is the dict's part of the .kctf section. */
+int kctf_read_details(struct kctf_ctf_dict *dict, struct kctf_bytes stored,
+		      struct kctf_error *error)
 {
-	const struct kctf_dict_notes *header = (const void *)notes.data;
-	void **buffer = &layer->buffers[KCTF_BUF_DETAILS];
+	const struct kctf_details_header *header = (const void *)stored.data;
+	void **buffer = &dict->details.tables;
 	struct kctf_bytes packed;
 	size_t size;
 	int err;
 
-	if (!kctf_bytes_from(notes, sizeof(*header), &packed))
+	if (!kctf_bytes_from(stored, sizeof(*header), &packed))
 		goto corrupt;
-	size = get_unaligned_le32(header->details_size);
+	size = get_unaligned_le32(header->tables_size);
 	if (!size && !packed.size)
 		return 0;
 	if (size > KCTF_MAX_DICT_SIZE)
@@ -121,14 +121,14 @@ int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
 	err = kctf_inflate(&packed, size, buffer, error);
 	if (kctf_is_transient(err))
 		return err;
-	if (!err && parse(layer, (struct kctf_bytes) { *buffer, size }) &&
-	    parse_appendix(&layer->details, packed))
-		return kctf_check_strings(layer->details.names, error);
+	if (!err && parse_tables(dict, (struct kctf_bytes) { *buffer, size }) &&
+	    parse_appendix(&dict->details, packed))
+		return kctf_check_strings(dict->details.names, error);
 corrupt:
-	return kctf_corrupt(error, "its part of the " KCTF_NOTES_SECTION " section is corrupt");
+	return kctf_corrupt(error, "its part of the " KCTF_DETAILS_SECTION " section is corrupt");
 }
 
-/* Each entry starts with a type index, and they are in order. Return: that of @index, or NULL. */
+/* Searches entries that start with a type index and are sorted by it. Return: NULL if not found. */
 static const void *find_entry(const void *entries, u32 count, size_t size, u32 index)
 {
 	const u8 *entry = entries;
@@ -145,59 +145,60 @@ static const void *find_entry(const void *entries, u32 count, size_t size, u32 i
 }
 
 /* Return: NULL if the enum's record tells the whole truth. */
-const struct kctf_enum_details *kctf_enum_details(const struct kctf_layer *layer, u32 index)
+const struct kctf_enum_details *kctf_enum_details(const struct kctf_ctf_dict *dict, u32 index)
 {
-	return find_entry(layer->details.enums, layer->details.nr_enums,
+	return find_entry(dict->details.enums, dict->details.nr_enums,
 			  sizeof(struct kctf_enum_details), index);
 }
 
 /* Return: the size of the type that a forward stands for, or 0 if that is not known. */
-u32 kctf_forward_size(const struct kctf_layer *layer, u32 index)
+u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index)
 {
 	const struct kctf_forward_details *found =
-		find_entry(layer->details.forwards, layer->details.nr_forwards, sizeof(*found), index);
+		find_entry(dict->details.forwards, dict->details.nr_forwards, sizeof(*found),
+			   index);
 
 	return found ? get_unaligned_le32(found->size) : 0;
 }
 
 /* May sleep. Return: how many symbols the appendix gives for the name; 0 if it is not listed. */
-u32 kctf_recorded_count(const struct kctf_layer *layer, const char *name)
+u32 kctf_recorded_count(const struct kctf_ctf_dict *dict, const char *name)
 {
-	const u8 *entry = layer->details.counts;
+	const u8 *entry = dict->details.counts;
 	u32 i;
 
-	for (i = 0; i < layer->details.nr_counts; i++) {
+	for (i = 0; i < dict->details.nr_counts; i++) {
 		const char *listed = (const char *)entry + sizeof(u32);
 
 		if (!strcmp(listed, name))
 			return get_unaligned_le32(entry);
 		entry += sizeof(u32) + strlen(listed) + 1;
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
 	return 0;
 }
 
-u64 kctf_detailed_value(const struct kctf_layer *layer, const struct kctf_enum_details *details,
+u64 kctf_detailed_value(const struct kctf_ctf_dict *dict, const struct kctf_enum_details *details,
 			u32 position)
 {
 	size_t at = get_unaligned_le32(details->first_value) + position;
 
-	return get_unaligned_le64(layer->details.values + at * sizeof(u64));
+	return get_unaligned_le64(dict->details.values + at * sizeof(u64));
 }
 
-bool kctf_symbol_is_percpu(const struct kctf_layer *layer, u32 symbol)
+bool kctf_symbol_is_percpu(const struct kctf_ctf_dict *dict, u32 symbol)
 {
-	return symbol_word(&layer->details, symbol) & KCTF_SYMBOL_PERCPU;
+	return symbol_word(&dict->details, symbol) & KCTF_SYMBOL_PERCPU;
 }
 
 /* Return: names for kctf_next_parameter(); empty if they are not known. */
-struct kctf_bytes kctf_symbol_parameters(const struct kctf_layer *layer, u32 symbol)
+struct kctf_bytes kctf_symbol_parameters(const struct kctf_ctf_dict *dict, u32 symbol)
 {
-	u32 offset = symbol_word(&layer->details, symbol) & ~KCTF_SYMBOL_PERCPU;
+	u32 offset = symbol_word(&dict->details, symbol) & ~KCTF_SYMBOL_PERCPU;
 	struct kctf_bytes parameters = {};
 
 	if (offset)
-		kctf_bytes_from(layer->details.names, offset, &parameters);
+		kctf_bytes_from(dict->details.names, offset, &parameters);
 	return parameters;
 }
 

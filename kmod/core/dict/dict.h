@@ -1,137 +1,102 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A layer is one CTF dict, decoded, validated and indexed. It never changes
- * once open, and everything in it is known to be in bounds.
+ * The dict stage: one CTF dict, validated and indexed.
+ *
+ * A dict is checked once, when it is read, so that no query has to check anything. It never
+ * changes after that, and these things are known:
+ *
+ * - every record lies within the type section, and is of a known kind;
+ * - every name starts within the string table, and is terminated;
+ * - every type ID is 0, or names a type of this dict or of its parent;
+ * - no type is declared in terms of itself, except through a struct's members,
+ *   and no struct holds itself by value;
+ * - no such chain has more than KCTF_MAX_CHAIN types in this dict;
+ * - a slice, which makes a bit-field, is of a number or of an unknown type.
+ *
+ * Layouts are not judged: real producers write members that overlap or lie outside their
+ * struct. And a few sound records can describe a vast type, so a query that walks one
+ * still needs a meter.
  */
-#ifndef KCTF_LAYER_H
-#define KCTF_LAYER_H
+#ifndef KCTF_DICT_H
+#define KCTF_DICT_H
 
-#include "core/container/archive.h"
-#include "details.h"
-#include "core/format/ctf_v3.h"
-#include "name_index.h"
+#include "core/decode/decode.h"
+#include "core/meter.h"
 #include "core/yield.h"
-#include "core/decode/spelling.h"
+#include "details.h"
+#include "name_index.h"
 
-enum kctf_namespace {
-	KCTF_NS_TYPES,
-	KCTF_NS_SYMBOLS,
-	KCTF_NS_ENUMERATORS,
-	KCTF_NR_NAMESPACES
-};
-
-/* What a layer may have had to allocate, where it cannot read the file in place. */
-enum kctf_buffer {
-	KCTF_BUF_BODY,
-	KCTF_BUF_TYPES,
-	KCTF_BUF_SYMBOLS,
-	KCTF_BUF_LABELS,
-	KCTF_BUF_DETAILS,
-	KCTF_NR_BUFFERS
-};
-
-/* What the hash tables must have room for. */
-struct kctf_census {
-	u32 named_types;
-	u32 enumerators;
-	u32 fields;		/* of large structs */
-};
-
-/* Below this many members, a scan is as fast as a hash table. */
+/* Below this many members, a struct is searched as fast without a hash table. */
 #define KCTF_LARGE_STRUCT 24
 
-struct kctf_layer {
-	const char *strings;
-	const u32 *types;
-	u32 *offsets;		/* in words, by type index; indexes start at 1 */
-	const struct kctf_symbol *symbols;
-	struct kctf_index names[KCTF_NR_NAMESPACES];
-	u32 *fields;		/* hash table of the members of large structs */
+/* A dict as CTF has it. The public struct kctf_dict is something else: a view of several. */
+struct kctf_ctf_dict {
+	struct kctf_records records;
+	struct kctf_name_index names[KCTF_NR_NAMESPACES];
+	u32 *member_slots;	/* a hash table of the members of large structs */
+	u32 nr_member_slots;
 	u8 *signed_enums;	/* a bit for each type index */
-	struct kctf_census census;
-	u32 nr_field_slots;
-	u32 strings_size;
-	u32 nr_type_words;
-	u32 nr_types;
-	u32 nr_symbols;
 	u8 pointer_size;
-	bool is_child;
-	bool is_vmlinux;	/* the child of that name */
-	/* Its variables may be mere declarations; ctftool writes a definition if there is one. */
+	bool is_vmlinux;	/* it is the child of that name */
+	/* A variable may be only "extern int a[];". ctftool's dicts have the definition instead. */
 	bool may_declare;
-	/* The details say which of its symbols' names are shared. */
+	/* The details list every name that several symbols share. */
 	bool has_symbol_counts;
 
-	/* What the file was like. Only a child's decoding and reports look at these. */
-	u16 magic;
-	enum kctf_array_order stored_array_order;
-	const char *dialect;
-	const struct kctf_symbol *labels;
-	u32 nr_labels;
-	bool overlaps_child_ids;	/* it has so many types that no child could name them */
-	bool is_from_btf;
-	bool is_from_libctf;		/* which, as in ld, gives every enum 4 bytes */
-
-	const struct kctf_layer *parent;
+	const struct kctf_ctf_dict *parent;
 	struct kctf_details details;
-	void *buffers[KCTF_NR_BUFFERS];
-	/* The name under which this producer stores each of C's own types. */
+	/* For each spelling, the offset of the name that this dict uses for it; 0 if none. */
 	u32 spellings[KCTF_NR_SPELLINGS];
 };
 
-int kctf_layer_open(const struct kctf_archive *archive,
-		    const struct kctf_entry *entry,
-		    const struct kctf_layer *parent,
-		    struct kctf_layer **opened, struct kctf_error *error);
-void kctf_layer_close(struct kctf_layer *layer);
+/* How a definition compares with an earlier one of the same name. */
+enum kctf_likeness {
+	KCTF_DIFFERENT,
+	KCTF_IDENTICAL,
+	KCTF_IDENTICAL_BUT_FULLER,	/* it has a definition where the earlier has a forward */
+};
 
-/* The stages of opening, in order. */
-int kctf_layer_decode(struct kctf_layer *layer, const struct kctf_archive *archive,
-		      struct kctf_bytes dict, const struct kctf_layer *parent,
-		      struct kctf_error *error);
-int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error);
-int kctf_layer_check_references(const struct kctf_layer *layer,
-				struct kctf_error *error);
-int kctf_layer_check_chains(const struct kctf_layer *layer,
-			    struct kctf_error *error);
-int kctf_layer_reorder_arrays(struct kctf_layer *layer, struct kctf_error *error);
-int kctf_layer_add_details(struct kctf_layer *layer, struct kctf_bytes notes,
-			   struct kctf_error *error);
-int kctf_layer_note_signs(struct kctf_layer *layer, struct kctf_error *error);
-int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error);
-int kctf_layer_index_fields(struct kctf_layer *layer, struct kctf_error *error);
+/* Comparing types is the next stage's work, so that stage lends this one a function for it. */
+typedef enum kctf_likeness kctf_compare_fn(const struct kctf_ctf_dict *dict,
+					   struct kctf_meter *meter, u32 earlier, u32 later);
 
-int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error);
+int kctf_read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
+		   kctf_compare_fn *compare, struct kctf_error *error);
+void kctf_free_dict_contents(struct kctf_ctf_dict *dict);
 
-static inline const struct kctf_record *kctf_layer_record(const struct kctf_layer *layer,
-							  u32 index)
+bool kctf_probe_members(const struct kctf_ctf_dict *dict, struct kctf_meter *meter, u32 index,
+			const struct kctf_key *key, u32 *position);
+u64 kctf_stored_enumerator_value(const struct kctf_ctf_dict *dict, u32 index, u32 position);
+u32 kctf_enum_at_word(const struct kctf_ctf_dict *dict, u32 word, u32 *position);
+
+/* Stands for ID 0, which producers use for a type that they cannot describe. */
+extern const struct kctf_record kctf_no_record;
+
+static inline bool kctf_record_is_large_struct(const struct kctf_record *record)
 {
-	return (const void *)(layer->types + layer->offsets[index]);
+	return kctf_record_count(record) >= KCTF_LARGE_STRUCT &&
+	       kctf_kind_is_aggregate(kctf_record_kind(record));
 }
 
-static inline u32 kctf_layer_id(const struct kctf_layer *layer, u32 index)
+/* Whether the type, one of @dict's, exists only to give some bit-field its width. */
+static inline bool kctf_record_is_narrowed(const struct kctf_ctf_dict *dict,
+					   struct kctf_meter *meter,
+					   const struct kctf_record *record)
 {
-	return layer->is_child ? index | KCTF_ID_CHILD : index;
+	const u32 *encoding = kctf_record_data(record);
+	u32 bits;
+
+	if (kctf_record_kind(record) != KCTF_K_INTEGER)
+		return kctf_record_kind(record) == KCTF_K_SLICE;
+	if (KCTF_ENCODING_OFFSET(*encoding))
+		return true;
+	bits = KCTF_ENCODING_BITS(*encoding);
+	if (bits == kctf_record_size(record) * 8)
+		return false;
+	/* A _BitInt(17) has 17 bits in 4 bytes, and is no bit-field. */
+	meter->work_left -= KCTF_SEARCH_WORK;
+	return !bits || bits != kctf_bitint_width(dict->records.strings + record->name);
 }
 
-/* Return: the index of the layer's own type @id; 0 for any other type. */
-static inline u32 kctf_layer_own_index(const struct kctf_layer *layer, u32 id)
-{
-	if (layer->is_child != !!(id & KCTF_ID_CHILD))
-		return 0;
-	return id & ~KCTF_ID_CHILD;
-}
-
-/*
- * The work that filling a hash table may take. Real dicts need about two units for
- * each word; the rest is slack. It stops one that was built to be quadratic.
- */
-static inline s64 kctf_layer_budget(const struct kctf_layer *layer)
-{
-	u64 words = layer->nr_type_words + layer->strings_size / sizeof(u32) +
-		    layer->nr_symbols * KCTF_WORDS(struct kctf_symbol);
-
-	return 32 * words + KCTF_MAX_WORK;
-}
-
-#endif /* KCTF_LAYER_H */
+#endif /* KCTF_DICT_H */

@@ -1,85 +1,107 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Fills a layer's tables of names, keeping one of each identical definition. */
+/*
+ * Fills a dict's tables of names.
+ *
+ * A linker can leave many identical definitions of a name in one dict. Only one of them gets
+ * a slot, so that the name is not taken to be ambiguous.
+ */
 
-#include "core/limits.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
+#include "steps.h"
 
-#define WORK_PER_PAUSE	(1U << 16)
+#define WORK_PER_YIELD	(1U << 16)
 #define BATCH		64
 
-/* A name that waits for its slot to reach the cache. */
+/* A name that waits to be inserted while its home slot is fetched into the cache. */
 struct pending {
 	struct kctf_key key;
 	struct kctf_slot slot;
 };
 
 struct builder {
-	struct kctf_layer *layer;
-	struct kctf_meter meter;
-	enum kctf_place place;
-	u64 budget;
-	u64 next_pause;
+	struct kctf_ctf_dict *dict;
+	const struct kctf_records *records;	/* of that dict */
+	kctf_compare_fn *compare;
 	struct kctf_error *error;
-	struct kctf_index *index;	/* being filled */
+	struct kctf_meter meter;
+	s64 yield_below;		/* when the work left falls under this */
+	struct kctf_name_index *index;	/* the table that is being filled */
 	unsigned int nr_pending;
 	struct pending pending[BATCH];
-	/* A bit for each type index, which spares most symbols a visit to their record. */
+	/* A bit for each type that is a function, which spares most symbols a cache miss. */
 	u8 functions[];
 };
+
+/* Charges @work, and yields every so often. @name is blamed if the budget has run out. */
+static inline int spend(struct builder *builder, u32 work, const char *name)
+{
+	builder->meter.work_left -= work;
+	if (builder->meter.work_left >= builder->yield_below)
+		return 0;
+	if (builder->meter.work_left < 0)
+		return kctf_fail(builder->error, -E2BIG,
+				 "too many names collide or repeat, such as %.64s", name);
+	builder->yield_below = max(builder->meter.work_left - WORK_PER_YIELD, 0LL);
+	return kctf_yield() ? kctf_killed(builder->error) : 0;
+}
+
+/* Looks through typedefs and qualifiers. */
+static u32 unalias(struct builder *builder, u32 id)
+{
+	for (;;) {
+		const struct kctf_record *record = kctf_referenced_record(builder->records, id);
+
+		builder->meter.work_left--;
+		if (!kctf_kind_is_alias(kctf_record_kind(record)))
+			return id;
+		id = record->type;
+	}
+}
 
 static u32 type_of_slot(const struct builder *builder, const struct kctf_slot *slot)
 {
 	if (BIT(slot->class) & KCTF_ANY_SYMBOL)
-		return builder->layer->symbols[slot->item].type;
-	return kctf_id_in(builder->place, slot->item);
+		return builder->records->symbols[slot->item].type;
+	return kctf_stored_id(builder->records, slot->item);
 }
 
-static u64 value_of_slot(const struct builder *builder, const struct kctf_slot *slot)
+static u64 value_of_slot(struct builder *builder, const struct kctf_slot *slot)
 {
 	u32 position;
-	u32 id = kctf_enum_holding(&builder->meter.view, builder->place, slot->item, &position);
+	u32 index = kctf_enum_at_word(builder->dict, slot->item, &position);
 
-	return kctf_enum_value(&builder->meter.view, id, position);
+	builder->meter.work_left -= KCTF_SEARCH_WORK;
+	return kctf_stored_enumerator_value(builder->dict, index, position);
 }
 
-/* Return: true if @kept, which may change, can stand for @added too. */
-static bool absorb(struct builder *builder, struct kctf_slot *kept,
-		   const struct kctf_slot *added)
+/*
+ * If @added defines the same thing as @kept, which has the same name, one slot serves both.
+ *
+ * Return: whether it does, so that @added needs no slot of its own.
+ */
+static bool merge_if_identical(struct builder *builder, struct kctf_slot *kept,
+			       const struct kctf_slot *added)
 {
-	const struct kctf_dict *view = &builder->meter.view;
-	struct kctf_comparison comparison = { view, view, KCTF_MAX_STEPS };
-	bool identical;
+	enum kctf_likeness likeness;
 
 	if (kept->class != added->class || kept->is_forward != added->is_forward)
 		return false;
 	if (kept->class == KCTF_CLASS_ENUMERATOR)
 		return value_of_slot(builder, kept) == value_of_slot(builder, added);
-	identical = kctf_ids_identical(&comparison, type_of_slot(builder, kept),
-				       type_of_slot(builder, added));
-	/* A forward would go on to absorb every other definition of its tag too. */
-	if (identical && comparison.second_is_fuller)
+	likeness = builder->compare(builder->dict, &builder->meter, type_of_slot(builder, kept),
+				    type_of_slot(builder, added));
+	/*
+	 * A forward is identical to every definition of its tag. If a type that holds one kept
+	 * the slot, later types that differ in that definition would all be merged into it.
+	 */
+	if (likeness == KCTF_IDENTICAL_BUT_FULLER)
 		kept->item = added->item;
-	return identical;
-}
-
-/* Counts @work, and pauses every so often. */
-static inline int spend(struct builder *builder, u32 work, const char *name)
-{
-	builder->meter.work += work;
-	if (builder->meter.work < builder->next_pause)
-		return 0;
-	builder->next_pause = builder->meter.work + WORK_PER_PAUSE;
-	if (builder->meter.work > builder->budget)
-		return kctf_fail(builder->error, -E2BIG,
-				 "too many names collide or repeat, such as %.64s", name);
-	return kctf_pause() ? kctf_killed(builder->error) : 0;
+	return likeness != KCTF_DIFFERENT;
 }
 
 static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot added)
 {
-	const struct kctf_index *index = builder->index;
-	const char *strings = builder->layer->strings;
+	const struct kctf_name_index *index = builder->index;
+	const char *strings = builder->records->strings;
 	struct kctf_slot *slot, *last_namesake = NULL;
 	u32 namesakes = 0, work = kctf_name_work(key.len);
 	int err = spend(builder, work, key.text);
@@ -91,10 +113,17 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 		err = spend(builder, slot->tag == kctf_key_tag(&key) ? work : 1, key.text);
 		if (err)
 			return err;
-		if (!kctf_slot_bears(slot, strings, &key))
+		if (!kctf_slot_has_name(slot, strings, &key))
 			continue;
-		if (absorb(builder, slot, &added))
+		if (merge_if_identical(builder, slot, &added))
 			return 0;
+		/*
+		 * A comparison that ran out of work has found a difference that may not be
+		 * there.
+		 */
+		err = spend(builder, 0, key.text);
+		if (err)
+			return err;
 		if (++namesakes == KCTF_MAX_NAMESAKES)
 			return kctf_fail(builder->error, -E2BIG,
 					 "%.64s has more than %u definitions",
@@ -105,7 +134,8 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 		last_namesake->has_namesake = true;
 	added.tag = kctf_key_tag(&key);
 	*slot = added;
-	index->block_has_definition[(slot - index->slots) / KCTF_SLOTS_PER_BLOCK] |= !added.is_forward;
+	if (!added.is_forward)
+		index->block_has_definition[(slot - index->slots) / KCTF_SLOTS_PER_BLOCK] = true;
 	return 0;
 }
 
@@ -120,47 +150,57 @@ static int insert_pending(struct builder *builder)
 	return err;
 }
 
-/* Names go in by the batch, so that their waits for memory overlap. */
+/* Names are inserted in batches, so that the cache misses of their home slots overlap. */
 static __always_inline int add_name(struct builder *builder, struct kctf_slot added)
 {
-	struct kctf_key key = kctf_key_of_string(builder->layer->strings + added.name);
+	struct kctf_key key = kctf_key_of_string(builder->records->strings + added.name);
 
 	prefetch(kctf_index_home(builder->index, &key));
 	builder->pending[builder->nr_pending++] = (struct pending) { key, added };
 	return builder->nr_pending == BATCH ? insert_pending(builder) : 0;
 }
 
+static bool is_narrowed(struct builder *builder, u32 index)
+{
+	u32 id = unalias(builder, kctf_stored_id(builder->records, index));
+	const struct kctf_ctf_dict *dict = builder->dict;
+
+	return kctf_record_is_narrowed(kctf_own_index(builder->records, id) ? dict : dict->parent,
+				       &builder->meter,
+				       kctf_referenced_record(builder->records, id));
+}
+
 static int add_type(struct builder *builder, u32 index)
 {
-	struct kctf_layer *layer = builder->layer;
-	const struct kctf_record *record = kctf_layer_record(layer, index);
+	const struct kctf_record *record = kctf_record_at(builder->records, index);
+	const char *name = builder->records->strings + record->name;
 	int class = kctf_class_of_record(record);
 
 	builder->functions[index / 8] |= (kctf_record_kind(record) == KCTF_K_FUNCTION) << index % 8;
 	if (class < 0 || !record->name)
 		return 0;
-	if (class <= KCTF_CLASS_BASE &&
-	    kctf_id_is_narrowed(&builder->meter.view, kctf_id_in(builder->place, index)))
-		return spend(builder, 1, layer->strings + record->name);
+	/* The "int" that some producers make for a bit-field is not what a user means by int. */
+	if (class <= KCTF_CLASS_BASE && is_narrowed(builder, index))
+		return spend(builder, 1, name);
 	if (class == KCTF_CLASS_BASE) {
-		int spelling = kctf_spelling_of(layer->strings + record->name);
+		int spelling = kctf_spelling_of(name);
 
-		if (spelling >= 0 && !layer->spellings[spelling])
-			layer->spellings[spelling] = record->name;
+		if (spelling >= 0 && !builder->dict->spellings[spelling])
+			builder->dict->spellings[spelling] = record->name;
 	}
 	return add_name(builder, (struct kctf_slot) {
 		.name = record->name,
 		.item = index,
 		.class = class,
 		.is_forward = kctf_record_kind(record) == KCTF_K_FORWARD,
-		.is_plain = kctf_name_is_plain(layer->strings + record->name),
+		.is_plain = kctf_name_is_plain(name),
 	});
 }
 
 static int add_enumerators(struct builder *builder, u32 index)
 {
-	const struct kctf_record *record = kctf_layer_record(builder->layer, index);
-	const struct kctf_constant *constants = kctf_record_data(record);
+	const struct kctf_record *record = kctf_record_at(builder->records, index);
+	const struct kctf_stored_enumerator *enumerators = kctf_record_data(record);
 	int err = 0;
 	u32 i;
 
@@ -168,39 +208,41 @@ static int add_enumerators(struct builder *builder, u32 index)
 		return 0;
 	for (i = 0; !err && i < kctf_record_count(record); i++) {
 		err = add_name(builder, (struct kctf_slot) {
-			.name = constants[i].name,
-			.item = (const u32 *)&constants[i] - builder->layer->types,
+			.name = enumerators[i].name,
+			.item = (const u32 *)&enumerators[i] - builder->records->types,
 			.class = KCTF_CLASS_ENUMERATOR,
 		});
 	}
 	return err;
 }
 
-static bool is_function(const struct builder *builder, u32 id)
+static bool is_function(struct builder *builder, u32 id)
 {
-	const struct kctf_dict *view = &builder->meter.view;
-	u32 index = kctf_layer_own_index(builder->layer, id);
+	u32 index = kctf_own_index(builder->records, id);
 
-	return builder->functions[index / 8] & BIT(index % 8) ||
-	       kctf_id_kind(view, kctf_id_unalias(view, id)) == KCTF_K_FUNCTION;
+	if (builder->functions[index / 8] & BIT(index % 8))
+		return true;
+	id = unalias(builder, id);
+	return kctf_record_kind(kctf_referenced_record(builder->records, id)) == KCTF_K_FUNCTION;
 }
 
 static int add_symbol(struct builder *builder, u32 index)
 {
-	const struct kctf_symbol *symbol = &builder->layer->symbols[index];
+	const struct kctf_symbol *symbol = &builder->records->symbols[index];
 
 	if (!symbol->type)
-		return spend(builder, 1, builder->layer->strings + symbol->name);
+		return spend(builder, 1, builder->records->strings + symbol->name);
 	return add_name(builder, (struct kctf_slot) {
 		.name = symbol->name,
 		.item = index,
-		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION : KCTF_CLASS_VARIABLE,
+		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION :
+							      KCTF_CLASS_VARIABLE,
 	});
 }
 
 static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
-	struct kctf_index *index = &builder->layer->names[namespace];
+	struct kctf_name_index *index = &builder->dict->names[namespace];
 	u32 room_for_blocks = nr_slots / KCTF_SLOTS_PER_BLOCK / sizeof(*index->slots) + 1;
 
 	builder->index = index;
@@ -215,70 +257,70 @@ static int start_index(struct builder *builder, enum kctf_namespace namespace, u
 	return 0;
 }
 
-static int add_types(struct builder *builder)
+/* Types are the fewest and the most sought, so their table gets the most room to spare. */
+static int index_types(struct builder *builder, u32 nr_names)
 {
-	int err = 0;
+	int err = start_index(builder, KCTF_NS_TYPES, 3 * nr_names);
 	u32 index;
 
-	for (index = 1; !err && index <= builder->layer->nr_types; index++) {
+	for (index = 1; !err && index <= builder->records->nr_types; index++) {
 		err = add_type(builder, index);
-		kctf_pace(index);
+		kctf_yield_periodically(index);
 	}
-	return err ?: insert_pending(builder);
+	if (err)
+		return err;
+	return insert_pending(builder);
 }
 
-static int add_enums(struct builder *builder)
+static int index_enumerators(struct builder *builder, u32 nr_names)
 {
-	int err = 0;
+	int err = start_index(builder, KCTF_NS_ENUMERATORS, 2 * nr_names);
 	u32 index;
 
-	for (index = 1; !err && index <= builder->layer->nr_types; index++) {
+	for (index = 1; !err && index <= builder->records->nr_types; index++) {
 		err = add_enumerators(builder, index);
-		kctf_pace(index);
+		kctf_yield_periodically(index);
 	}
-	return err ?: insert_pending(builder);
+	if (err)
+		return err;
+	return insert_pending(builder);
 }
 
-static int add_symbols(struct builder *builder)
+static int index_symbols(struct builder *builder)
 {
-	int err = 0;
-	u32 i;
+	u32 i, nr_names = builder->records->nr_symbols;
+	int err = start_index(builder, KCTF_NS_SYMBOLS, nr_names + DIV_ROUND_UP(nr_names, 2));
 
-	for (i = 0; !err && i < builder->layer->nr_symbols; i++)
+	for (i = 0; !err && i < nr_names; i++)
 		err = add_symbol(builder, i);
-	return err ?: insert_pending(builder);
+	if (err)
+		return err;
+	return insert_pending(builder);
 }
 
-/* Types are the fewest and the most sought, so they get the most room. */
-static int fill_indexes(struct builder *builder)
+int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_name_counts *counts,
+		     kctf_compare_fn *compare, struct kctf_error *error)
 {
-	const struct kctf_census *census = &builder->layer->census;
-	u32 symbols = builder->layer->nr_symbols;
-
-	return start_index(builder, KCTF_NS_TYPES, 3 * census->named_types) ?:
-	       add_types(builder) ?:
-	       start_index(builder, KCTF_NS_ENUMERATORS, 2 * census->enumerators) ?:
-	       add_enums(builder) ?:
-	       start_index(builder, KCTF_NS_SYMBOLS, symbols + DIV_ROUND_UP(symbols, 2)) ?:
-	       add_symbols(builder);
-}
-
-int kctf_layer_index_names(struct kctf_layer *layer, struct kctf_error *error)
-{
-	struct builder *builder = kctf_zalloc(1, sizeof(*builder) + layer->nr_types / 8 + 1);
+	struct builder *builder = kctf_zalloc(1, sizeof(*builder) + dict->records.nr_types / 8 + 1);
 	int err;
 
 	if (!builder)
 		return kctf_no_memory(error);
-	builder->layer = layer;
-	builder->place = layer->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_PARENT;
-	builder->budget = kctf_layer_budget(layer);
+	builder->dict = dict;
+	builder->records = &dict->records;
+	builder->compare = compare;
 	builder->error = error;
-	kctf_dict_init(&builder->meter.view, layer, NULL, NULL);
-	builder->meter.view.meter = &builder->meter;
-	/* spend() enforces the budget. */
-	builder->meter.limit = U32_MAX;
-	err = fill_indexes(builder);
+	builder->meter.work_left = kctf_indexing_budget(&dict->records);
+	builder->yield_below = builder->meter.work_left;
+
+	err = index_types(builder, counts->named_types);
+	if (err)
+		goto out;
+	err = index_enumerators(builder, counts->enumerators);
+	if (err)
+		goto out;
+	err = index_symbols(builder);
+out:
 	kctf_free(builder);
 	return err;
 }

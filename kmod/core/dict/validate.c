@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Checks that every record, name and type ID of a layer is in bounds. */
+/* Checks that every record, name and type ID of a dict is in bounds. */
 
-#include "core/limits.h"
-#include "dict.h"
+#include "steps.h"
 
-/* A table, since a branch on the kind of each record would mostly be mispredicted. */
+/*
+ * The words of data that follow each kind of record. A "part" is a member, an enumerator or
+ * a parameter. This is a table because a branch on the kind would mostly be mispredicted.
+ */
 static const struct {
 	u8 fixed;
 	u8 per_part;
@@ -15,9 +17,9 @@ static const struct {
 	[KCTF_K_FLOAT] = { 1 },
 	[KCTF_K_ARRAY] = { KCTF_WORDS(struct kctf_array) },
 	[KCTF_K_FUNCTION] = { .per_part = 1, .padding = 1 },
-	[KCTF_K_STRUCT] = { 0, KCTF_WORDS(struct kctf_field), 1 },
-	[KCTF_K_UNION] = { 0, KCTF_WORDS(struct kctf_field), 1 },
-	[KCTF_K_ENUM] = { 0, KCTF_WORDS(struct kctf_constant) },
+	[KCTF_K_STRUCT] = { 0, KCTF_WORDS(struct kctf_stored_member), 1 },
+	[KCTF_K_UNION] = { 0, KCTF_WORDS(struct kctf_stored_member), 1 },
+	[KCTF_K_ENUM] = { 0, KCTF_WORDS(struct kctf_stored_enumerator) },
 	[KCTF_K_SLICE] = { KCTF_WORDS(struct kctf_slice) },
 };
 
@@ -33,10 +35,10 @@ static inline size_t data_words(const struct kctf_record *record)
 }
 
 /* Return: the length of the record at word @at; 0 if it overruns the section. */
-static inline size_t record_words(const struct kctf_layer *layer, u32 at)
+static inline size_t record_words(const struct kctf_records *records, u32 at)
 {
-	const struct kctf_record *record = (const void *)(layer->types + at);
-	size_t room = layer->nr_type_words - at;
+	const struct kctf_record *record = (const void *)(records->types + at);
+	size_t room = records->nr_type_words - at;
 	size_t words = KCTF_WORDS(*record);
 
 	if (words > room)
@@ -49,120 +51,121 @@ static inline size_t record_words(const struct kctf_layer *layer, u32 at)
 	return words > room ? 0 : words;
 }
 
-/* Without branches, as above. */
-static void count_names(struct kctf_census *census, const struct kctf_record *record)
+/* It multiplies rather than branch on the kind, for the same reason. */
+static void count_names(struct kctf_name_counts *counts, const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
 	u32 count = kctf_record_count(record);
 
-	census->named_types += (record->name != 0) * (kctf_class_of_record(record) >= 0);
-	census->enumerators += count * (kind == KCTF_K_ENUM);
-	census->fields += count * (kctf_kind_is_aggregate(kind) & (count >= KCTF_LARGE_STRUCT));
+	counts->named_types += (record->name != 0) * (kctf_class_of_record(record) >= 0);
+	counts->enumerators += count * (kind == KCTF_K_ENUM);
+	counts->members += count * (kctf_kind_is_aggregate(kind) & (count >= KCTF_LARGE_STRUCT));
 }
 
-/* Fills in the table from type index to record, and the census. */
-int kctf_layer_locate_types(struct kctf_layer *layer, struct kctf_error *error)
+/* Fills in the table from type index to record, and counts the names to be indexed. */
+int kctf_locate_types(struct kctf_records *records, struct kctf_name_counts *counts,
+		      struct kctf_error *error)
 {
-	struct kctf_census census = {};
+	struct kctf_name_counts counted = {};
 	u32 at, index = 0;
 	size_t words;
 
-	for (at = 0; at < layer->nr_type_words; at += words) {
-		const struct kctf_record *record = (const void *)(layer->types + at);
+	for (at = 0; at < records->nr_type_words; at += words) {
+		const struct kctf_record *record = (const void *)(records->types + at);
 
 		index++;
-		words = record_words(layer, at);
+		words = record_words(records, at);
 		if (!words)
 			return kctf_corrupt(error, "type %#x runs past the end of the type section",
-					    kctf_layer_id(layer, index));
+					    kctf_stored_id(records, index));
 		if (kctf_record_kind(record) >= KCTF_NR_KINDS)
 			return kctf_corrupt(error, "type %#x is of unknown kind %u",
-					    kctf_layer_id(layer, index),
+					    kctf_stored_id(records, index),
 					    kctf_record_kind(record));
 		if (index > KCTF_MAX_TYPES)
 			return kctf_fail(error, -E2BIG, "the dict has more than %u types",
 					 KCTF_MAX_TYPES);
-		count_names(&census, record);
-		if (kctf_pace(index))
+		count_names(&counted, record);
+		if (kctf_yield_periodically(index))
 			return kctf_killed(error);
 	}
 
-	kctf_free(layer->offsets);
-	layer->offsets = kctf_alloc(index + 1, sizeof(*layer->offsets));
-	if (!layer->offsets)
+	kctf_free(records->offsets);
+	records->offsets = kctf_alloc(index + 1, sizeof(*records->offsets));
+	if (!records->offsets)
 		return kctf_no_memory(error);
-	layer->nr_types = index;
-	layer->census = census;
-	layer->offsets[0] = 0;
-	for (at = 0, index = 1; index <= layer->nr_types; index++) {
-		layer->offsets[index] = at;
-		at += record_words(layer, at);
-		kctf_pace(index);
+	records->nr_types = index;
+	*counts = counted;
+	records->offsets[0] = 0;
+	for (at = 0, index = 1; index <= records->nr_types; index++) {
+		records->offsets[index] = at;
+		at += record_words(records, at);
+		kctf_yield_periodically(index);
 	}
 	return 0;
 }
 
-static bool name_is_valid(const struct kctf_layer *layer, u32 name)
+static bool name_is_valid(const struct kctf_records *records, u32 name)
 {
-	return name < layer->strings_size;
+	return name < records->strings_size;
 }
 
-static bool id_is_valid(const struct kctf_layer *layer, u32 id)
+static bool id_is_valid(const struct kctf_records *records, u32 id)
 {
 	if (id & KCTF_ID_CHILD)
-		return layer->is_child && id - KCTF_ID_CHILD - 1 < layer->nr_types;
-	return id <= (layer->is_child ? layer->parent : layer)->nr_types;
+		return records->is_child && id - KCTF_ID_CHILD - 1 < records->nr_types;
+	return id <= (records->is_child ? records->parent : records)->nr_types;
 }
 
 #define BAD_NAME	"has a name outside the string table; if this dict came out of an ELF file, give that file"
 #define BAD_ID		"refers to a type that does not exist"
 
-static const char *fault_in_fields(const struct kctf_layer *layer,
-				   const struct kctf_record *record)
+static const char *fault_in_members(const struct kctf_records *records,
+				    const struct kctf_record *record)
 {
 	u32 i;
 
 	for (i = 0; i < kctf_record_count(record); i++) {
-		const struct kctf_field *field = kctf_record_field(record, i);
+		const struct kctf_stored_member *member = kctf_record_member(record, i);
 
-		if (!name_is_valid(layer, field->name))
+		if (!name_is_valid(records, member->name))
 			return BAD_NAME;
-		if (!id_is_valid(layer, field->type))
+		if (!id_is_valid(records, member->type))
 			return BAD_ID;
 		/* So that adding a bit-field's own offset cannot wrap. */
-		if (kctf_field_bit_offset(record, field) > S64_MAX)
+		if (kctf_member_bit_offset(record, member) > S64_MAX)
 			return "has a member at an impossible offset";
 	}
 	return NULL;
 }
 
-static const char *fault_in_record(const struct kctf_layer *layer,
+static const char *fault_in_record(const struct kctf_records *records,
 				   const struct kctf_record *record)
 {
-	const struct kctf_constant *constants = kctf_record_data(record);
+	const struct kctf_stored_enumerator *enumerators = kctf_record_data(record);
 	const u32 *words = kctf_record_data(record);
 	u32 i;
 
-	if (!name_is_valid(layer, record->name))
+	if (!name_is_valid(records, record->name))
 		return BAD_NAME;
 
 	switch (kctf_record_kind(record)) {
 	case KCTF_K_STRUCT:
 	case KCTF_K_UNION:
-		return fault_in_fields(layer, record);
+		return fault_in_members(records, record);
 	case KCTF_K_ENUM:
 		for (i = 0; i < kctf_record_count(record); i++) {
-			if (!name_is_valid(layer, constants[i].name))
+			if (!name_is_valid(records, enumerators[i].name))
 				return BAD_NAME;
 		}
 		return NULL;
 	case KCTF_K_ARRAY:
 	case KCTF_K_SLICE:
 		/* An array's index type is never read. */
-		return id_is_valid(layer, words[0]) ? NULL : BAD_ID;
+		return id_is_valid(records, words[0]) ? NULL : BAD_ID;
 	case KCTF_K_FUNCTION:
 		for (i = 0; i < kctf_record_count(record); i++) {
-			if (!id_is_valid(layer, words[i]))
+			if (!id_is_valid(records, words[i]))
 				return BAD_ID;
 		}
 		fallthrough;
@@ -171,7 +174,7 @@ static const char *fault_in_record(const struct kctf_layer *layer,
 	case KCTF_K_VOLATILE:
 	case KCTF_K_CONST:
 	case KCTF_K_RESTRICT:
-		return id_is_valid(layer, record->type) ? NULL : BAD_ID;
+		return id_is_valid(records, record->type) ? NULL : BAD_ID;
 	default:
 		return NULL;
 	}
@@ -199,42 +202,43 @@ int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error)
 			return kctf_fail(error, -E2BIG, "a name has %u bytes or more",
 					 KCTF_MAX_NAME);
 		at = next;
-		if (kctf_pause())
+		if (kctf_yield())
 			return kctf_killed(error);
 	}
 	return 0;
 }
 
-int kctf_layer_check_references(const struct kctf_layer *layer,
-				struct kctf_error *error)
+int kctf_check_references(const struct kctf_records *records,
+			  struct kctf_error *error)
 {
-	struct kctf_bytes strings = { (const u8 *)layer->strings, layer->strings_size };
+	struct kctf_bytes strings = { (const u8 *)records->strings, records->strings_size };
 	int err = kctf_check_strings(strings, error);
 	u32 i;
 
 	if (err)
 		return err;
-	for (i = 1; i <= layer->nr_types; i++) {
-		const char *fault = fault_in_record(layer, kctf_layer_record(layer, i));
+	for (i = 1; i <= records->nr_types; i++) {
+		const char *fault = fault_in_record(records, kctf_record_at(records, i));
 
 		if (fault)
-			return kctf_corrupt(error, "type %#x %s%s", kctf_layer_id(layer, i), fault,
-					    layer->is_child && !strcmp(fault, BAD_ID) ?
+			return kctf_corrupt(error, "type %#x %s%s", kctf_stored_id(records, i),
+					    fault, records->is_child && !strcmp(fault, BAD_ID) ?
 					    "; is this the wrong parent?" : "");
-		if (kctf_pace(i))
+		if (kctf_yield_periodically(i))
 			return kctf_killed(error);
 	}
-	for (i = 0; i < layer->nr_symbols; i++) {
-		if (!name_is_valid(layer, layer->symbols[i].name))
+	for (i = 0; i < records->nr_symbols; i++) {
+		if (!name_is_valid(records, records->symbols[i].name))
 			return kctf_corrupt(error, "symbol %u " BAD_NAME, i);
-		if (!id_is_valid(layer, layer->symbols[i].type))
+		if (!id_is_valid(records, records->symbols[i].type))
 			return kctf_corrupt(error, "symbol %u " BAD_ID, i);
-		kctf_pace(i);
+		kctf_yield_periodically(i);
 	}
-	if (layer->nr_labels > KCTF_MAX_LABELS)
-		return kctf_fail(error, -E2BIG, "the dict has more than %u labels", KCTF_MAX_LABELS);
-	for (i = 0; i < layer->nr_labels; i++) {
-		if (!name_is_valid(layer, layer->labels[i].name))
+	if (records->nr_labels > KCTF_MAX_LABELS)
+		return kctf_fail(error, -E2BIG, "the dict has more than %u labels",
+				 KCTF_MAX_LABELS);
+	for (i = 0; i < records->nr_labels; i++) {
+		if (!name_is_valid(records, records->labels[i].name))
 			return kctf_corrupt(error, "label %u " BAD_NAME, i);
 	}
 	return 0;

@@ -3,8 +3,8 @@
  * GNU CTF version 3 and its archives. A dict's type records are also the form
  * in which kctf keeps types in memory.
  */
-#ifndef KCTF_FORMAT_H
-#define KCTF_FORMAT_H
+#ifndef KCTF_CTF_V3_H
+#define KCTF_CTF_V3_H
 
 #include "core/port.h"
 
@@ -12,7 +12,7 @@
 #define KCTF_MODEL_ILP32	1
 #define KCTF_MODEL_LP64		2
 
-/* Always little-endian. The table of entries follows. */
+/* An archive is always little-endian. An entry for each dict follows this header. */
 struct kctf_archive_header {
 	__le64 magic;
 	__le64 model;
@@ -22,8 +22,8 @@ struct kctf_archive_header {
 };
 
 struct kctf_archive_entry {
-	__le64 name;	/* from the header's names */
-	__le64 dict;	/* from its dicts, to a size word that counts itself */
+	__le64 name;	/* offset from the header's @names */
+	__le64 dict;	/* offset from @dicts of a size that counts itself, then the dict */
 };
 
 #define KCTF_PARENT_NAME	"shared_ctf"
@@ -90,7 +90,7 @@ enum kctf_record_kind {
 
 /* In place of a size: two words follow, the high one first. */
 #define KCTF_LONG_SIZE		0xffffffffU
-/* From this size up, a struct's members are struct kctf_long_field. */
+/* From this size up, a struct's members are struct kctf_long_member. */
 #define KCTF_LONG_STRUCT	(1U << 29)
 
 struct kctf_record {
@@ -102,7 +102,7 @@ struct kctf_record {
 	};
 };
 
-/* The word after an integer or a float. */
+/* The word that follows the record of an integer or a float. */
 #define KCTF_ENCODING(format, offset, bits) \
 	((u32)(format) << 24 | (offset) << 16 | (bits))
 #define KCTF_ENCODING_FORMAT(word)	((word) >> 24)
@@ -134,18 +134,18 @@ struct kctf_slice {
 	u16 bits;
 };
 
-struct kctf_field {
+struct kctf_stored_member {
 	u32 name;
 	u32 bit_offset;
 	u32 type;
 };
 
-struct kctf_long_field {
-	struct kctf_field field;	/* with the high word of the offset */
+struct kctf_long_member {
+	struct kctf_stored_member member;	/* its offset is the high word */
 	u32 bit_offset_low;
 };
 
-struct kctf_constant {
+struct kctf_stored_enumerator {
 	u32 name;
 	s32 value;
 };
@@ -168,7 +168,7 @@ static inline enum kctf_record_kind kctf_record_kind(const struct kctf_record *r
 	return record->info >> KCTF_INFO_KIND_SHIFT;
 }
 
-/* Of members, enumerators or parameters. */
+/* How many members, enumerators or parameters the type has. */
 static inline u32 kctf_record_count(const struct kctf_record *record)
 {
 	return record->info & KCTF_INFO_COUNT;
@@ -183,6 +183,7 @@ static inline u64 kctf_record_size(const struct kctf_record *record)
 	return record->size;
 }
 
+/* What follows the record: its members, enumerators, parameters, encoding and so on. */
 static inline const void *kctf_record_data(const struct kctf_record *record)
 {
 	return (const u32 *)(record + 1) + (record->size == KCTF_LONG_SIZE ? 2 : 0);
@@ -212,29 +213,29 @@ static inline enum kctf_record_kind kctf_forward_kind(const struct kctf_record *
 	return KCTF_K_STRUCT;
 }
 
-static inline size_t kctf_field_words(const struct kctf_record *record)
+static inline size_t kctf_member_words(const struct kctf_record *record)
 {
 	if (kctf_record_size(record) >= KCTF_LONG_STRUCT)
-		return KCTF_WORDS(struct kctf_long_field);
-	return KCTF_WORDS(struct kctf_field);
+		return KCTF_WORDS(struct kctf_long_member);
+	return KCTF_WORDS(struct kctf_stored_member);
 }
 
-static inline const struct kctf_field *kctf_record_field(const struct kctf_record *record,
-							 u32 position)
+static inline const struct kctf_stored_member *kctf_record_member(const struct kctf_record *record,
+								  u32 position)
 {
 	const u32 *words = kctf_record_data(record);
 
-	return (const void *)(words + position * kctf_field_words(record));
+	return (const void *)(words + position * kctf_member_words(record));
 }
 
-static inline u64 kctf_field_bit_offset(const struct kctf_record *record,
-					const struct kctf_field *field)
+static inline u64 kctf_member_bit_offset(const struct kctf_record *record,
+					 const struct kctf_stored_member *member)
 {
-	const struct kctf_long_field *wide = (const void *)field;
+	const struct kctf_long_member *wide = (const void *)member;
 
 	if (kctf_record_size(record) >= KCTF_LONG_STRUCT)
-		return (u64)field->bit_offset << 32 | wide->bit_offset_low;
-	return field->bit_offset;
+		return (u64)member->bit_offset << 32 | wide->bit_offset_low;
+	return member->bit_offset;
 }
 
-#endif /* KCTF_FORMAT_H */
+#endif /* KCTF_CTF_V3_H */

@@ -1,139 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes the answer to each question, as a file of ctffs has it. */
 
-#include "answer.h"
 #include "print.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
-
-/* Explains an error that concerns the query as a whole. */
-static int blame_query(struct kctf_scan *scan, const char *query, int err,
-		       const char *out_of_range)
-{
-	struct kctf_span whole = { query, strlen(query) };
-
-	if (err == -ENODATA)
-		return kctf_query_incomplete(scan, whole);
-	if (err == -EDOM)
-		return kctf_scan_fail(scan, err, whole, "a bit-field; ask for its bits");
-	return kctf_scan_fail(scan, err, whole, err == -ERANGE ? out_of_range :
-			      "the answer is too long or too deeply nested");
-}
-
-static int answer_sizeof(const struct kctf_question *question, const struct kctf_dict *dict,
-			 struct kctf_scan *scan, struct kctf_text *text)
-{
-	const char *query = scan->next;
-	struct kctf_member member;
-	int err = kctf_query_place(dict, scan, false, &member);
-	s64 size;
-
-	if (err)
-		return err;
-	if (member.type.symbol && !kctf_array_length(member.type))
-		return blame_query(scan, query, -ENODATA, NULL);
-	size = member.is_bitfield ? -EDOM : kctf_type_size(member.type);
-	if (size < 0)
-		return blame_query(scan, query, size, "the size is too large");
-	kctf_text_format(text, "%lld\n", size);
-	return 0;
-}
-
-static int answer_offsetof(const struct kctf_question *question, const struct kctf_dict *dict,
-			   struct kctf_scan *scan, struct kctf_text *text)
-{
-	const char *query = scan->next;
-	struct kctf_member member;
-	int err = kctf_query_place(dict, scan, true, &member);
-
-	if (err)
-		return err;
-	/* Only a bit-field can start within a byte, whatever its type says. */
-	if (member.is_bitfield || member.bit_offset % 8)
-		return blame_query(scan, query, -EDOM, NULL);
-	kctf_text_format(text, "%llu\n", member.bit_offset / 8);
-	return 0;
-}
-
-static int answer_bits(const struct kctf_question *question, const struct kctf_dict *dict,
-		       struct kctf_scan *scan, struct kctf_text *text)
-{
-	const char *query = scan->next;
-	struct kctf_member member;
-	int err = kctf_query_place(dict, scan, true, &member);
-	s64 size;
-
-	if (err)
-		return err;
-	size = member.is_bitfield ? 0 : kctf_type_size(member.type);
-	if (size < 0)
-		return blame_query(scan, query, size, "the size is too large");
-	kctf_text_format(text, "%llu %llu\n", member.bit_offset, member.bit_size);
-	return 0;
-}
-
-static int answer_value(const struct kctf_question *question, const struct kctf_dict *dict,
-			struct kctf_scan *scan, struct kctf_text *text)
-{
-	struct kctf_enumerator enumerator;
-	int err = kctf_query_enumerator(dict, scan, &enumerator);
-
-	if (err)
-		return err;
-	kctf_text_value(text, enumerator.value, enumerator.is_signed);
-	kctf_text_char(text, '\n');
-	return 0;
-}
-
-static int answer_at(const struct kctf_question *question, const struct kctf_dict *dict,
-		     struct kctf_scan *scan, struct kctf_text *text)
-{
-	const char *query = scan->next;
-	struct kctf_type type;
-	u64 offset;
-	int err;
-
-	err = kctf_query_root(dict, scan, &type);
-	if (err && err != -ENOENT && err != -ENOTUNIQ)
-		return err;
-	if (!kctf_scan_char(scan, '+'))
-		return kctf_scan_malformed(scan, "expected +OFFSET after the type");
-	err = kctf_scan_number(scan, &offset) ?: kctf_scan_end(scan) ?: err;
-	if (err)
-		return err;
-	err = kctf_print_cover(text, type, offset);
-	return err ? blame_query(scan, query, err, "offset outside the type") : 0;
-}
-
-static int answer_definitions(const struct kctf_question *question,
-			      const struct kctf_dict *dict, struct kctf_scan *scan,
-			      struct kctf_text *text)
-{
-	struct kctf_key key = kctf_key_of_string(scan->next);
-	struct kctf_span name = { key.text, key.len };
-	struct kctf_match match;
-	int err;
-
-	err = kctf_names_match(dict, &key, BIT(question->class), &match);
-	if (err)
-		return kctf_query_name_failed(scan, err, name, BIT(question->class));
-	if (match.slot->is_forward)
-		return kctf_query_incomplete(scan, name);
-	err = kctf_print_definitions(text, &match, BIT(question->class), 0);
-	return err ? blame_query(scan, key.text, err, NULL) : 0;
-}
 
 const struct kctf_question kctf_questions[KCTF_NR_QUESTIONS] = {
-	{ "struct", answer_definitions, true, KCTF_CLASS_STRUCT },
-	{ "union", answer_definitions, true, KCTF_CLASS_UNION },
-	{ "enum", answer_definitions, true, KCTF_CLASS_ENUM },
-	{ "typedef", answer_definitions, true, KCTF_CLASS_TYPEDEF },
-	{ "func", answer_definitions, true, KCTF_CLASS_FUNCTION },
-	{ "var", answer_definitions, true, KCTF_CLASS_VARIABLE },
-	{ "sizeof", answer_sizeof },
-	{ "offsetof", answer_offsetof },
-	{ "bits", answer_bits },
-	{ "value", answer_value },
-	{ "at", answer_at },
+	{ "struct", KCTF_DEFINITIONS, .class = KCTF_CLASS_STRUCT },
+	{ "union", KCTF_DEFINITIONS, .class = KCTF_CLASS_UNION },
+	{ "enum", KCTF_DEFINITIONS, .class = KCTF_CLASS_ENUM },
+	{ "typedef", KCTF_DEFINITIONS, .class = KCTF_CLASS_TYPEDEF },
+	{ "func", KCTF_DEFINITIONS, .class = KCTF_CLASS_FUNCTION },
+	{ "var", KCTF_DEFINITIONS, .class = KCTF_CLASS_VARIABLE },
+	{ "sizeof", KCTF_NUMBERS, .quantity = KCTF_SIZE },
+	{ "offsetof", KCTF_NUMBERS, .quantity = KCTF_OFFSET },
+	{ "bits", KCTF_NUMBERS, .quantity = KCTF_BITS },
+	{ "value", KCTF_NUMBERS, .quantity = KCTF_VALUE },
+	{ "at", KCTF_PATHS },
 };
 
 const struct kctf_question *kctf_question_find(const char *name)
@@ -147,21 +28,117 @@ const struct kctf_question *kctf_question_find(const char *name)
 	return NULL;
 }
 
-/*
- * Adds the answer to @text. On failure, @scan says why, and what was added
- * means nothing. May sleep, and gives -EINTR if the task is killed.
- */
-int kctf_answer(const struct kctf_question *question, const struct kctf_dict *dict,
-		const char *query, struct kctf_scan *scan, struct kctf_text *text)
+static noinline_for_stack int answer_definitions(const struct kctf_context *ctx,
+						 struct kctf_text *text, enum kctf_class class,
+						 const char *query, struct kctf_scan *scan)
 {
-	struct kctf_meter meter;
+	struct kctf_match match;
 	int err;
 
-	dict = kctf_meter_start(&meter, dict);
-	meter.may_sleep = true;
-	meter.limit = KCTF_MAX_WORK;
-	err = kctf_scan_start(scan, query) ?: question->answer(question, dict, scan, text);
-	if (err != -E2BIG && (kctf_work_left(dict) < 0 || (!err && kctf_text_is_too_long(text))))
-		err = blame_query(scan, query, -E2BIG, NULL);
-	return err == -E2BIG && kctf_pause() ? -EINTR : err;
+	err = kctf_ask_definitions(ctx, class, query, scan, &match);
+	if (err)
+		return err;
+	if (kctf_print_definitions(ctx, text, &match, BIT(class), 0) || kctf_text_is_too_long(text))
+		err = kctf_blame_query(scan, query, -E2BIG, NULL);
+	return kctf_finish_question(ctx, query, scan, err);
+}
+
+static int answer_numbers(const struct kctf_context *ctx, struct kctf_text *text,
+			  enum kctf_quantity quantity, const char *query, struct kctf_scan *scan)
+{
+	struct kctf_numbers numbers;
+	unsigned int i;
+	int err;
+
+	err = kctf_ask_numbers(ctx, quantity, query, scan, &numbers);
+	if (err)
+		return err;
+	for (i = 0; i < numbers.count; i++) {
+		kctf_text_value(text, numbers.values[i], numbers.is_signed);
+		kctf_text_char(text, i + 1 < numbers.count ? ' ' : '\n');
+	}
+	return 0;
+}
+
+static int print_subscripts(const struct kctf_context *ctx, struct kctf_text *text,
+			    struct kctf_byte *byte)
+{
+	u64 index;
+	int status;
+
+	while ((status = kctf_byte_enter_element(ctx, byte, &index)) > 0)
+		kctf_text_format(text, "[%llu]", index);
+	return status;
+}
+
+/* Prints the path that @search has found, such as "pid_links[2].pprev". */
+static int print_path(const struct kctf_context *ctx, struct kctf_text *text,
+		      const struct kctf_byte_search *search)
+{
+	struct kctf_byte byte = { search->root, search->offset, .is_last = true };
+	int err = print_subscripts(ctx, text, &byte);
+	unsigned int i;
+
+	for (i = 0; !err && i < search->depth; i++) {
+		const char *name = kctf_member_name(ctx, search->path[i]);
+
+		if (*name && text->column)
+			kctf_text_char(text, '.');
+		kctf_text_name(text, name);
+		kctf_byte_enter_member(ctx, &byte, search->path[i]);
+		err = kctf_unless_spent(ctx, print_subscripts(ctx, text, &byte));
+	}
+	if (text->column)
+		kctf_text_char(text, '\n');
+	return kctf_print_must_stop(ctx, text) ? -E2BIG : err;
+}
+
+/*
+ * Adds a line for the next member that a search from kctf_ask_byte() finds. A type that has no
+ * members is found itself, and adds nothing.
+ *
+ * Return: 1 if one was found, 0 at the end, or an error.
+ */
+int kctf_answer_next_path(const struct kctf_context *ctx, struct kctf_text *text,
+			  struct kctf_byte_search *search, const char *query,
+			  struct kctf_scan *scan)
+{
+	int status = kctf_byte_search_next(ctx, search);
+
+	if (status > 0) {
+		status = print_path(ctx, text, search);
+		if (!status)
+			return 1;
+	}
+	if (status)
+		kctf_blame_query(scan, query, status, "offset outside the type");
+	return kctf_finish_question(ctx, query, scan, status);
+}
+
+static noinline_for_stack int answer_paths(const struct kctf_context *ctx, struct kctf_text *text,
+					   const char *query, struct kctf_scan *scan)
+{
+	struct kctf_byte_search search;
+	int status = kctf_ask_byte(ctx, query, scan, &search);
+
+	if (status)
+		return status;
+	do
+		status = kctf_answer_next_path(ctx, text, &search, query, scan);
+	while (status > 0);
+	return status;
+}
+
+/* Adds the answer to @text. Return: 0, the query's error, or -EINTR if the task was killed. */
+int kctf_answer(const struct kctf_context *ctx, struct kctf_text *text,
+		const struct kctf_question *question, const char *query, struct kctf_scan *scan)
+{
+	switch (question->form) {
+	case KCTF_DEFINITIONS:
+		return answer_definitions(ctx, text, question->class, query, scan);
+	case KCTF_NUMBERS:
+		return answer_numbers(ctx, text, question->quantity, query, scan);
+	default:
+		return answer_paths(ctx, text, query, scan);
+	}
 }

@@ -7,10 +7,9 @@
  * first, and its brackets and parameter lists after it, outermost first.
  */
 
-#include "print.h"
-#include "core/types/type.h"
+#include "declare.h"
 
-/* To step to a parameter, besides its records and its text. */
+/* The work of stepping to a parameter, besides that of its records and its text. */
 #define PARAMETER_WORK 6
 
 /* One link of the chain, with the qualifiers that apply to it. */
@@ -20,16 +19,11 @@ struct link {
 	u8 qualifiers;	/* a bit for each, from KCTF_K_VOLATILE up */
 };
 
-/* A function whose parameter list is still open. */
-struct open_list {
-	u32 function;
-	u32 next;
-};
-
-static struct link link_at(const struct kctf_dict *dict, u32 id, u8 qualifiers)
+/* Return: the first link from type @id on. It gathers qualifiers, and passes over slices. */
+static struct link link_at(const struct kctf_context *ctx, u32 id, u8 qualifiers)
 {
-	for (;; id = kctf_id_target(dict, id)) {
-		enum kctf_record_kind kind = kctf_id_kind(dict, id);
+	for (;; id = kctf_id_target(ctx, id)) {
+		enum kctf_record_kind kind = kctf_id_kind(ctx, id);
 
 		if (kctf_kind_is_qualifier(kind))
 			qualifiers |= BIT(kind - KCTF_K_VOLATILE);
@@ -38,10 +32,10 @@ static struct link link_at(const struct kctf_dict *dict, u32 id, u8 qualifiers)
 	}
 }
 
-static struct link next_link(const struct kctf_dict *dict, struct link link)
+static struct link next_link(const struct kctf_context *ctx, struct link link)
 {
 	/* To qualify an array is to qualify its elements. */
-	return link_at(dict, kctf_id_target(dict, link.id),
+	return link_at(ctx, kctf_id_target(ctx, link.id),
 		       link.kind == KCTF_K_ARRAY ? link.qualifiers : 0);
 }
 
@@ -68,13 +62,13 @@ static void print_word(struct kctf_text *text, const char *word)
 	kctf_text_add(text, word);
 }
 
-static void print_qualifiers(struct kctf_text *text, u8 qualifiers)
+static void print_qualifiers(struct kctf_text *text, u8 qualifiers, unsigned int style)
 {
 	if (qualifiers & BIT(KCTF_K_CONST - KCTF_K_VOLATILE))
 		print_word(text, "const");
 	if (qualifiers & BIT(0))
 		print_word(text, "volatile");
-	if (qualifiers & BIT(KCTF_K_RESTRICT - KCTF_K_VOLATILE))
+	if (qualifiers & BIT(KCTF_K_RESTRICT - KCTF_K_VOLATILE) && !(style & KCTF_STYLE_COMPILABLE))
 		print_word(text, "restrict");
 }
 
@@ -93,21 +87,33 @@ const char *kctf_tag_of(const struct kctf_record *record)
 	}
 }
 
-void kctf_print_specifier(struct kctf_text *text, const struct kctf_dict *dict, u32 id)
+/*
+ * Prints the qualifiers of the named type that ends @id's chain, and a space if one is due.
+ *
+ * Return: that type, for the caller to name.
+ */
+u32 kctf_start_specifier(const struct kctf_context *ctx, struct kctf_text *text, u32 id,
+			 unsigned int style)
 {
-	struct link link = link_at(dict, id, 0);
-	const char *tag, *name;
+	struct link link = link_at(ctx, id, 0);
 
 	while (is_derived(link))
-		link = next_link(dict, link);
-	tag = kctf_tag_of(kctf_id_record(dict, link.id));
-	name = kctf_id_name(dict, link.id);
+		link = next_link(ctx, link);
+	print_qualifiers(text, link.qualifiers, style);
+	separate(text);
+	return link.id;
+}
 
-	print_qualifiers(text, link.qualifiers);
+void kctf_print_specifier(const struct kctf_context *ctx, struct kctf_text *text, u32 id)
+{
+	u32 named = kctf_start_specifier(ctx, text, id, 0);
+	const char *tag = kctf_tag_of(kctf_id_record(ctx, named));
+	const char *name = kctf_id_name(ctx, named);
+
 	if (tag)
 		print_word(text, tag);
 	separate(text);
-	if (!link.id)
+	if (!named)
 		kctf_text_add(text, "void");
 	else if (kctf_bitint_width(name))
 		kctf_text_add(text, name);
@@ -123,55 +129,57 @@ void kctf_print_specifier(struct kctf_text *text, const struct kctf_dict *dict, 
  *
  * Return: the anonymous type, or 0 if nothing was printed.
  */
-u32 kctf_print_open_body(struct kctf_text *text, const struct kctf_dict *dict, u32 id)
+u32 kctf_print_open_body(const struct kctf_context *ctx, struct kctf_text *text, u32 id)
 {
-	struct link link = link_at(dict, id, 0);
+	struct link link = link_at(ctx, id, 0);
 
 	while (link.kind == KCTF_K_ARRAY)
-		link = next_link(dict, link);
+		link = next_link(ctx, link);
 	if ((!kctf_kind_is_aggregate(link.kind) && link.kind != KCTF_K_ENUM) ||
-	    *kctf_id_name(dict, link.id))
+	    *kctf_id_name(ctx, link.id))
 		return 0;
-	print_qualifiers(text, link.qualifiers);
-	print_word(text, kctf_tag_of(kctf_id_record(dict, link.id)));
+	print_qualifiers(text, link.qualifiers, 0);
+	print_word(text, kctf_tag_of(kctf_id_record(ctx, link.id)));
 	kctf_text_add(text, " {");
 	return link.id;
 }
 
-/* Chains are short, so walk again for each star rather than keep a stack. */
-static void print_stars(struct kctf_text *text, const struct kctf_dict *dict, u32 id)
+/* The stars go innermost first. Rather than keep a stack, this walks the chain again for each. */
+static void print_stars(const struct kctf_context *ctx, struct kctf_text *text, u32 id,
+			unsigned int style)
 {
-	struct link first = link_at(dict, id, 0), link;
+	struct link first = link_at(ctx, id, 0), link;
 	unsigned int stars = 0, skip;
 
-	for (link = first; is_derived(link); link = next_link(dict, link))
+	for (link = first; is_derived(link); link = next_link(ctx, link))
 		stars += link.kind == KCTF_K_POINTER;
-	while (stars-- && !kctf_print_must_stop(text, dict)) {
-		kctf_dict_charge(dict, stars);
+	while (stars-- && !kctf_print_must_stop(ctx, text)) {
+		kctf_charge(ctx, stars);
 		link = first;
 		for (skip = stars; link.kind != KCTF_K_POINTER || skip--;)
-			link = next_link(dict, link);
-		print_word(text, has_suffix(next_link(dict, link)) ? "(*" : "*");
-		print_qualifiers(text, link.qualifiers);
+			link = next_link(ctx, link);
+		print_word(text, has_suffix(next_link(ctx, link)) ? "(*" : "*");
+		print_qualifiers(text, link.qualifiers, style);
 	}
 }
 
 /* Prints up to the next parameter list. Return: its function, or 0 at the end. */
-static u32 print_suffixes(struct kctf_text *text, const struct kctf_dict *dict, u32 id)
+static u32 print_suffixes(const struct kctf_context *ctx, struct kctf_text *text, u32 id,
+			  unsigned int style)
 {
 	struct link link;
 
-	for (link = link_at(dict, id, 0); is_derived(link); link = next_link(dict, link)) {
-		const struct kctf_array *array = kctf_record_data(kctf_id_record(dict, link.id));
+	for (link = link_at(ctx, id, 0); is_derived(link); link = next_link(ctx, link)) {
+		const struct kctf_array *array = kctf_record_data(kctf_id_record(ctx, link.id));
 
 		if (link.kind == KCTF_K_FUNCTION) {
 			kctf_text_char(text, '(');
 			return link.id;
 		}
 		if (link.kind == KCTF_K_POINTER) {
-			if (has_suffix(next_link(dict, link)))
+			if (has_suffix(next_link(ctx, link)))
 				kctf_text_char(text, ')');
-		} else if (array->length) {
+		} else if (array->length || style & KCTF_STYLE_COMPILABLE) {
 			kctf_text_format(text, "[%u]", array->length);
 		} else {
 			kctf_text_add(text, "[]");
@@ -181,13 +189,13 @@ static u32 print_suffixes(struct kctf_text *text, const struct kctf_dict *dict, 
 }
 
 /*
- * Prints the next parameter up to its suffixes, and gives its type in @id.
- * Return: false if the list was closed instead.
+ * Return: true, with the type of the next parameter in @id; false if the list was closed
+ * instead.
  */
-static bool print_parameter(struct kctf_text *text, const struct kctf_dict *dict,
-			    struct open_list *list, struct kctf_bytes *names, u32 *id)
+static bool start_parameter(const struct kctf_context *ctx, struct kctf_text *text,
+			    struct kctf_open_list *list, u32 *id)
 {
-	const struct kctf_record *record = kctf_id_record(dict, list->function);
+	const struct kctf_record *record = kctf_id_record(ctx, list->function);
 	const u32 *parameters = kctf_record_data(record);
 	u32 count = kctf_record_count(record);
 	bool is_variadic = count && !parameters[count - 1];
@@ -201,32 +209,29 @@ static bool print_parameter(struct kctf_text *text, const struct kctf_dict *dict
 		kctf_text_char(text, ')');
 		return false;
 	}
-	kctf_dict_charge(dict, PARAMETER_WORK);
+	kctf_charge(ctx, PARAMETER_WORK);
 	if (list->next)
 		kctf_text_add(text, ", ");
 	*id = kctf_id_follow(list->function, parameters[list->next++]);
-	kctf_print_specifier(text, dict, *id);
-	print_stars(text, dict, *id);
-	if (names)
-		kctf_print_label(text, (struct kctf_label) { kctf_next_parameter(names) });
 	return true;
 }
 
-void kctf_print_label(struct kctf_text *text, struct kctf_label label)
+void kctf_print_declared_name(struct kctf_text *text, struct kctf_declared_name name)
 {
-	if (!*label.name)
+	if (!*name.name)
 		return;
 	separate(text);
-	kctf_text_name(text, label.name);
-	if (label.number)
-		kctf_text_format(text, KCTF_NUMBER_MARK "%u", label.number);
+	kctf_text_name(text, name.name);
+	if (name.number)
+		kctf_text_format(text, KCTF_NUMBER_MARK "%u", name.number);
 }
 
-/* Prints the label, within the stars and brackets that a query put on @type. */
-static noinline_for_stack void print_derived(struct kctf_text *text, struct kctf_type type,
-					     struct kctf_label label)
+/* Prints the name, within the stars and brackets that a query put on @type. */
+static noinline_for_stack void print_derived(const struct kctf_context *ctx, struct kctf_text *text,
+					     struct kctf_type type,
+					     struct kctf_declared_name name)
 {
-	bool needs_parentheses = type.pointers && has_suffix(link_at(type.dict, type.id, 0));
+	bool needs_parentheses = type.pointers && has_suffix(link_at(ctx, type.id, 0));
 	unsigned int i;
 	u64 length;
 
@@ -234,61 +239,98 @@ static noinline_for_stack void print_derived(struct kctf_text *text, struct kctf
 		print_word(text, "(");
 	for (i = 0; i < type.pointers; i++)
 		print_word(text, "*");
-	kctf_print_label(text, label);
-	while (type.rank && kctf_type_enter_array(&type, &length))
+	kctf_print_declared_name(text, name);
+	while (type.rank && kctf_type_enter_array(ctx, &type, &length))
 		kctf_text_format(text, "[%llu]", length);
 	if (needs_parentheses)
 		kctf_text_char(text, ')');
 }
 
-static int print_suffix_lists(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
-			      struct kctf_bytes parameters)
+/* Prints up to and including the name. */
+void kctf_declarator_start(const struct kctf_context *ctx, struct kctf_text *text,
+			   struct kctf_declarator *declarator, struct kctf_type type,
+			   struct kctf_declared_name name, unsigned int style)
 {
-	struct open_list lists[KCTF_MAX_NESTING];
-	unsigned int depth = 0;
-	u32 named = id;
+	declarator->depth = 0;
+	declarator->style = style;
+	declarator->id = type.id;
+	declarator->declared = type.id;
+	declarator->parameters = name.parameters;
+	print_stars(ctx, text, type.id, style);
+	print_derived(ctx, text, type, name);
+}
 
-	while (!kctf_print_must_stop(text, dict)) {
-		u32 function = print_suffixes(text, dict, id);
-		struct kctf_bytes *names;
+/* Prints what follows a parameter's specifier, up to and including its name. */
+static void name_parameter(const struct kctf_context *ctx, struct kctf_text *text,
+			   struct kctf_declarator *declarator)
+{
+	struct kctf_declared_name name = {};
+
+	print_stars(ctx, text, declarator->id, declarator->style);
+	/*
+	 * Only the outermost function has names. A chain has no cycle, so no inner one has
+	 * its ID.
+	 */
+	if (declarator->lists[declarator->depth - 1].function != declarator->declared)
+		return;
+	name.name = kctf_next_parameter(&declarator->parameters);
+	kctf_print_declared_name(text, name);
+}
+
+/* Return: 1 if the caller must now print the specifier of type @parameter; 0 at the end; -E2BIG. */
+int kctf_declarator_continue(const struct kctf_context *ctx, struct kctf_text *text,
+			     struct kctf_declarator *declarator, u32 *parameter)
+{
+	struct kctf_open_list *lists = declarator->lists;
+
+	if (declarator->depth)
+		name_parameter(ctx, text, declarator);
+	while (!kctf_print_must_stop(ctx, text)) {
+		u32 function = print_suffixes(ctx, text, declarator->id, declarator->style);
 
 		if (function) {
-			if (depth == KCTF_MAX_NESTING)
+			if (declarator->depth == KCTF_MAX_NESTING)
 				break;
-			lists[depth++] = (struct open_list) { .function = function };
-		} else if (!depth) {
+			lists[declarator->depth++] = (struct kctf_open_list) { function };
+		} else if (!declarator->depth) {
 			return 0;
 		}
-		/* A chain has no cycle, so no other list is of the same type. */
-		names = lists[depth - 1].function == named ? &parameters : NULL;
-		if (!print_parameter(text, dict, &lists[depth - 1], names, &id))
-			id = kctf_id_target(dict, lists[--depth].function);
+		if (start_parameter(ctx, text, &lists[declarator->depth - 1], parameter)) {
+			declarator->id = *parameter;
+			return 1;
+		}
+		declarator->id = kctf_id_target(ctx, lists[--declarator->depth].function);
 	}
 	return -E2BIG;
 }
 
-int kctf_print_declarator(struct kctf_text *text, const struct kctf_dict *dict, u32 id,
-			  struct kctf_label label)
+noinline_for_stack int kctf_print_declarator(const struct kctf_context *ctx, struct kctf_text *text,
+					     struct kctf_type type, struct kctf_declared_name name)
 {
-	print_stars(text, dict, id);
-	kctf_print_label(text, label);
-	return print_suffix_lists(text, dict, id, label.parameters);
+	struct kctf_declarator declarator;
+	u32 parameter;
+	int status;
+
+	kctf_declarator_start(ctx, text, &declarator, type, name, 0);
+	while ((status = kctf_declarator_continue(ctx, text, &declarator, &parameter)) > 0)
+		kctf_print_specifier(ctx, text, parameter);
+	return status;
 }
 
 int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, size_t size)
 {
+	struct kctf_declared_name declared = {
+		.name = name ?: "",
+		.parameters = kctf_parameter_names(type),
+	};
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
 	struct kctf_text text = kctf_text_for(buffer, size);
-	struct kctf_meter meter;
 
 	if (!type.dict)
 		return kctf_text_finish(&text, -EINVAL);
-	if (name && strnlen(name, KCTF_MAX_NAME) == KCTF_MAX_NAME)
+	if (strnlen(declared.name, KCTF_MAX_NAME) == KCTF_MAX_NAME)
 		return kctf_text_finish(&text, -E2BIG);
-	type.dict = kctf_meter_start(&meter, type.dict);
-	kctf_print_specifier(&text, type.dict, type.id);
-	print_stars(&text, type.dict, type.id);
-	print_derived(&text, type, (struct kctf_label) { name ?: "" });
-	return kctf_text_finish(&text, print_suffix_lists(&text, type.dict, type.id,
-							  kctf_parameter_names(type)));
+	kctf_print_specifier(ctx, &text, type.id);
+	return kctf_text_finish(&text, kctf_print_declarator(ctx, &text, type, declared));
 }
 EXPORT_SYMBOL_GPL(kctf_type_declare);

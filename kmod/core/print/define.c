@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Prints a definition as C, with each member's offset and size beside it. */
 
-#include "core/types/members.h"
 #include "print.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
 
 #define COMMENT_COLUMN	56
 #define CACHE_LINE_SIZE	64
-/* Each gap in a struct that is out of order takes a pass over all of its members. */
+/*
+ * If a struct's members are out of order, finding each hole takes a pass over them all. With
+ * more members than this, its holes are not shown.
+ */
 #define MAX_UNORDERED	512
 
 struct printer {
 	struct kctf_text *text;
-	const struct kctf_dict *dict;
+	const struct kctf_context *ctx;
 	/* The bodies that are open, each at the member being printed. */
 	struct kctf_cursor open[KCTF_MAX_NESTING];
 	unsigned int depth;
@@ -22,6 +22,8 @@ struct printer {
 	u64 base;		/* where the outermost body lies, in bits */
 	u64 cache_line;		/* the last one marked */
 };
+
+static_assert(KCTF_MAX_NESTING <= 32, "unordered must have a bit for each open body");
 
 static void new_line(struct kctf_text *text, unsigned int indent)
 {
@@ -44,23 +46,23 @@ static void print_number(const struct printer *printer, int width, u64 number)
 			 width, number);
 }
 
-static int print_constants(struct printer *printer, u32 id)
+static int print_enumerators(struct printer *printer, u32 id)
 {
-	bool is_signed = kctf_enum_is_signed(printer->dict, id);
-	u32 count = kctf_record_count(kctf_id_record(printer->dict, id));
+	bool is_signed = kctf_enum_is_signed(printer->ctx, id);
+	u32 count = kctf_record_count(kctf_id_record(printer->ctx, id));
 	struct kctf_text *text = printer->text;
 	u32 i;
 
 	for (i = 0; i < count; i++) {
-		if (kctf_print_must_stop(text, printer->dict))
+		if (kctf_print_must_stop(printer->ctx, text))
 			return -E2BIG;
 		new_line(text, printer->depth + 1);
-		kctf_text_name(text, kctf_enum_name(printer->dict, id, i));
+		kctf_text_name(text, kctf_enumerator_name(printer->ctx, id, i));
 		kctf_text_add(text, " = ");
-		if (is_signed && (s64)kctf_enum_value(printer->dict, id, i) < 0)
-			kctf_text_value(text, kctf_enum_value(printer->dict, id, i), true);
+		if (is_signed && (s64)kctf_enumerator_value(printer->ctx, id, i) < 0)
+			kctf_text_value(text, kctf_enumerator_value(printer->ctx, id, i), true);
 		else
-			print_number(printer, 0, kctf_enum_value(printer->dict, id, i));
+			print_number(printer, 0, kctf_enumerator_value(printer->ctx, id, i));
 		kctf_text_char(text, ',');
 	}
 	new_line(text, printer->depth);
@@ -75,12 +77,14 @@ struct extent {
 	bool is_unknown;
 };
 
-static struct extent extent_of(const struct kctf_dict *dict, struct kctf_cursor at)
+static struct extent extent_of(const struct kctf_context *ctx, struct kctf_cursor at)
 {
-	struct kctf_placement placement = kctf_field_place(dict, at);
-	s64 bits = kctf_placement_bits(dict, &placement);
+	struct kctf_placement placement = kctf_member_placement(ctx, at);
+	s64 bits = kctf_placement_bits(ctx, &placement);
 
-	return (struct extent) { placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0 };
+	return (struct extent) {
+		placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0
+	};
 }
 
 /* Some producers list bit-fields out of order, and some make members overlap. */
@@ -90,9 +94,9 @@ static void open_body(struct printer *printer, u32 id)
 	bool is_unordered = false;
 	u64 end = 0;
 
-	for (; !is_unordered && at.position < kctf_field_count(printer->dict, id) &&
-	     !kctf_dict_is_spent(printer->dict); at.position++) {
-		struct extent member = extent_of(printer->dict, at);
+	for (; !is_unordered && at.position < kctf_id_count(printer->ctx, id) &&
+	     !kctf_must_stop(printer->ctx); at.position++) {
+		struct extent member = extent_of(printer->ctx, at);
 
 		is_unordered = member.start < end;
 		end = member.end;
@@ -111,17 +115,17 @@ static void open_body(struct printer *printer, u32 id)
 static struct extent reach_before(const struct printer *printer, u64 next)
 {
 	struct kctf_cursor now = printer->open[printer->depth - 1], at = { .id = now.id };
-	u32 count = kctf_field_count(printer->dict, at.id);
+	u32 count = kctf_id_count(printer->ctx, at.id);
 	struct extent reach = { .is_unknown = true };
 
 	if (!(printer->unordered & BIT(printer->depth - 1))) {
 		at.position = now.position - 1;
-		return now.position ? extent_of(printer->dict, at) : reach;
+		return now.position ? extent_of(printer->ctx, at) : reach;
 	}
 	if (count > MAX_UNORDERED)
 		return reach;
-	for (; at.position < count && !kctf_dict_is_spent(printer->dict); at.position++) {
-		struct extent member = extent_of(printer->dict, at);
+	for (; at.position < count && !kctf_must_stop(printer->ctx); at.position++) {
+		struct extent member = extent_of(printer->ctx, at);
 
 		if (member.start > next || (member.start == next && at.position >= now.position))
 			continue;
@@ -151,15 +155,15 @@ static void print_gap(struct printer *printer, struct extent reach, u64 next, co
 			 gap % 8 ? "bit" : "byte", what);
 }
 
-/* Notes the room that is unused, or used twice, before the current member. */
+/* Remarks on the room that is unused, or used twice, before the current member. */
 static noinline_for_stack void print_hole(struct printer *printer)
 {
 	struct kctf_cursor at = printer->open[printer->depth - 1];
 	struct extent member, reach;
 
-	if (kctf_id_kind(printer->dict, at.id) == KCTF_K_UNION)
+	if (kctf_id_kind(printer->ctx, at.id) == KCTF_K_UNION)
 		return;
-	member = extent_of(printer->dict, at);
+	member = extent_of(printer->ctx, at);
 	reach = reach_before(printer, member.start);
 	if (reach.end > member.start && member.end > member.start)
 		print_remark(printer, "/* warning: the next member overlaps another */");
@@ -170,14 +174,14 @@ static noinline_for_stack void print_hole(struct printer *printer)
 static noinline_for_stack void print_padding(struct printer *printer)
 {
 	u32 id = printer->open[printer->depth - 1].id;
-	u64 size = kctf_record_size(kctf_id_record(printer->dict, id));
+	u64 size = kctf_record_size(kctf_id_record(printer->ctx, id));
 	struct extent reach = reach_before(printer, U64_MAX);
 
 	if (DIV_ROUND_UP(reach.end, 8) > size)
 		print_remark(printer, "/* warning: the members do not fit in the recorded size */");
-	else if (kctf_type_is_opaque_union(kctf_type_of(printer->dict, id)))
+	else if (kctf_type_is_opaque_union(printer->ctx, kctf_type_of(printer->ctx, id)))
 		print_remark(printer, "/* no members are recorded, as for a transparent union */");
-	else if (kctf_id_kind(printer->dict, id) == KCTF_K_STRUCT)
+	else if (kctf_id_kind(printer->ctx, id) == KCTF_K_STRUCT)
 		print_gap(printer, reach, size * 8, "padding");
 }
 
@@ -188,7 +192,7 @@ static u64 current_bit_offset(const struct printer *printer)
 	unsigned int i;
 
 	for (i = 0; i < printer->depth; i++)
-		bit_offset += kctf_field_place(printer->dict, printer->open[i]).bit_offset;
+		bit_offset += kctf_member_placement(printer->ctx, printer->open[i]).bit_offset;
 	return bit_offset;
 }
 
@@ -209,7 +213,7 @@ static void print_cache_line(struct printer *printer)
 /* Prints what follows a member's declarator: its width, and its offset and size. */
 static void end_member(struct printer *printer, const struct kctf_placement *placement)
 {
-	s64 size = kctf_id_size(printer->dict, placement->type);
+	s64 size = kctf_id_size(printer->ctx, placement->type);
 	u64 bit_offset = current_bit_offset(printer);
 	struct kctf_text *text = printer->text;
 
@@ -235,10 +239,10 @@ static u32 expand(const struct printer *printer, u32 id)
 {
 	if (!(printer->style & KCTF_STYLE_EXPAND) || printer->depth == KCTF_MAX_NESTING)
 		return 0;
-	while (kctf_id_kind(printer->dict, id) == KCTF_K_ARRAY)
-		id = kctf_id_target(printer->dict, id);
-	id = kctf_id_resolve(printer->dict, id);
-	if (!kctf_kind_is_aggregate(kctf_id_kind(printer->dict, id)))
+	while (kctf_id_kind(printer->ctx, id) == KCTF_K_ARRAY)
+		id = kctf_id_target(printer->ctx, id);
+	id = kctf_id_resolve(printer->ctx, id);
+	if (!kctf_kind_is_aggregate(kctf_id_kind(printer->ctx, id)))
 		return 0;
 	kctf_text_add(printer->text, " {");
 	return id;
@@ -248,11 +252,12 @@ static u32 expand(const struct printer *printer, u32 id)
 static int finish_member(struct printer *printer)
 {
 	struct kctf_cursor *at = &printer->open[printer->depth - 1];
-	struct kctf_placement placement = kctf_field_place(printer->dict, *at);
-	struct kctf_label label = { .name = kctf_field_name(printer->dict, *at) };
+	struct kctf_placement placement = kctf_member_placement(printer->ctx, *at);
+	struct kctf_declared_name name = { .name = kctf_member_name(printer->ctx, *at) };
 	int err;
 
-	err = kctf_print_declarator(printer->text, printer->dict, placement.type, label);
+	err = kctf_print_declarator(printer->ctx, printer->text,
+				    kctf_type_of(printer->ctx, placement.type), name);
 	end_member(printer, &placement);
 	at->position++;
 	return err;
@@ -261,22 +266,23 @@ static int finish_member(struct printer *printer)
 /* Prints the current member, or only opens it if it has members of its own. */
 static int start_member(struct printer *printer)
 {
-	const struct kctf_dict *dict = printer->dict;
-	struct kctf_placement placement = kctf_field_place(dict, printer->open[printer->depth - 1]);
+	const struct kctf_context *ctx = printer->ctx;
+	struct kctf_placement placement = kctf_member_placement(ctx,
+								printer->open[printer->depth - 1]);
 	u32 body;
 
 	print_hole(printer);
 	print_cache_line(printer);
 	new_line(printer->text, printer->depth);
-	body = kctf_print_open_body(printer->text, dict, placement.type);
+	body = kctf_print_open_body(ctx, printer->text, placement.type);
 	if (!body) {
-		kctf_print_specifier(printer->text, dict, placement.type);
+		kctf_print_specifier(ctx, printer->text, placement.type);
 		body = expand(printer, placement.type);
 	}
 	if (!body)
 		return finish_member(printer);
-	if (kctf_id_kind(dict, body) == KCTF_K_ENUM)
-		return print_constants(printer, body) ?: finish_member(printer);
+	if (kctf_id_kind(ctx, body) == KCTF_K_ENUM)
+		return print_enumerators(printer, body) ? -E2BIG : finish_member(printer);
 	if (printer->depth == KCTF_MAX_NESTING)
 		return -E2BIG;
 	open_body(printer, body);
@@ -288,17 +294,17 @@ static int print_body(struct printer *printer, u32 id)
 {
 	int err = 0;
 
-	if (kctf_id_kind(printer->dict, id) == KCTF_K_ENUM)
-		return print_constants(printer, id);
+	if (kctf_id_kind(printer->ctx, id) == KCTF_K_ENUM)
+		return print_enumerators(printer, id);
 
 	start_comment(printer->text);
 	kctf_text_add(printer->text, "offset   size */");
 	open_body(printer, id);
 	while (!err && printer->depth) {
 		const struct kctf_cursor *at = &printer->open[printer->depth - 1];
-		const struct kctf_record *record = kctf_id_record(printer->dict, at->id);
+		const struct kctf_record *record = kctf_id_record(printer->ctx, at->id);
 
-		if (kctf_print_must_stop(printer->text, printer->dict))
+		if (kctf_print_must_stop(printer->ctx, printer->text))
 			return -E2BIG;
 		if (at->position < kctf_record_count(record)) {
 			err = start_member(printer);
@@ -313,76 +319,85 @@ static int print_body(struct printer *printer, u32 id)
 	return err;
 }
 
-static int print_declaration(struct printer *printer, u32 id, struct kctf_label label)
+static int print_declaration(struct printer *printer, u32 id, struct kctf_declared_name name)
 {
-	u32 body = kctf_print_open_body(printer->text, printer->dict, id);
+	u32 body = kctf_print_open_body(printer->ctx, printer->text, id);
 	int err;
 
 	if (!body) {
-		kctf_print_specifier(printer->text, printer->dict, id);
+		kctf_print_specifier(printer->ctx, printer->text, id);
 		body = expand(printer, id);
 	}
-	err = body ? print_body(printer, body) : 0;
-	return err ?: kctf_print_declarator(printer->text, printer->dict, id, label);
+	if (body) {
+		err = print_body(printer, body);
+		if (err)
+			return err;
+	}
+	return kctf_print_declarator(printer->ctx, printer->text, kctf_type_of(printer->ctx, id),
+				     name);
 }
 
-static int print_tagged(struct printer *printer, u32 id, struct kctf_label label)
+static int print_tagged(struct printer *printer, u32 id, struct kctf_declared_name name)
 {
-	kctf_text_add(printer->text, kctf_tag_of(kctf_id_record(printer->dict, id)));
-	kctf_print_label(printer->text, label);
+	kctf_text_add(printer->text, kctf_tag_of(kctf_id_record(printer->ctx, id)));
+	kctf_print_declared_name(printer->text, name);
 	kctf_text_add(printer->text, " {");
 	return print_body(printer, id);
 }
 
-static u32 enum_of_match(const struct kctf_match *match)
+static noinline_for_stack u32 enum_of_match(const struct kctf_context *ctx,
+					    const struct kctf_match *match)
 {
-	u32 position;
+	struct kctf_enumerator enumerator;
 
-	return kctf_enum_holding(match->dict, match->place, match->slot->item, &position);
+	kctf_match_enumerator(ctx, match, &enumerator);
+	return enumerator.type.id;
 }
 
-static noinline_for_stack int print_definition(struct kctf_text *text, const struct kctf_dict *dict,
+static noinline_for_stack int print_definition(const struct kctf_context *ctx,
+					       struct kctf_text *text,
 					       const struct kctf_match *match, unsigned int style)
 {
-	const struct kctf_layer *layer = dict->layers[match->place];
-	struct printer printer = { .text = text, .dict = dict, .style = style };
-	struct kctf_label label = {
-		.name = layer->strings + match->slot->name,
+	struct printer printer = { .text = text, .ctx = ctx, .style = style };
+	struct kctf_declared_name name = {
+		.name = kctf_match_name(match),
 		.number = match->count > 1 ? match->number : 0,
 	};
-	enum kctf_class class = match->slot->class;
-	u32 id = class == KCTF_CLASS_ENUMERATOR ? enum_of_match(match) : kctf_match_type(match);
-	s64 size = kctf_id_size(dict, id);
+	enum kctf_class class = kctf_match_class(match);
+	u32 id = class == KCTF_CLASS_ENUMERATOR ? enum_of_match(ctx, match) : kctf_match_id(match);
+	s64 size = kctf_id_size(ctx, id);
 	int err = 0;
 
 	switch (class) {
 	case KCTF_CLASS_BASE:
-		kctf_print_label(text, label);
+		kctf_print_declared_name(text, name);
 		break;
 	case KCTF_CLASS_TYPEDEF:
 		kctf_text_add(text, "typedef");
-		err = print_declaration(&printer, kctf_id_target(dict, id), label);
+		err = print_declaration(&printer, kctf_id_target(ctx, id), name);
 		break;
 	case KCTF_CLASS_FUNCTION:
-		label.parameters = kctf_symbol_parameters(layer, match->slot->item);
+		name.parameters = kctf_parameter_names(kctf_match_symbol_type(match));
 		/* One declared through a typedef still shows its parameters. */
-		err = print_declaration(&printer, kctf_id_unalias(dict, id), label);
+		err = print_declaration(&printer, kctf_id_unalias(ctx, id), name);
 		break;
 	case KCTF_CLASS_VARIABLE:
-		err = print_declaration(&printer, id, label);
+		err = print_declaration(&printer, id, name);
 		break;
 	case KCTF_CLASS_ENUMERATOR:
-		label = (struct kctf_label) { .name = kctf_id_name(dict, id) };
+		name = (struct kctf_declared_name) { .name = kctf_id_name(ctx, id) };
 		fallthrough;
 	default:
-		err = print_tagged(&printer, id, label);
+		err = print_tagged(&printer, id, name);
 	}
 
 	kctf_text_char(text, ';');
 	/* The size of "int a[];" is not 0, but unknown. */
-	if (size >= 0 && (class != KCTF_CLASS_VARIABLE || kctf_array_length(kctf_type_of(dict, id)))) {
+	if (size >= 0 &&
+	    (class != KCTF_CLASS_VARIABLE || __kctf_array_length(ctx, kctf_type_of(ctx, id)))) {
 		start_comment(text);
-		if (class == KCTF_CLASS_VARIABLE && kctf_symbol_is_percpu(layer, match->slot->item))
+		if (class == KCTF_CLASS_VARIABLE &&
+		    kctf_type_is_percpu(kctf_match_symbol_type(match)))
 			kctf_text_add(text, "per-CPU, ");
 		kctf_text_add(text, "size: ");
 		print_number(&printer, 0, size);
@@ -396,38 +411,53 @@ static noinline_for_stack int print_definition(struct kctf_text *text, const str
  * Prints each definition of @match that is of one of @classes, after a blank line
  * unless it starts the text. An enumerator is shown in its enum.
  */
-int kctf_print_definitions(struct kctf_text *text, struct kctf_match *match,
+int kctf_print_definitions(const struct kctf_context *ctx, struct kctf_text *text,
+			   struct kctf_match *match,
 			   unsigned int classes, unsigned int style)
 {
-	struct kctf_meter meter;
-	const struct kctf_dict *dict = kctf_meter_start(&meter, match->dict);
 	int err = 0;
 
 	do {
-		if (match->slot->is_forward || !(BIT(match->slot->class) & classes))
+		if (kctf_match_is_forward(match) || !(BIT(kctf_match_class(match)) & classes))
 			continue;
 		if (text->len)
 			kctf_text_char(text, '\n');
-		err = print_definition(text, dict, match, style);
-	} while (!err && kctf_match_next(match));
+		err = print_definition(ctx, text, match, style);
+	} while (!err && kctf_match_next(ctx, match));
 	return err;
 }
 
 /* Prints what a path leads to as a declaration of @name, with its offset and size. */
-int kctf_print_member(struct kctf_text *text, const struct kctf_member *member, const char *name,
+int kctf_print_member(const struct kctf_context *ctx, struct kctf_text *text,
+		      const struct kctf_member *member, const char *name,
 		      unsigned int style)
 {
 	struct kctf_placement placement = {
-		.type = member->type.id, .bits = member->bit_size, .is_bitfield = member->is_bitfield,
+		.type = member->type.id,
+		.bits = member->bit_size,
+		.is_bitfield = member->is_bitfield,
 	};
-	struct printer printer = { .text = text, .style = style, .base = member->bit_offset };
-	struct kctf_meter meter;
+	struct printer printer = { text, ctx, .style = style, .base = member->bit_offset };
 	int err;
 
-	printer.dict = kctf_meter_start(&meter, member->type.dict);
 	printer.cache_line = member->bit_offset / 8 / CACHE_LINE_SIZE;
-	err = print_declaration(&printer, placement.type, (struct kctf_label) { name });
+	err = print_declaration(&printer, placement.type, (struct kctf_declared_name) { name });
 	end_member(&printer, &placement);
 	kctf_text_char(text, '\n');
 	return err;
+}
+
+/* Adds a comment if there are more symbols of @match's name than there are definitions. */
+void kctf_print_shared_warning(struct kctf_text *text, const struct kctf_match *match,
+			       struct kctf_symbol_counts counts)
+{
+	u32 nr_symbols = kctf_count_shared_symbols(match, counts);
+
+	if (nr_symbols <= match->count)
+		return;
+	kctf_text_format(text, "/* This name is shared by %u symbols. ", nr_symbols);
+	if (counts.in_module && !kctf_match_is_modules_own(match))
+		kctf_text_add(text, "The type is vmlinux's; the module's may differ. */\n");
+	else
+		kctf_text_add(text, "The others may have other types. */\n");
 }

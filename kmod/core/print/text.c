@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Adds characters, numbers and names to a struct kctf_text. */
 
 #include "text.h"
 
 #define TAB_WIDTH	8
-/* Of one call of vsnprintf(), besides that of its digits. */
+/* The work of one call of vsnprintf(), besides that of its digits. */
 #define FORMAT_WORK	16
 
 void kctf_text_char(struct kctf_text *text, char c)
@@ -42,7 +43,10 @@ void kctf_text_format(struct kctf_text *text, const char *fmt, ...)
 
 void kctf_text_value(struct kctf_text *text, u64 value, bool is_signed)
 {
-	/* Most values in a struct are 0 or 1, and a call that cannot be preempted has little time. */
+	/*
+	 * Most values in a struct are 0 or 1, and a call that cannot be preempted has
+	 * little time.
+	 */
 	if (value < 10)
 		kctf_text_char(text, '0' + value);
 	else if (is_signed)
@@ -85,7 +89,7 @@ static size_t letter_length(const u8 *bytes)
 	return len;
 }
 
-/* Adds a name from a file, so that it can be neither an escape sequence nor C. */
+/* Adds a name from a file. Bytes that could drive a terminal, or be read as C, become \xNN. */
 void kctf_text_name(struct kctf_text *text, const char *name)
 {
 	const u8 *next = (const u8 *)name;
@@ -108,5 +112,5 @@ int kctf_text_finish(struct kctf_text *text, int err)
 {
 	if (text->size)
 		text->buffer[err ? 0 : min(text->len, text->size - 1)] = '\0';
-	return err ?: (int)text->len;
+	return err ? err : (int)text->len;
 }

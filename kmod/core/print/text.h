@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where answers are written. As with snprintf(), what does not fit is counted. */
+/* The buffer that answers are written to. As with snprintf(), what does not fit is counted. */
 #ifndef KCTF_TEXT_H
 #define KCTF_TEXT_H
 
@@ -10,10 +10,10 @@ struct kctf_text {
 	char *buffer;		/* not terminated; may be NULL if the size is 0 */
 	size_t size;
 	size_t skip;		/* bytes to count before the first that is kept */
-	size_t len;
+	size_t len;		/* of the whole text so far, kept or not */
 	u32 work;		/* of writing, since it was last charged to a meter */
 	unsigned int column;
-	char last;
+	char last;		/* the latest character, or 0 */
 };
 
 void kctf_text_char(struct kctf_text *text, char c);

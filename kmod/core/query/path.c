@@ -1,20 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Follows the .member and [N] steps of a path. */
+/* Follows the .member and [N] steps of a path, such as "task_struct.pid_links[2].pprev". */
 
-#include "core/types/members.h"
 #include "query.h"
-#include "core/types/type.h"
 
 struct step {
 	struct kctf_span text;	/* a member's name, or the whole subscript */
 	u64 index;
 	bool is_subscript;
-};
-
-struct walker {
-	struct kctf_member at;
-	/* The member just reached; no holder at the start or after a subscript. */
-	struct kctf_cursor field;
 };
 
 static int parse_step(struct kctf_scan *scan, bool needs_dot, struct step *step)
@@ -28,15 +20,15 @@ static int parse_step(struct kctf_scan *scan, bool needs_dot, struct step *step)
 		return err;
 	}
 	if (!kctf_scan_char(scan, '.') && needs_dot)
-		return kctf_scan_end(scan) ?: -EINVAL;
+		return kctf_scan_unexpected(scan);
 	if (!kctf_scan_word(scan, &step->text))
 		return kctf_scan_malformed(scan, "expected a member's name");
 	return 0;
 }
 
 /*
- * After a lookup failed with @err, checks the steps that are left, so that a
- * malformed query is called so whatever the dict holds.
+ * Call this when a lookup has failed with @err. If the steps that are left are malformed, it
+ * reports that instead, so that a malformed query gets the same error from every view.
  */
 int kctf_query_prefer_syntax_error(struct kctf_scan *scan, int err)
 {
@@ -58,11 +50,12 @@ int kctf_query_prefer_syntax_error(struct kctf_scan *scan, int err)
 	return err;
 }
 
-static int refuse_step(const struct kctf_type *type, struct kctf_scan *scan,
-		       const struct step *step)
+/* Explains why @step cannot be taken from a value of @type. */
+static int refuse_step(const struct kctf_context *ctx, const struct kctf_type *type,
+		       struct kctf_scan *scan, const struct step *step)
 {
-	u32 id = kctf_id_resolve(type->dict, type->id);
-	enum kctf_record_kind kind = kctf_id_kind(type->dict, id);
+	u32 id = kctf_id_resolve(ctx, type->id);
+	enum kctf_record_kind kind = kctf_id_kind(ctx, id);
 
 	if (kctf_type_is_derived(type))
 		kind = type->rank ? KCTF_K_ARRAY : KCTF_K_POINTER;
@@ -77,144 +70,150 @@ static int refuse_step(const struct kctf_type *type, struct kctf_scan *scan,
 			      "what comes before it is not a struct or union");
 }
 
-static bool move_by(struct walker *walker, u64 bits)
+static bool move_by(struct kctf_member *at, u64 bits)
 {
-	u64 *offset = &walker->at.bit_offset;
-
-	return !check_add_overflow(*offset, bits, offset) && *offset <= S64_MAX;
+	return !check_add_overflow(at->bit_offset, bits, &at->bit_offset) &&
+	       at->bit_offset <= S64_MAX;
 }
 
-static int enter_member(struct walker *walker, struct kctf_scan *scan,
-			const struct step *step)
+static int enter_member(const struct kctf_context *ctx, struct kctf_member *at,
+			struct kctf_scan *scan, const struct step *step)
 {
 	struct kctf_key key = kctf_key_of(step->text.text, step->text.len);
-	const struct kctf_dict *dict = walker->at.type.dict;
-	u32 id = kctf_id_resolve(dict, walker->at.type.id);
+	u32 id = kctf_id_resolve(ctx, at->type.id);
 	struct kctf_placement placement;
+	struct kctf_cursor found;
 	u64 holder_offset;
 	int err;
 
-	if (kctf_type_is_derived(&walker->at.type) ||
-	    !kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
-		return refuse_step(&walker->at.type, scan, step);
-	err = kctf_field_find(dict, id, &key, &walker->field, &holder_offset);
+	if (kctf_type_is_derived(&at->type) || !kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
+		return refuse_step(ctx, &at->type, scan, step);
+	err = kctf_search_members(ctx, id, &key, &found, &holder_offset);
 	if (err)
 		return kctf_scan_fail(scan, err, step->text, err == -ENOENT ?
 				      "no such member" : KCTF_TOO_COMPLEX);
 
-	placement = kctf_field_place(dict, walker->field);
-	if (!move_by(walker, holder_offset) || !move_by(walker, placement.bit_offset))
+	placement = kctf_member_placement(ctx, found);
+	if (!move_by(at, holder_offset) || !move_by(at, placement.bit_offset))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "the offset is too large");
-	walker->at.type = kctf_type_of(dict, placement.type);
-	walker->at.name = kctf_field_name(dict, walker->field);
-	walker->at.is_bitfield = placement.is_bitfield;
-	walker->at.bit_size = placement.bits;
+	at->type = kctf_type_of(ctx, placement.type);
+	at->name = kctf_member_name(ctx, found);
+	at->is_bitfield = placement.is_bitfield;
+	at->bit_size = placement.bits;
 	return 0;
 }
 
-static int enter_element(struct walker *walker, struct kctf_scan *scan,
-			 const struct step *step)
+static int enter_element(const struct kctf_context *ctx, struct kctf_member *at,
+			 struct kctf_scan *scan, const struct step *step)
 {
-	struct kctf_type *type = &walker->at.type;
 	u64 length, bits;
 	s64 size;
 
-	if (walker->at.is_bitfield || !kctf_type_enter_array(type, &length))
-		return refuse_step(type, scan, step);
-	if (step->index >= length &&
-	    (length || !walker->field.id || !kctf_field_is_trailing(type->dict, walker->field)))
+	if (at->is_bitfield || !kctf_type_enter_array(ctx, &at->type, &length))
+		return refuse_step(ctx, &at->type, scan, step);
+	if (!kctf_array_takes_index(length, step->index))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "index outside the array");
 
-	size = kctf_type_size(*type);
+	size = __kctf_type_size(ctx, at->type);
 	if (size == -ENODATA)
 		return kctf_scan_fail(scan, -ENODATA, step->text,
 				      "the array's elements have an incomplete type");
-	if (size < 0 || check_mul_overflow(step->index, (u64)size * 8, &bits) ||
-	    !move_by(walker, bits))
+	if (size < 0 || check_mul_overflow(step->index, (u64)size * 8, &bits) || !move_by(at, bits))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "the offset is too large");
-	walker->field.id = 0;
 	return 0;
 }
 
-/* Takes the whole rest of the query: one step or more. The first dot is optional. */
-int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
-		    struct kctf_member *member)
+/* Takes the whole rest of the query: one step or more from @type. The first dot is optional. */
+static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
+			struct kctf_scan *scan, struct kctf_member *member)
 {
-	struct walker walker = { .at = { .type = type, .name = "" } };
+	struct kctf_member at = { .type = type, .name = "" };
 	const char *start = scan->next;
-	struct kctf_meter meter;
 	bool needs_dot = false;
 
-	walker.at.type.dict = kctf_meter_start(&meter, type.dict);
 	do {
 		struct step step;
 		int err = parse_step(scan, needs_dot, &step);
 
 		if (err)
 			return err;
-		err = step.is_subscript ? enter_element(&walker, scan, &step) :
-					  enter_member(&walker, scan, &step);
-		if (kctf_dict_is_spent(walker.at.type.dict))
+		err = step.is_subscript ? enter_element(ctx, &at, scan, &step) :
+					  enter_member(ctx, &at, scan, &step);
+		if (kctf_must_stop(ctx))
 			return kctf_scan_fail(scan, -E2BIG, step.text, KCTF_TOO_COMPLEX);
 		if (err)
 			return kctf_query_prefer_syntax_error(scan, err);
 		needs_dot = true;
 	} while (kctf_scan_peek(scan));
 
-	if (!walker.at.is_bitfield) {
-		s64 size = kctf_type_size(walker.at.type);
+	if (!at.is_bitfield) {
+		s64 size = __kctf_type_size(ctx, at.type);
 
-		walker.at.bit_size = size < 0 ? 0 : size * 8;
+		at.bit_size = size < 0 ? 0 : size * 8;
 	}
-	if (kctf_work_left(walker.at.type.dict) < 0)
+	if (kctf_is_spent(ctx))
 		return kctf_scan_fail(scan, -E2BIG, kctf_scan_since(scan, start), KCTF_TOO_COMPLEX);
-	*member = walker.at;
-	member->type.dict = type.dict;
+	*member = at;
 	return 0;
 }
 
-/* Most paths are one name that the struct declares itself, which needs no walk. */
-static bool find_own_member(struct kctf_type type, const char *path, struct kctf_member *member)
+/* Takes the whole rest of the query: a PATH or, unless @needs_member, only its root. */
+int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
+		    struct kctf_member *member)
 {
-	struct kctf_cursor at = { kctf_id_unalias(type.dict, kctf_type_record_id(type)) };
-	struct kctf_scan scan = { .next = path };
+	char next;
+	int err;
+
+	*member = (struct kctf_member) {};
+	err = kctf_query_root(ctx, scan, &member->type);
+	next = kctf_scan_peek(scan);
+	if (needs_member && (!err || err == -ENOENT || err == -ENOTUNIQ) && !next)
+		return kctf_scan_malformed(scan, "expected .member after the type");
+	if (err)
+		return kctf_query_prefer_syntax_error(scan, err);
+	if (next != '.' && next != '[')
+		return kctf_scan_end(scan);
+	return follow_steps(ctx, member->type, scan, member);
+}
+
+/* A short cut: most paths are one name that the struct declares itself. */
+static bool find_own_member(const struct kctf_context *ctx, struct kctf_type type, const char *path,
+			    struct kctf_member *member)
+{
+	struct kctf_cursor at = { kctf_id_unalias(ctx, kctf_type_record_id(type)) };
+	size_t len = kctf_word_length(path);
 	struct kctf_placement placement;
-	struct kctf_span name;
 	struct kctf_key key;
 
-	if (!kctf_kind_is_aggregate(kctf_id_kind(type.dict, at.id)) ||
-	    !kctf_scan_word(&scan, &name) || *scan.next)
+	if (!len || path[len] || !kctf_kind_is_aggregate(kctf_id_kind(ctx, at.id)))
 		return false;
-	key = kctf_key_of(name.text, name.len);
-	if (!kctf_field_find_own(type.dict, &at, &key))
+	key = kctf_key_of(path, len);
+	if (!kctf_search_own_members(ctx, &at, &key))
 		return false;
-	placement = kctf_field_place(type.dict, at);
+	placement = kctf_member_placement(ctx, at);
 	if (placement.bit_offset > S64_MAX)
 		return false;
-	kctf_field_describe(type.dict, at, &placement, member);
+	kctf_describe_member(ctx, at, &placement, member);
 	return true;
 }
 
-int kctf_find_member(struct kctf_type type, const char *path,
-		     struct kctf_member *member)
+int kctf_find_member(struct kctf_type type, const char *path, struct kctf_member *member)
 {
-	const struct kctf_dict *dict = type.dict;
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
 	struct kctf_member found;
-	struct kctf_meter meter;
 	struct kctf_scan scan;
-	int err = dict ? kctf_scan_start(&scan, path) : -EINVAL;
+	int err;
 
+	if (!type.dict)
+		return -EINVAL;
+	err = kctf_scan_start(&scan, path);
 	if (err)
 		return err;
-	type.dict = kctf_meter_start(&meter, dict);
-	if (find_own_member(type, scan.next, &found))
-		err = kctf_unless_spent(type.dict, 0);
-	else
-		err = kctf_query_path(type, &scan, &found);
-	if (err)
-		return err;
+	if (!find_own_member(ctx, type, scan.next, &found))
+		return follow_steps(ctx, type, &scan, member);
+	if (kctf_is_spent(ctx))
+		return -E2BIG;
 	*member = found;
-	member->type.dict = dict;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_member);

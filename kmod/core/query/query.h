@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The grammar of queries. All of it works in any context. */
+/*
+ * The query stage: the grammar in which users name a type, a member or an enumerator.
+ * Documentation/queries.rst describes it.
+ *
+ * A function that takes a struct kctf_scan consumes its part of the query. If it fails, the
+ * scan says which text is at fault and why. Unless its comment says that it may sleep, every
+ * function here works in any context.
+ */
 #ifndef KCTF_QUERY_H
 #define KCTF_QUERY_H
 
-#include "core/types/lookup.h"
+#include "core/types/types.h"
 #include "scan.h"
 
-#define KCTF_TOO_COMPLEX "the type is too complex to search"
+/* type_name.c */
 
 /* The qualifiers, tag and name that a TYPE starts with. */
 struct kctf_specifier {
@@ -15,24 +22,52 @@ struct kctf_specifier {
 	int spelling;	/* negative unless the name is made of C's keywords */
 };
 
-bool kctf_name_is_plain(const char *name);
 int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifier);
-int kctf_match_specifier(const struct kctf_dict *dict,
-			 const struct kctf_specifier *specifier,
+int kctf_match_specifier(const struct kctf_context *ctx, const struct kctf_specifier *specifier,
 			 struct kctf_match *match);
-int kctf_query_type(const struct kctf_dict *dict, struct kctf_scan *scan,
-		    unsigned int classes, struct kctf_type *type);
-int kctf_query_root(const struct kctf_dict *dict, struct kctf_scan *scan, struct kctf_type *type);
-int kctf_query_place(const struct kctf_dict *dict, struct kctf_scan *scan, bool needs_member,
-		     struct kctf_member *member);
-int kctf_query_enumerator(const struct kctf_dict *dict, struct kctf_scan *scan,
-			  struct kctf_enumerator *found);
-int kctf_query_path(struct kctf_type type, struct kctf_scan *scan,
+int kctf_query_type(const struct kctf_context *ctx, struct kctf_scan *scan, unsigned int classes,
+		    struct kctf_type *type);
+int kctf_query_root(const struct kctf_context *ctx, struct kctf_scan *scan, struct kctf_type *type);
+
+/* path.c */
+int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
 		    struct kctf_member *member);
 int kctf_query_prefer_syntax_error(struct kctf_scan *scan, int err);
-int kctf_query_name_failed(struct kctf_scan *scan, int err, struct kctf_span name,
-			   unsigned int classes);
-int kctf_query_incomplete(struct kctf_scan *scan, struct kctf_span culprit);
-void kctf_match_enumerator(const struct kctf_match *match, struct kctf_enumerator *found);
+
+/* enumerator.c */
+int kctf_query_enumerator(const struct kctf_context *ctx, struct kctf_scan *scan,
+			  struct kctf_enumerator *found);
+
+/* questions.c: each takes a whole query, and may sleep. */
+
+enum kctf_quantity {
+	KCTF_SIZE,	/* in bytes */
+	KCTF_OFFSET,	/* in bytes */
+	KCTF_BITS,	/* an offset and a width */
+	KCTF_VALUE,	/* of an enumerator */
+};
+
+struct kctf_numbers {
+	u64 values[2];
+	u8 count;
+	bool is_signed;
+};
+
+int kctf_ask_numbers(const struct kctf_context *ctx, enum kctf_quantity quantity,
+		     const char *query, struct kctf_scan *scan, struct kctf_numbers *numbers);
+int kctf_ask_byte(const struct kctf_context *ctx, const char *query, struct kctf_scan *scan,
+		  struct kctf_byte_search *search);
+int kctf_ask_definitions(const struct kctf_context *ctx, enum kctf_class class, const char *query,
+			 struct kctf_scan *scan, struct kctf_match *match);
+int kctf_finish_question(const struct kctf_context *ctx, const char *query, struct kctf_scan *scan,
+			 int err);
+
+/* blame.c: each fills in the scan's account of a failure, and returns the error. */
+
+#define KCTF_TOO_COMPLEX "the type is too complex to search"
+
+int kctf_blame_name(struct kctf_scan *scan, int err, struct kctf_span name, unsigned int classes);
+int kctf_blame_incomplete(struct kctf_scan *scan, struct kctf_span culprit);
+int kctf_blame_query(struct kctf_scan *scan, const char *query, int err, const char *out_of_range);
 
 #endif /* KCTF_QUERY_H */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Takes words, numbers and punctuation from a query. */
 
-#include "core/limits.h"
+#include "core/decode/decode.h"
 #include "scan.h"
 
 /* Not <ctype.h>: the kernel's follows Latin-1, and libc's the locale. */
@@ -9,26 +10,11 @@ static bool is_space(char c)
 	return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-static bool is_digit(char c)
-{
-	return c >= '0' && c <= '9';
-}
-
-static bool is_word_char(char c)
-{
-	static const bool table[256] = {
-		['$'] = true, ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true,
-		['a' ... 'z'] = true, [0x80 ... 0xff] = true,
-	};
-
-	return table[(u8)c];
-}
-
 static unsigned int digit_value(char c)
 {
 	char lower = c | 0x20;
 
-	if (is_digit(c))
+	if (kctf_is_digit(c))
 		return c - '0';
 	return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
 }
@@ -68,15 +54,14 @@ bool kctf_scan_char(struct kctf_scan *scan, char wanted)
 /* Takes an identifier, if one is next. */
 bool kctf_scan_word(struct kctf_scan *scan, struct kctf_span *word)
 {
-	char first = kctf_scan_peek(scan);
-	const char *end = scan->next;
+	size_t len;
 
-	if (!is_word_char(first) || is_digit(first))
+	kctf_scan_peek(scan);
+	len = kctf_word_length(scan->next);
+	if (!len)
 		return false;
-	while (is_word_char(*end))
-		end++;
-	*word = (struct kctf_span) { scan->next, end - scan->next };
-	scan->next = end;
+	*word = (struct kctf_span) { scan->next, len };
+	scan->next += len;
 	return true;
 }
 
@@ -97,7 +82,7 @@ int kctf_scan_number(struct kctf_scan *scan, u64 *number)
 		overflow |= check_mul_overflow(*number, base, number);
 		overflow |= check_add_overflow(*number, (u64)digit_value(*end), number);
 	}
-	if (end == digits || is_word_char(*end))
+	if (end == digits || kctf_is_word_char(*end))
 		return kctf_scan_malformed(scan, "expected a decimal or 0x number");
 	scan->next = end;
 	if (overflow)
@@ -116,11 +101,8 @@ int kctf_scan_subscript(struct kctf_scan *scan, u64 *number)
 	return err;
 }
 
+/* Return: 0 if nothing is left of the query, or else -EINVAL. */
 int kctf_scan_end(struct kctf_scan *scan)
 {
-	if (!kctf_scan_peek(scan))
-		return 0;
-	if (!strncmp(scan->next, "->", 2))
-		return kctf_scan_malformed(scan, "a path cannot pass through a pointer");
-	return kctf_scan_malformed(scan, "unexpected text");
+	return kctf_scan_peek(scan) ? kctf_scan_unexpected(scan) : 0;
 }

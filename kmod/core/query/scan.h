@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The tokens of a query, and the account of why one failed. */
+/* The lexer: takes tokens from a query, and keeps the account of why the query failed. */
 #ifndef KCTF_SCAN_H
 #define KCTF_SCAN_H
 
@@ -12,7 +12,7 @@ struct kctf_span {
 
 struct kctf_scan {
 	const char *next;
-	/* After a failure, "CULPRIT: PROBLEM" reads as a message. */
+	/* After a failure: the part of the query that is at fault, and a phrase that says why. */
 	struct kctf_span culprit;
 	const char *problem;
 	/* After -ENOTUNIQ or -ENOENT for a name, the classes that were sought. */
@@ -41,6 +41,13 @@ static inline int kctf_scan_malformed(struct kctf_scan *scan, const char *proble
 {
 	kctf_scan_blame_rest(scan, problem);
 	return -EINVAL;
+}
+
+/* For text that cannot come next. */
+static inline int kctf_scan_unexpected(struct kctf_scan *scan)
+{
+	return kctf_scan_malformed(scan, strncmp(scan->next, "->", 2) ? "unexpected text" :
+				   "a path cannot pass through a pointer");
 }
 
 /* The query from @start up to what has been scanned. */

@@ -1,122 +1,171 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Works out a type's alignment, which CTF does not record, from all that it holds. */
+/*
+ * Works out a type's alignment from its layout. A struct is as aligned as its most aligned
+ * member, unless its members could not lie where they do in an ordinary struct. Then it
+ * must be packed, and its alignment is 1.
+ */
 
-#include "members.h"
+#include "alignment.h"
 #include "type.h"
 
 #define MAX_SCALAR_ALIGN 16
 
-struct level {
-	struct kctf_cursor at;
-	u8 align;
-	bool is_packed;
-};
-
-/* Looks through typedefs and arrays. */
-static u32 element_of(const struct kctf_dict *dict, u32 id, struct kctf_makeup *makeup)
-{
-	for (;;) {
-		enum kctf_record_kind kind;
-
-		id = kctf_id_resolve(dict, id);
-		kind = kctf_id_kind(dict, id);
-		if (kind != KCTF_K_ARRAY && kind != KCTF_K_SLICE)
-			return id;
-		makeup->has_empty_array |= !kctf_array_length(kctf_type_of(dict, id));
-		id = kctf_id_target(dict, id);
-	}
-}
-
-static int scalar_align(const struct kctf_dict *dict, u32 id, struct kctf_makeup *makeup)
+/* @id is resolved, and is no array, struct or union. Return: its alignment, or -ENODATA. */
+int kctf_scalar_align(const struct kctf_context *ctx, u32 id)
 {
 	struct probe { char c; long long value; };
-	s64 size = kctf_id_size(dict, id);
+	s64 size = kctf_id_size(ctx, id);
 
 	if (size <= 0)
 		return -ENODATA;
-	if (kctf_id_kind(dict, id) == KCTF_K_FLOAT) {
-		makeup->has_float = true;
-		if (!strncmp(kctf_id_name(dict, id), "complex", strlen("complex")))
-			size = max(size / 2, 1LL);
-	}
-	/* On i386 that is 4. */
+	if (kctf_id_kind(ctx, id) == KCTF_K_FLOAT &&
+	    !strncmp(kctf_id_name(ctx, id), "complex", strlen("complex")))
+		size = max(size / 2, 1LL);
+	/* On i386, a member of 8 bytes is aligned to only 4. */
 	if (size == sizeof(long long))
 		return offsetof(struct probe, value);
 	size &= -size;
 	return size < MAX_SCALAR_ALIGN ? size : MAX_SCALAR_ALIGN;
 }
 
-static void add_member(const struct kctf_dict *dict, struct level *level, u8 align)
+/*
+ * Return: the bit at which a compiler puts @member, whose type has alignment @align, if the
+ * member before it ends at bit @end and the struct is not packed.
+ */
+u64 kctf_natural_offset(const struct kctf_context *ctx, const struct kctf_placement *member,
+			u8 align, u64 end)
 {
-	struct kctf_placement placement = kctf_field_place(dict, level->at);
+	u64 unit = 8 * align;
 
-	if (!placement.is_bitfield && placement.bit_offset & (align * 8 - 1))
-		level->is_packed = true;
-	level->align = max(level->align, align);
+	/* A bit-field follows straight on, if an aligned value of its type could hold it there. */
+	if (member->is_bitfield &&
+	    (s64)((end & (unit - 1)) + member->bits) <= kctf_id_size(ctx, member->type) * 8)
+		return end;
+	return (end + unit - 1) & ~(unit - 1);
+}
+
+/* Adds member @at, which lies at @member, and whose type has alignment @align. */
+void kctf_shape_add_member(const struct kctf_context *ctx, struct kctf_shape *shape,
+			   struct kctf_cursor at, const struct kctf_placement *member, u8 align)
+{
+	/* An unnamed bit-field is only padding. */
+	if (member->is_bitfield && !*kctf_member_name(ctx, at))
+		return;
+	shape->align = max(shape->align, align);
+	if (kctf_natural_offset(ctx, member, align, member->bit_offset) == member->bit_offset)
+		return;
+	shape->is_packed = true;
+	shape->is_misaligned |= !member->is_bitfield;
+}
+
+/* Call after the last member of struct or union @id. */
+void kctf_shape_finish(const struct kctf_context *ctx, struct kctf_shape *shape, u32 id)
+{
+	if (kctf_record_size(kctf_id_record(ctx, id)) & (shape->align - 1)) {
+		shape->is_packed = true;
+		shape->is_misaligned = true;
+	}
+	if (shape->is_packed)
+		shape->align = 1;
+}
+
+/* A struct or union that the walk is inside, at the member that it has reached. */
+struct level {
+	struct kctf_cursor at;
+	struct kctf_shape shape;
+};
+
+/* Looks through typedefs and arrays, and adds what it meets to @traits. */
+static u32 element_of(const struct kctf_context *ctx, u32 id, struct kctf_type_traits *traits)
+{
+	for (;;) {
+		enum kctf_record_kind kind;
+
+		id = kctf_id_resolve(ctx, id);
+		kind = kctf_id_kind(ctx, id);
+		traits->has_float |= kind == KCTF_K_FLOAT;
+		if (kind != KCTF_K_ARRAY && kind != KCTF_K_SLICE)
+			return id;
+		traits->has_empty_array |= !__kctf_array_length(ctx, kctf_type_of(ctx, id));
+		id = kctf_id_target(ctx, id);
+	}
+}
+
+static void finish_member(const struct kctf_context *ctx, struct level *level, u8 align)
+{
+	struct kctf_placement member = kctf_member_placement(ctx, level->at);
+
+	kctf_shape_add_member(ctx, &level->shape, level->at, &member, align);
 	level->at.position++;
 }
 
-static u8 finish_level(const struct kctf_dict *dict, const struct level *level,
-		       struct kctf_makeup *makeup)
+/* Return: the alignment of a level whose members have all been added. */
+static u8 finish_level(const struct kctf_context *ctx, struct level *level, bool is_nested,
+		       struct kctf_type_traits *traits)
 {
-	u64 size = kctf_record_size(kctf_id_record(dict, level->at.id));
-
-	if (!level->is_packed && !(size & (level->align - 1)))
-		return level->align;
-	makeup->is_packed = true;
-	return 1;
+	kctf_shape_finish(ctx, &level->shape, level->at.id);
+	/* A packed struct within another can be put anywhere, which may misalign its members. */
+	if (is_nested ? level->shape.is_packed : level->shape.is_misaligned)
+		traits->has_misaligned_part = true;
+	return level->shape.align;
 }
 
-static noinline_for_stack int walk(const struct kctf_dict *dict, u32 id, struct kctf_makeup *makeup)
+/* Goes depth first through all that type @id holds by value. */
+static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id,
+				   struct kctf_type_traits *traits)
 {
 	struct level levels[KCTF_MAX_NESTING];
 	unsigned int depth = 0;
 
-	while (!makeup->align && !kctf_dict_is_spent(dict)) {
-		struct level *top;
-		int align = 0;
+	while (!kctf_must_stop(ctx)) {
+		int align = 0;	/* of the type that was last finished; 0 if one was only opened */
 
-		id = element_of(dict, id, makeup);
-		if (!kctf_kind_is_aggregate(kctf_id_kind(dict, id)))
-			align = scalar_align(dict, id, makeup);
+		id = element_of(ctx, id, traits);
+		if (!kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
+			align = kctf_scalar_align(ctx, id);
 		else if (depth < KCTF_MAX_NESTING)
-			levels[depth++] = (struct level) { .at.id = id, .align = 1 };
+			levels[depth++] = (struct level) { { .id = id }, KCTF_EMPTY_SHAPE };
 		else
 			break;
 		if (align < 0)
 			return align;
 
 		for (; depth; depth--) {
-			top = &levels[depth - 1];
+			struct level *top = &levels[depth - 1];
+
 			if (align)
-				add_member(dict, top, align);
-			if (top->at.position < kctf_field_count(dict, top->at.id))
+				finish_member(ctx, top, align);
+			if (top->at.position < kctf_id_count(ctx, top->at.id))
 				break;
-			align = finish_level(dict, top, makeup);
+			align = finish_level(ctx, top, depth > 1, traits);
 		}
-		if (depth)
-			id = kctf_field_place(dict, levels[depth - 1].at).type;
-		else
-			makeup->align = align;
+		if (!depth) {
+			traits->align = align;
+			return 0;
+		}
+		id = kctf_member_placement(ctx, levels[depth - 1].at).type;
 	}
-	return makeup->align ? 0 : -E2BIG;
+	return -E2BIG;
 }
 
-int kctf_type_makeup(struct kctf_type type, struct kctf_makeup *makeup)
+/* Return: 0, -ENODATA or -E2BIG. */
+int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
+		     struct kctf_type_traits *traits)
 {
-	struct kctf_meter meter;
-
 	if (!type.dict)
 		return -ENODATA;
-	*makeup = (struct kctf_makeup) { .align = type.pointers ? type.dict->pointer_size : 0 };
-	type.dict = kctf_meter_start(&meter, type.dict);
-	return kctf_unless_spent(type.dict, walk(type.dict, type.id, makeup));
+	*traits = (struct kctf_type_traits) {};
+	if (!type.pointers)
+		return kctf_unless_spent(ctx, walk(ctx, type.id, traits));
+	traits->align = ctx->view->pointer_size;
+	return 0;
 }
 
 int kctf_type_align(struct kctf_type type)
 {
-	struct kctf_makeup makeup;
+	struct kctf_type_traits traits;
+	int err = kctf_find_traits(KCTF_CONTEXT(type.dict), type, &traits);
 
-	return kctf_type_makeup(type, &makeup) ?: makeup.align;
+	return err ? err : traits.align;
 }
 EXPORT_SYMBOL_GPL(kctf_type_align);

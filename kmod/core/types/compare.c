@@ -7,19 +7,18 @@
  * a forward where another has the definition.
  */
 
-#include "core/limits.h"
 #include "type.h"
 
 #define NAME_BYTES_PER_STEP	64
-/* Besides the records and names that a step reads. */
+/* The work of one step, besides that of the records and names that it reads. */
 #define STEP_WORK		4
 
-/* Two types with parts that are still to be compared. */
+/* Two types that are being compared. Their "parts" are their members or parameters. */
 struct pair {
 	u32 a;
 	u32 b;
 	u32 next_part : 31;
-	u32 by_tag : 1;
+	u32 by_tag : 1;		/* they lie behind a pointer or in a prototype */
 };
 
 enum verdict {
@@ -31,8 +30,8 @@ enum verdict {
 
 static bool take_step(struct kctf_comparison *sides)
 {
-	kctf_dict_charge(sides->a, STEP_WORK);
-	if (!sides->steps_left || kctf_work_left(sides->a) < 0)
+	kctf_charge(sides->a, STEP_WORK);
+	if (!sides->steps_left || kctf_is_spent(sides->a))
 		return false;
 	sides->steps_left--;
 	return true;
@@ -44,7 +43,7 @@ static bool names_equal(struct kctf_comparison *sides, const char *a, const char
 	size_t len = strlen(a);
 
 	sides->steps_left -= min(sides->steps_left, (u32)(len / NAME_BYTES_PER_STEP));
-	kctf_dict_charge(sides->a, kctf_name_work(len));
+	kctf_charge(sides->a, kctf_name_work(len));
 	return !strcmp(a, b);
 }
 
@@ -62,15 +61,17 @@ static enum kctf_record_kind tag_kind(const struct kctf_record *record)
 	return kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind;
 }
 
-static bool constants_equal(struct kctf_comparison *sides, u32 a, u32 b)
+static bool enumerators_equal(struct kctf_comparison *sides, u32 a, u32 b)
 {
 	u32 count = kctf_record_count(kctf_id_record(sides->a, a));
 	u32 i;
 
 	for (i = 0; i < count; i++) {
 		if (!take_step(sides) ||
-		    kctf_enum_value(sides->a, a, i) != kctf_enum_value(sides->b, b, i) ||
-		    !names_equal(sides, kctf_enum_name(sides->a, a, i), kctf_enum_name(sides->b, b, i)))
+		    kctf_enumerator_value(sides->a, a, i) !=
+		    kctf_enumerator_value(sides->b, b, i) ||
+		    !names_equal(sides, kctf_enumerator_name(sides->a, a, i),
+				 kctf_enumerator_name(sides->b, b, i)))
 			return false;
 	}
 	return true;
@@ -81,7 +82,8 @@ static enum verdict compare_tagged(struct kctf_comparison *sides, struct pair *p
 	const struct kctf_record *a = kctf_id_record(sides->a, pair->a);
 	const struct kctf_record *b = kctf_id_record(sides->b, pair->b);
 
-	if (kctf_record_kind(b) == KCTF_K_FORWARD || (pair->by_tag && *kctf_id_name(sides->a, pair->a)))
+	if (kctf_record_kind(b) == KCTF_K_FORWARD ||
+	    (pair->by_tag && *kctf_id_name(sides->a, pair->a)))
 		return IDENTICAL;
 	if (kctf_record_kind(a) == KCTF_K_FORWARD) {
 		sides->second_is_fuller = true;
@@ -92,17 +94,19 @@ static enum verdict compare_tagged(struct kctf_comparison *sides, struct pair *p
 		return DIFFERENT;
 	if (kctf_record_kind(a) != KCTF_K_ENUM)
 		return SAME_IF_PARTS_ARE;
-	return constants_equal(sides, pair->a, pair->b) ? IDENTICAL : DIFFERENT;
+	return enumerators_equal(sides, pair->a, pair->b) ? IDENTICAL : DIFFERENT;
 }
 
 /* Moves @id past typedefs and qualifiers. Return: a bit for each qualifier that it passed. */
-static u32 take_aliases(const struct kctf_dict *dict, u32 *id)
+static u32 skip_aliases(const struct kctf_context *ctx, u32 *id)
 {
 	enum kctf_record_kind kind;
 	u32 passed = 0;
 
-	for (; kind = kctf_id_kind(dict, *id), kctf_kind_is_alias(kind); *id = kctf_id_target(dict, *id))
+	while (kind = kctf_id_kind(ctx, *id), kctf_kind_is_alias(kind)) {
 		passed |= BIT(kind);
+		*id = kctf_id_target(ctx, *id);
+	}
 	return passed & ~BIT(KCTF_K_TYPEDEF);
 }
 
@@ -144,7 +148,10 @@ static enum verdict compare_records(struct kctf_comparison *sides, struct pair *
 		return SAME_IF_TARGETS_ARE;
 	case KCTF_K_INTEGER:
 	case KCTF_K_FLOAT:
-		/* Not the format: a kernel has files where char is signed, and not. */
+		/*
+		 * The sign is ignored: in one kernel, some files have a signed char and
+		 * some not.
+		 */
 		return kctf_record_size(a) == kctf_record_size(b) &&
 		       KCTF_ENCODING_OFFSET(*data_a) == KCTF_ENCODING_OFFSET(*data_b) &&
 		       KCTF_ENCODING_BITS(*data_a) == KCTF_ENCODING_BITS(*data_b) ?
@@ -173,14 +180,14 @@ static bool take_parts(struct kctf_comparison *sides, struct pair *whole, struct
 	u32 at = whole->next_part++;
 
 	if (kctf_record_kind(a) != KCTF_K_FUNCTION) {
-		const struct kctf_field *field_a = kctf_record_field(a, at);
-		const struct kctf_field *field_b = kctf_record_field(b, at);
+		const struct kctf_stored_member *member_a = kctf_record_member(a, at);
+		const struct kctf_stored_member *member_b = kctf_record_member(b, at);
 
-		if (kctf_field_bit_offset(a, field_a) != kctf_field_bit_offset(b, field_b) ||
-		    !strings_equal(sides, whole, field_a->name, field_b->name))
+		if (kctf_member_bit_offset(a, member_a) != kctf_member_bit_offset(b, member_b) ||
+		    !strings_equal(sides, whole, member_a->name, member_b->name))
 			return false;
-		type_a = field_a->type;
-		type_b = field_b->type;
+		type_a = member_a->type;
+		type_b = member_b->type;
 	} else if (at < kctf_record_count(a)) {
 		type_a = ((const u32 *)kctf_record_data(a))[at];
 		type_b = ((const u32 *)kctf_record_data(b))[at];
@@ -205,7 +212,7 @@ bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 
 	while (take_step(sides)) {
 		if (sides->ignores_typedefs &&
-		    take_aliases(sides->a, &pair.a) != take_aliases(sides->b, &pair.b))
+		    skip_aliases(sides->a, &pair.a) != skip_aliases(sides->b, &pair.b))
 			return false;
 		switch (compare_records(sides, &pair)) {
 		case DIFFERENT:
@@ -233,38 +240,35 @@ bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 	return false;
 }
 
-static noinline_for_stack bool resolve_to_same(struct kctf_type a, struct kctf_type b)
+static noinline_for_stack bool resolve_to_same(struct kctf_comparison *sides, struct kctf_type a,
+					       struct kctf_type b)
 {
-	struct kctf_comparison sides = { a.dict, b.dict, KCTF_MAX_STEPS };
 	enum kctf_kind kind;
 
 	for (;;) {
-		a = kctf_type_resolve(a);
-		b = kctf_type_resolve(b);
-		kind = kctf_type_kind(a);
+		a = __kctf_type_resolve(sides->a, a);
+		b = __kctf_type_resolve(sides->b, b);
+		kind = __kctf_type_kind(sides->a, a);
 		if (kind != KCTF_POINTER && kind != KCTF_ARRAY)
 			break;
-		if (kctf_type_kind(b) != kind || kctf_array_length(a) != kctf_array_length(b))
+		if (__kctf_type_kind(sides->b, b) != kind ||
+		    __kctf_array_length(sides->a, a) != __kctf_array_length(sides->b, b))
 			return false;
-		kctf_type_target(a, &a);
-		kctf_type_target(b, &b);
+		__kctf_type_target(sides->a, a, &a);
+		__kctf_type_target(sides->b, b, &b);
 	}
 	return kind != KCTF_UNKNOWN && !kctf_type_is_derived(&b) &&
-	       kctf_ids_identical(&sides, a.id, b.id);
+	       kctf_ids_identical(sides, a.id, b.id);
 }
 
 bool kctf_types_same(struct kctf_type a, struct kctf_type b)
 {
-	struct kctf_meter meter;
-	struct kctf_dict view_b;
+	const struct kctf_context *ctx_a = KCTF_CONTEXT(a.dict);
+	const struct kctf_context ctx_b = { b.dict, ctx_a->meter };
+	struct kctf_comparison sides = { ctx_a, &ctx_b, KCTF_MAX_STEPS };
 
 	if (!a.dict || !b.dict)
 		return false;
-	/* Both sides count on one meter. */
-	a.dict = kctf_meter_start(&meter, a.dict);
-	view_b = *b.dict;
-	view_b.meter = a.dict->meter;
-	b.dict = &view_b;
-	return resolve_to_same(a, b) && kctf_work_left(a.dict) >= 0;
+	return resolve_to_same(&sides, a, b) && !kctf_is_spent(ctx_a);
 }
 EXPORT_SYMBOL_GPL(kctf_types_same);

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The API's questions about one type. A zeroed type is of unknown kind. */
+/* The public API's simple questions about one type. A zeroed type is of unknown kind. */
 
 #include "type.h"
 
 /* A slice only gives a member its width, so the API never shows one. */
-static struct kctf_type unsliced(const struct kctf_dict *dict, u32 id)
+static struct kctf_type unsliced(const struct kctf_context *ctx, u32 id)
 {
-	while (kctf_id_kind(dict, id) == KCTF_K_SLICE)
-		id = kctf_id_target(dict, id);
-	return kctf_type_of(dict, id);
+	while (kctf_id_kind(ctx, id) == KCTF_K_SLICE)
+		id = kctf_id_target(ctx, id);
+	return kctf_type_of(ctx, id);
 }
 
-enum kctf_kind kctf_type_kind(struct kctf_type type)
+enum kctf_kind __kctf_type_kind(const struct kctf_context *ctx, struct kctf_type type)
 {
 	static const u8 kinds[KCTF_NR_KINDS] = {
 		[KCTF_K_INTEGER] = KCTF_INTEGER, [KCTF_K_FLOAT] = KCTF_FLOAT,
@@ -22,7 +22,7 @@ enum kctf_kind kctf_type_kind(struct kctf_type type)
 		[KCTF_K_VOLATILE] = KCTF_VOLATILE, [KCTF_K_CONST] = KCTF_CONST,
 		[KCTF_K_RESTRICT] = KCTF_RESTRICT,
 	};
-	const struct kctf_record *record = kctf_id_record(type.dict, type.id);
+	const struct kctf_record *record = kctf_id_record(ctx, type.id);
 
 	if (kctf_type_is_derived(&type))
 		return type.rank ? KCTF_ARRAY : KCTF_POINTER;
@@ -30,80 +30,108 @@ enum kctf_kind kctf_type_kind(struct kctf_type type)
 		return KCTF_VOID;
 	return kinds[kctf_record_kind(record)];
 }
+
+enum kctf_kind kctf_type_kind(struct kctf_type type)
+{
+	return __kctf_type_kind(KCTF_CONTEXT(type.dict), type);
+}
 EXPORT_SYMBOL_GPL(kctf_type_kind);
 
 const char *kctf_type_name(struct kctf_type type)
 {
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
+
 	/* GCC names a function's type after the function. */
-	if (!kctf_type_record_id(type) || kctf_type_kind(type) == KCTF_FUNCTION)
+	if (!kctf_type_record_id(type) || __kctf_type_kind(ctx, type) == KCTF_FUNCTION)
 		return "";
-	return kctf_id_name(type.dict, type.id);
+	return kctf_id_name(ctx, type.id);
 }
 EXPORT_SYMBOL_GPL(kctf_type_name);
 
-struct kctf_type kctf_type_resolve(struct kctf_type type)
+struct kctf_type __kctf_type_resolve(const struct kctf_context *ctx, struct kctf_type type)
 {
 	if (kctf_type_is_derived(&type))
 		return type;
-	type.id = kctf_id_resolve(type.dict, type.id);
-	while (kctf_id_kind(type.dict, type.id) == KCTF_K_SLICE)
-		type.id = kctf_id_resolve(type.dict, kctf_id_target(type.dict, type.id));
+	type.id = kctf_id_resolve(ctx, type.id);
+	while (kctf_id_kind(ctx, type.id) == KCTF_K_SLICE)
+		type.id = kctf_id_resolve(ctx, kctf_id_target(ctx, type.id));
 	return type;
+}
+
+struct kctf_type kctf_type_resolve(struct kctf_type type)
+{
+	return __kctf_type_resolve(KCTF_CONTEXT(type.dict), type);
 }
 EXPORT_SYMBOL_GPL(kctf_type_resolve);
 
-int kctf_type_target(struct kctf_type type, struct kctf_type *target)
+int __kctf_type_target(const struct kctf_context *ctx, struct kctf_type type,
+		       struct kctf_type *target)
 {
-	enum kctf_kind kind = kctf_type_kind(type);
+	enum kctf_kind kind = __kctf_type_kind(ctx, type);
 	u64 length;
 
 	if (type.rank)
-		kctf_type_enter_array(&type, &length);
+		kctf_type_enter_array(ctx, &type, &length);
 	else if (type.pointers)
 		type.pointers--;
 	else if (kind == KCTF_POINTER || kind == KCTF_ARRAY || kind == KCTF_FUNCTION ||
 		 kind >= KCTF_TYPEDEF)
-		type = unsliced(type.dict, kctf_id_target(type.dict, type.id));
+		type = unsliced(ctx, kctf_id_target(ctx, type.id));
 	else
 		return -EINVAL;
 	*target = type;
 	return 0;
 }
+
+int kctf_type_target(struct kctf_type type, struct kctf_type *target)
+{
+	return __kctf_type_target(KCTF_CONTEXT(type.dict), type, target);
+}
 EXPORT_SYMBOL_GPL(kctf_type_target);
 
-int kctf_type_encoding(struct kctf_type type)
+int __kctf_type_encoding(const struct kctf_context *ctx, struct kctf_type type)
 {
 	const struct kctf_record *record;
-	struct kctf_meter meter;
 	u32 id, format;
 
-	type.dict = kctf_meter_start(&meter, type.dict);
-	id = kctf_type_record_id(kctf_type_resolve(type));
-	record = kctf_id_record(type.dict, id);
+	id = kctf_type_record_id(__kctf_type_resolve(ctx, type));
+	record = kctf_id_record(ctx, id);
 	if (kctf_record_kind(record) == KCTF_K_FORWARD)
-		return kctf_unless_spent(type.dict, -EINVAL);
+		return kctf_unless_spent(ctx, -EINVAL);
 	if (kctf_record_kind(record) == KCTF_K_ENUM)
-		return kctf_enum_is_signed(type.dict, id) ? KCTF_SIGNED : 0;
+		return kctf_enum_is_signed(ctx, id) ? KCTF_SIGNED : 0;
 	if (kctf_record_kind(record) != KCTF_K_INTEGER || !record->size)
 		return -EINVAL;
 	format = KCTF_ENCODING_FORMAT(*(const u32 *)kctf_record_data(record));
 	/* Some converters call bool signed too. */
 	if (format & KCTF_INT_BOOL)
 		return KCTF_BOOL;
-	return (format & KCTF_INT_SIGNED ? KCTF_SIGNED : 0) | (format & KCTF_INT_CHAR ? KCTF_CHAR : 0);
+	return (format & KCTF_INT_SIGNED ? KCTF_SIGNED : 0) |
+	       (format & KCTF_INT_CHAR ? KCTF_CHAR : 0);
+}
+
+int kctf_type_encoding(struct kctf_type type)
+{
+	return __kctf_type_encoding(KCTF_CONTEXT(type.dict), type);
 }
 EXPORT_SYMBOL_GPL(kctf_type_encoding);
 
-s64 kctf_array_length(struct kctf_type type)
+s64 __kctf_array_length(const struct kctf_context *ctx, struct kctf_type type)
 {
 	u64 length;
 
-	if (!kctf_type_enter_array(&type, &length))
+	if (!kctf_type_enter_array(ctx, &type, &length))
 		return -EINVAL;
 	return length > S64_MAX ? -ERANGE : (s64)length;
 }
+
+s64 kctf_array_length(struct kctf_type type)
+{
+	return __kctf_array_length(KCTF_CONTEXT(type.dict), type);
+}
 EXPORT_SYMBOL_GPL(kctf_array_length);
 
+/* A type's symbol is kept in the form of an ID, counted from 1, so that 0 can mean none. */
 static u32 symbol_index(struct kctf_type type)
 {
 	return (type.symbol & KCTF_ID_INDEX) - 1;
@@ -111,8 +139,9 @@ static u32 symbol_index(struct kctf_type type)
 
 bool kctf_type_is_percpu(struct kctf_type variable)
 {
-	return variable.symbol && kctf_symbol_is_percpu(kctf_id_layer(variable.dict, variable.symbol),
-							symbol_index(variable));
+	return variable.symbol &&
+	       kctf_symbol_is_percpu(kctf_id_dict(variable.dict, variable.symbol),
+				     symbol_index(variable));
 }
 EXPORT_SYMBOL_GPL(kctf_type_is_percpu);
 
@@ -120,20 +149,21 @@ struct kctf_bytes kctf_parameter_names(struct kctf_type function)
 {
 	if (!function.symbol)
 		return (struct kctf_bytes) {};
-	return kctf_symbol_parameters(kctf_id_layer(function.dict, function.symbol),
+	return kctf_symbol_parameters(kctf_id_dict(function.dict, function.symbol),
 				      symbol_index(function));
 }
 
 /* No forward stands for a function, so none need be resolved. */
-static u32 prototype_of(struct kctf_type function)
+static u32 prototype_of(const struct kctf_context *ctx, struct kctf_type function)
 {
-	return kctf_id_unalias(function.dict, kctf_type_record_id(function));
+	return kctf_id_unalias(ctx, kctf_type_record_id(function));
 }
 
-int kctf_function_arity(struct kctf_type function, bool *is_variadic)
+int __kctf_function_arity(const struct kctf_context *ctx, struct kctf_type function,
+			  bool *is_variadic)
 {
-	u32 id = prototype_of(function);
-	const struct kctf_record *record = kctf_id_record(function.dict, id);
+	u32 id = prototype_of(ctx, function);
+	const struct kctf_record *record = kctf_id_record(ctx, id);
 	const u32 *parameters = kctf_record_data(record);
 	u32 count = kctf_record_count(record);
 	bool has_dots;
@@ -145,45 +175,55 @@ int kctf_function_arity(struct kctf_type function, bool *is_variadic)
 		*is_variadic = has_dots;
 	return count - has_dots;
 }
+
+int kctf_function_arity(struct kctf_type function, bool *is_variadic)
+{
+	return __kctf_function_arity(KCTF_CONTEXT(function.dict), function, is_variadic);
+}
 EXPORT_SYMBOL_GPL(kctf_function_arity);
 
 /* Return: the name, which is empty if it is not known; NULL if the work ran out. */
-static noinline_for_stack const char *parameter_name(struct kctf_type function, unsigned int index)
+static const char *parameter_name(const struct kctf_context *ctx, struct kctf_type function,
+				  unsigned int index)
 {
 	struct kctf_bytes names = kctf_parameter_names(function);
-	struct kctf_meter meter;
-	const struct kctf_dict *dict = kctf_meter_start(&meter, function.dict);
 
 	for (; index && names.size; index--) {
 		size_t before = names.size;
 
 		kctf_next_parameter(&names);
-		kctf_dict_charge(dict, 1 + kctf_name_work(before - names.size));
-		if (kctf_dict_is_spent(dict))
+		kctf_charge(ctx, 1 + kctf_name_work(before - names.size));
+		if (kctf_must_stop(ctx))
 			return NULL;
 	}
 	return kctf_next_parameter(&names);
 }
 
-int kctf_function_param(struct kctf_type function, unsigned int index, struct kctf_type *type,
-			const char **name)
+int __kctf_function_param(const struct kctf_context *ctx, struct kctf_type function,
+			  unsigned int index, struct kctf_type *type, const char **name)
 {
-	int arity = kctf_function_arity(function, NULL);
-	u32 id = prototype_of(function);
-	const u32 *parameters = kctf_record_data(kctf_id_record(function.dict, id));
+	int arity = __kctf_function_arity(ctx, function, NULL);
+	u32 id = prototype_of(ctx, function);
+	const u32 *parameters = kctf_record_data(kctf_id_record(ctx, id));
 
 	if (arity < 0)
 		return arity;
 	if (index >= (unsigned int)arity)
 		return -ERANGE;
 	if (name) {
-		const char *found = parameter_name(function, index);
+		const char *found = parameter_name(ctx, function, index);
 
 		if (!found)
 			return -E2BIG;
 		*name = found;
 	}
-	*type = unsliced(function.dict, kctf_id_follow(id, parameters[index]));
+	*type = unsliced(ctx, kctf_id_follow(id, parameters[index]));
 	return 0;
+}
+
+int kctf_function_param(struct kctf_type function, unsigned int index, struct kctf_type *type,
+			const char **name)
+{
+	return __kctf_function_param(KCTF_CONTEXT(function.dict), function, index, type, name);
 }
 EXPORT_SYMBOL_GPL(kctf_function_param);

@@ -1,88 +1,66 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which definition a name means in a view. All but listing works in any context. */
-#ifndef KCTF_NAMES_H
-#define KCTF_NAMES_H
+/* Which definition a name means in a view. */
+#ifndef KCTF_LOOKUP_H
+#define KCTF_LOOKUP_H
 
-#include "view.h"
+#include "context.h"
 
-/* Between an ambiguous name and the number of one of its definitions. */
+/* In "NAME___2", which picks the second of an ambiguous name's definitions. */
 #define KCTF_NUMBER_MARK "___"
 
-#define KCTF_SHORT_CUT_WORK 2048
-
-/* The definitions of a name in the nearest layer that has any. */
+/*
+ * The result of a lookup: the definitions of a name in the nearest dict that has any. One
+ * of them is current, and kctf_match_next() moves on to the next.
+ */
 struct kctf_match {
-	const struct kctf_dict *dict;
-	const struct kctf_slot *slot;	/* the current one */
-	struct kctf_key key;		/* without a number */
-	u16 number;			/* of the current one, from 1 */
+	const struct kctf_dict *view;
+	const struct kctf_slot *slot;	/* of the current definition */
+	struct kctf_key key;		/* the name, without a number */
+	u16 number;			/* of the current definition, from 1 */
 	u16 count;
-	u8 place;
-	u8 rivals;			/* the classes that are numbered together */
-	bool is_picked;			/* the name had a number */
+	u8 role;			/* of the dict that they are in */
+	u8 classes;			/* a mask: definitions of these classes are counted */
+	bool is_picked;			/* a number in the name picked the current one */
 };
 
-int kctf_names_match(const struct kctf_dict *dict, const struct kctf_key *key,
-		     unsigned int classes, struct kctf_match *match);
-int kctf_names_match_spelling(const struct kctf_dict *dict, int spelling,
-			      struct kctf_match *match);
-bool kctf_match_next(struct kctf_match *match);
-bool kctf_match_is_declaration(const struct kctf_match *match);
-bool kctf_match_defines(const struct kctf_match *other, struct kctf_match declared);
-u32 kctf_match_type(const struct kctf_match *match);
-struct kctf_type kctf_type_of_symbol(const struct kctf_dict *dict, enum kctf_place place, u32 index);
-u32 kctf_names_complete(const struct kctf_dict *dict, u32 forward);
-const char *kctf_names_list(const struct kctf_dict *dict, enum kctf_class class,
-			    u32 *position);
+static_assert(KCTF_MAX_NAMESAKES <= U16_MAX && KCTF_NR_CLASSES <= 8, "a match must hold these");
 
-/* @classes is a mask within one namespace. */
-static inline const struct kctf_index *kctf_index_for(const struct kctf_layer *layer,
-						      unsigned int classes)
-{
-	if (classes & KCTF_ANY_TYPE)
-		return &layer->names[KCTF_NS_TYPES];
-	return &layer->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
-}
+int kctf_look_up(const struct kctf_context *ctx, const struct kctf_key *key, unsigned int classes,
+		 struct kctf_match *match);
+int kctf_match_spelling(const struct kctf_context *ctx, int spelling, struct kctf_match *match);
+bool kctf_match_next(const struct kctf_context *ctx, struct kctf_match *match);
+bool kctf_match_is_declaration(const struct kctf_context *ctx, const struct kctf_match *match);
+bool kctf_match_defines(const struct kctf_context *ctx, const struct kctf_match *other,
+			struct kctf_match declared);
+u32 kctf_match_id(const struct kctf_match *match);
+struct kctf_type kctf_match_symbol_type(const struct kctf_match *match);
+void kctf_match_enumerator(const struct kctf_context *ctx, const struct kctf_match *match,
+			   struct kctf_enumerator *found);
+int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct kctf_type *type);
 
-/*
- * The usual case of kctf_names_match(), in one probe of each layer: the first to have
- * the name has it once, as a definition in @classes.
- *
- * It needs no meter, since it gives up after little work.
- *
- * Return: its slot, or else NULL. *@place is KCTF_NR_PLACES if no layer has the name.
- */
-static __always_inline const struct kctf_slot *kctf_names_find_sole(const struct kctf_dict *dict,
-								    const struct kctf_key *key,
-								    unsigned int classes,
-								    enum kctf_place *place)
-{
-	s64 work_left = KCTF_SHORT_CUT_WORK;
-	unsigned int i;
+u32 kctf_complete_forward(const struct kctf_context *ctx, u32 forward);
+const char *kctf_list_name(const struct kctf_dict *view, enum kctf_class class, u32 *position);
 
-	for (i = 0; i < dict->nr_layers; i++) {
-		const struct kctf_layer *layer = dict->layers[dict->nearest[i]];
-		const struct kctf_index *index = kctf_index_for(layer, classes);
-		const struct kctf_slot *slot;
-
-		if (!index->nr_slots)
-			continue;
-		slot = kctf_index_probe(index, kctf_index_home(index, key), layer->strings, key,
-					kctf_name_work(key->len), &work_left);
-		if (slot && !slot->name)
-			continue;
-		*place = dict->nearest[i];
-		return slot && !slot->has_namesake && !slot->is_forward &&
-		       BIT(slot->class) & classes ? slot : NULL;
-	}
-	*place = KCTF_NR_PLACES;
-	return NULL;
-}
-
-/* Without a number, and terminated. */
+/* Return: the name, without a number, and terminated. */
 static inline const char *kctf_match_name(const struct kctf_match *match)
 {
-	return match->dict->layers[match->place]->strings + match->slot->name;
+	return match->view->dicts[match->role]->records.strings + match->slot->name;
+}
+
+static inline enum kctf_class kctf_match_class(const struct kctf_match *match)
+{
+	return match->slot->class;
+}
+
+static inline bool kctf_match_is_symbol(const struct kctf_match *match)
+{
+	return BIT(match->slot->class) & KCTF_ANY_SYMBOL;
+}
+
+/* If so, the view has no definition of the tag at all. */
+static inline bool kctf_match_is_forward(const struct kctf_match *match)
+{
+	return match->slot->is_forward;
 }
 
 static inline bool kctf_match_is_ambiguous(const struct kctf_match *match)
@@ -90,4 +68,50 @@ static inline bool kctf_match_is_ambiguous(const struct kctf_match *match)
 	return match->count > 1 && !match->is_picked;
 }
 
-#endif /* KCTF_NAMES_H */
+/* Return: the table that holds @classes, which must all be of one namespace. */
+static inline const struct kctf_name_index *kctf_index_for(const struct kctf_ctf_dict *dict,
+							   unsigned int classes)
+{
+	if (classes & KCTF_ANY_TYPE)
+		return &dict->names[KCTF_NS_TYPES];
+	return &dict->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
+}
+
+#define KCTF_SHORT_CUT_WORK 2048
+
+/*
+ * A short cut for the usual case of kctf_look_up(), in which the nearest dict that has the
+ * name has it just once, as a definition in @classes. It gives up after little work, and
+ * so needs no context.
+ *
+ * Return: that definition's slot; or else NULL. In either case, *@role is KCTF_NR_ROLES if
+ * it is certain that no dict has the name.
+ */
+static __always_inline const struct kctf_slot *kctf_find_sole_slot(const struct kctf_dict *view,
+								   const struct kctf_key *key,
+								   unsigned int classes,
+								   enum kctf_role *role)
+{
+	s64 work_left = KCTF_SHORT_CUT_WORK;
+	unsigned int i;
+
+	for (i = 0; i < view->nr_searched; i++) {
+		const struct kctf_ctf_dict *dict = view->dicts[view->search_order[i]];
+		const struct kctf_name_index *index = kctf_index_for(dict, classes);
+		const struct kctf_slot *slot;
+
+		if (!index->nr_slots)
+			continue;
+		slot = kctf_index_probe(index, kctf_index_home(index, key), dict->records.strings,
+					key, kctf_name_work(key->len), &work_left);
+		if (slot && !slot->name)
+			continue;
+		*role = view->search_order[i];
+		return slot && !slot->has_namesake && !slot->is_forward &&
+		       BIT(slot->class) & classes ? slot : NULL;
+	}
+	*role = KCTF_NR_ROLES;
+	return NULL;
+}
+
+#endif /* KCTF_LOOKUP_H */

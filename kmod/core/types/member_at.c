@@ -1,132 +1,133 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds the innermost members that cover a byte of a type. */
+/*
+ * Finds the innermost members that cover a byte of a type. There are several where the byte
+ * lies in a union or holds bit-fields, and none where it is padding.
+ */
 
-#include "members.h"
-#include "core/print/print.h"
+#include "member_at.h"
 #include "type.h"
 
-/* Besides the records that a step of the search reads. */
+/* The work of one step of the search, besides that of the records that it reads. */
 #define STEP_WORK 10
 
-struct search {
-	struct kctf_text *text;
-	struct kctf_member *first;	/* if only that is wanted, and no text */
-	struct kctf_type root;
-	u64 root_offset;
-	/* The structs and unions that hold the byte, each at the member in hand. */
-	struct kctf_cursor open[KCTF_MAX_NESTING];
-	unsigned int depth;
+/* What the search makes of the member that it is at. Errors are negative. */
+enum outcome {
+	PASSED,		/* it does not cover the byte, or it has been dealt with */
+	OPENED,		/* it is a struct or union, and has been added to the path */
+	FOUND,
 };
 
-/* A byte of a value. */
-struct spot {
-	struct kctf_type type;
-	u64 offset;
-	/* Nothing follows the value, so a flexible array in it may run on. */
-	bool is_last;
-};
-
-/* Moves @spot into the array element that holds it, printing subscripts to @text. */
-static int enter_arrays(struct spot *spot, struct kctf_text *text)
+/*
+ * If @byte is in an array, moves it into the element that holds it.
+ *
+ * Return: 1, with the element's @index; 0 if it is not in an array; -ERANGE if no element
+ * holds it; or another error.
+ */
+int kctf_byte_enter_element(const struct kctf_context *ctx, struct kctf_byte *byte, u64 *index)
 {
-	u64 length, index;
+	u64 length;
+	s64 size;
 
-	while (kctf_type_enter_array(&spot->type, &length)) {
-		s64 size = kctf_type_size(spot->type);
-
-		if (kctf_dict_is_spent(spot->type.dict))
-			return -E2BIG;
-		if (size <= 0)
-			return size ?: -ERANGE;
-		index = div64_u64(spot->offset, size);
-		if (index >= length && (length || !spot->is_last))
-			return -ERANGE;
-		spot->offset -= index * size;
-		spot->is_last = false;
-		if (text)
-			kctf_text_format(text, "[%llu]", index);
-	}
-	return 0;
+	if (!kctf_type_enter_array(ctx, &byte->type, &length))
+		return 0;
+	size = __kctf_type_size(ctx, byte->type);
+	if (kctf_must_stop(ctx))
+		return -E2BIG;
+	if (size <= 0)
+		return size ?: -ERANGE;
+	*index = div64_u64(byte->offset, size);
+	/* The bytes after an empty array in mid-struct belong to the members that follow it. */
+	if (!kctf_array_takes_index(length, *index) || (!length && !byte->is_last))
+		return -ERANGE;
+	byte->offset -= *index * size;
+	byte->is_last = false;
+	return 1;
 }
 
-/* Moves @spot from a struct or union into its member @at. */
-static void enter_field(struct spot *spot, struct kctf_cursor at)
+/* Moves @byte from a struct or union into its member @at. */
+void kctf_byte_enter_member(const struct kctf_context *ctx, struct kctf_byte *byte,
+			    struct kctf_cursor at)
 {
-	struct kctf_placement placement = kctf_field_place(spot->type.dict, at);
+	struct kctf_placement placement = kctf_member_placement(ctx, at);
 
-	spot->type = kctf_type_of(spot->type.dict, placement.type);
-	spot->offset -= placement.bit_offset / 8;
-	spot->is_last = spot->is_last && kctf_field_is_trailing(spot->type.dict, at);
+	byte->type = kctf_type_of(ctx, placement.type);
+	byte->offset -= placement.bit_offset / 8;
+	byte->is_last = byte->is_last && kctf_member_is_trailing(ctx, at);
+}
+
+static int enter_arrays(const struct kctf_context *ctx, struct kctf_byte *byte)
+{
+	u64 index;
+	int status;
+
+	do
+		status = kctf_byte_enter_element(ctx, byte, &index);
+	while (status > 0);
+	return status;
 }
 
 /*
- * Follows the first @depth open members from the root, printing their path to
- * @text. Walking again each time keeps the stack of open members small.
+ * Gives the byte as it is seen from @depth members along the path. To start from the root
+ * each time costs work, but a struct kctf_byte for each level would cost too much stack.
  */
-static int retrace(struct search *search, unsigned int depth, struct kctf_text *text,
-		   struct spot *spot)
+static int follow_path(const struct kctf_context *ctx, const struct kctf_byte_search *search,
+		       unsigned int depth, struct kctf_byte *byte)
 {
 	unsigned int i;
 	int err;
 
-	*spot = (struct spot) { search->root, search->root_offset, true };
-	err = enter_arrays(spot, text);
+	*byte = (struct kctf_byte) { search->root, search->offset, .is_last = true };
+	err = enter_arrays(ctx, byte);
 	for (i = 0; !err && i < depth; i++) {
-		const char *name = kctf_field_name(spot->type.dict, search->open[i]);
-
-		if (text && *name) {
-			if (text->column)
-				kctf_text_char(text, '.');
-			kctf_text_name(text, name);
-		}
-		enter_field(spot, search->open[i]);
-		err = kctf_unless_spent(spot->type.dict, enter_arrays(spot, text));
+		kctf_byte_enter_member(ctx, byte, search->path[i]);
+		err = kctf_unless_spent(ctx, enter_arrays(ctx, byte));
 	}
 	return err;
 }
 
-/* Whether a later member of a struct starts at or before byte @offset. */
-static bool is_overtaken(const struct kctf_dict *dict, struct kctf_cursor at, u64 offset)
+/* Whether the member after @at, in a struct, starts at or before byte @offset. */
+static bool next_member_starts_by(const struct kctf_context *ctx, struct kctf_cursor at, u64 offset)
 {
-	return kctf_id_kind(dict, at.id) == KCTF_K_STRUCT &&
-	       ++at.position < kctf_field_count(dict, at.id) &&
-	       kctf_field_place(dict, at).bit_offset / 8 <= offset;
+	return kctf_id_kind(ctx, at.id) == KCTF_K_STRUCT &&
+	       ++at.position < kctf_id_count(ctx, at.id) &&
+	       kctf_member_placement(ctx, at).bit_offset / 8 <= offset;
 }
 
-/* Return: 1 if member @at of @holder may cover its byte, 0 if not, or an error. */
-static int field_may_cover(const struct spot *holder, struct kctf_cursor at)
+/* Return: 1 if member @at of @holder's type may cover the byte, 0 if not, or an error. */
+static int member_may_cover(const struct kctf_context *ctx, const struct kctf_byte *holder,
+			    struct kctf_cursor at)
 {
-	const struct kctf_dict *dict = holder->type.dict;
-	struct kctf_placement placement = kctf_field_place(dict, at);
+	struct kctf_placement placement = kctf_member_placement(ctx, at);
 	u64 start = placement.bit_offset / 8;
 	s64 bits;
 
 	if (holder->offset < start)
 		return 0;
-	bits = kctf_placement_bits(dict, &placement);
+	bits = kctf_placement_bits(ctx, &placement);
 	/* Of a member of unknown size, only the first byte is certain. */
-	if (bits < 0 && !is_overtaken(dict, at, holder->offset))
+	if (bits < 0 && !next_member_starts_by(ctx, at, holder->offset))
 		return holder->offset == start ? 1 : bits;
 	if (bits < 0)
 		return 0;
 	if (bits && holder->offset - start <= (placement.bit_offset % 8 + bits - 1) / 8)
 		return 1;
-	return !placement.is_bitfield && holder->is_last && kctf_field_is_trailing(dict, at);
+	return !placement.is_bitfield && holder->is_last && kctf_member_is_trailing(ctx, at);
 }
 
-/* Moves the innermost open type to its next member that may cover the byte. */
-static noinline_for_stack int seek_field(struct search *search)
+/* Moves the end of the path on to a member that may cover the byte. Return: 1, 0 or an error. */
+static noinline_for_stack int seek_member(const struct kctf_context *ctx,
+					  struct kctf_byte_search *search)
 {
-	struct kctf_cursor *at = &search->open[search->depth - 1];
-	struct spot holder;
+	struct kctf_cursor *at = &search->path[search->depth - 1];
+	struct kctf_byte holder;
 
-	if (retrace(search, search->depth - 1, NULL, &holder))
+	if (follow_path(ctx, search, search->depth - 1, &holder))
 		return -E2BIG;
-	for (; at->position < kctf_field_count(holder.type.dict, at->id); at->position++) {
-		int covers = field_may_cover(&holder, *at);
+	for (; at->position < kctf_id_count(ctx, at->id); at->position++) {
+		int covers = member_may_cover(ctx, &holder, *at);
 
-		kctf_dict_charge(holder.type.dict, 1);
-		if (kctf_print_must_stop(search->text, holder.type.dict))
+		kctf_charge(ctx, 1);
+		if (kctf_must_stop(ctx))
 			return -E2BIG;
 		if (covers)
 			return covers;
@@ -134,120 +135,120 @@ static noinline_for_stack int seek_field(struct search *search)
 	return 0;
 }
 
-static bool is_in_bitfield(const struct search *search)
+static bool is_at_bitfield(const struct kctf_context *ctx, const struct kctf_byte_search *search)
 {
 	return search->depth &&
-	       kctf_field_place(search->root.dict, search->open[search->depth - 1]).is_bitfield;
+	       kctf_member_placement(ctx, search->path[search->depth - 1]).is_bitfield;
 }
 
-static void describe_leaf(const struct search *search, const struct spot *spot)
+/* Looks at what the path now leads to. Return: an enum outcome, or an error. */
+static noinline_for_stack int visit(const struct kctf_context *ctx, struct kctf_byte_search *search)
 {
-	struct kctf_member *member = search->first;
-	s64 size = kctf_type_size(spot->type);
-	struct kctf_placement placement = {};
-
-	*member = (struct kctf_member) { .type = spot->type, .name = "" };
-	if (search->depth) {
-		placement = kctf_field_place(spot->type.dict, search->open[search->depth - 1]);
-		member->name = kctf_field_name(spot->type.dict, search->open[search->depth - 1]);
-	}
-	member->bit_offset = (search->root_offset - spot->offset) * 8 + placement.bit_offset % 8;
-	member->is_bitfield = placement.is_bitfield;
-	member->bit_size = placement.is_bitfield ? placement.bits : size < 0 ? 0 : size * 8;
-}
-
-/*
- * Prints the member in hand if it is a leaf, or opens it.
- * Return: 1 if it was opened, 0 if it is done with, or an error; -EALREADY once
- * the first member is all that was wanted.
- */
-static noinline_for_stack int visit(struct search *search)
-{
-	const struct kctf_dict *dict = search->root.dict;
-	struct spot spot;
-	int err = retrace(search, search->depth, NULL, &spot);
+	struct kctf_byte byte;
+	int err = follow_path(ctx, search, search->depth, &byte);
 	s64 size;
 	u32 id;
 
 	if (err)
-		return err == -ERANGE ? 0 : err;
+		return err == -ERANGE ? PASSED : err;
 
-	id = kctf_id_resolve(dict, spot.type.id);
-	if (!spot.type.pointers && kctf_kind_is_aggregate(kctf_id_kind(dict, id))) {
+	id = kctf_id_resolve(ctx, byte.type.id);
+	if (!byte.type.pointers && kctf_kind_is_aggregate(kctf_id_kind(ctx, id))) {
 		if (search->depth == KCTF_MAX_NESTING)
 			return -E2BIG;
-		search->open[search->depth++] = (struct kctf_cursor) { .id = id };
-		return 1;
+		search->path[search->depth++] = (struct kctf_cursor) { .id = id };
+		return OPENED;
 	}
 
-	/* A packed bit-field can span more bytes than its type has. */
-	size = kctf_type_size(spot.type);
-	if (size >= 0 && spot.offset >= (u64)size && !is_in_bitfield(search))
-		return 0;
-	/* An unnamed bit-field is padding. */
-	if (is_in_bitfield(search) && !*kctf_field_name(dict, search->open[search->depth - 1]))
-		return 0;
-	if (search->first) {
-		describe_leaf(search, &spot);
-		return -EALREADY;
-	}
-	err = retrace(search, search->depth, search->text, &spot);
-	if (search->text->column)
-		kctf_text_char(search->text, '\n');
-	return err;
+	/* A packed bit-field can span more bytes than its type has; an unnamed one is padding. */
+	if (is_at_bitfield(ctx, search))
+		return *kctf_member_name(ctx, search->path[search->depth - 1]) ? FOUND : PASSED;
+	size = __kctf_type_size(ctx, byte.type);
+	return size >= 0 && byte.offset >= (u64)size ? PASSED : FOUND;
 }
 
-static noinline_for_stack int run_search(struct search *search)
+/* Goes on from the outcome of the last visit. Return: FOUND, PASSED at the end, or an error. */
+static int search_on(const struct kctf_context *ctx, struct kctf_byte_search *search, int outcome)
 {
-	size_t len_before = search->text->len;
-	struct kctf_meter meter;
-	int status;
-	s64 size;
-
-	search->root.dict = kctf_meter_start(&meter, search->root.dict);
-	size = kctf_type_size(search->root);
-	if (size < 0)
-		return size;
-	if (search->root_offset > S64_MAX / 8)
-		return -ERANGE;
-	status = visit(search);
-	while (status >= 0 && search->depth) {
-		kctf_dict_charge(search->root.dict, STEP_WORK);
-		if (!status)
-			search->open[search->depth - 1].position++;
-		status = seek_field(search);
-		if (status > 0)
-			status = visit(search);
-		else if (!status)
+	while ((outcome == PASSED || outcome == OPENED) && search->depth) {
+		kctf_charge(ctx, STEP_WORK);
+		if (outcome == PASSED)
+			search->path[search->depth - 1].position++;
+		outcome = seek_member(ctx, search);
+		if (outcome > 0)
+			outcome = visit(ctx, search);
+		else if (!outcome)
 			search->depth--;
 	}
-	status = kctf_unless_spent(search->root.dict, status);
-	/* Past the end, only a flexible array has an answer. */
-	if (status != -EALREADY && status != -E2BIG && search->root_offset >= (u64)size &&
-	    search->text->len == len_before)
-		return -ERANGE;
-	return status;
+	return kctf_unless_spent(ctx, outcome);
 }
 
-/* Prints a path to a line; nothing for padding. Return: 0, -ERANGE, -ENODATA or -E2BIG. */
-int kctf_print_cover(struct kctf_text *text, struct kctf_type type, u64 offset)
+/* Return: 1 if the path leads to one more member; 0 at the end; -ERANGE, -ENODATA or -E2BIG. */
+int kctf_byte_search_next(const struct kctf_context *ctx, struct kctf_byte_search *search)
 {
-	struct search search = { .text = text, .root = type, .root_offset = offset };
+	int outcome;
 
-	return run_search(&search);
+	if (search->has_found) {
+		outcome = search_on(ctx, search, PASSED);
+	} else {
+		s64 size = __kctf_type_size(ctx, search->root);
+
+		if (size < 0)
+			return size;
+		if (search->offset > S64_MAX / 8)
+			return -ERANGE;
+		outcome = search_on(ctx, search, visit(ctx, search));
+		/* Past the end, only a flexible array has an answer. The rest is no padding. */
+		if (outcome != FOUND && outcome != -E2BIG && search->offset >= (u64)size)
+			return -ERANGE;
+	}
+	if (outcome != FOUND)
+		return outcome;
+	search->has_found = true;
+	return 1;
+}
+
+static noinline_for_stack int describe_found(const struct kctf_context *ctx,
+					     const struct kctf_byte_search *search,
+					     struct kctf_member *member)
+{
+	struct kctf_placement placement = {};
+	const char *name = "";
+	struct kctf_byte byte;
+	s64 size;
+
+	if (follow_path(ctx, search, search->depth, &byte))
+		return -E2BIG;
+	size = __kctf_type_size(ctx, byte.type);
+	if (kctf_is_spent(ctx))
+		return -E2BIG;
+	if (search->depth) {
+		placement = kctf_member_placement(ctx, search->path[search->depth - 1]);
+		name = kctf_member_name(ctx, search->path[search->depth - 1]);
+	}
+	*member = (struct kctf_member) {
+		.type = byte.type,
+		.name = name,
+		.bit_offset = (search->offset - byte.offset) * 8 + placement.bit_offset % 8,
+		.bit_size = placement.is_bitfield ? placement.bits : size < 0 ? 0 : size * 8,
+		.is_bitfield = placement.is_bitfield,
+	};
+	return 0;
+}
+
+int __kctf_member_at(const struct kctf_context *ctx, struct kctf_type type, u64 offset,
+		     struct kctf_member *member)
+{
+	struct kctf_byte_search search = { .root = type, .offset = offset };
+	int status = kctf_byte_search_next(ctx, &search);
+
+	if (status <= 0)
+		return status ?: -ENOENT;
+	return describe_found(ctx, &search, member);
 }
 
 int kctf_member_at(struct kctf_type type, u64 offset, struct kctf_member *member)
 {
-	struct kctf_text none = {};
-	struct kctf_member found;
-	struct search search = { &none, &found, type, offset };
-	int status = run_search(&search);
-
-	if (status != -EALREADY)
-		return status ?: -ENOENT;
-	*member = found;
-	member->type.dict = type.dict;
-	return 0;
+	return __kctf_member_at(KCTF_CONTEXT(type.dict), type, offset, member);
 }
 EXPORT_SYMBOL_GPL(kctf_member_at);

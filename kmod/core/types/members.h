@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The members of structs and unions. All of it works in any context. */
-#ifndef KCTF_FIELDS_H
-#define KCTF_FIELDS_H
+/* The members of structs and unions. */
+#ifndef KCTF_MEMBERS_H
+#define KCTF_MEMBERS_H
 
-#include "view.h"
+#include "context.h"
 
-/* A member, with the width and offset of a bit-field's type folded in. */
+/* Where a member lies. CTF keeps a bit-field's width, and part of its offset, in its type. */
 struct kctf_placement {
 	u64 bit_offset;
 	u32 type;
@@ -19,26 +19,21 @@ struct kctf_cursor {
 	u32 position;
 };
 
-struct kctf_placement kctf_field_place(const struct kctf_dict *dict, struct kctf_cursor at);
-s64 kctf_placement_bits(const struct kctf_dict *dict, const struct kctf_placement *placement);
-void kctf_field_describe(const struct kctf_dict *dict, struct kctf_cursor at,
-			 const struct kctf_placement *placement, struct kctf_member *member);
-bool kctf_field_find_own(const struct kctf_dict *dict, struct kctf_cursor *at,
-			 const struct kctf_key *key);
-bool kctf_field_is_trailing(const struct kctf_dict *dict, struct kctf_cursor at);
-int kctf_field_find(const struct kctf_dict *dict, u32 id, const struct kctf_key *key,
-		    struct kctf_cursor *found, u64 *holder_bit_offset);
+struct kctf_placement kctf_member_placement(const struct kctf_context *ctx, struct kctf_cursor at);
+s64 kctf_placement_bits(const struct kctf_context *ctx, const struct kctf_placement *placement);
+void kctf_describe_member(const struct kctf_context *ctx, struct kctf_cursor at,
+			  const struct kctf_placement *placement, struct kctf_member *member);
+bool kctf_search_own_members(const struct kctf_context *ctx, struct kctf_cursor *at,
+			     const struct kctf_key *key);
+bool kctf_member_is_trailing(const struct kctf_context *ctx, struct kctf_cursor at);
+int kctf_search_members(const struct kctf_context *ctx, u32 id, const struct kctf_key *key,
+			struct kctf_cursor *found, u64 *holder_bit_offset);
 
-static inline u32 kctf_field_count(const struct kctf_dict *dict, u32 id)
+static inline const char *kctf_member_name(const struct kctf_context *ctx, struct kctf_cursor at)
 {
-	return kctf_record_count(kctf_id_record(dict, id));
+	const struct kctf_record *record = kctf_id_record(ctx, at.id);
+
+	return kctf_id_string(ctx, at.id, kctf_record_member(record, at.position)->name);
 }
 
-static inline const char *kctf_field_name(const struct kctf_dict *dict, struct kctf_cursor at)
-{
-	const struct kctf_record *record = kctf_id_record(dict, at.id);
-
-	return kctf_id_string(dict, at.id, kctf_record_field(record, at.position)->name);
-}
-
-#endif /* KCTF_FIELDS_H */
+#endif /* KCTF_MEMBERS_H */

@@ -4,11 +4,10 @@
  * Only a symbol table can tell: the running kernel's, or one that ctftool read when it
  * made the archive. All of this may sleep.
  */
-#ifndef KCTF_SHARING_H
-#define KCTF_SHARING_H
+#ifndef KCTF_SHARED_NAMES_H
+#define KCTF_SHARED_NAMES_H
 
 #include "lookup.h"
-#include "core/print/text.h"
 
 /* How many symbols have a name, in the module whose view it is and in vmlinux. */
 struct kctf_symbol_counts {
@@ -18,8 +17,6 @@ struct kctf_symbol_counts {
 
 bool kctf_recorded_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts);
 bool kctf_match_is_modules_own(const struct kctf_match *match);
-u32 kctf_count_sharers(const struct kctf_match *match, struct kctf_symbol_counts counts);
-void kctf_print_sharers(struct kctf_text *text, const struct kctf_match *match,
-			struct kctf_symbol_counts counts);
+u32 kctf_count_shared_symbols(const struct kctf_match *match, struct kctf_symbol_counts counts);
 
-#endif /* KCTF_SHARING_H */
+#endif /* KCTF_SHARED_NAMES_H */

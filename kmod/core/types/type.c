@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* The size of a type, and the dimensions of an array. */
 
 #include "type.h"
 
 /* So that any size or offset can also be given in bits. */
 #define MAX_SIZE	(S64_MAX / 8)
 
-/* A query's array lengths are kept 7 bits to the byte, low bits first. */
+/*
+ * The lengths of a derived array are packed into the dims of its struct kctf_type, outermost
+ * first. Each takes 7 bits to the byte, low bits first, and DIM_MORE marks all but its last.
+ */
 #define DIM_BITS	7
 #define DIM_MORE	0x80
-/* The work of taking one of them off. */
+/* The work of taking one length out. */
 #define DIM_WORK	3
 
 static s64 scale_size(s64 size, u64 count)
@@ -30,7 +34,7 @@ static u64 float_size(const struct kctf_record *record)
 	return bits == 96 || bits == 2 * 96 ? bits / 8 : kctf_record_size(record);
 }
 
-s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
+s64 kctf_id_size(const struct kctf_context *ctx, u32 id)
 {
 	s64 count = 1;
 
@@ -38,18 +42,18 @@ s64 kctf_id_size(const struct kctf_dict *dict, u32 id)
 		const struct kctf_record *record;
 		const struct kctf_array *array;
 
-		id = kctf_id_resolve(dict, id);
-		record = kctf_id_record(dict, id);
+		id = kctf_id_resolve(ctx, id);
+		record = kctf_id_record(ctx, id);
 		switch (kctf_record_kind(record)) {
 		case KCTF_K_ARRAY:
 			array = kctf_record_data(record);
 			count = scale_size(count, array->length);
 			fallthrough;
 		case KCTF_K_SLICE:
-			id = kctf_id_target(dict, id);
+			id = kctf_id_target(ctx, id);
 			break;
 		case KCTF_K_POINTER:
-			return scale_size(count, dict->pointer_size);
+			return scale_size(count, ctx->view->pointer_size);
 		case KCTF_K_FLOAT:
 			return scale_size(count, float_size(record));
 		case KCTF_K_INTEGER:
@@ -85,7 +89,7 @@ int kctf_type_add_dimension(struct kctf_type *type, u64 length)
 	return 0;
 }
 
-static u64 take_dimension(struct kctf_type *type)
+static u64 take_dimension(const struct kctf_context *ctx, struct kctf_type *type)
 {
 	unsigned int used = 0;
 	u64 length = 0;
@@ -95,44 +99,47 @@ static u64 take_dimension(struct kctf_type *type)
 	while (type->dims[used++] & DIM_MORE);
 	memmove(type->dims, type->dims + used, sizeof(type->dims) - used);
 	type->rank--;
-	kctf_dict_charge(type->dict, DIM_WORK);
+	kctf_charge(ctx, DIM_WORK);
 	return length;
 }
 
-/* If @type is an array, gives its length and becomes its element. */
-bool kctf_type_enter_array(struct kctf_type *type, u64 *length)
+/* If @type is an array, gives its length, and replaces it by its element's type. */
+bool kctf_type_enter_array(const struct kctf_context *ctx, struct kctf_type *type, u64 *length)
 {
 	const struct kctf_record *record;
 	const struct kctf_array *array;
 	u32 id;
 
 	if (type->rank) {
-		*length = take_dimension(type);
+		*length = take_dimension(ctx, type);
 		return true;
 	}
-	id = kctf_id_unalias(type->dict, type->id);
-	record = kctf_id_record(type->dict, id);
+	id = kctf_id_unalias(ctx, type->id);
+	record = kctf_id_record(ctx, id);
 	if (type->pointers || kctf_record_kind(record) != KCTF_K_ARRAY)
 		return false;
 	array = kctf_record_data(record);
 	*length = array->length;
-	*type = kctf_type_of(type->dict, kctf_id_follow(id, array->element));
+	*type = kctf_type_of(ctx, kctf_id_follow(id, array->element));
 	return true;
 }
 
-s64 kctf_type_size(struct kctf_type type)
+s64 __kctf_type_size(const struct kctf_context *ctx, struct kctf_type type)
 {
-	struct kctf_meter meter;
 	s64 size;
 
 	if (!type.dict)
 		return -EINVAL;
-	type.dict = kctf_meter_start(&meter, type.dict);
-	size = type.pointers ? type.dict->pointer_size : kctf_id_size(type.dict, type.id);
+	size = type.pointers ? ctx->view->pointer_size : kctf_id_size(ctx, type.id);
 	if (size == -ENODATA)
-		return kctf_unless_spent(type.dict, size);
+		return kctf_unless_spent(ctx, size);
 	while (type.rank)
-		size = scale_size(size, take_dimension(&type));
+		size = scale_size(size, take_dimension(ctx, &type));
 	return size;
+}
+
+s64 kctf_type_size(struct kctf_type type)
+{
+	return __kctf_type_size(KCTF_CONTEXT(type.dict), type);
 }
 EXPORT_SYMBOL_GPL(kctf_type_size);

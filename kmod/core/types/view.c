@@ -1,30 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Puts dicts together into a view. */
 
 #include "view.h"
 
-const struct kctf_record kctf_no_record = {};
-
-static void add_layer(struct kctf_dict *dict, enum kctf_place place,
-		      const struct kctf_layer *layer)
+static void add_dict(struct kctf_dict *view, enum kctf_role role, const struct kctf_ctf_dict *dict)
 {
-	dict->layers[place] = layer;
-	/* Built-in modules have empty children, not worth a probe. */
-	if (layer->nr_types || layer->nr_symbols)
-		dict->nearest[dict->nr_layers++] = place;
+	view->dicts[role] = dict;
+	/* Built-in modules have empty children, which are not worth searching. */
+	if (dict->records.nr_types || dict->records.nr_symbols)
+		view->search_order[view->nr_searched++] = role;
 }
 
 /*
- * Makes the view of @own: itself, @parent, and then @vmlinux, a child of @parent.
- * Both may be NULL. A child brings its own parent.
+ * Makes the view that searches @own, then @parent, and then @vmlinux, a child of @parent.
+ * The last two may be NULL. If @own is a child, its own parent is used instead of @parent.
  */
-void kctf_dict_init(struct kctf_dict *dict, const struct kctf_layer *own,
-		    const struct kctf_layer *parent, const struct kctf_layer *vmlinux)
+void kctf_view_init(struct kctf_dict *view, const struct kctf_ctf_dict *own,
+		    const struct kctf_ctf_dict *parent, const struct kctf_ctf_dict *vmlinux)
 {
-	*dict = (struct kctf_dict) { .pointer_size = own->pointer_size };
-	parent = own->parent ?: parent ?: own;
+	*view = (struct kctf_dict) { .pointer_size = own->pointer_size };
+	if (own->parent)
+		parent = own->parent;
+	if (!parent)
+		parent = own;
 	if (own != parent)
-		add_layer(dict, own->is_child ? KCTF_PLACE_OWN : KCTF_PLACE_STANDALONE, own);
-	add_layer(dict, KCTF_PLACE_PARENT, parent);
+		add_dict(view, own->parent ? KCTF_ROLE_CHILD : KCTF_ROLE_STANDALONE, own);
+	add_dict(view, KCTF_ROLE_PARENT, parent);
 	if (vmlinux && vmlinux != own && vmlinux->parent == parent)
-		add_layer(dict, KCTF_PLACE_VMLINUX, vmlinux);
+		add_dict(view, KCTF_ROLE_VMLINUX, vmlinux);
+}
+
+/*
+ * The same, when vmlinux's child is corrupt. That child might have had another definition
+ * of any tag, so this view resolves no forwards.
+ */
+void kctf_view_init_without_vmlinux(struct kctf_dict *view, const struct kctf_ctf_dict *own,
+				    const struct kctf_ctf_dict *parent)
+{
+	kctf_view_init(view, own, parent, NULL);
+	view->lacks_vmlinux = true;
 }

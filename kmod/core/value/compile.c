@@ -6,7 +6,6 @@
  */
 
 #include "value.h"
-#include "core/query/scan.h"
 
 #define MAX_PREFIXES 32
 
@@ -18,7 +17,7 @@ struct prefix {
 
 struct compiler {
 	struct kctf_accessor *accessor;
-	struct kctf_operand *now;
+	struct kctf_operand *operand;	/* what the expression so far denotes */
 	struct kctf_scan scan;
 	unsigned int nr_prefixes;
 	struct prefix prefixes[MAX_PREFIXES];
@@ -30,7 +29,7 @@ static int fail(struct compiler *c, int err, struct kctf_span culprit, const cha
 	return kctf_scan_fail(&c->scan, err, culprit, reason);
 }
 
-static char *terminated(struct compiler *c, struct kctf_span span)
+static char *copy_to_name(struct compiler *c, struct kctf_span span)
 {
 	memcpy(c->name, span.text, span.len);
 	c->name[span.len] = '\0';
@@ -42,14 +41,21 @@ static enum kctf_kind kind_of(struct kctf_type type)
 	return kctf_type_kind(kctf_type_resolve(type));
 }
 
-static void become(struct compiler *c, struct kctf_type type, bool is_place)
+static struct kctf_scalar scalar_of(struct kctf_type type)
 {
-	c->now->type = type;
-	c->now->scalar = kctf_scalar_of(type);
-	c->now->is_place = is_place;
-	c->now->is_bitfield = false;
+	return kctf_scalar_of(KCTF_CONTEXT(type.dict), type);
 }
 
+/* Changes what the operand is. Its offset from the value of the last hop stays. */
+static void set_operand(struct compiler *c, struct kctf_type type, bool is_place)
+{
+	c->operand->type = type;
+	c->operand->scalar = scalar_of(type);
+	c->operand->is_place = is_place;
+	c->operand->is_bitfield = false;
+}
+
+/* Has the accessor work out the operand, which is a value from then on. */
 static int add_hop(struct compiler *c, struct kctf_span text)
 {
 	struct kctf_accessor *accessor = c->accessor;
@@ -57,49 +63,50 @@ static int add_hop(struct compiler *c, struct kctf_span text)
 	if (accessor->nr_hops == KCTF_MAX_HOPS)
 		return fail(c, -E2BIG, text, "too many pointers and casts");
 	accessor->hops[accessor->nr_hops++] = (struct kctf_hop) {
-		c->now->offset, c->now->scalar, c->now->is_place
+		c->operand->offset, c->operand->scalar, c->operand->is_place
 	};
-	c->now->offset = 0;
-	become(c, c->now->type, false);
+	c->operand->offset = 0;
+	set_operand(c, c->operand->type, false);
 	return 0;
 }
 
 static int take_address(struct compiler *c, struct kctf_span text)
 {
-	struct kctf_type pointer = c->now->type;
+	struct kctf_type pointer = c->operand->type;
 
-	if (!c->now->is_place || c->now->is_bitfield)
-		return fail(c, c->now->is_place ? -EDOM : -EINVAL, text, "its operand has no address");
+	if (!c->operand->is_place || c->operand->is_bitfield)
+		return fail(c, c->operand->is_place ? -EDOM : -EINVAL, text,
+			    "its operand has no address");
 	if (pointer.rank || !++pointer.pointers)
 		return fail(c, -E2BIG, text, "the pointer's type cannot be expressed");
 	pointer.symbol = 0;
-	become(c, pointer, false);
+	set_operand(c, pointer, false);
 	return 0;
 }
 
 /* Makes the operand a value, as C does: an array becomes a pointer to its start. */
 static int evaluate(struct compiler *c, struct kctf_span text)
 {
-	if (kind_of(c->now->type) == KCTF_ARRAY) {
-		kctf_type_target(kctf_type_resolve(c->now->type), &c->now->type);
+	if (kind_of(c->operand->type) == KCTF_ARRAY) {
+		kctf_type_target(kctf_type_resolve(c->operand->type), &c->operand->type);
 		return take_address(c, text);
 	}
-	if (!c->now->scalar.bits)
+	if (!c->operand->scalar.bits)
 		return fail(c, -EINVAL, text, "its operand is not an integer or a pointer");
-	return c->now->is_place ? add_hop(c, text) : 0;
+	return c->operand->is_place ? add_hop(c, text) : 0;
 }
 
 static int dereference(struct compiler *c, struct kctf_span text)
 {
-	enum kctf_kind kind = kind_of(c->now->type);
+	enum kctf_kind kind = kind_of(c->operand->type);
 	struct kctf_type target;
 
 	if (kind != KCTF_POINTER && kind != KCTF_ARRAY)
 		return fail(c, -EINVAL, text, "its operand is not a pointer or an array");
-	kctf_type_target(kctf_type_resolve(c->now->type), &target);
+	kctf_type_target(kctf_type_resolve(c->operand->type), &target);
 	if (kind == KCTF_POINTER && evaluate(c, text))
 		return -E2BIG;
-	become(c, target, true);
+	set_operand(c, target, true);
 	return 0;
 }
 
@@ -121,44 +128,47 @@ static int enter_member(struct compiler *c)
 
 	if (!kctf_scan_word(&c->scan, &name))
 		return kctf_scan_malformed(&c->scan, "expected a member's name");
-	if (kind_of(c->now->type) == KCTF_POINTER)
+	if (kind_of(c->operand->type) == KCTF_POINTER)
 		return fail(c, -EINVAL, name, "what comes before it is a pointer; use ->");
-	err = kctf_find_member(c->now->type, terminated(c, name), &member);
+	err = kctf_find_member(c->operand->type, copy_to_name(c, name), &member);
 	if (err)
 		return fail_member(c, err, name);
 
-	become(c, member.type, true);
-	c->now->offset += member.bit_offset / 8;
-	c->now->is_bitfield = member.is_bitfield;
+	set_operand(c, member.type, true);
+	c->operand->offset += member.bit_offset / 8;
+	c->operand->is_bitfield = member.is_bitfield;
 	if (!member.is_bitfield)
 		return member.bit_offset % 8 ? fail(c, -EDOM, name, "its width is not known") : 0;
 	if (!member.bit_size || member.bit_size > 64)
 		return fail(c, -EOPNOTSUPP, name, "the bit-field is wider than 64 bits");
-	c->now->scalar.bit_offset = member.bit_offset % 8;
-	c->now->scalar.bits = member.bit_size;
-	c->now->scalar.is_signed = kctf_type_encoding(member.type) & KCTF_SIGNED;
+	c->operand->scalar.bit_offset = member.bit_offset % 8;
+	c->operand->scalar.bits = member.bit_size;
+	c->operand->scalar.is_signed = kctf_type_encoding(member.type) & KCTF_SIGNED;
 	return 0;
 }
 
 static int enter_element(struct compiler *c)
 {
-	s64 length = kctf_array_length(c->now->type), size;
+	s64 length = kctf_array_length(c->operand->type), size;
 	const char *start = c->scan.next - 1;
 	struct kctf_span text;
 	u64 index, offset;
 	int err;
 
 	err = kctf_scan_subscript(&c->scan, &index);
-	text = kctf_scan_since(&c->scan, start);
-	err = err ?: dereference(c, text);
 	if (err)
 		return err;
-	size = kctf_type_size(c->now->type);
+	text = kctf_scan_since(&c->scan, start);
+	err = dereference(c, text);
+	if (err)
+		return err;
+	size = kctf_type_size(c->operand->type);
 	if (size < 0)
 		return fail(c, size, text, "the elements have an incomplete type");
-	if ((length > 0 && index >= length) || check_mul_overflow(index, (u64)size, &offset))
+	if ((length >= 0 && !kctf_array_takes_index(length, index)) ||
+	    check_mul_overflow(index, (u64)size, &offset))
 		return fail(c, -ERANGE, text, "index outside the array");
-	c->now->offset += offset;
+	c->operand->offset += offset;
 	return 0;
 }
 
@@ -167,7 +177,7 @@ static int apply_suffixes(struct compiler *c)
 	int err = 0;
 
 	while (!err) {
-		if (kctf_pause()) {
+		if (kctf_yield()) {
 			err = fail(c, -EINTR, kctf_scan_since(&c->scan, c->scan.next), KCTF_KILLED);
 		} else if (kctf_scan_char(&c->scan, '.')) {
 			err = enter_member(c);
@@ -175,8 +185,9 @@ static int apply_suffixes(struct compiler *c)
 			err = enter_element(c);
 		} else if (!strncmp(c->scan.next, "->", 2)) {
 			c->scan.next += 2;
-			err = dereference(c, kctf_scan_since(&c->scan, c->scan.next - 2)) ?:
-			      enter_member(c);
+			err = dereference(c, kctf_scan_since(&c->scan, c->scan.next - 2));
+			if (!err)
+				err = enter_member(c);
 		} else {
 			break;
 		}
@@ -184,32 +195,33 @@ static int apply_suffixes(struct compiler *c)
 	return err;
 }
 
-/* Takes "MODULE:" out of the name in hand, and gives that module's dict. */
-static int take_module(struct compiler *c, struct kctf_span text, const struct kctf_dict **dict)
+/* Takes any "MODULE:" out of c->name. Gives that module's view, or else the root's. */
+static int take_module(struct compiler *c, struct kctf_span text, const struct kctf_dict **view)
 {
 	struct kctf_accessor *accessor = c->accessor;
 	char *colon = strchr(c->name, ':'), *module = colon;
 	struct kctf_dict *held;
+	int err;
 
-	*dict = accessor->dicts[0];
+	*view = accessor->views[0];
 	if (!colon)
 		return 0;
 	while (module > c->name && !isspace(module[-1]))
 		module--;
-	if (accessor->nr_dicts == ARRAY_SIZE(accessor->dicts))
+	if (accessor->nr_views == ARRAY_SIZE(accessor->views))
 		return fail(c, -E2BIG, text, "too many casts to other modules");
 	*colon = '\0';
-	held = kctf_dict_get(module);
-	if (IS_ERR(held))
-		return fail(c, PTR_ERR(held), text, PTR_ERR(held) == -ENOENT ? "no such module" :
+	err = kctf_hook_get_view(module, &held);
+	if (err)
+		return fail(c, err, text, err == -ENOENT ? "no such module" :
 			    "the module's types cannot be used");
-	accessor->dicts[accessor->nr_dicts++] = held;
-	*dict = held;
+	accessor->views[accessor->nr_views++] = held;
+	*view = held;
 	memset(module, ' ', colon + 1 - module);
 	return 0;
 }
 
-/* Takes everything up to, and including, @end. */
+/* Takes everything up to and including @end, and copies what came before it to c->name. */
 static int scan_until(struct compiler *c, char end, struct kctf_span *text)
 {
 	const char *found;
@@ -220,19 +232,23 @@ static int scan_until(struct compiler *c, char end, struct kctf_span *text)
 		return kctf_scan_malformed(&c->scan, end == ',' ? "expected ," : "expected )");
 	*text = (struct kctf_span) { c->scan.next, found - c->scan.next };
 	c->scan.next = found + 1;
-	terminated(c, *text);
+	copy_to_name(c, *text);
 	return 0;
 }
 
 static int scan_type(struct compiler *c, char end, struct kctf_type *type)
 {
-	const struct kctf_dict *dict;
+	const struct kctf_dict *view;
 	struct kctf_span text;
-	int err = scan_until(c, end, &text) ?: take_module(c, text, &dict);
+	int err;
 
+	err = scan_until(c, end, &text);
 	if (err)
 		return err;
-	err = kctf_find_type(dict, c->name, type);
+	err = take_module(c, text, &view);
+	if (err)
+		return err;
+	err = kctf_find_type(view, c->name, type);
 	if (err)
 		return fail(c, err, text, err == -ENOENT ? "no such type" :
 			    err == -ENOTUNIQ ? "ambiguous type" : "not a type's name");
@@ -245,9 +261,9 @@ static int apply_cast(struct compiler *c, const struct prefix *cast)
 
 	if (err)
 		return err;
-	if (kctf_type_encoding(cast->type) == KCTF_BOOL || !kctf_scalar_of(cast->type).bits)
+	if (kctf_type_encoding(cast->type) == KCTF_BOOL || !scalar_of(cast->type).bits)
 		return fail(c, -EINVAL, cast->text, "a cast must be to a number or a pointer");
-	become(c, cast->type, false);
+	set_operand(c, cast->type, false);
 	return kind_of(cast->type) == KCTF_POINTER ? 0 : add_hop(c, cast->text);
 }
 
@@ -260,12 +276,15 @@ static noinline_for_stack int apply_container_of(struct compiler *c, struct kctf
 
 	if (err)
 		return err;
-	if (kind_of(c->now->type) != KCTF_POINTER)
+	if (kind_of(c->operand->type) != KCTF_POINTER)
 		return fail(c, -EINVAL, text, "its first argument is not a pointer");
-	kctf_type_target(kctf_type_resolve(c->now->type), &pointee);
+	kctf_type_target(kctf_type_resolve(c->operand->type), &pointee);
 	if (!kctf_scan_char(&c->scan, ','))
 		return kctf_scan_malformed(&c->scan, "expected ,");
-	err = scan_type(c, ',', &container) ?: scan_until(c, ')', &path);
+	err = scan_type(c, ',', &container);
+	if (err)
+		return err;
+	err = scan_until(c, ')', &path);
 	if (err)
 		return err;
 	err = kctf_find_member(container, c->name, &member);
@@ -275,13 +294,15 @@ static noinline_for_stack int apply_container_of(struct compiler *c, struct kctf
 	    (kind_of(pointee) != KCTF_VOID && !kctf_types_same(pointee, member.type)))
 		return fail(c, -EINVAL, path, "the pointer is not to this member's type");
 
-	c->now->offset -= member.bit_offset / 8;
-	become(c, container, true);
+	c->operand->offset -= member.bit_offset / 8;
+	set_operand(c, container, true);
 	return take_address(c, text);
 }
 
 static int apply_prefix(struct compiler *c, const struct prefix *prefix)
 {
+	int err;
+
 	switch (prefix->kind) {
 	case DEREFERENCE:
 		return dereference(c, prefix->text);
@@ -294,11 +315,14 @@ static int apply_prefix(struct compiler *c, const struct prefix *prefix)
 			return kctf_scan_malformed(&c->scan, "expected )");
 		return apply_suffixes(c);
 	default:
-		return apply_container_of(c, prefix->text) ?: apply_suffixes(c);
+		err = apply_container_of(c, prefix->text);
+		if (err)
+			return err;
+		return apply_suffixes(c);
 	}
 }
 
-/* Just after a '('. Only a cast can be followed by the start of an operand. */
+/* Whether the '(' that was just taken starts a cast: only then can an operand follow the ')'. */
 static bool is_cast(const struct compiler *c)
 {
 	struct kctf_scan after = { c->scan.next + strcspn(c->scan.next, "()") };
@@ -350,7 +374,7 @@ static int scan_prefixes(struct compiler *c)
 	}
 }
 
-/* "$", a member of the root, or at the very start only a suffix or nothing. */
+/* Takes "$" or a member of the root. If no prefix came before, the root may also be left out. */
 static int scan_operand(struct compiler *c)
 {
 	struct kctf_scan after = c->scan;
@@ -362,19 +386,19 @@ static int scan_operand(struct compiler *c)
 		c->scan = after;
 		return 0;
 	}
-	if (kind_of(c->now->type) == KCTF_POINTER)
+	if (kind_of(c->operand->type) == KCTF_POINTER)
 		dereference(c, word);
 	return enter_member(c);
 }
 
-static void note_string(struct kctf_accessor *accessor)
+static void check_for_string(struct kctf_accessor *accessor)
 {
 	struct kctf_type type = kctf_type_resolve(accessor->result.type), element;
 	s64 length = kctf_array_length(type);
 
 	accessor->is_string = (length >= 0 || kctf_type_kind(type) == KCTF_POINTER) &&
 			      !kctf_type_target(type, &element) &&
-			      kctf_scalar_of(element).bits == 8;
+			      scalar_of(element).bits == 8;
 	accessor->string_limit = max(length, 0LL);
 }
 
@@ -384,58 +408,50 @@ static int compile(struct compiler *c, struct kctf_type root, const char *expres
 
 	if (err)
 		return err;
-	become(c, root, !kctf_scalar_of(root).bits);
+	set_operand(c, root, !scalar_of(root).bits);
 	/* The upper bits of a register that holds a narrow argument are undefined. */
-	if (!c->now->is_place && kind_of(root) != KCTF_POINTER)
+	if (!c->operand->is_place && kind_of(root) != KCTF_POINTER)
 		add_hop(c, kctf_scan_since(&c->scan, c->scan.next));
 
-	err = scan_prefixes(c) ?: scan_operand(c) ?: apply_suffixes(c);
+	err = scan_prefixes(c);
+	if (err)
+		return err;
+	err = scan_operand(c);
+	if (err)
+		return err;
+	err = apply_suffixes(c);
 	while (!err && c->nr_prefixes)
 		err = apply_prefix(c, &c->prefixes[--c->nr_prefixes]);
 	if (err)
 		return err;
-	note_string(c->accessor);
-	c->accessor->size = kctf_type_size(c->now->type);
+	check_for_string(c->accessor);
+	c->accessor->size = kctf_type_size(c->operand->type);
 	return kctf_scan_end(&c->scan);
 }
 
-struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *expression,
-					    struct kctf_blame *blame)
+/*
+ * @accessor starts zeroed, but for its first view, which is the root's. Even after a failure,
+ * the caller must release every view that it then has. May sleep.
+ *
+ * Return: 0, or an error that @blame explains.
+ */
+int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type root,
+			    const char *expression, struct kctf_blame *blame)
 {
-	struct kctf_accessor *accessor = kzalloc(sizeof(*accessor), GFP_KERNEL);
-	struct compiler *c = kvzalloc(sizeof(*c), GFP_KERNEL);
-	struct kctf_blame cause = { .reason = "out of memory" };
-	int err = -ENOMEM;
+	struct compiler *c = kctf_zalloc(1, sizeof(*c));
+	int err;
 
-	if (!root.dict || !expression) {
-		cause.reason = "no root type, or no expression";
-		err = -EINVAL;
-	} else if (accessor && c) {
-		accessor->dicts[accessor->nr_dicts++] = kctf_dict_get_again(root.dict);
-		c->accessor = accessor;
-		c->now = &accessor->result;
-		err = compile(c, root, expression);
-		if (err)
-			cause = (struct kctf_blame) {
-				c->scan.culprit.text - expression, c->scan.culprit.len, c->scan.problem
-			};
+	if (!c) {
+		*blame = (struct kctf_blame) { .reason = "out of memory" };
+		return -ENOMEM;
 	}
-	kvfree(c);
-	if (!err)
-		return accessor;
-	kctf_accessor_free(accessor);
-	if (blame)
-		*blame = cause;
-	return ERR_PTR(err);
+	c->accessor = accessor;
+	c->operand = &accessor->result;
+	err = compile(c, root, expression);
+	if (err)
+		*blame = (struct kctf_blame) {
+			c->scan.culprit.text - expression, c->scan.culprit.len, c->scan.problem
+		};
+	kctf_free(c);
+	return err;
 }
-EXPORT_SYMBOL_GPL(kctf_accessor_compile);
-
-void kctf_accessor_free(struct kctf_accessor *accessor)
-{
-	if (IS_ERR_OR_NULL(accessor))
-		return;
-	while (accessor->nr_dicts)
-		kctf_dict_put(accessor->dicts[--accessor->nr_dicts]);
-	kfree(accessor);
-}
-EXPORT_SYMBOL_GPL(kctf_accessor_free);

@@ -1,23 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Prints values from kernel memory, as a debugger would. */
-
-#include <linux/mm.h>
+/*
+ * Prints a value from memory, as a debugger would. Structs and arrays are walked with a small
+ * stack of frames, since this must not recurse.
+ */
 
 #include "value.h"
-#include "core/types/members.h"
-#include "core/print/print.h"
 
 #define MAX_DEPTH		12
 #define DEFAULT_ELEMENTS	200
 #define FAULT			"<fault>"
 
-/* Work, besides that of the text: to hash a pointer, and to find a symbol of vmlinux. */
-#define HASH_WORK		24
-#define SYMBOL_WORK		200
-/* To step to a member or element; more for an element; and more again if it has no record. */
-#define PART_WORK		10
-#define ELEMENT_WORK		4
-#define DERIVED_WORK		24
+/* The work of each of these, besides that of its text: */
+#define POINTER_WORK		24	/* hashing a pointer, as %p does */
+#define PART_WORK		10	/* stepping to a member or an element */
+#define ELEMENT_WORK		4	/* more, for an element */
+#define DERIVED_WORK		24	/* more again, in an array that a query made */
 
 /* A struct, union or array that is being printed. */
 struct frame {
@@ -30,9 +27,10 @@ struct frame {
 struct printer {
 	struct kctf_text text;
 	struct kctf_format format;
-	struct kctf_type root;	/* in a metered view */
+	const struct kctf_context *ctx;
+	struct kctf_type root;
 	unsigned int depth;
-	unsigned int sound_len;	/* of the text, when there was last work left */
+	unsigned int sound_len;	/* of the text at the last moment when there was work left */
 	struct frame frames[MAX_DEPTH];
 };
 
@@ -45,27 +43,28 @@ struct item {
 	bool is_bitfield;
 };
 
-/* Not through a typedef: u8 is a number, even though it is an unsigned char. */
-static bool is_text(struct kctf_type element)
+/* Looks through qualifiers, but not typedefs: u8 is a number, though it is an unsigned char. */
+static bool is_text(const struct printer *p, struct kctf_type element)
 {
-	while (kctf_type_kind(element) > KCTF_TYPEDEF)
-		kctf_type_target(element, &element);
-	return kctf_type_kind(element) == KCTF_INTEGER && kctf_type_encoding(element) & KCTF_CHAR;
+	while (__kctf_type_kind(p->ctx, element) > KCTF_TYPEDEF)
+		__kctf_type_target(p->ctx, element, &element);
+	return __kctf_type_kind(p->ctx, element) == KCTF_INTEGER &&
+	       __kctf_type_encoding(p->ctx, element) & KCTF_CHAR;
 }
 
-static int peek(const struct kctf_dict *dict, void *buffer, u64 address, size_t size)
+static int read_bytes(const struct printer *p, void *buffer, u64 address, size_t size)
 {
-	int err = kctf_peek(buffer, address, size);
+	int err = kctf_read_memory(buffer, address, size);
 
-	kctf_dict_charge(dict, KCTF_PEEK_WORK + size / 3 + (err ? KCTF_FAULT_WORK : 0));
+	kctf_charge(p->ctx, KCTF_READ_WORK + size / 3 + (err ? KCTF_FAULT_WORK : 0));
 	return err;
 }
 
-static int load(const struct item *item, u64 *value)
+static int read_scalar(const struct printer *p, const struct item *item, u64 *value)
 {
 	int err = kctf_scalar_load(item->scalar, item->address, value);
 
-	kctf_dict_charge(item->type.dict, 2 * KCTF_PEEK_WORK + (err ? KCTF_FAULT_WORK : 0));
+	kctf_charge(p->ctx, 2 * KCTF_READ_WORK + (err ? KCTF_FAULT_WORK : 0));
 	return err;
 }
 
@@ -76,10 +75,10 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	u8 c;
 
 	kctf_text_char(&p->text, '"');
-	for (len = 0; len < limit && !kctf_print_must_stop(&p->text, p->root.dict); len++) {
+	for (len = 0; len < limit && !kctf_print_must_stop(p->ctx, &p->text); len++) {
 		p->sound_len = p->text.len;
-		kctf_dict_charge(p->root.dict, 1);
-		if (peek(p->root.dict, &c, address + len, 1)) {
+		kctf_charge(p->ctx, 1);
+		if (read_bytes(p, &c, address + len, 1)) {
 			ending = "\"" FAULT;
 			break;
 		}
@@ -99,98 +98,45 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 	kctf_text_add(&p->text, ending);
 }
 
-/* The kernel goes through all of a module's symbols to find one. */
-static u32 module_search_work(char *symbol, bool is_cut_short)
-{
-	char *module = strchr(symbol, '[');
-	u32 work;
-
-	if (is_cut_short || !module)
-		return is_cut_short ? kctf_module_symtab_size(NULL) : 0;
-	symbol[strlen(symbol) - 1] = '\0';
-	work = kctf_module_symtab_size(module + 1);
-	strcat(symbol, "]");
-	return work;
-}
-
-/* Which module has an address is known only after the search, so this assumes the largest. */
-static bool can_afford_symbol(const struct printer *p, const void *pointer)
-{
-	return virt_addr_valid(pointer) || kctf_work_left(p->root.dict) >= kctf_module_symtab_size(NULL);
-}
-
-/* Return: false if no symbol covers @pointer, since %pS would then give it away. */
-static noinline_for_stack bool print_symbol(struct printer *p, const void *pointer)
-{
-	char symbol[160], *offset;
-	int len = snprintf(symbol, sizeof(symbol), "%pS", pointer);
-
-	kctf_dict_charge(p->root.dict, SYMBOL_WORK + module_search_work(symbol, len >= sizeof(symbol)));
-	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS))
-		return false;
-	offset = strstr(symbol, "+0x0/") ?: strchrnul(symbol, '/');
-	*offset = '\0';
-	kctf_text_add(&p->text, symbol);
-	return true;
-}
-
 /*
- * CTF does not record __iomem, and reading a device's register can have effects.
- * So a pointer that was not asked for by name is not followed to where ioremap() maps.
+ * CTF does not record __iomem, and reading a device's register can have effects. So a pointer
+ * that may lead to one is followed only if it is the very value that was asked for.
  */
-static bool may_follow(const struct printer *p, const void *pointer)
+static bool may_follow(const struct printer *p, u64 address)
 {
 	char first;
 
-	return !(p->depth && is_vmalloc_addr(pointer)) &&
-	       !peek(p->root.dict, &first, (unsigned long)pointer, 1);
+	return !(p->depth && kctf_hook_may_be_device(address)) &&
+	       !read_bytes(p, &first, address, 1);
 }
 
-static void print_address(struct printer *p, const void *pointer)
+static void print_pointer(struct printer *p, struct kctf_type type, u64 address)
 {
-	if (p->format.raw_pointers)
-		kctf_text_format(&p->text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)pointer);
-	else
-		kctf_text_format(&p->text, "%p", pointer);
-}
-
-static void print_function(struct printer *p, const void *pointer)
-{
-	if (!can_afford_symbol(p, pointer)) {
-		print_address(p, pointer);
-		kctf_text_add(&p->text, "<unresolved>");
-	} else if (!print_symbol(p, pointer)) {
-		print_address(p, pointer);
-	}
-}
-
-static void print_pointer(struct printer *p, struct kctf_type type, u64 value)
-{
-	const void *pointer = (const void *)(unsigned long)value;
 	struct kctf_type target;
 
-	kctf_type_target(type, &target);
-	kctf_dict_charge(type.dict, pointer ? HASH_WORK : 0);
-	if (!pointer)
+	__kctf_type_target(p->ctx, type, &target);
+	kctf_charge(p->ctx, address ? POINTER_WORK : 0);
+	if (!address)
 		kctf_text_add(&p->text, "NULL");
-	else if (is_text(target) && may_follow(p, pointer))
-		print_string(p, value, U64_MAX);
-	else if (kctf_function_arity(target, NULL) >= 0)
-		print_function(p, pointer);
+	else if (is_text(p, target) && may_follow(p, address))
+		print_string(p, address, U64_MAX);
+	else if (__kctf_function_arity(p->ctx, target, NULL) >= 0)
+		kctf_hook_print_function(p->ctx->meter, &p->text, address, p->format.raw_pointers);
 	else
-		print_address(p, pointer);
+		kctf_hook_print_address(&p->text, address, p->format.raw_pointers);
 }
 
 static noinline_for_stack void print_scalar(struct printer *p, struct kctf_type type, u64 value)
 {
-	int encoding = kctf_type_encoding(type);
+	int encoding = __kctf_type_encoding(p->ctx, type);
 
-	type = kctf_type_resolve(type);
-	if (kctf_type_kind(type) == KCTF_POINTER)
+	type = __kctf_type_resolve(p->ctx, type);
+	if (__kctf_type_kind(p->ctx, type) == KCTF_POINTER)
 		print_pointer(p, type, value);
 	else if (encoding == KCTF_BOOL && value <= 1)
 		kctf_text_add(&p->text, value ? "true" : "false");
-	else if (kctf_type_kind(type) != KCTF_ENUM || !kctf_print_enum_value(&p->text, type, value))
+	else if (__kctf_type_kind(p->ctx, type) != KCTF_ENUM ||
+		 !kctf_print_enum_value(p->ctx, &p->text, type, value))
 		kctf_text_value(&p->text, value, encoding & KCTF_SIGNED);
 }
 
@@ -200,7 +146,7 @@ static void print_hex(struct printer *p, u64 address, size_t size)
 	u8 bytes[32];
 	size_t i;
 
-	if (size > sizeof(bytes) || peek(p->root.dict, bytes, address, size)) {
+	if (size > sizeof(bytes) || read_bytes(p, bytes, address, size)) {
 		kctf_text_add(&p->text, size > sizeof(bytes) ? "<unknown>" : FAULT);
 		return;
 	}
@@ -210,19 +156,19 @@ static void print_hex(struct printer *p, u64 address, size_t size)
 }
 
 /* Arrays of unsigned char hold addresses and keys as often as they hold names. */
-static bool looks_like_string(const struct item *item, s64 length)
+static bool looks_like_string(const struct printer *p, const struct item *item, s64 length)
 {
 	struct kctf_type element;
 	s64 at;
 	u8 c;
 
-	kctf_type_target(kctf_type_resolve(item->type), &element);
-	if (!is_text(element))
+	__kctf_type_target(p->ctx, __kctf_type_resolve(p->ctx, item->type), &element);
+	if (!is_text(p, element))
 		return false;
-	if (!strcmp(kctf_type_name(kctf_type_resolve(element)), "char"))
+	if (!strcmp(kctf_type_name(__kctf_type_resolve(p->ctx, element)), "char"))
 		return true;
 	for (at = 0; at < min_t(s64, length, DEFAULT_ELEMENTS); at++) {
-		if (peek(element.dict, &c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
+		if (read_bytes(p, &c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
 			return false;
 		if (!c)
 			return at > 1;
@@ -233,22 +179,22 @@ static bool looks_like_string(const struct item *item, s64 length)
 /* Prints @item, or only opens it if it has parts. */
 static noinline_for_stack void start_item(struct printer *p, const struct item *item)
 {
-	struct kctf_type type = kctf_type_resolve(item->type);
-	enum kctf_kind kind = kctf_type_kind(type);
-	s64 length = kctf_array_length(type), size = kctf_type_size(type);
+	struct kctf_type type = __kctf_type_resolve(p->ctx, item->type);
+	enum kctf_kind kind = __kctf_type_kind(p->ctx, type);
+	s64 length = __kctf_array_length(p->ctx, type), size = __kctf_type_size(p->ctx, type);
 	u64 value;
 
 	if (item->scalar.bits) {
-		if (load(item, &value))
+		if (read_scalar(p, item, &value))
 			kctf_text_add(&p->text, FAULT);
 		else
 			print_scalar(p, type, value);
 	} else if (size < 0 || item->is_bitfield) {
 		kctf_text_add(&p->text, "<unknown>");
 	} else if ((kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) ||
-		   kctf_type_is_opaque_union(type)) {
+		   kctf_type_is_opaque_union(p->ctx, type)) {
 		print_hex(p, item->address, size);
-	} else if (length > 0 && looks_like_string(item, length)) {
+	} else if (length > 0 && looks_like_string(p, item, length)) {
 		print_string(p, item->address, length);
 	} else if (p->depth == p->format.max_depth) {
 		kctf_text_add(&p->text, "{...}");
@@ -258,20 +204,23 @@ static noinline_for_stack void start_item(struct printer *p, const struct item *
 	}
 }
 
-/* The dimensions that a query put on the root have no IDs for a frame to hold. */
+/*
+ * Return: the type of the innermost frame. The arrays that a query put around the root have no
+ * IDs for a frame to hold, so their types are worked out from the root again.
+ */
 static struct kctf_type type_of_top(const struct printer *p)
 {
 	struct kctf_type type = p->root;
 	unsigned int level;
 
 	if (p->depth > type.rank)
-		return kctf_type_of(type.dict, p->frames[p->depth - 1].id);
+		return kctf_type_of(p->ctx, p->frames[p->depth - 1].id);
 	for (level = 1; level < p->depth; level++)
-		kctf_type_target(type, &type);
+		__kctf_type_target(p->ctx, type, &type);
 	return type;
 }
 
-/* Return: false if the innermost frame has no more parts. An element has no name. */
+/* Gives the innermost frame's next member, or element, which has no name. Return: false if none. */
 static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 {
 	struct frame *frame = &p->frames[p->depth - 1];
@@ -281,22 +230,22 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	u64 length;
 
 	*item = (struct item) { .type = whole, .address = frame->address };
-	kctf_dict_charge(whole.dict, PART_WORK + (kctf_type_is_derived(&whole) ? DERIVED_WORK : 0));
-	if (kctf_type_enter_array(&item->type, &length)) {
-		kctf_dict_charge(whole.dict, ELEMENT_WORK);
-		item->type = kctf_type_resolve(item->type);
-		item->address += frame->next * (u64)kctf_type_size(item->type);
-		item->scalar = kctf_scalar_of(item->type);
+	kctf_charge(p->ctx, PART_WORK + (kctf_type_is_derived(&whole) ? DERIVED_WORK : 0));
+	if (kctf_type_enter_array(p->ctx, &item->type, &length)) {
+		kctf_charge(p->ctx, ELEMENT_WORK);
+		item->type = __kctf_type_resolve(p->ctx, item->type);
+		item->address += frame->next * (u64)__kctf_type_size(p->ctx, item->type);
+		item->scalar = kctf_scalar_of(p->ctx, item->type);
 		return frame->next++ < length;
 	}
-	if (frame->next++ == kctf_field_count(whole.dict, whole.id))
+	if (frame->next++ == kctf_id_count(p->ctx, whole.id))
 		return false;
 
-	placement = kctf_field_place(whole.dict, at);
-	item->type = kctf_type_of(whole.dict, kctf_id_resolve(whole.dict, placement.type));
-	item->name = kctf_field_name(whole.dict, at);
+	placement = kctf_member_placement(p->ctx, at);
+	item->type = kctf_type_of(p->ctx, kctf_id_resolve(p->ctx, placement.type));
+	item->name = kctf_member_name(p->ctx, at);
 	item->address += placement.bit_offset / 8;
-	item->scalar = kctf_scalar_of(item->type);
+	item->scalar = kctf_scalar_of(p->ctx, item->type);
 	item->is_bitfield = placement.is_bitfield || placement.bit_offset % 8;
 	if (item->is_bitfield) {
 		item->scalar.bit_offset = placement.bit_offset % 8;
@@ -305,19 +254,19 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	return true;
 }
 
-static noinline_for_stack bool is_zero(const struct item *item)
+static noinline_for_stack bool is_zero(const struct printer *p, const struct item *item)
 {
-	s64 size = kctf_type_size(item->type), at;
+	s64 size = __kctf_type_size(p->ctx, item->type), at;
 	u64 value;
 	u8 chunk[64];
 
 	if (item->scalar.bits)
-		return !load(item, &value) && !value;
+		return !read_scalar(p, item, &value) && !value;
 	for (at = 0; at < size; at += sizeof(chunk)) {
 		size_t len = min_t(s64, size - at, sizeof(chunk));
 
-		if (kctf_dict_is_spent(item->type.dict) ||
-		    peek(item->type.dict, chunk, item->address + at, len) || memchr_inv(chunk, 0, len))
+		if (kctf_must_stop(p->ctx) ||
+		    read_bytes(p, chunk, item->address + at, len) || memchr_inv(chunk, 0, len))
 			return false;
 	}
 	return size >= 0;
@@ -361,7 +310,7 @@ static void print_next_part(struct printer *p, struct item *item)
 		close_frame(p);
 		return;
 	}
-	if (p->format.skip_zeros && is_zero(item))
+	if (p->format.skip_zeros && is_zero(p, item))
 		return;
 
 	separate_part(p, frame);
@@ -370,77 +319,74 @@ static void print_next_part(struct printer *p, struct item *item)
 		kctf_text_name(&p->text, item->name);
 		kctf_text_add(&p->text, " = ");
 	} else if (!item->name && p->format.skip_zeros) {
-		kctf_dict_charge(p->root.dict, PART_WORK);
+		kctf_charge(p->ctx, PART_WORK);
 		kctf_text_format(&p->text, "[%u] = ", frame->next - 1);
 	}
 	start_item(p, item);
 }
 
-static void start_printer(struct printer *p, const struct kctf_type *root,
+static void start_printer(struct printer *p, const struct kctf_context *ctx,
 			  const struct kctf_format *format, char *buffer, size_t size)
 {
+	p->ctx = ctx;
 	p->text = kctf_text_for(buffer, size);
 	p->format = format ? *format : (struct kctf_format) {};
 	if (!p->format.max_depth || p->format.max_depth > MAX_DEPTH)
 		p->format.max_depth = MAX_DEPTH;
 	if (!p->format.max_elements)
 		p->format.max_elements = DEFAULT_ELEMENTS;
-	p->root = *root;
 	p->depth = 0;
 	p->sound_len = 0;
 }
 
 /*
- * The step in which the work runs out may write nonsense. But if the bytes
- * before that step fill the buffer, only the measuring of the rest is lost.
+ * The step in which the work runs out may write nonsense. But if the text before that step
+ * fills the buffer, the caller has all that it has room for, and only the full length is lost.
  */
 static int finish_printer(struct printer *p)
 {
 	bool is_full = p->text.size && p->sound_len >= p->text.size;
-	bool is_unfinished = p->depth || kctf_work_left(p->root.dict) < 0;
+	bool is_unfinished = p->depth || kctf_is_spent(p->ctx);
 
 	return kctf_text_finish(&p->text, is_unfinished && !is_full ? -E2BIG : 0);
 }
 
+/* As kctf_print(), for an integer, enum or pointer that has already been read. */
 int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
 		      char *buffer, size_t size)
 {
-	struct kctf_meter meter;
 	struct printer p;
 
-	type.dict = kctf_meter_start(&meter, type.dict);
-	start_printer(&p, &type, format, buffer, size);
+	start_printer(&p, KCTF_CONTEXT(type.dict), format, buffer, size);
 	print_scalar(&p, type, value);
 	return finish_printer(&p);
 }
 
-static noinline_for_stack int print_whole(const struct kctf_type *type, const void *address,
-					  const struct kctf_format *format, char *buffer, size_t size)
+static noinline_for_stack int print_root(struct printer *p, u64 address)
 {
-	struct item item = { *type, (unsigned long)address, .scalar = kctf_scalar_of(*type) };
-	s64 type_size = kctf_type_size(*type);
-	struct printer p;
+	struct item item = { p->root, address, .scalar = kctf_scalar_of(p->ctx, p->root) };
+	s64 size = __kctf_type_size(p->ctx, p->root);
 	u8 first;
 
-	start_printer(&p, type, format, buffer, size);
-	if (type_size < 0 || (type_size && kctf_peek(&first, item.address, 1)))
-		return kctf_text_finish(&p.text, type_size < 0 ? type_size : -EFAULT);
-	start_item(&p, &item);
-	while (p.depth && !kctf_print_must_stop(&p.text, p.root.dict)) {
-		p.sound_len = p.text.len;
-		if (p.format.stop_when_full && p.text.len >= size)
-			return kctf_text_finish(&p.text, 0);
-		print_next_part(&p, &item);
+	if (size < 0 || (size && kctf_read_memory(&first, address, 1)))
+		return kctf_text_finish(&p->text, size < 0 ? size : -EFAULT);
+	start_item(p, &item);
+	while (p->depth && !kctf_print_must_stop(p->ctx, &p->text)) {
+		p->sound_len = p->text.len;
+		if (p->format.stop_when_full && p->text.len >= p->text.size)
+			return kctf_text_finish(&p->text, 0);
+		print_next_part(p, &item);
 	}
-	return finish_printer(&p);
+	return finish_printer(p);
 }
 
 int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
 	       char *buffer, size_t size)
 {
-	struct kctf_meter meter;
+	struct printer p;
 
-	type.dict = kctf_meter_start(&meter, type.dict);
-	return print_whole(&type, address, format, buffer, size);
+	start_printer(&p, KCTF_CONTEXT(type.dict), format, buffer, size);
+	p.root = type;
+	return print_root(&p, (unsigned long)address);
 }
 EXPORT_SYMBOL_GPL(kctf_print);

@@ -1,28 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Runs compiled accessors. */
 
-#include <linux/uaccess.h>
-
 #include "value.h"
 
 /* An unaligned copy goes a byte at a time. */
 #define BYTES_PER_UNIT_OF_WORK 3
 
-/* The no-fault copy has more than one way to say that a pointer is bad. */
-int kctf_peek(void *buffer, u64 address, size_t size)
+struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type)
 {
-	const void *source = (const void *)(unsigned long)address;
-
-	return copy_from_kernel_nofault(buffer, source, size) ? -EFAULT : 0;
-}
-
-struct kctf_scalar kctf_scalar_of(struct kctf_type type)
-{
-	int encoding = kctf_type_encoding(type);
-	s64 size = kctf_type_size(type);
+	int encoding = __kctf_type_encoding(ctx, type);
+	s64 size = __kctf_type_size(ctx, type);
 
 	if (size <= 0 || size > sizeof(u64) ||
-	    (encoding < 0 && kctf_type_kind(kctf_type_resolve(type)) != KCTF_POINTER))
+	    (encoding < 0 && __kctf_type_kind(ctx, __kctf_type_resolve(ctx, type)) != KCTF_POINTER))
 		return (struct kctf_scalar) {};
 	return (struct kctf_scalar) {
 		.bits = size * 8,
@@ -38,14 +28,14 @@ u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value)
 	return scalar.is_signed ? (u64)((s64)value >> spare) : value >> spare;
 }
 
-/* Touches no byte outside the scalar, which, if packed, can span nine. */
+/* Reads no byte outside the scalar. A packed bit-field can span nine bytes. */
 static __always_inline int load(struct kctf_scalar scalar, u64 address, u64 *value)
 {
 	unsigned int skip = scalar.bit_offset;
 	u8 bytes[sizeof(u64) + 1] __aligned(sizeof(u64)) = {};
 	u64 word;
 
-	if (kctf_peek(bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
+	if (kctf_read_memory(bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
 		return -EFAULT;
 	if (KCTF_BIG_ENDIAN)
 		word = (get_unaligned_be64(bytes) << skip | bytes[8] >> (8 - skip)) >>
@@ -67,7 +57,7 @@ static __always_inline int take_hop(const struct kctf_hop *hop, u64 *value)
 	u64 address = *value + hop->offset;
 
 	if (likely(hop->loads && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
-		return kctf_peek(value, address, sizeof(*value));
+		return kctf_read_memory(value, address, sizeof(*value));
 	if (hop->loads)
 		return kctf_scalar_load(hop->scalar, address, value);
 	*value = kctf_scalar_narrow(hop->scalar, address);
@@ -120,7 +110,9 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 		return -ENOSPC;
 	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * BYTES_PER_UNIT_OF_WORK)
 		return -E2BIG;
-	return run(accessor, root, &root) ?: kctf_peek(buffer, root, needed) ?: needed;
+	if (run(accessor, root, &root) || kctf_read_memory(buffer, root, needed))
+		return -EFAULT;
+	return needed;
 }
 EXPORT_SYMBOL_GPL(kctf_read_bytes);
 
@@ -135,13 +127,13 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
 	if (!size)
 		return -E2BIG;
 	*buffer = '\0';
-	size = min_t(size_t, size, kctf_work_limit() / KCTF_PEEK_WORK);
+	size = min_t(size_t, size, kctf_work_limit() / KCTF_READ_WORK);
 	if (!accessor->is_string)
 		return -EINVAL;
 	err = accessor->result.scalar.bits ? kctf_read(accessor, root, &address) :
 					     run(accessor, root, &address);
 	for (len = 0; !err && len < limit; len++) {
-		err = kctf_peek(&c, address + len, 1);
+		err = kctf_read_memory(&c, address + len, 1);
 		if (err || !c)
 			break;
 		if (len == size - 1)
@@ -149,7 +141,7 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
 		buffer[len] = c;
 		buffer[len + 1] = '\0';
 	}
-	return err ?: (ssize_t)len;
+	return err ? err : (ssize_t)len;
 }
 EXPORT_SYMBOL_GPL(kctf_read_string);
 
@@ -161,10 +153,13 @@ int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
 
 	if (size)
 		*buffer = '\0';
-	if (result->scalar.bits)
-		return kctf_read(accessor, root, &found) ?:
-		       kctf_print_scalar(result->type, found, format, buffer, size);
-	return run(accessor, root, &found) ?:
-	       kctf_print(result->type, (const void *)(unsigned long)found, format, buffer, size);
+	if (result->scalar.bits) {
+		if (kctf_read(accessor, root, &found))
+			return -EFAULT;
+		return kctf_print_scalar(result->type, found, format, buffer, size);
+	}
+	if (run(accessor, root, &found))
+		return -EFAULT;
+	return kctf_print(result->type, (const void *)(unsigned long)found, format, buffer, size);
 }
 EXPORT_SYMBOL_GPL(kctf_read_text);

@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef KCTF_ACCESSOR_H
-#define KCTF_ACCESSOR_H
+/*
+ * The value stage: compiles expressions to accessors, runs them, and prints what they read.
+ * It reaches memory only through kctf_read_memory(), and the rest of the world through hooks.h.
+ */
+#ifndef KCTF_VALUE_H
+#define KCTF_VALUE_H
 
-#include "core/types/type.h"
+#include "core/print/print.h"
+#include "hooks.h"
 
 #define KCTF_MAX_HOPS		32
-#define KCTF_MAX_CAST_DICTS	8
+#define KCTF_MAX_CAST_VIEWS	8
 
 /* Some bits that hold an integer, enum or pointer. */
 struct kctf_scalar {
@@ -14,14 +19,18 @@ struct kctf_scalar {
 	bool is_signed;
 };
 
-/* Adds @offset to the value in hand; then replaces it by what is there, or narrows it. */
+/*
+ * An accessor runs on one 64-bit value, which starts as the root. Each hop adds @offset to that
+ * value. Then, if it @loads, it replaces the value by the scalar at that address; otherwise it
+ * narrows the value to the scalar's width, as a cast does.
+ */
 struct kctf_hop {
 	u64 offset;
 	struct kctf_scalar scalar;
 	bool loads;
 };
 
-/* What an expression denotes, after its hops: a value, or a place that holds one. */
+/* What an expression denotes after its hops and @offset: a value, or the place in memory of one. */
 struct kctf_operand {
 	struct kctf_type type;
 	u64 offset;
@@ -37,26 +46,23 @@ struct kctf_accessor {
 	u64 string_limit;
 	bool is_string;
 	unsigned int nr_hops;
-	unsigned int nr_dicts;
+	unsigned int nr_views;
 	struct kctf_hop hops[KCTF_MAX_HOPS];
-	struct kctf_dict *dicts[1 + KCTF_MAX_CAST_DICTS];
+	/* The views that it holds: the root's, and one for each cast to MODULE:NAME. */
+	struct kctf_dict *views[1 + KCTF_MAX_CAST_VIEWS];
 };
 
-/* One more hold on a dict that the caller holds, for kctf_dict_put(). */
-struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
-
-/* Return: how many symbols a loaded module has; for NULL, the most that any has had. */
-u32 kctf_module_symtab_size(const char *name);
-
-/* The work of one no-fault copy, besides its bytes, and of the fault if there is one. */
-#define KCTF_PEEK_WORK	3
+/* The work of one kctf_read_memory(), besides its bytes, and of the fault if there is one. */
+#define KCTF_READ_WORK	3
 #define KCTF_FAULT_WORK	100
 
-struct kctf_scalar kctf_scalar_of(struct kctf_type type);
+int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type root,
+			    const char *expression, struct kctf_blame *blame);
+
+struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
 u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value);
 int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value);
-int kctf_peek(void *buffer, u64 address, size_t size);
 int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
 		      char *buffer, size_t size);
 
-#endif /* KCTF_ACCESSOR_H */
+#endif /* KCTF_VALUE_H */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The public API of kctf.ko: the C types of the running kernel, for other modules. */
 #ifndef _LINUX_KCTF_H
 #define _LINUX_KCTF_H
 

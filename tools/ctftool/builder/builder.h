@@ -1,22 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The sources that an archive can be made from. Each of these exits on failure. */
-#ifndef CTFTOOL_BUILD_H
-#define CTFTOOL_BUILD_H
+/* Makes an archive, or the file of one module, from each kind of source. These exit on failure. */
+#ifndef CTFTOOL_BUILDER_H
+#define CTFTOOL_BUILDER_H
 
-#include "builder/write/archive_writer.h"
+#include "builder/read/read.h"
 
-/* A kernel's own BTF, and what is known of that kernel. */
-struct btf_kernel {
-	struct btf *btf;
-	struct origin origin;
-	struct kctf_build_id build_id;
-	struct symbol_table *symbols;	/* NULL unless they were wanted and found */
-};
-
-void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols);
-void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols);
 void build_from_btf(struct btf_kernel *kernel, const char *modules, const char *output);
 void build_from_tree(const char *directory, const char *output);
-struct btf *merge_module_ctf(const char *name, const char *path);
+void build_from_module(const struct options *options, const char *path, struct kctf_bytes module,
+		       const char *output);
 
-#endif /* CTFTOOL_BUILD_H */
+#endif /* CTFTOOL_BUILDER_H */

@@ -1,59 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Converts the BTF of a kernel and its modules, which is deduplicated already. */
+/* Makes an archive from the BTF of a kernel and its modules, which is deduplicated already. */
 
-#include <elf.h>
 #include <fts.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "builder/read/binary.h"
-#include "builder/read/btf_reader.h"
 #include "builder.h"
-#include "input/read_file.h"
-#include "input/running.h"
-#include "core/container/archive.h"
-#include "core/format/ctf_v3.h"
-
-void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
-{
-	g_autoptr(GBytes) contents = image_read(path);
-	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
-	g_autofree char *release = btf.data == image.data ? NULL : image_release(image);
-	struct target *target = &kernel->origin.target;
-	struct kctf_error error;
-
-	*kernel = (struct btf_kernel) { .origin.has_only_percpu_variables = true };
-	if (!btf.size)
-		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --tree", path);
-	if (btf_is_split(btf))
-		die("%s: this is a module's BTF; name the kernel's, and give modules with --modules",
-		    path);
-	kernel->btf = btf_read(btf, NULL, &error);
-	if (!kernel->btf)
-		die("%s: %s", path, error.text);
-
-	target->elf_class = (btf__pointer_size(kernel->btf) ?: sizeof(void *)) == 8 ?
-			    ELFCLASS64 : ELFCLASS32;
-	target->byte_order = btf__endianness(kernel->btf) == BTF_BIG_ENDIAN ?
-			     ELFDATA2MSB : ELFDATA2LSB;
-	binary_target(image, target);
-	binary_build_id(image, &kernel->build_id);
-	if (with_symbols)
-		kernel->symbols = symbol_table_of_elf(image) ?:
-				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);
-	g_strlcpy(kernel->origin.release, release ?: "", sizeof(kernel->origin.release));
-}
-
-void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols)
-{
-	if (access(RUNNING_BTF, F_OK))
-		die("the running kernel has no " RUNNING_BTF "; name a source with --image, --btf or --tree");
-	btf_kernel_read(kernel, RUNNING_BTF, false);
-	running_build_id(&kernel->build_id);
-	if (with_symbols)
-		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
-	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
-}
+#include "builder/write/write.h"
 
 static bool is_module_file(const char *name)
 {
@@ -83,7 +36,8 @@ static GPtrArray *find_modules(const char *directory)
 		if (!found->fts_level && (failed || !S_ISDIR(found->fts_statp->st_mode)))
 			die("%s: %s", directory, strerror(failed ? found->fts_errno : ENOTDIR));
 		if (failed)
-			complain("warning: skipped %s: %s", found->fts_path, strerror(found->fts_errno));
+			complain("warning: skipped %s: %s", found->fts_path,
+				 strerror(found->fts_errno));
 		else if ((found->fts_info == FTS_F || found->fts_info == FTS_SL) &&
 			 is_module_file(found->fts_name))
 			g_ptr_array_add(paths, g_strdup(found->fts_path));
@@ -101,7 +55,7 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 	g_autoptr(GBytes) packed = NULL;
 	g_autoptr(GBytes) contents = NULL;
 	g_autofree char *release = NULL;
-	struct dict_source source;
+	struct dict_model model;
 	struct module_btf types;
 	int err;
 
@@ -122,10 +76,10 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 	/* Raw BTF does not say what machine it is for, but its modules do. */
 	if (!kernel->origin.target.machine)
 		binary_target(bytes_of(contents), &kernel->origin.target);
-	source = module_source(bytes_of(contents), types.btf);
-	source.has_distilled_base = types.distilled_base;
-	err = archive_writer_add(writer, name, &source, error);
-	symbol_table_free(source.symbols);
+	model = module_model(bytes_of(contents), types.btf);
+	model.has_distilled_base = types.distilled_base;
+	err = archive_writer_add(writer, name, &model, error);
+	symbol_table_free(model.symbols);
 	module_btf_free(&types);
 	return err;
 }
@@ -168,7 +122,7 @@ static void add_builtin_modules(struct archive_writer *writer, const char *direc
 /* @modules, a directory, may be NULL. */
 void build_from_btf(struct btf_kernel *kernel, const char *modules, const char *output)
 {
-	struct dict_source vmlinux = { kernel->btf, kernel->symbols, kernel->build_id };
+	struct dict_model vmlinux = { kernel->btf, kernel->symbols, kernel->build_id };
 	struct archive_writer *writer = archive_writer_new(&vmlinux, &kernel->origin);
 
 	symbol_table_free(g_steal_pointer(&kernel->symbols));

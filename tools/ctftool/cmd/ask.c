@@ -1,96 +1,150 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* sizeof, offsetof, bits, value and at: the questions that ctffs also answers. */
+/* ctftool sizeof, offsetof, bits and at: the questions that ctffs also answers. */
 
-#include "report/definitions.h"
-#include "report/warnings.h"
-#include "report/explain.h"
-#include "input/paste.h"
-#include "report/paths.h"
-#include "core/print/answer.h"
-#include "core/print/print.h"
-#include "core/query/query.h"
+#include "ask.h"
+#include "cmd.h"
 
-static void print_as_json(const char *command, const char *query, const char *answer)
+static void print_numbers_as_json(const char *query, enum kctf_quantity quantity,
+				  const struct kctf_numbers *numbers)
 {
-	g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
-	json_object *object = json_new_object(), *paths;
-	char *rest, **line;
-	u64 first = strtoull(answer, &rest, 10);
+	static const char *const keys[][ARRAY_SIZE(numbers->values)] = {
+		[KCTF_SIZE] = { "size" },
+		[KCTF_OFFSET] = { "offset" },
+		[KCTF_BITS] = { "bit_offset", "bit_size" },
+		[KCTF_VALUE] = { "value" },
+	};
+	json_object *object = json_new_object();
+	unsigned int i;
 
 	json_set_string(object, "query", query);
-	if (!strcmp(command, "at")) {
-		paths = json_add_array(object, "paths");
-		for (line = lines; *line && **line; line++)
-			json_append_string(paths, *line);
-	} else if (!strcmp(command, "bits")) {
-		json_set_number(object, "bit_offset", first);
-		json_set_number(object, "bit_size", strtoull(rest, NULL, 10));
-	} else {
-		json_set_value(object, !strcmp(command, "sizeof") ? "size" :
-			       !strcmp(command, "offsetof") ? "offset" : "value", first, *answer == '-');
-	}
+	for (i = 0; i < numbers->count; i++)
+		json_set_value(object, keys[quantity][i], numbers->values[i], numbers->is_signed);
 	json_print(object);
 }
 
-/* The answer is one or two decimal numbers. */
-static void print_as_hex(const char *answer)
+static void print_numbers(const struct kctf_numbers *numbers, bool in_hex)
 {
-	g_auto(GStrv) numbers = g_strsplit(answer, " ", -1);
-	char **number;
+	unsigned int i;
 
-	for (number = numbers; *number; number++)
-		printf("%s0x%llx%c", **number == '-' ? "-" : "",
-		       strtoull(*number + (**number == '-'), NULL, 10), number[1] ? ' ' : '\n');
+	for (i = 0; i < numbers->count; i++) {
+		u64 value = numbers->values[i];
+		bool is_negative = numbers->is_signed && (s64)value < 0;
+
+		printf(in_hex ? "%s0x%llx%c" : "%s%llu%c", is_negative ? "-" : "",
+		       is_negative ? -value : value, i + 1 < numbers->count ? ' ' : '\n');
+	}
 }
 
-/* After @query has been answered. */
-static void warn_of_doubts(const struct source *source, const char *command, const char *query)
+static int answer_numbers(const struct kctf_context *ctx, enum kctf_quantity quantity,
+			  const struct pasted *pasted, struct kctf_scan *scan)
+{
+	struct kctf_numbers numbers;
+	int err = kctf_ask_numbers(ctx, quantity, pasted->query, scan, &numbers);
+
+	if (err)
+		return err;
+	if (pasted->options.json)
+		print_numbers_as_json(pasted->query, quantity, &numbers);
+	else
+		print_numbers(&numbers, pasted->options.hex);
+	return 0;
+}
+
+/* Writes a line of @text for each path, and adds each to the array @paths too. */
+static int collect_paths(const struct kctf_context *ctx, const char *query, struct kctf_scan *scan,
+			 struct kctf_text *text, json_object *paths)
+{
+	struct kctf_byte_search search;
+	size_t start = text->len;
+	int status;
+
+	status = kctf_ask_byte(ctx, query, scan, &search);
+	if (status)
+		return status;
+	while ((status = kctf_answer_next_path(ctx, text, &search, query, scan)) > 0) {
+		g_autofree char *line = g_strndup(text->buffer + start, text->len - start);
+
+		if (*line)
+			json_append_string(paths, g_strdelimit(line, "\n", '\0'));
+		start = text->len;
+	}
+	return status;
+}
+
+static int answer_paths(const struct kctf_context *ctx, const struct pasted *pasted,
+			struct kctf_scan *scan)
+{
+	g_autofree char *lines = g_malloc(KCTF_MAX_TEXT + 1);
+	struct kctf_text text = kctf_text_for(lines, KCTF_MAX_TEXT + 1);
+	json_object *object = json_new_object();
+	int err;
+
+	json_set_string(object, "query", pasted->query);
+	err = collect_paths(ctx, pasted->query, scan, &text, json_add_array(object, "paths"));
+	kctf_text_finish(&text, err);
+	if (!err && pasted->options.json)
+		json_print(json_object_get(object));
+	else
+		fputs(lines, stdout);
+	json_object_put(object);
+	if (strstr(lines, "]["))
+		warn_of_array_order(ctx->view);
+	return err;
+}
+
+/* Call after @query has been answered. */
+static void print_warnings(const struct selection *selection, const char *command,
+			   const char *query)
 {
 	struct kctf_enumerator enumerator;
 	struct kctf_member member;
 	struct kctf_type root;
 
 	if (!strcmp(command, "value")) {
-		if (!kctf_find_enumerator(&source->dict, query, &enumerator))
+		if (!kctf_find_enumerator(&selection->view, query, &enumerator))
 			warn_of_enum_values(enumerator.type);
 		return;
 	}
-	if (!find_root(&source->dict, query, &root)) {
+	if (!find_root(&selection->view, query, &root)) {
 		warn_of_faults(root);
-		warn_if_root_is_shared(source, query, root);
+		warn_if_root_is_shared(selection, query, root);
 	}
-	if (strcmp(command, "offsetof") && !find_place(&source->dict, query, &member) && !member.is_bitfield)
+	if (strcmp(command, "offsetof") && !find_path(&selection->view, query, &member) &&
+	    !member.is_bitfield)
 		warn_of_enum_size(member.type);
+	if (strchr(query, '['))
+		warn_of_array_order(&selection->view);
 }
 
-static enum exit_status ask(const char *command, const struct pasted *pasted)
+static enum exit_status answer(const struct selection *selection, const char *command,
+			       const struct pasted *pasted)
 {
-	g_autofree char *answer = g_malloc(2 * KCTF_MAX_TEXT);
-	struct kctf_text text = kctf_text_for(answer, 2 * KCTF_MAX_TEXT);
-	const char *query = pasted->query;
+	const struct kctf_context *ctx = KCTF_SLEEPING_CONTEXT(&selection->view);
+	const struct kctf_question *question = kctf_question_find(command);
 	struct kctf_scan scan;
-	struct source source;
-	enum exit_status status = source_open(&source, &pasted->options);
 	int err;
+
+	if (question->form == KCTF_PATHS)
+		err = answer_paths(ctx, pasted, &scan);
+	else
+		err = answer_numbers(ctx, question->quantity, pasted, &scan);
+	if (err)
+		return explain_failure(selection, pasted->query, err, &scan);
+	print_warnings(selection, command, pasted->query);
+	return EXIT_ANSWERED;
+}
+
+/* @command is the name of one of ctffs's questions. */
+enum exit_status ask(const char *command, const struct pasted *pasted)
+{
+	struct selection selection;
+	enum exit_status status = selection_open(&selection, &pasted->options);
 
 	if (status)
 		return status;
-	follow_root(&source, query);
-	err = kctf_answer(kctf_question_find(command), &source.dict, query, &scan, &text);
-	kctf_text_finish(&text, err);
-	if (err)
-		status = explain_failure(&source, query, err, &scan);
-	else if (pasted->options.json)
-		print_as_json(command, query, answer);
-	else if (pasted->options.hex)
-		print_as_hex(answer);
-	else
-		fputs(answer, stdout);
-	if (!err)
-		warn_of_doubts(&source, command, query);
-	if (!err && (strchr(query, '[') || strstr(answer, "][")))
-		warn_of_array_order(&source.dict);
-	source_close(&source);
+	follow_root(&selection, pasted->query);
+	status = answer(&selection, command, pasted);
+	selection_close(&selection);
 	return status;
 }
 
@@ -101,134 +155,6 @@ enum exit_status command_ask(const struct invocation *invocation)
 
 	paste_read(&pasted, invocation, invocation->args);
 	status = ask(invocation->command, &pasted);
-	paste_free(&pasted);
-	return status;
-}
-
-/* Cuts a number off the end of "ENUM 5", "ENUM=-5", "ENUM.0x5" or "5". */
-static bool take_number(char *query, u64 *number)
-{
-	char *start = query + strlen(query);
-	struct kctf_scan scan;
-	bool is_negative;
-
-	while (start > query && !strchr(" =.", start[-1]))
-		start--;
-	is_negative = *start == '-';
-	if (kctf_scan_start(&scan, start + is_negative) || kctf_scan_number(&scan, number) ||
-	    kctf_scan_end(&scan))
-		return false;
-	if (is_negative)
-		*number = -*number;
-	while (start > query && strchr(" =.", start[-1]))
-		start--;
-	*start = '\0';
-	return true;
-}
-
-static void add_names_of(GPtrArray *names, struct kctf_type type, u64 number)
-{
-	struct kctf_enumerator found;
-	struct kctf_iter iter = {};
-
-	while (kctf_next_enumerator(type, &iter, &found) > 0) {
-		if (found.value == number)
-			g_ptr_array_add(names, escaped(found.name));
-	}
-}
-
-static enum exit_status name_in_enum(const struct source *source, const char *query, u64 number,
-				     GPtrArray *names)
-{
-	char flags[KCTF_MAX_QUERY * 4];
-	struct kctf_text text = kctf_text_for(flags, sizeof(flags));
-	struct kctf_type type;
-	enum exit_status status = find_whole_type(source, query, BIT(KCTF_CLASS_TYPEDEF) |
-						  BIT(KCTF_CLASS_ENUM), &type);
-
-	if (status)
-		return status;
-	type = kctf_type_resolve(type);
-	if (kctf_type_kind(type) != KCTF_ENUM) {
-		complain("%s: not a complete enum", query);
-		return EXIT_NO_ANSWER;
-	}
-	warn_of_enum_values(type);
-	add_names_of(names, type, number);
-	if (!names->len && kctf_print_enum_value(&text, type, number)) {
-		kctf_text_finish(&text, 0);
-		g_ptr_array_add(names, g_strdup(flags));
-	}
-	return EXIT_ANSWERED;
-}
-
-static void name_in_view(const struct kctf_dict *dict, u64 number, GPtrArray *names)
-{
-	g_autoptr(GArray) all = definitions_in(dict, BIT(KCTF_CLASS_ENUMERATOR));
-	struct kctf_enumerator found;
-	struct kctf_match *match;
-
-	for_each_definition(match, all) {
-		kctf_match_enumerator(match, &found);
-		if (found.value == number)
-			g_ptr_array_add(names, definition_label(match));
-	}
-}
-
-static void print_names(const GPtrArray *names, bool as_json)
-{
-	json_object *object = json_new_object();
-	json_object *array = json_add_array(object, "names");
-	unsigned int i;
-
-	for (i = 0; i < names->len; i++) {
-		if (as_json)
-			json_append_string(array, names->pdata[i]);
-		else
-			puts(names->pdata[i]);
-	}
-	if (as_json)
-		json_print(object);
-	else
-		json_object_put(object);
-}
-
-/* @query names an enum, or is empty for all of them. */
-static enum exit_status name_number(const struct options *options, const char *query, u64 number)
-{
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	struct source source;
-	enum exit_status status = source_open(&source, options);
-
-	if (status)
-		return status;
-	if (*query)
-		status = name_in_enum(&source, query, number, names);
-	else
-		name_in_view(&source.dict, number, names);
-
-	if (names->len) {
-		print_names(names, options->json);
-	} else if (!status) {
-		complain("no enumerator%s%s has the value %lld", *query ? " of " : "", query, number);
-		status = EXIT_NO_ANSWER;
-	}
-	source_close(&source);
-	return status;
-}
-
-/* From a name to its number, as in ctffs, or from a number to its names. */
-enum exit_status command_value(const struct invocation *invocation)
-{
-	enum exit_status status;
-	struct pasted pasted;
-	u64 number;
-
-	paste_read(&pasted, invocation, invocation->args);
-	if (take_number(pasted.query, &number))
-		status = name_number(&pasted.options, pasted.query, number);
-	else
-		status = ask(invocation->command, &pasted);
 	paste_free(&pasted);
 	return status;
 }

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* ctftool build: chooses the source of an archive, and where to write it. */
 
 #include <unistd.h>
 
 #include "builder/builder.h"
-#include "input/running.h"
+#include "cmd.h"
 
 #define DEFAULT_OUTPUT "vmlinux.ctfa"
 

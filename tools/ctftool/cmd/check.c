@@ -1,23 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool check: opening a dict validates it; this adds the layouts that cannot be true. */
 
-#include "report/warnings.h"
-#include "report/faults.h"
-#include "report/each_dict.h"
+#include "cmd.h"
+#include "report/report.h"
 
-static enum exit_status describe(json_object *object, const struct source *source,
+static enum exit_status describe(json_object *object, const struct selection *selection,
 				 const struct kctf_entry *entry)
 {
 	json_object *faults = json_add_array(object, "faults");
-	const struct kctf_dict *dict = &source->dict;
-	enum kctf_place place = own_place(dict);
-	u32 index;
+	const struct kctf_dict *view = &selection->view;
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
+	u32 id;
 
-	for (index = 1; index <= dict->layers[place]->nr_types; index++) {
-		if (kctf_kind_is_aggregate(kctf_id_kind(dict, kctf_id_in(place, index))))
-			find_faults(faults, dict, kctf_id_in(place, index));
+	kctf_for_each_own_id(id, view) {
+		if (kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
+			find_faults(faults, ctx, id);
 	}
-	warn_of_array_order(dict);
+	warn_of_array_order(view);
 	return json_object_array_length(faults) ? EXIT_NO_ANSWER : EXIT_ANSWERED;
 }
 
@@ -35,7 +34,7 @@ enum exit_status command_check(const struct invocation *invocation)
 {
 	enum exit_status status;
 
-	status = inspect_dicts(&invocation->options, &(struct inspector) {
+	status = report_each_dict(&invocation->options, &(struct reporter) {
 		.describe = describe, .print = print
 	});
 	if (status == EXIT_ANSWERED && !invocation->options.json)

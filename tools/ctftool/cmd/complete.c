@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* "ctftool complete COMMAND WORD" gives the shell its candidates, a line each. */
 
-#include "report/definitions.h"
-#include "report/paths.h"
+#include "cmd.h"
+#include "report/report.h"
 
 /* A name that needs escaping is not offered, so that none reaches the shell. */
 static void offer(const char *before, const char *name, const char *typed)
@@ -13,24 +13,24 @@ static void offer(const char *before, const char *name, const char *typed)
 		printf("%s%s\n", before, name);
 }
 
-static void offer_parts(const struct kctf_dict *dict, const char *word, const char *dot)
+static void offer_parts(const struct kctf_dict *view, const char *word, const char *dot)
 {
 	g_autofree char *before = g_strndup(word, dot + 1 - word);
-	g_autoptr(GPtrArray) names = part_names(dict, word, dot - word);
+	g_autoptr(GPtrArray) names = part_names(view, word, dot - word);
 	unsigned int i;
 
 	for (i = 0; i < names->len; i++)
 		offer(before, names->pdata[i], dot + 1);
 }
 
-static void offer_names(const struct kctf_dict *dict, const char *word, unsigned int classes)
+static void offer_names(const struct kctf_dict *view, const char *word, unsigned int classes)
 {
 	unsigned int class;
 	const char *name;
 	u32 at;
 
-	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
-		for (at = 0; classes & BIT(class) && (name = kctf_names_list(dict, class, &at)); at++)
+	for (class = 0; class < KCTF_NR_CLASSES; class++) {
+		for (at = 0; classes & BIT(class) && (name = kctf_list_name(view, class, &at)); at++)
 			offer("", name, word);
 	}
 }
@@ -39,23 +39,24 @@ enum exit_status command_complete(const struct invocation *invocation)
 {
 	const char *command = invocation->args[0], *word = invocation->args[1];
 	const char *dot = strrchr(word, '.');
-	struct source source;
-	enum exit_status status = source_open(&source, &invocation->options);
+	struct selection selection;
+	enum exit_status status = selection_open(&selection, &invocation->options);
 	u32 i;
 
 	if (status)
 		return status;
 	if (!strcmp(command, "module")) {
-		for (i = 0; i < source.file->archive.nr_entries; i++)
-			offer("", source.file->archive.entries[i].name, word);
+		for (i = 0; i < selection.file->archive.nr_entries; i++)
+			offer("", selection.file->archive.entries[i].name, word);
 	} else if (dot) {
-		offer_parts(&source.dict, word, dot);
+		offer_parts(&selection.view, word, dot);
 	} else if (!strcmp(command, "value")) {
-		offer_names(&source.dict, word, BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
+		offer_names(&selection.view, word,
+			    BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
 	} else {
-		offer_names(&source.dict, word, strstr("show find header list", command) ?
+		offer_names(&selection.view, word, strstr("show find header list", command) ?
 			    ANY_CLASS : KCTF_ANY_TYPE);
 	}
-	source_close(&source);
+	selection_close(&selection);
 	return EXIT_ANSWERED;
 }

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool diff: how layouts changed from one file to another. */
 
-#include "report/definitions.h"
-#include "report/warnings.h"
-#include "report/explain.h"
-#include "core/types/type.h"
+#include "cmd.h"
+#include "report/report.h"
 
 /* A member, at any depth, or an enumerator. */
 struct part {
 	char *path;
 	char *type;	/* NULL for an enumerator */
-	u64 place;	/* from the start of the whole, in bits; or the value */
+	u64 position;	/* from the start of the whole, in bits; or the value */
 	u64 local;	/* the same, from the start of the member that holds it */
 	u64 bits;
 	bool is_bitfield;
@@ -24,7 +22,7 @@ struct layout {
 };
 
 struct differ {
-	struct source sources[2];
+	struct selection selections[2];
 	json_object *changes;	/* one for each type that differs */
 	bool is_deep;		/* named types within a type count too */
 	bool as_json;
@@ -127,7 +125,7 @@ static void put_line(const char *colour, char *line)
 static void report_side(const struct differ *differ, json_object *change, const struct part *part,
 			bool is_new)
 {
-	g_autofree char *place = NULL;
+	g_autofree char *position = NULL;
 	json_object *side;
 
 	if (!part)
@@ -135,21 +133,21 @@ static void report_side(const struct differ *differ, json_object *change, const 
 	side = json_new_object();
 	json_set(change, is_new ? "new" : "old", side);
 	if (!part->type) {
-		json_set_value(side, "value", part->place, part->is_signed);
-		place = g_strdup_printf(part->is_signed ? "%lld" : "%llu", part->place);
+		json_set_value(side, "value", part->position, part->is_signed);
+		position = g_strdup_printf(part->is_signed ? "%lld" : "%llu", part->position);
 	} else {
 		json_set_string(side, "type", part->type);
-		json_set_number(side, "bit_offset", part->place);
+		json_set_number(side, "bit_offset", part->position);
 		json_set_number(side, "bit_size", part->bits);
-		place = part->is_bitfield ?
-			g_strdup_printf("%s at %llu:%llu, %llu bits", part->type, part->place / 8,
-					part->place % 8, part->bits) :
-			g_strdup_printf("%s at %llu, %llu bytes", part->type, part->place / 8,
+		position = part->is_bitfield ?
+			g_strdup_printf("%s at %llu:%llu, %llu bits", part->type,
+					part->position / 8, part->position % 8, part->bits) :
+			g_strdup_printf("%s at %llu, %llu bytes", part->type, part->position / 8,
 					part->bits / 8);
 	}
 	if (!differ->as_json)
 		put_line(is_new ? COLOUR_GREEN : COLOUR_RED,
-			 g_strdup_printf("%c\t%s: %s", is_new ? '+' : '-', part->path, place));
+			 g_strdup_printf("%c\t%s: %s", is_new ? '+' : '-', part->path, position));
 }
 
 /* What is inside a member that came or went is no news. */
@@ -170,10 +168,12 @@ static void report_parts(const struct differ *differ, json_object *changes,
 		bool is_old = i < old->parts->len;
 		const struct part *part = is_old ? old->parts->pdata[i] :
 						   new->parts->pdata[i - old->parts->len];
-		const struct part *other = g_hash_table_lookup((is_old ? new : old)->by_path, part->path);
+		const struct part *other = g_hash_table_lookup((is_old ? new : old)->by_path,
+							       part->path);
 		json_object *change;
 
-		if (other ? !is_old || parts_equal(part, other) : !holder_is_in(part, is_old ? new : old))
+		if (other ? !is_old ||
+		    parts_equal(part, other) : !holder_is_in(part, is_old ? new : old))
 			continue;
 		change = json_append_object(changes);
 		json_set_string(change, "name", part->path);
@@ -197,7 +197,8 @@ static void report_type(struct differ *differ, const char *title, const struct l
 
 	if (!differ->as_json && (!old || !new))
 		put_line(old ? COLOUR_RED : COLOUR_GREEN,
-			 g_strdup_printf("%c%s: %lld bytes", old ? '-' : '+', title, (old ?: new)->size));
+			 g_strdup_printf("%c%s: %lld bytes", old ? '-' : '+', title,
+					 (old ?: new)->size));
 	else if (!differ->as_json && old->size == new->size)
 		printf("%s: %lld bytes\n", title, old->size);
 	else if (!differ->as_json)
@@ -237,7 +238,8 @@ static bool compare_name(struct differ *differ, const char *name, enum kctf_clas
 	bool is_defined = false;
 
 	for (side = 0; side < 2; side++) {
-		g_autoptr(GArray) found = definitions_named(&differ->sources[side].dict, name, BIT(class));
+		g_autoptr(GArray) found = definitions_named(&differ->selections[side].view, name,
+							    BIT(class));
 
 		for_each_definition(match, found) {
 			struct kctf_type type = definition_type(match);
@@ -265,7 +267,8 @@ static void compare_everything(struct differ *differ)
 	GTreeNode *node;
 
 	for (side = 0; side < 2; side++) {
-		g_autoptr(GArray) all = definitions_in(&differ->sources[side].dict, KCTF_ANY_TYPE);
+		g_autoptr(GArray) all = definitions_in(&differ->selections[side].view,
+						       KCTF_ANY_TYPE);
 
 		for_each_definition(match, all)
 			g_tree_insert(names, (void *)kctf_match_name(match), NULL);
@@ -284,7 +287,7 @@ static bool compare_named(struct differ *differ, const char *name, unsigned int 
 	for (class = 0; class <= KCTF_CLASS_ENUM; class++)
 		is_defined |= classes & BIT(class) && compare_name(differ, name, class);
 	if (!is_defined)
-		explain_missing(&differ->sources[1], name, classes);
+		explain_missing(&differ->selections[1], name, classes);
 	return is_defined;
 }
 
@@ -298,7 +301,7 @@ enum exit_status command_diff(const struct invocation *invocation)
 
 	for (side = 0; side < 2; side++) {
 		options.file = invocation->args[side];
-		ok = ok && !source_open(&differ.sources[side], &options);
+		ok = ok && !selection_open(&differ.selections[side], &options);
 	}
 	differ.changes = json_new_array();
 	if (ok && !*names)
@@ -316,6 +319,6 @@ enum exit_status command_diff(const struct invocation *invocation)
 	else
 		json_object_put(differ.changes);
 	for (side = 0; side < 2; side++)
-		source_close(&differ.sources[side]);
+		selection_close(&differ.selections[side]);
 	return !ok ? EXIT_TROUBLE : differs ? EXIT_NO_ANSWER : EXIT_ANSWERED;
 }

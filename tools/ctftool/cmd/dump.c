@@ -1,41 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool dump: every record, as decoded and repaired. */
 
-#include "report/each_dict.h"
-#include "core/types/members.h"
-#include "core/types/type.h"
+#include "cmd.h"
+#include "report/report.h"
 
-static void describe_members(json_object *members, const struct kctf_dict *dict, u32 id)
+static void describe_members(json_object *members, const struct kctf_context *ctx, u32 id)
 {
-	const struct kctf_record *record = kctf_id_record(dict, id);
+	const struct kctf_record *record = kctf_id_record(ctx, id);
 	struct kctf_cursor at = { .id = id };
 
 	for (; at.position < kctf_record_count(record); at.position++) {
-		const struct kctf_field *field = kctf_record_field(record, at.position);
+		const struct kctf_stored_member *stored = kctf_record_member(record, at.position);
 		json_object *member = json_append_object(members);
 
-		json_set_name(member, "name", kctf_field_name(dict, at));
-		json_set_number(member, "type", field->type);
-		json_set_number(member, "bit_offset", kctf_field_bit_offset(record, field));
+		json_set_name(member, "name", kctf_member_name(ctx, at));
+		json_set_number(member, "type", stored->type);
+		json_set_number(member, "bit_offset", kctf_member_bit_offset(record, stored));
 	}
 }
 
-static void describe_constants(json_object *constants, const struct kctf_dict *dict, u32 id)
+static void describe_enumerators(json_object *enumerators, const struct kctf_context *ctx, u32 id)
 {
-	bool is_signed = kctf_enum_is_signed(dict, id);
+	bool is_signed = kctf_enum_is_signed(ctx, id);
 	u32 i;
 
-	for (i = 0; i < kctf_field_count(dict, id); i++) {
-		json_object *constant = json_append_object(constants);
+	for (i = 0; i < kctf_id_count(ctx, id); i++) {
+		json_object *enumerator = json_append_object(enumerators);
 
-		json_set_name(constant, "name", kctf_enum_name(dict, id, i));
-		json_set_value(constant, "value", kctf_enum_value(dict, id, i), is_signed);
+		json_set_name(enumerator, "name", kctf_enumerator_name(ctx, id, i));
+		json_set_value(enumerator, "value", kctf_enumerator_value(ctx, id, i), is_signed);
 	}
 }
 
-static void describe_data(json_object *type, const struct kctf_dict *dict, u32 id)
+static void describe_data(json_object *type, const struct kctf_context *ctx, u32 id)
 {
-	const struct kctf_record *record = kctf_id_record(dict, id);
+	const struct kctf_record *record = kctf_id_record(ctx, id);
 	const struct kctf_slice *slice = kctf_record_data(record);
 	const u32 *words = kctf_record_data(record);
 	json_object *parameters;
@@ -68,51 +67,51 @@ static void describe_data(json_object *type, const struct kctf_dict *dict, u32 i
 		break;
 	case KCTF_K_STRUCT:
 	case KCTF_K_UNION:
-		describe_members(json_add_array(type, "members"), dict, id);
+		describe_members(json_add_array(type, "members"), ctx, id);
 		break;
 	case KCTF_K_ENUM:
-		describe_constants(json_add_array(type, "enumerators"), dict, id);
+		describe_enumerators(json_add_array(type, "enumerators"), ctx, id);
 		break;
 	default:
 		json_set_number(type, "type", record->type);
 	}
 }
 
-static void describe_type(json_object *type, const struct kctf_dict *dict, u32 id)
+static void describe_type(json_object *type, const struct kctf_context *ctx, u32 id)
 {
 	static const char *const kinds[KCTF_NR_KINDS] = {
 		"unknown", "integer", "float", "pointer", "array", "function", "struct", "union",
 		"enum", "forward", "typedef", "volatile", "const", "restrict", "slice",
 	};
-	s64 size = kctf_id_size(dict, id);
+	s64 size = kctf_id_size(ctx, id);
 
-	json_set_number(type, "id", stored_id(id));
-	json_set_string(type, "kind", kinds[kctf_id_kind(dict, id)]);
-	json_set_name(type, "name", kctf_id_name(dict, id));
+	json_set_number(type, "id", kctf_id_as_stored(id));
+	json_set_string(type, "kind", kinds[kctf_id_kind(ctx, id)]);
+	json_set_name(type, "name", kctf_id_name(ctx, id));
 	if (size >= 0)
 		json_set_number(type, "size", size);
-	describe_data(type, dict, id);
+	describe_data(type, ctx, id);
 }
 
-static enum exit_status describe(json_object *dict, const struct source *source,
+static enum exit_status describe(json_object *dict, const struct selection *selection,
 				 const struct kctf_entry *entry)
 {
-	enum kctf_place place = own_place(&source->dict);
-	const struct kctf_layer *layer = source->dict.layers[place];
+	const struct kctf_dict *view = &selection->view;
 	json_object *labels = json_add_array(dict, "labels");
 	json_object *types = json_add_array(dict, "types");
 	json_object *symbols = json_add_array(dict, "symbols");
-	u32 i;
+	const char *name;
+	u32 i, id;
 
-	for (i = 0; i < layer->nr_labels; i++)
-		json_set_name(json_append_object(labels), "name", layer->strings + layer->labels[i].name);
-	for (i = 1; i <= layer->nr_types; i++)
-		describe_type(json_append_object(types), &source->dict, kctf_id_in(place, i));
-	for (i = 0; i < layer->nr_symbols; i++) {
+	for (i = 0; (name = kctf_own_label(view, i)); i++)
+		json_set_name(json_append_object(labels), "name", name);
+	kctf_for_each_own_id(id, view)
+		describe_type(json_append_object(types), KCTF_UNLIMITED_CONTEXT(view), id);
+	for (i = 0; kctf_own_symbol(view, i, &name, &id); i++) {
 		json_object *symbol = json_append_object(symbols);
 
-		json_set_name(symbol, "name", layer->strings + layer->symbols[i].name);
-		json_set_number(symbol, "type", layer->symbols[i].type);
+		json_set_name(symbol, "name", name);
+		json_set_number(symbol, "type", kctf_id_as_stored(id));
 	}
 	return EXIT_ANSWERED;
 }
@@ -159,6 +158,6 @@ static void print(json_object *dict)
 
 enum exit_status command_dump(const struct invocation *invocation)
 {
-	return inspect_dicts(&invocation->options,
-			     &(struct inspector) { .describe = describe, .print = print });
+	return report_each_dict(&invocation->options,
+				&(struct reporter) { .describe = describe, .print = print });
 }

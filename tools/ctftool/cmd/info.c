@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool info: the container, and the dialect and size of each dict. */
 
-#include "input/read_file.h"
-#include "report/each_dict.h"
+#include "cmd.h"
+#include "report/report.h"
 
 static void set_build_id(json_object *object, const struct kctf_entry *entry)
 {
@@ -13,14 +13,15 @@ static void set_build_id(json_object *object, const struct kctf_entry *entry)
 		json_set_string(object, "build_id", kctf_build_id_text(id, text));
 }
 
-static void describe_file(json_object *file, const struct input *input)
+static void describe_file(json_object *file, const struct ctf_file *input)
 {
 	const struct kctf_archive *archive = &input->archive;
 	g_autofree char *path = escaped_path(input->path);
 	g_autofree char *release = escaped_path(archive->release);
 	g_autofree char *container =
 		g_strconcat(archive->is_archive ? "archive" : "dict",
-			    kctf_elf_matches(bytes_of(input->contents)) ? " in an ELF file" : "", NULL);
+			    kctf_elf_matches(bytes_of(input->contents)) ? " in an ELF file" : "",
+			    NULL);
 
 	json_set_string(file, "file", path);
 	json_set_string(file, "container", container);
@@ -34,23 +35,22 @@ static void print_file(json_object *file)
 {
 	json_object_object_foreach(file, key, value)
 		printf("%s: %s\n", key, json_object_get_string(value));
-	printf("\n%-24s %-16s %-6s %8s %8s %9s %9s\n", "dict", "dialect", "role", "types", "symbols",
-	       "stored", "decoded");
+	printf("\n%-24s %-16s %-6s %8s %8s %9s %9s\n", "dict", "dialect", "role", "types",
+	       "symbols", "stored", "decoded");
 }
 
-static enum exit_status describe(json_object *dict, const struct source *source,
+static enum exit_status describe(json_object *dict, const struct selection *selection,
 				 const struct kctf_entry *entry)
 {
-	const struct kctf_layer *layer = source->dict.layers[own_place(&source->dict)];
+	struct kctf_dict_summary summary = kctf_summarise_own_dict(&selection->view);
 
-	json_set_string(dict, "dialect", layer->dialect);
-	json_set_string(dict, "role", layer->is_child ? "child" : "parent");
-	json_set_number(dict, "pointer_size", layer->pointer_size);
-	json_set_number(dict, "types", layer->nr_types);
-	json_set_number(dict, "symbols", layer->nr_symbols);
+	json_set_string(dict, "dialect", summary.dialect);
+	json_set_string(dict, "role", summary.is_child ? "child" : "parent");
+	json_set_number(dict, "pointer_size", summary.pointer_size);
+	json_set_number(dict, "types", summary.nr_types);
+	json_set_number(dict, "symbols", summary.nr_symbols);
 	json_set_number(dict, "stored_size", entry->dict.size);
-	json_set_number(dict, "decoded_size", layer->nr_type_words * sizeof(u32) + layer->strings_size +
-			layer->nr_symbols * sizeof(*layer->symbols));
+	json_set_number(dict, "decoded_size", summary.decoded_size);
 	set_build_id(dict, entry);
 	return EXIT_ANSWERED;
 }
@@ -65,6 +65,6 @@ static void print(json_object *dict)
 
 enum exit_status command_info(const struct invocation *invocation)
 {
-	return inspect_dicts(&invocation->options,
-			     &(struct inspector) { describe_file, print_file, describe, print });
+	return report_each_dict(&invocation->options,
+				&(struct reporter) { describe_file, print_file, describe, print });
 }

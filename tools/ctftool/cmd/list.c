@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* ctftool list: the kinds, names and sizes of the definitions that pass a filter. */
 
 #include <fnmatch.h>
 
-#include "report/definitions.h"
-#include "report/warnings.h"
-#include "report/explain.h"
-#include "core/types/type.h"
+#include "cmd.h"
+#include "report/report.h"
 
 #define DEFAULT_CLASSES (ANY_CLASS & ~BIT(KCTF_CLASS_ENUMERATOR))
 
@@ -26,13 +25,13 @@ static unsigned int parse_kinds(const char *list)
 	char **kind;
 
 	for (kind = kinds; *kind; kind++) {
-		for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+		for (class = 0; class < KCTF_NR_CLASSES; class++) {
 			if (!strcmp(*kind, class_names[class]) ||
 			    (class == KCTF_CLASS_FUNCTION && !strcmp(*kind, "function")) ||
 			    (class == KCTF_CLASS_VARIABLE && !strcmp(*kind, "variable")))
 				break;
 		}
-		if (class == ARRAY_SIZE(class_names))
+		if (class == KCTF_NR_CLASSES)
 			die("--kind takes struct, union, enum, typedef, base, func, var or enumerator, not %s",
 			    *kind);
 		classes |= BIT(class);
@@ -43,8 +42,11 @@ static unsigned int parse_kinds(const char *list)
 static void parse_sizes(const char *range, struct filter *filter)
 {
 	struct kctf_scan scan;
-	int err = kctf_scan_start(&scan, range) ?: kctf_scan_number(&scan, &filter->smallest);
+	int err;
 
+	err = kctf_scan_start(&scan, range);
+	if (!err)
+		err = kctf_scan_number(&scan, &filter->smallest);
 	filter->largest = filter->smallest;
 	if (!err && kctf_scan_char(&scan, '-'))
 		err = kctf_scan_number(&scan, &filter->largest);
@@ -53,7 +55,7 @@ static void parse_sizes(const char *range, struct filter *filter)
 	filter->by_size = true;
 }
 
-/* Whether a value of @type is @wanted, or with @by_pointer, leads to it; arrays aside. */
+/* Whether @type is @wanted or, with @by_pointer, points to it. Arrays are looked through. */
 static bool leads_to(struct kctf_type type, struct kctf_type wanted, bool by_pointer)
 {
 	bool has_passed = !by_pointer;
@@ -100,7 +102,7 @@ static bool refers_to(const struct kctf_match *match, struct kctf_type wanted, b
 
 	if (!wanted.dict)
 		return true;
-	if (match->slot->class == KCTF_CLASS_VARIABLE)
+	if (kctf_match_class(match) == KCTF_CLASS_VARIABLE)
 		return leads_to(type, wanted, by_pointer);
 	for (i = 0; !kctf_function_param(type, i, &parameter, NULL); i++) {
 		if (leads_to(parameter, wanted, by_pointer))
@@ -124,8 +126,8 @@ static void print_line(const struct kctf_match *match)
 	g_autofree char *label = definition_label(match);
 	s64 size = kctf_type_size(definition_type(match));
 
-	printf("%s\t%s", class_names[match->slot->class], label);
-	if (size >= 0 && match->slot->class != KCTF_CLASS_ENUMERATOR)
+	printf("%s\t%s", class_names[kctf_match_class(match)], label);
+	if (size >= 0 && kctf_match_class(match) != KCTF_CLASS_ENUMERATOR)
 		printf("\t%lld", size);
 	putchar('\n');
 }
@@ -140,9 +142,10 @@ static void print_element(const struct kctf_match *match, bool is_first)
 	json_put(element);
 }
 
-static enum exit_status list(const struct source *source, const struct filter *filter, bool as_json)
+static enum exit_status list(const struct selection *selection, const struct filter *filter,
+			     bool as_json)
 {
-	g_autoptr(GArray) all = definitions_in(&source->dict, filter->classes);
+	g_autoptr(GArray) all = definitions_in(&selection->view, filter->classes);
 	struct kctf_match *match;
 	bool found = false;
 
@@ -163,7 +166,7 @@ static enum exit_status list(const struct source *source, const struct filter *f
 		return EXIT_ANSWERED;
 	if (filter->glob && !strpbrk(filter->glob, "*?[") && !filter->by_size &&
 	    !filter->embedded.dict && !filter->pointee.dict)
-		return explain_missing(source, filter->glob, filter->classes);
+		return explain_missing(selection, filter->glob, filter->classes);
 	complain("nothing matches");
 	return EXIT_NO_ANSWER;
 }
@@ -173,7 +176,7 @@ enum exit_status command_list(const struct invocation *invocation)
 	const struct options *options = &invocation->options;
 	struct filter filter = { .glob = invocation->args[0], .classes = DEFAULT_CLASSES };
 	enum exit_status status;
-	struct source source;
+	struct selection selection;
 
 	/* Questions about layout are about types, unless the user says otherwise. */
 	if (options->size || options->embeds || options->points_to)
@@ -183,15 +186,17 @@ enum exit_status command_list(const struct invocation *invocation)
 	if (options->size)
 		parse_sizes(options->size, &filter);
 
-	status = source_open(&source, options);
+	status = selection_open(&selection, options);
 	if (status)
 		return status;
 	if (options->embeds)
-		status = find_whole_type(&source, options->embeds, KCTF_ANY_TYPE, &filter.embedded);
+		status = find_whole_type(&selection, options->embeds, KCTF_ANY_TYPE,
+					 &filter.embedded);
 	if (!status && options->points_to)
-		status = find_whole_type(&source, options->points_to, KCTF_ANY_TYPE, &filter.pointee);
+		status = find_whole_type(&selection, options->points_to, KCTF_ANY_TYPE,
+					 &filter.pointee);
 	if (!status)
-		status = list(&source, &filter, options->json);
-	source_close(&source);
+		status = list(&selection, &filter, options->json);
+	selection_close(&selection);
 	return status;
 }

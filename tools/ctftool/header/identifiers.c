@@ -1,28 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Chooses the identifier of each type and enumerator in a header.
+ *
+ * A type that a query can name is "visible", and gets that very name, such as "inode" or
+ * "node___2". The rest, such as a type of vmlinux that a module's namesake hides, take what
+ * is left. Identical types share one identifier, that of the "canonical" one among them.
+ */
 
 #include "writer.h"
-#include "core/query/query.h"
 
 static bool is_identical(struct header *h, u32 a, u32 b)
 {
-	struct kctf_comparison sides = { h->dict, h->dict, KCTF_MAX_STEPS };
+	struct kctf_comparison sides = { h->ctx, h->ctx, KCTF_MAX_STEPS };
 
 	/* A forward would be identical to every definition of its tag. */
-	return kctf_id_kind(h->dict, a) == kctf_id_kind(h->dict, b) &&
+	return kctf_id_kind(h->ctx, a) == kctf_id_kind(h->ctx, b) &&
 	       kctf_ids_identical(&sides, a, b);
 }
 
 static GArray *definitions_like(struct header *h, u32 id)
 {
-	return definitions_named(h->dict, kctf_id_name(h->dict, id),
-				 BIT(kctf_class_of_record(kctf_id_record(h->dict, id))));
+	return definitions_named(h->ctx->view, kctf_id_name(h->ctx, id),
+				 BIT(kctf_class_of_record(kctf_id_record(h->ctx, id))));
 }
 
-/* Of the types that no query can name. Return: the first one identical to @id, maybe that. */
+/* Return: the first type met that is identical to @id and not visible, which may be @id itself. */
 static u32 first_identical_hidden(struct header *h, u32 id)
 {
-	char *name = (char *)kctf_id_name(h->dict, id);
-	GSList *namesakes = g_hash_table_lookup(h->namesakes, name), *other;
+	char *name = (char *)kctf_id_name(h->ctx, id);
+	GSList *namesakes = g_hash_table_lookup(h->hidden, name), *other;
 
 	for (other = namesakes; other; other = other->next) {
 		if (is_identical(h, GPOINTER_TO_UINT(other->data), id))
@@ -30,7 +36,7 @@ static u32 first_identical_hidden(struct header *h, u32 id)
 	}
 	other = g_slist_append(namesakes, GUINT_TO_POINTER(id));
 	if (!namesakes)
-		g_hash_table_insert(h->namesakes, name, other);
+		g_hash_table_insert(h->hidden, name, other);
 	return id;
 }
 
@@ -40,8 +46,8 @@ static u32 first_identical(struct header *h, u32 id)
 	struct kctf_match *match;
 
 	for_each_definition(match, visible) {
-		if (is_identical(h, kctf_match_type(match), id))
-			return kctf_match_type(match);
+		if (is_identical(h, kctf_match_id(match), id))
+			return kctf_match_id(match);
 	}
 	return first_identical_hidden(h, id);
 }
@@ -53,9 +59,9 @@ u32 canonical_id(struct header *h, u32 id)
 
 	if (facts->canonical || !id)
 		return facts->canonical;
-	if (kctf_id_kind(h->dict, id) == KCTF_K_FORWARD)
-		id = kctf_id_resolve(h->dict, id);
-	if (kctf_class_of_record(kctf_id_record(h->dict, id)) >= 0 && *kctf_id_name(h->dict, id))
+	if (kctf_id_kind(h->ctx, id) == KCTF_K_FORWARD)
+		id = kctf_id_resolve(h->ctx, id);
+	if (kctf_class_of_record(kctf_id_record(h->ctx, id)) >= 0 && *kctf_id_name(h->ctx, id))
 		id = first_identical(h, id);
 	facts->canonical = id;
 	return id;
@@ -66,28 +72,29 @@ static const char *name_as(struct header *h, u32 canonical, const char *name)
 	struct facts *facts = facts_of(h, canonical);
 
 	if (!facts->name)
-		facts->name = name_space_claim(kctf_id_kind(h->dict, canonical) == KCTF_K_TYPEDEF ?
-					       &h->ordinary : &h->tags, *name ? name : "__anonymous");
+		facts->name = name_space_claim(kctf_id_kind(h->ctx, canonical) == KCTF_K_TYPEDEF ?
+					       &h->ordinary : &h->tags,
+					       *name ? name : "__anonymous");
 	return facts->name;
 }
 
 const char *name_of(struct header *h, u32 id)
 {
 	id = canonical_id(h, id);
-	return facts_of(h, id)->name ?: name_as(h, id, kctf_id_name(h->dict, id));
+	return facts_of(h, id)->name ?: name_as(h, id, kctf_id_name(h->ctx, id));
 }
 
 /* Return: what a query calls the type, or NULL if no query gives it. */
 static const char *name_in_queries(struct header *h, u32 id, int class)
 {
-	struct kctf_key key = kctf_key_of_string(kctf_id_name(h->dict, id));
+	struct kctf_key key = kctf_key_of_string(kctf_id_name(h->ctx, id));
 	g_autofree char *label = NULL;
 	struct kctf_match match;
 
-	if (kctf_names_match(h->dict, &key, BIT(class), &match) || match.slot->is_forward)
+	if (kctf_look_up(h->ctx, &key, BIT(class), &match) || kctf_match_is_forward(&match))
 		return NULL;
-	while (kctf_match_type(&match) != id) {
-		if (!kctf_match_next(&match))
+	while (kctf_match_id(&match) != id) {
+		if (!kctf_match_next(h->ctx, &match))
 			return NULL;
 	}
 	if (match.count == 1)
@@ -110,18 +117,18 @@ static void name_as_queries_do(struct header *h, u32 id, int class)
 /* C has one name space for tags, and a bare name means a struct, then a union. */
 static void name_preferred_namesakes(struct header *h, u32 id, int class)
 {
-	g_autoptr(GArray) found = definitions_named(h->dict, kctf_id_name(h->dict, id),
+	g_autoptr(GArray) found = definitions_named(h->ctx->view, kctf_id_name(h->ctx, id),
 						    BIT(class) - BIT(KCTF_CLASS_STRUCT));
 	struct kctf_match *match;
 
 	for_each_definition(match, found)
-		name_as_queries_do(h, kctf_match_type(match), match->slot->class);
+		name_as_queries_do(h, kctf_match_id(match), kctf_match_class(match));
 }
 
 /* The types that a query can name are named before all others. */
 void name_if_visible(struct header *h, u32 id)
 {
-	const struct kctf_record *record = kctf_id_record(h->dict, id);
+	const struct kctf_record *record = kctf_id_record(h->ctx, id);
 	int class = kctf_class_of_record(record);
 
 	if (!record->name || class < 0 || class == KCTF_CLASS_BASE)
@@ -132,12 +139,13 @@ void name_if_visible(struct header *h, u32 id)
 }
 
 /*
- * Namesakes that count as one still answer to their numbers, so these become macros for
- * the plain name. Only one of them is visible, and meeting another shows the need.
+ * Namesakes that count as one, such as the two typedefs of u8, still answer to u8___1 and
+ * u8___2 in queries. So the header defines those as macros for the plain name. Only one of
+ * the namesakes is visible, so this acts when @id is one of the others.
  */
 void alias_numbered_names(struct header *h, u32 id)
 {
-	const struct kctf_record *record = kctf_id_record(h->dict, id);
+	const struct kctf_record *record = kctf_id_record(h->ctx, id);
 	int class = kctf_class_of_record(record);
 	struct kctf_match plain, numbered;
 	struct kctf_key key;
@@ -145,61 +153,54 @@ void alias_numbered_names(struct header *h, u32 id)
 
 	if (!record->name || class < 0 || class == KCTF_CLASS_BASE || facts_of(h, id)->is_visible)
 		return;
-	key = kctf_key_of_string(kctf_id_name(h->dict, id));
-	if (kctf_names_match(h->dict, &key, BIT(class), &plain) || plain.count > 1 ||
-	    facts_of(h, kctf_match_type(&plain))->has_aliases)
+	key = kctf_key_of_string(kctf_id_name(h->ctx, id));
+	if (kctf_look_up(h->ctx, &key, BIT(class), &plain) || plain.count > 1 ||
+	    facts_of(h, kctf_match_id(&plain))->has_aliases)
 		return;
-	facts_of(h, kctf_match_type(&plain))->has_aliases = true;
+	facts_of(h, kctf_match_id(&plain))->has_aliases = true;
 	for (number = 1;; number++) {
-		g_autofree char *text = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", plain.key.text, number);
+		g_autofree char *text = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", plain.key.text,
+							number);
 		const char *label;
 
 		key = kctf_key_of_string(text);
-		if (kctf_names_match(h->dict, &key, BIT(class), &numbered) || !numbered.is_picked)
+		if (kctf_look_up(h->ctx, &key, BIT(class), &numbered) || !numbered.is_picked)
 			return;
 		label = g_string_chunk_insert(h->made_names, text);
 		/* A macro would rename a tag and an ordinary name alike. */
-		if (name_space_claim(&h->tags, label) == label && name_space_claim(&h->ordinary, label) == label)
+		if (name_space_claim(&h->tags, label) == label &&
+		    name_space_claim(&h->ordinary, label) == label)
 			g_string_append_printf(h->text, "#define %s %s\n\n", label,
-					       name_of(h, kctf_match_type(&plain)));
+					       name_of(h, kctf_match_id(&plain)));
 	}
 }
 
 /* Return: a name that a query either does not know, or gives this very value for. */
-static const char *label_of_constant(struct header *h, const char *name, u64 value)
+static const char *label_of_enumerator(struct header *h, const char *name, u64 value)
 {
-	g_autoptr(GArray) found = definitions_named(h->dict, name, BIT(KCTF_CLASS_ENUMERATOR));
+	struct kctf_key key = kctf_key_of_string(name);
 	g_autofree char *label = NULL;
-	struct kctf_match *match;
+	struct kctf_match match;
+	bool is_match = !kctf_look_up(h->ctx, &key, BIT(KCTF_CLASS_ENUMERATOR), &match);
 
-	for_each_definition(match, found) {
-		struct kctf_enumerator enumerator;
-
-		kctf_match_enumerator(match, &enumerator);
-		if (!label && enumerator.value == value)
-			label = definition_label(match);
-	}
-	label = label ?: g_strconcat(name, KCTF_NUMBER_MARK "hidden", NULL);
+	while (is_match && definition_enumerator(&match).value != value)
+		is_match = kctf_match_next(h->ctx, &match);
+	if (is_match && match.count == 1)
+		return name;
+	label = is_match ? definition_label(&match) : g_strconcat(name, KCTF_NUMBER_MARK "hidden",
+								  NULL);
 	return g_string_chunk_insert(h->made_names, label);
 }
 
-const char *name_constant(struct header *h, u32 id, u32 position)
+const char *name_enumerator(struct header *h, u32 id, u32 position)
 {
-	const struct kctf_constant *constants = kctf_record_data(kctf_id_record(h->dict, id));
-	struct kctf_key key = kctf_key_of_string(kctf_enum_name(h->dict, id, position));
-	const struct kctf_slot *slot;
-	enum kctf_place place;
-
-	name_space_expect(&h->ordinary, key.hash);
-	slot = kctf_names_find_sole(h->dict, &key, BIT(KCTF_CLASS_ENUMERATOR), &place);
-	if (slot && h->dict->layers[place]->types + slot->item == (const u32 *)&constants[position])
-		return name_space_claim(&h->ordinary, key.text);
 	return name_space_claim(&h->ordinary,
-				label_of_constant(h, key.text, kctf_enum_value(h->dict, id, position)));
+				label_of_enumerator(h, kctf_enumerator_name(h->ctx, id, position),
+						    kctf_enumerator_value(h->ctx, id, position)));
 }
 
 /* A stored name need not be C, so this goes by size and sign. Return: NULL if C has none. */
-static const char *spell_base_type(struct kctf_type type)
+static const char *spell_base_type(struct kctf_type type, u8 pointer_size)
 {
 	const char *stored = kctf_type_name(type);
 	int encoding = kctf_type_encoding(type);
@@ -211,7 +212,7 @@ static const char *spell_base_type(struct kctf_type type)
 		       "_Complex long double";
 	if (kctf_type_kind(type) == KCTF_FLOAT)
 		return size == 4 ? "float" : size == 8 ? "double" : size > 8 ? "long double" : NULL;
-	if (size == type.dict->pointer_size && strstr(stored, "long") && !strstr(stored, "long long"))
+	if (size == pointer_size && strstr(stored, "long") && !strstr(stored, "long long"))
 		return is_signed ? "long" : "unsigned long";
 
 	switch (size) {
@@ -234,10 +235,10 @@ static const char *spell_base_type(struct kctf_type type)
 /* @id has no tag and is no typedef. Return: NULL unless it is a number that C has. */
 const char *base_type_name(struct header *h, u32 id)
 {
-	struct kctf_type type = kctf_type_of(h->dict, id);
+	struct kctf_type type = kctf_type_of(h->ctx, id);
 	struct facts *facts = facts_of(h, id);
 
 	if (!facts->name && kctf_type_size(type) > 0)
-		facts->name = spell_base_type(type);
+		facts->name = spell_base_type(type, h->ctx->view->pointer_size);
 	return facts->name;
 }

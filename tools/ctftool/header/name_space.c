@@ -1,80 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * Every struct has a name space of its own, so this is an array on the core's hash,
- * which takes one allocation and copies no name, rather than a GHashTable.
- */
+/* Turns any name from a dict into an identifier that is valid, and not yet in use. */
 
 #include "name_space.h"
-#include "core/types/lookup.h"
+#include "core/types/types.h"
 
-/* A slot is empty, or has a claim's number, from 1, under a few bits of its hash. */
-#define SLOT_NUMBER	((u32)BIT(26) - 1)
-
-struct claim {
-	const char *name;
-	u32 hash;
-	u32 uses;
-};
-
-static u32 slot_tag(u32 hash)
+void name_space_init(struct name_space *space, GStringChunk *made_names)
 {
-	return hash * (SLOT_NUMBER + 1);
-}
-
-static u32 nr_slots(const struct name_space *space)
-{
-	return 4 * space->room;
-}
-
-void name_space_init(struct name_space *space, u32 expected, GStringChunk *made_names)
-{
-	*space = (struct name_space) { .room = expected + 8, .made_names = made_names };
-	if (space->room > SLOT_NUMBER)
-		die("there are too many names for a header");
-	space->claims = g_malloc(space->room * sizeof(struct claim) + nr_slots(space) * sizeof(u32));
-	space->slots = memset(space->claims + space->room, 0, nr_slots(space) * sizeof(u32));
+	*space = (struct name_space) {
+		.identifiers = g_hash_table_new(g_str_hash, g_str_equal),
+		.made_names = made_names,
+	};
 }
 
 void name_space_free(struct name_space *space)
 {
-	g_free(space->claims);
+	g_hash_table_unref(space->identifiers);
+	g_clear_pointer(&space->last_numbers, g_hash_table_unref);
 }
 
-static struct claim *claim_in(const struct name_space *space, u32 slot)
-{
-	return &space->claims[(slot & SLOT_NUMBER) - 1];
-}
-
-/* Return: the name's slot, or the empty one where it would go. */
-static inline u32 *find_slot(const struct name_space *space, const char *name, u32 hash)
-{
-	u32 *slot = &space->slots[reciprocal_scale(hash, nr_slots(space))];
-
-	while (*slot && ((*slot & ~SLOT_NUMBER) != slot_tag(hash) ||
-			 strcmp(claim_in(space, *slot)->name, name)))
-		slot = slot + 1 < space->slots + nr_slots(space) ? slot + 1 : space->slots;
-	return slot;
-}
-
-static void fill_slot(struct name_space *space, u32 *slot, struct claim claim)
-{
-	space->claims[space->nr_claims++] = claim;
-	*slot = slot_tag(claim.hash) | space->nr_claims;
-}
-
-static void grow(struct name_space *space)
-{
-	struct name_space old = *space;
-	const struct claim *claim;
-
-	name_space_init(space, 2 * old.room, old.made_names);
-	for (claim = old.claims; claim < old.claims + old.nr_claims; claim++)
-		fill_slot(space, find_slot(space, claim->name, claim->hash), *claim);
-	name_space_free(&old);
-}
-
-/* A name from a file must not turn into C, or into a macro that compilers define. */
-static bool is_reserved(const struct kctf_key *key)
+/* Whether the name is a keyword of C, or something that compilers define. */
+static bool is_reserved(const char *name)
 {
 	static const char *const reserved[] = {
 		"asm", "auto", "break", "case", "char", "const", "continue", "default", "do",
@@ -86,66 +31,60 @@ static bool is_reserved(const struct kctf_key *key)
 		"__attribute", "__attribute__", "__extension__", "__int128", "__int128_t",
 		"__uint128_t", "__typeof__", "__builtin_va_list", "__va_list_tag",
 	};
-	static struct name_space words;
+	static GHashTable *words;
+	unsigned int i;
 
-	/* So roomy that nearly every other name finds its slot empty. */
-	if (!words.room)
-		name_space_init(&words, 4 * ARRAY_SIZE(reserved), NULL);
-	while (words.nr_claims < ARRAY_SIZE(reserved)) {
-		struct kctf_key word = kctf_key_of_string(reserved[words.nr_claims]);
-
-		fill_slot(&words, find_slot(&words, word.text, word.hash),
-			  (struct claim) { word.text, word.hash });
+	if (!words) {
+		words = g_hash_table_new(g_str_hash, g_str_equal);
+		for (i = 0; i < ARRAY_SIZE(reserved); i++)
+			g_hash_table_add(words, (char *)reserved[i]);
 	}
-	return *find_slot(&words, key->text, key->hash);
+	return g_hash_table_contains(words, name);
 }
 
-static struct kctf_key make_identifier(struct name_space *space, const char *name)
+static bool is_identifier(const char *name)
 {
-	static const char letters[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_";
-	static bool is_letter[256];
-	g_autoptr(GString) made = NULL;
-	struct kctf_key key;
-	const char *end;
+	const char *end = name;
 
-	for (end = letters; !is_letter['_']; end++)
-		is_letter[(u8)*end] = true;
-	for (end = name; is_letter[(u8)*end];)
+	while (g_ascii_isalnum(*end) || *end == '_')
 		end++;
-	key = kctf_key_of(name, end - name);
-	if (!*end && *name && !g_ascii_isdigit(*name) && !is_reserved(&key))
-		return key;
-
-	made = g_string_new(!*name || g_ascii_isdigit(*name) ? "_" : "");
-	key = kctf_key_of_string(g_strcanon(g_string_append(made, name)->str, letters, '_'));
-	if (is_reserved(&key))
-		g_string_append_c(made, '_');
-	return kctf_key_of_string(g_string_chunk_insert(space->made_names, made->str));
+	return *name && !*end && !g_ascii_isdigit(*name) && !is_reserved(name);
 }
 
-/* Starts to fetch a name's slot, which in a large space is seldom in the cache. */
-void name_space_expect(const struct name_space *space, u32 hash)
+static const char *make_identifier(struct name_space *space, const char *name)
 {
-	prefetch(&space->slots[reciprocal_scale(hash, nr_slots(space))]);
+	g_autoptr(GString) made = g_string_new(!*name || g_ascii_isdigit(*name) ? "_" : "");
+
+	g_string_append(made, name);
+	g_strcanon(made->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
+	if (is_reserved(made->str))
+		g_string_append_c(made, '_');
+	return g_string_chunk_insert(space->made_names, made->str);
 }
 
-/* @name must outlive the result. Return: it, or an identifier like it that is new to @space. */
+static const char *claim_numbered(struct name_space *space, const char *name)
+{
+	char *identifier;
+	unsigned int number;
+
+	if (!space->last_numbers)
+		space->last_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+	number = GPOINTER_TO_UINT(g_hash_table_lookup(space->last_numbers, name)) ?: 1;
+	do {
+		g_autofree char *numbered = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", name,
+							    ++number);
+
+		identifier = g_string_chunk_insert(space->made_names, numbered);
+	} while (!g_hash_table_add(space->identifiers, identifier));
+	g_hash_table_insert(space->last_numbers, (char *)name, GUINT_TO_POINTER(number));
+	return identifier;
+}
+
+/* @name must outlive @space. Return: it, or an identifier like it that is new to @space. */
 const char *name_space_claim(struct name_space *space, const char *name)
 {
-	struct kctf_key key = make_identifier(space, name);
-	struct claim *first;
-	u32 *slot;
-
-	if (space->nr_claims == space->room)
-		grow(space);
-	slot = find_slot(space, key.text, key.hash);
-	for (first = *slot ? claim_in(space, *slot) : NULL; *slot;
-	     slot = find_slot(space, key.text, key.hash)) {
-		g_autofree char *numbered = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", first->name,
-							    ++first->uses);
-
-		key = kctf_key_of_string(g_string_chunk_insert(space->made_names, numbered));
-	}
-	fill_slot(space, slot, (struct claim) { key.text, key.hash, 1 });
-	return key.text;
+	if (!is_identifier(name))
+		name = make_identifier(space, name);
+	return g_hash_table_add(space->identifiers, (char *)name) ? name : claim_numbered(space,
+											  name);
 }

@@ -6,16 +6,13 @@
 #include "ctftool.h"
 
 struct name_space {
-	struct claim *claims;
-	u32 *slots;
-	u32 nr_claims;
-	u32 room;
+	GHashTable *identifiers;	/* a set */
+	GHashTable *last_numbers;	/* for a name that was in use: the N of its latest NAME___N */
 	GStringChunk *made_names;
 };
 
-void name_space_init(struct name_space *space, u32 expected, GStringChunk *made_names);
+void name_space_init(struct name_space *space, GStringChunk *made_names);
 void name_space_free(struct name_space *space);
-void name_space_expect(const struct name_space *space, u32 hash);
 const char *name_space_claim(struct name_space *space, const char *name);
 
 #endif /* CTFTOOL_NAME_SPACE_H */

@@ -1,49 +1,43 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the parts of ctftool header share. */
-#ifndef CTFTOOL_HEADER_H
-#define CTFTOOL_HEADER_H
+/* What the files of the header stage share. This is private to that stage. */
+#ifndef CTFTOOL_WRITER_H
+#define CTFTOOL_WRITER_H
 
-#include "report/definitions.h"
+#include "header.h"
 #include "name_space.h"
-#include "core/types/members.h"
-#include "core/types/type.h"
 
-/* How the header lays out a struct or union. */
-struct shape {
-	u8 align;		/* 0 until it is known */
-	bool is_packed;
-};
+#define MAX_HEADER_SIZE (512U << 20)
 
-/* What has been worked out about one type. Each part is filled in when first needed. */
+/* What has been worked out about one type. Each part is filled in when it is first needed. */
 struct facts {
-	/* In C, of a canonical or a base type; or of a pointer, all that comes before a name. */
-	const char *name;
-	s64 size;		/* with the alignment */
-	u32 canonical;
-	struct shape shape;
-	u8 align;		/* of a value; 0 until it is known */
-	u8 is_expressible : 1;
-	u8 is_narrowed : 1;
-	u8 is_complete : 1;
-	u8 is_visible : 1;	/* to a query by its name */
-	u8 has_aliases : 1;	/* its numbered names have been defined */
-	u8 is_declared : 1;
-	u8 is_started : 1;
+	const char *name;	/* in the header; only for a canonical type or a base type */
+	const char *before_name;	/* all the rest of a declaration that ends in its name */
+	u32 canonical;		/* the one type that is written for this and all identical to it */
+	struct kctf_shape shape;	/* of a struct or union; its align is 0 until it is known */
+
+	/* Of a value of the type, from measure(): */
+	s64 size;
+	u8 align;		/* 0 until they are known */
+	u8 is_expressible : 1;	/* C can declare one that has this size */
+
+	u8 is_visible : 1;	/* a query for its name gives this type */
+	u8 has_aliases : 1;	/* macros for its numbered names have been written */
+	u8 is_declared : 1;	/* its tag has been written */
+	u8 is_started : 1;	/* its definition has been written, or is being */
+	u8 is_complete : 1;	/* all that a value of it needs has been, or is being */
 };
 
 struct header {
-	const struct kctf_dict *dict;
-	struct facts *facts[KCTF_NR_PLACES];	/* by type index */
-	GStringChunk *made_names;
+	const struct kctf_context *ctx;
+	struct facts *facts;		/* by kctf_id_ordinal() */
+	GStringChunk *made_names;	/* the identifiers that are not in a dict */
 	struct name_space tags;
-	struct name_space ordinary;
-	GHashTable *namesakes;	/* each name to the canonical IDs that have it, unless visible */
+	struct name_space ordinary;	/* typedefs, enumerators and symbols */
+	GHashTable *hidden;		/* by name, a GSList of canonical types that are not visible */
 
-	GString *text;
-	/* Definitions and declarators in the making, which are used again and again. */
-	GPtrArray *drafts;
-	unsigned int depth;
-	size_t work;
+	GString *text;			/* finished definitions that have not been printed yet */
+	unsigned int depth;		/* of recursion */
+	size_t work;			/* roughly, the bytes that have been made */
 	bool may_flush;
 	bool has_flushed;
 	bool has_nested_arrays;
@@ -51,9 +45,10 @@ struct header {
 
 static inline struct facts *facts_of(struct header *h, u32 id)
 {
-	return &h->facts[id >> KCTF_ID_PLACE_SHIFT][id & KCTF_ID_INDEX];
+	return &h->facts[kctf_id_ordinal(h->ctx->view, id)];
 }
 
+/* contents.c: every recursive call is between these two, which exit if a limit is passed. */
 void header_enter(struct header *h);
 
 static inline void header_leave(struct header *h)
@@ -61,42 +56,32 @@ static inline void header_leave(struct header *h)
 	h->depth--;
 }
 
-/* names.c: each type gets one identifier that nothing else has. */
+G_GNUC_NORETURN void header_give_up(struct header *h);
+
+/* identifiers.c: each type gets one identifier that nothing else has. */
 void name_if_visible(struct header *h, u32 id);
 void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
 const char *name_of(struct header *h, u32 id);
-const char *name_constant(struct header *h, u32 id, u32 position);
+const char *name_enumerator(struct header *h, u32 id, u32 position);
 const char *base_type_name(struct header *h, u32 id);
 
-/* layout.c: where a compiler would put things. */
+/* layout.c: the size and alignment that each type has in the header. */
 u32 element_of(struct header *h, u32 id);
-void measure(struct header *h, u32 id);
-struct shape shape_of(struct header *h, u32 id);
-u64 natural_offset(struct header *h, const struct kctf_placement *field, u64 end, bool is_packed);
+const struct facts *measure(struct header *h, u32 id);
+struct kctf_shape shape_of(struct header *h, u32 id);
 
-static inline const struct facts *measured(struct header *h, u32 id)
-{
-	if (!facts_of(h, id)->align)
-		measure(h, id);
-	return facts_of(h, id);
-}
+/*
+ * declarations.c and bodies.c: each of these first adds to the header's text whatever its type
+ * depends on. What it is asked for goes to @out.
+ */
+#define NOT_IN_PLACE (-1)
 
-/* As kctf_field_place(), without looking into each member's type again. */
-static inline struct kctf_placement place_of(struct header *h, struct kctf_cursor at)
-{
-	const struct kctf_record *holder = kctf_id_record(h->dict, at.id);
-	const struct kctf_field *field = kctf_record_field(holder, at.position);
-	u32 type = kctf_id_follow(at.id, field->type);
-
-	if (measured(h, type)->is_narrowed)
-		return kctf_field_place(h->dict, at);
-	return (struct kctf_placement) { kctf_field_bit_offset(holder, field), type };
-}
-
-/* write.c: each adds to the text whatever its type depends on. */
-void complete(struct header *h, u32 id);
-void define(struct header *h, u32 id);
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent);
+void append_body(struct header *h, GString *out, u32 id, struct name_space *members,
+		 unsigned int indent);
+void append_enum_body(struct header *h, GString *out, u32 id);
+void define(struct header *h, u32 id);
+void make_complete(struct header *h, u32 id);
 
-#endif /* CTFTOOL_HEADER_H */
+#endif /* CTFTOOL_WRITER_H */

@@ -7,15 +7,14 @@
 
 #include <unistd.h>
 
-#include "read_file.h"
 #include "live.h"
+#include "read_file.h"
 #include "running.h"
-#include "core/container/module_choice.h"
 
 #define FAILED "failed: "
 #define RESCAN "write 1 to " KCTF_SYSFS "/rescan"
 
-/* A kctf.ko from before this file was added may still be loaded. */
+/* An older kctf.ko, whose ctffs has no file "installed", may still be loaded. */
 static bool can_ask_kernel(void)
 {
 	return !access(KCTF_TYPES "/" KCTF_VMLINUX_NAME "/installed", F_OK);
@@ -35,21 +34,21 @@ static int refuse_as_stale(struct kctf_error *error)
 }
 
 /* Accepts just what kctf.ko does, so a compressed file is not unpacked. */
-static struct input *open_installed(const char *path, GBytes *contents, struct kctf_error *error)
+static struct ctf_file *open_installed(const char *path, GBytes *contents, struct kctf_error *error)
 {
-	struct input *file = NULL;
+	struct ctf_file *file = NULL;
 	int err = 0;
 
 	if (g_bytes_get_size(contents) > KCTF_MAX_ARCHIVE_SIZE)
 		kctf_error_set(error, "the file is over %u MiB", KCTF_MAX_ARCHIVE_SIZE >> 20);
 	else
-		file = input_open(path, contents, &err, error);
+		file = ctf_file_open(path, contents, &err, error);
 	if (file)
 		err = kctf_check_installed(&file->archive, error);
 	die_if_no_memory(err);
 	if (!err)
 		return file;
-	input_close(file);
+	ctf_file_free(file);
 	return NULL;
 }
 
@@ -60,7 +59,8 @@ static int check_state(const char *module, const char *path, struct kctf_error *
 	g_autofree char *state = contents ? g_strchomp(text_of(contents)) : NULL;
 
 	if (!state && !access(path, F_OK))
-		return kctf_fail(error, -ENOENT, "kctf has not read its installed types yet; " RESCAN);
+		return kctf_fail(error, -ENOENT,
+				 "kctf has not read its installed types yet; " RESCAN);
 	if (!state)
 		return kctf_fail(error, -ENOENT, "no such module in " KCTF_TYPES);
 	if (g_str_has_prefix(state, FAILED))
@@ -74,7 +74,8 @@ static int ask_kernel(const char *module, const char *path, struct live_types *t
 	g_autoptr(GBytes) contents = read_from_ctffs(module, "installed");
 
 	if (!contents || !g_bytes_get_size(contents))
-		return types->archived ? 0 : kctf_fail(error, -ENOENT, "its types have just been removed");
+		return types->archived ? 0 : kctf_fail(error, -ENOENT,
+						       "its types have just been removed");
 	types->archived = NULL;
 	types->installed = open_installed(path, contents, error);
 	return types->installed ? 0 : -EBADMSG;
@@ -88,12 +89,12 @@ static struct kctf_candidate candidate_of(bool exists, const struct kctf_entry *
 	return (struct kctf_candidate) { exists, id->size, kctf_build_ids_equal(id, &loaded->build_id) };
 }
 
-static int apply_rule(const struct input *archive, const char *module, const char *path,
+static int apply_rule(const struct ctf_file *archive, const char *module, const char *path,
 		      struct live_types *types, struct kctf_error *error)
 {
 	struct kctf_error cause;
 	g_autoptr(GBytes) contents = file_try_read_found(path, &cause);
-	struct input *installed = contents ? open_installed(path, contents, &cause) : NULL;
+	struct ctf_file *installed = contents ? open_installed(path, contents, &cause) : NULL;
 	struct loaded_module loaded = {};
 	bool is_loaded = running_module(module, &loaded);
 	const struct kctf_module_facts facts = {
@@ -111,14 +112,14 @@ static int apply_rule(const struct input *archive, const char *module, const cha
 		*types = (struct live_types) { .installed = installed };
 		return installed ? 0 : kctf_corrupt(error, FAILED "%s", cause.text);
 	}
-	input_close(installed);
+	ctf_file_free(installed);
 	if (choice == KCTF_CHOICE_NONE)
 		return kctf_fail(error, -ENOENT, "no such module in %s", archive->path);
 	return choice == KCTF_CHOICE_STALE ? refuse_as_stale(error) : 0;
 }
 
 /* Return: 0, -ENOENT, -ESTALE or -EBADMSG. */
-int live_choose(const struct input *archive, const char *module, struct live_types *types,
+int live_choose(const struct ctf_file *archive, const char *module, struct live_types *types,
 		struct kctf_error *error)
 {
 	g_autofree char *normal = g_strdelimit(g_strdup(module), "-", '_');
@@ -136,7 +137,7 @@ int live_choose(const struct input *archive, const char *module, struct live_typ
 				  apply_rule(archive, normal, path, types, error);
 }
 
-void live_warn_if_unscanned(const struct input *installed)
+void live_warn_if_unscanned(const struct ctf_file *installed)
 {
 	struct kctf_error error;
 	g_autoptr(GBytes) now = file_try_read_found(installed->path, &error);

@@ -3,17 +3,17 @@
 #ifndef CTFTOOL_LIVE_H
 #define CTFTOOL_LIVE_H
 
-#include "selection.h"
+#include "ctf_file.h"
 
-/* One of the two. */
+/* Only one of these is set. */
 struct live_types {
 	const struct kctf_entry *archived;
-	struct input *installed;	/* for input_close() */
+	struct ctf_file *installed;	/* for ctf_file_free() */
 };
 
-int live_choose(const struct input *archive, const char *module, struct live_types *types,
+int live_choose(const struct ctf_file *archive, const char *module, struct live_types *types,
 		struct kctf_error *error);
-void live_warn_if_unscanned(const struct input *installed);
+void live_warn_if_unscanned(const struct ctf_file *installed);
 GTree *live_installed_modules(void);
 
 #endif /* CTFTOOL_LIVE_H */

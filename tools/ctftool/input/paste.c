@@ -5,7 +5,6 @@
  */
 
 #include "paste.h"
-#include "core/container/archive.h"
 #include "core/query/query.h"
 
 #define NAME		"[A-Za-z_$][\\w$]*"
@@ -133,7 +132,8 @@ static void clean_name(struct pasted *pasted)
 	was_statement = drop_c_trimmings(pasted);
 	pasted->is_function = rewrite(pasted, "^(?:[^(]*[\\s*])?(" SYMBOL ")\\s*\\((?!\\s*\\*).*\\)$", "\\1");
 	drop_declared_name(pasted, was_statement);
-	rewrite(pasted, was_statement ? "^([^.*\\[]+)[*\\[][^.]*$" : "^([^.*\\[]+)\\*[\\s*]*$", "\\1");
+	rewrite(pasted, was_statement ? "^([^.*\\[]+)[*\\[][^.]*$" : "^([^.*\\[]+)\\*[\\s*]*$",
+		"\\1");
 }
 
 /* "sizeof(TYPE)", "offsetof(TYPE, MEMBER)" and "offsetof TYPE MEMBER". */

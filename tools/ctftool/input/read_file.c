@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads a whole file or pipe into memory. */
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -62,7 +63,8 @@ static GBytes *read_and_close(int fd, bool must_be_regular, struct kctf_error *e
  */
 GBytes *file_try_read_found(const char *path, struct kctf_error *error)
 {
-	return read_and_close(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), true, error);
+	return read_and_close(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), true,
+			      error);
 }
 
 GBytes *file_read_found(const char *path)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef CTFTOOL_FILE_H
-#define CTFTOOL_FILE_H
+/* Reading whole files, and undoing their compression. */
+#ifndef CTFTOOL_READ_FILE_H
+#define CTFTOOL_READ_FILE_H
 
 #include <signal.h>
 
 #include "ctftool.h"
-#include "core/bytes.h"
-#include "core/error.h"
+#include "core/container/container.h"
 
 GBytes *file_try_read_found(const char *path, struct kctf_error *error);
 GBytes *file_read_found(const char *path);
@@ -25,4 +25,4 @@ static inline struct kctf_bytes bytes_of(GBytes *bytes)
 	return (struct kctf_bytes) { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };
 }
 
-#endif /* CTFTOOL_FILE_H */
+#endif /* CTFTOOL_READ_FILE_H */

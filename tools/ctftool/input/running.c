@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads the release, the build IDs and the modules of the running kernel. */
 
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "read_file.h"
 #include "running.h"
-#include "core/container/archive.h"
 
 const char *running_release(void)
 {

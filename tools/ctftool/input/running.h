@@ -4,7 +4,7 @@
 #define CTFTOOL_RUNNING_H
 
 #include "ctftool.h"
-#include "core/container/build_id.h"
+#include "core/container/container.h"
 
 #define KCTF_SYSFS		"/sys/kernel/ctf"
 #define KCTF_TYPES		KCTF_SYSFS "/types"

@@ -3,31 +3,30 @@
 
 #include <unistd.h>
 
-#include "read_file.h"
 #include "live.h"
+#include "read_file.h"
 #include "running.h"
-#include "core/container/module_choice.h"
-#include "core/types/lookup.h"
+#include "selection.h"
 
-static struct input *open_path(const char *path)
+static struct ctf_file *open_path(const char *path)
 {
 	g_autoptr(GBytes) contents = file_unpack(path);
 	struct kctf_error error;
-	struct input *file;
+	struct ctf_file *file;
 	int err;
 
-	file = input_open(path, contents, &err, &error);
+	file = ctf_file_open(path, contents, &err, &error);
 	if (!file)
 		die("%s: %s", path, error.text);
 	return file;
 }
 
-static struct input *open_running_kernel(void)
+static struct ctf_file *open_running_kernel(void)
 {
 	g_autofree char *installed = modules_path(running_release(), ARCHIVE_IN_MODULES);
 	struct kctf_build_id running;
 	struct kctf_error error;
-	struct input *file;
+	struct ctf_file *file;
 
 	if (!access(KCTF_SYSFS "/archive", F_OK))
 		return open_path(KCTF_SYSFS "/archive");
@@ -43,7 +42,7 @@ static struct input *open_running_kernel(void)
 	return file;
 }
 
-static const struct kctf_entry *default_entry(const struct input *file)
+static const struct kctf_entry *default_entry(const struct ctf_file *file)
 {
 	return file->archive.vmlinux ?: file->archive.parent;
 }
@@ -68,43 +67,44 @@ static const struct kctf_entry *find_entry(const struct kctf_archive *archive, c
 }
 
 /* Whether kctf.ko would take the name for a module's, and choose its types. */
-static bool is_live_module(const struct source *source, const struct kctf_archive *archive,
+static bool is_live_module(const struct selection *selection, const struct kctf_archive *archive,
 			   const char *name)
 {
 	const struct kctf_entry *entry = kctf_archive_find(archive, name);
 
-	return source->is_live && kctf_can_name_module(name) && strcmp(name, KCTF_VMLINUX_NAME) &&
+	return selection->is_live && kctf_can_name_module(name) &&
+	       strcmp(name, KCTF_VMLINUX_NAME) &&
 	       !(entry && entry == archive->parent);
 }
 
-/* Installed types replace the source's file. */
-static int choose_entry(struct source *source, const char *module, struct kctf_error *error)
+/* Installed types replace the selection's file. */
+static int choose_entry(struct selection *selection, const char *module, struct kctf_error *error)
 {
 	struct live_types types;
 	int err;
 
 	if (!module || !strcmp(module, KCTF_VMLINUX_NAME)) {
-		source->entry = default_entry(source->file);
+		selection->entry = default_entry(selection->file);
 		return 0;
 	}
-	if (!is_live_module(source, &source->file->archive, module)) {
-		source->entry = find_entry(&source->file->archive, module);
-		return source->entry ? 0 : kctf_fail(error, -ENOENT, "no such module in %s",
-						     source->file->path);
+	if (!is_live_module(selection, &selection->file->archive, module)) {
+		selection->entry = find_entry(&selection->file->archive, module);
+		return selection->entry ? 0 : kctf_fail(error, -ENOENT, "no such module in %s",
+							selection->file->path);
 	}
 
-	err = live_choose(source->file, module, &types, error);
-	source->entry = types.archived;
+	err = live_choose(selection->file, module, &types, error);
+	selection->entry = types.archived;
 	if (types.installed) {
 		live_warn_if_unscanned(types.installed);
-		types.installed->parent_file = source->file;
-		source->file = types.installed;
-		source->entry = source->file->archive.entries;
+		types.installed->parent_file = selection->file;
+		selection->file = types.installed;
+		selection->entry = selection->file->archive.entries;
 	}
 	return err;
 }
 
-static void set_array_order(struct input *file, const char *order)
+static void set_array_order(struct ctf_file *file, const char *order)
 {
 	if (strcmp(order, "c") && strcmp(order, "reversed"))
 		die("--array-order is c or reversed, not %s", order);
@@ -122,64 +122,65 @@ static bool has_named_dicts(const struct kctf_archive *archive)
 }
 
 /* Opens no dict. Return: EXIT_ANSWERED, or the status if the module has no usable types. */
-enum exit_status source_choose(struct source *source, const struct options *options)
+enum exit_status selection_choose(struct selection *selection, const struct options *options)
 {
 	struct kctf_error error;
 	int err;
 
-	source->is_live = !options->file;
-	source->file = source->is_live ? open_running_kernel() : open_path(options->file);
+	selection->is_live = !options->file;
+	selection->file = selection->is_live ? open_running_kernel() : open_path(options->file);
 	if (options->parent)
-		source->file->parent_file = open_path(options->parent);
+		selection->file->parent_file = open_path(options->parent);
 
-	source->module = options->module;
-	if (options->pasted_module && (source->is_live || has_named_dicts(&source->file->archive)))
-		source->module = options->pasted_module;
-	err = choose_entry(source, source->module, &error);
+	selection->module = options->module;
+	if (options->pasted_module &&
+	    (selection->is_live || has_named_dicts(&selection->file->archive)))
+		selection->module = options->pasted_module;
+	err = choose_entry(selection, selection->module, &error);
 	if (err) {
-		complain("%s: %s", source->module, error.text);
-		source_close(source);
+		complain("%s: %s", selection->module, error.text);
+		selection_close(selection);
 		return err == -EBADMSG ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 	}
 	if (options->array_order)
-		set_array_order(source->file, options->array_order);
+		set_array_order(selection->file, options->array_order);
 	return EXIT_ANSWERED;
 }
 
-/* As source_choose(), and then opens the view. */
-enum exit_status source_open(struct source *source, const struct options *options)
+/* As selection_choose(), and then opens the view. */
+enum exit_status selection_open(struct selection *selection, const struct options *options)
 {
-	enum exit_status status = source_choose(source, options);
+	enum exit_status status = selection_choose(selection, options);
 	struct kctf_error error;
 
 	if (status)
 		return status;
-	if (!source->entry)
-		die("%s has no parent dict; choose one of its dicts with -m", source->file->path);
-	if (input_view(source->file, source->entry, &source->dict, &error))
-		die("%s: %s", source->file->path, error.text);
+	if (!selection->entry)
+		die("%s has no parent dict; choose one of its dicts with -m",
+		    selection->file->path);
+	if (ctf_file_view(selection->file, selection->entry, &selection->view, &error))
+		die("%s: %s", selection->file->path, error.text);
 	return EXIT_ANSWERED;
 }
 
-/* A view that finds names in its own layer alone. */
-static void visit_own(struct input *file, const struct kctf_entry *entry, const char *module,
-		      own_dict_fn *visit, void *data)
+/* Visits a view that finds only the names that @entry's own dict defines. */
+static void visit_own(struct ctf_file *file, const struct kctf_entry *entry, const char *module,
+		      module_visitor *visit, void *data)
 {
+	struct kctf_dict view, own_names;
 	struct kctf_error error;
-	struct kctf_dict dict;
 
-	if (input_view(file, entry, &dict, &error)) {
+	if (ctf_file_view(file, entry, &view, &error)) {
 		complain("warning: %s: %s", file->path, error.text);
 		return;
 	}
-	dict.nearest[0] = own_place(&dict);
-	dict.nr_layers = 1;
-	visit(module, &dict, data);
+	own_names = kctf_view_of_own_names(&view);
+	visit(module, &own_names, data);
 }
 
 /* Stale types are left out. With @only_installed, so are the archive's. */
-static void visit_live(struct input *archive, const char *module, bool only_installed,
-		       own_dict_fn *visit, void *data)
+static void visit_live(struct ctf_file *archive, const char *module, bool only_installed,
+		       module_visitor *visit, void *data)
 {
 	struct live_types types;
 	struct kctf_error error;
@@ -191,26 +192,27 @@ static void visit_live(struct input *archive, const char *module, bool only_inst
 		visit_own(types.installed, types.installed->archive.entries, module, visit, data);
 	else if (!err && !only_installed)
 		visit_own(archive, types.archived, module, visit, data);
-	input_close(types.installed);
+	ctf_file_free(types.installed);
 }
 
 /* Visits what each module itself defines. */
-void source_visit_modules(const struct source *source, own_dict_fn *visit, void *data)
+void selection_visit_modules(const struct selection *selection, module_visitor *visit, void *data)
 {
-	struct input *file = source->is_live ? source->file->parent_file ?: source->file :
-					       source->file;
-	g_autoptr(GTree) others = source->is_live ? live_installed_modules() : NULL;
+	struct ctf_file *kernel_archive = selection->is_live ? selection->file->parent_file : NULL;
+	struct ctf_file *file = kernel_archive ?: selection->file;
+	g_autoptr(GTree) others = selection->is_live ? live_installed_modules() : NULL;
 	const struct kctf_archive *archive = &file->archive;
 	GTreeNode *node;
 	u32 i;
 
 	if (archive->parent)
 		visit_own(file, archive->parent,
-			  archive->vmlinux ? KCTF_VMLINUX_NAME : archive->parent->name, visit, data);
+			  archive->vmlinux ? KCTF_VMLINUX_NAME : archive->parent->name, visit,
+			  data);
 	for (i = 0; i < archive->nr_entries; i++) {
 		const struct kctf_entry *entry = &archive->entries[i];
 
-		if (is_live_module(source, archive, entry->name))
+		if (is_live_module(selection, archive, entry->name))
 			visit_live(file, entry->name, false, visit, data);
 		else if (entry != archive->parent)
 			visit_own(file, entry, entry->name, visit, data);
@@ -218,7 +220,8 @@ void source_visit_modules(const struct source *source, own_dict_fn *visit, void 
 	for (node = others ? g_tree_node_first(others) : NULL; node; node = g_tree_node_next(node)) {
 		const char *module = g_tree_node_key(node);
 
-		if (!kctf_archive_find(archive, module) && is_live_module(source, archive, module))
+		if (!kctf_archive_find(archive, module) &&
+		    is_live_module(selection, archive, module))
 			visit_live(file, module, true, visit, data);
 	}
 }
@@ -227,8 +230,9 @@ void source_visit_modules(const struct source *source, own_dict_fn *visit, void 
  * ld can leave "extern int a[];" in the parent, and the definition in a child. If the
  * user chose no dict and one child defines the variable, this moves to that child's view.
  */
-void source_follow_declaration(struct source *source, const char *name)
+void selection_follow_declaration(struct selection *selection, const char *name)
 {
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(&selection->view);
 	struct kctf_key key = kctf_key_of_string(name);
 	const struct kctf_entry *definer = NULL;
 	struct kctf_match declared, other;
@@ -236,16 +240,17 @@ void source_follow_declaration(struct source *source, const char *name)
 	struct kctf_dict view;
 	u32 i;
 
-	if (source->module || source->file->archive.vmlinux ||
-	    kctf_names_match(&source->dict, &key, BIT(KCTF_CLASS_VARIABLE), &declared) ||
-	    !kctf_match_is_declaration(&declared))
+	if (selection->module || selection->file->archive.vmlinux ||
+	    kctf_look_up(ctx, &key, BIT(KCTF_CLASS_VARIABLE), &declared) ||
+	    !kctf_match_is_declaration(ctx, &declared))
 		return;
-	for (i = 0; i < source->file->archive.nr_entries; i++) {
-		const struct kctf_entry *entry = &source->file->archive.entries[i];
+	for (i = 0; i < selection->file->archive.nr_entries; i++) {
+		const struct kctf_entry *entry = &selection->file->archive.entries[i];
 
-		if (input_view(source->file, entry, &view, &error) ||
-		    kctf_names_match(&view, &key, BIT(KCTF_CLASS_VARIABLE), &other) ||
-		    !kctf_match_defines(&other, declared))
+		if (ctf_file_view(selection->file, entry, &view, &error) ||
+		    kctf_look_up(KCTF_UNLIMITED_CONTEXT(&view), &key, BIT(KCTF_CLASS_VARIABLE),
+				 &other) ||
+		    !kctf_match_defines(ctx, &other, declared))
 			continue;
 		if (definer) {
 			complain("warning: this is a declaration of %s, which several dicts define; see ctftool find",
@@ -254,11 +259,11 @@ void source_follow_declaration(struct source *source, const char *name)
 		}
 		definer = entry;
 	}
-	if (definer && !input_view(source->file, definer, &source->dict, &error))
-		source->entry = definer;
+	if (definer && !ctf_file_view(selection->file, definer, &selection->view, &error))
+		selection->entry = definer;
 }
 
-void source_close(struct source *source)
+void selection_close(struct selection *selection)
 {
-	input_close(g_steal_pointer(&source->file));
+	ctf_file_free(g_steal_pointer(&selection->file));
 }

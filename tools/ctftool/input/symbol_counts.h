@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-#ifndef CTFTOOL_NAMESAKES_H
-#define CTFTOOL_NAMESAKES_H
+/* Whether other symbols have the name of a function or variable. */
+#ifndef CTFTOOL_SYMBOL_COUNTS_H
+#define CTFTOOL_SYMBOL_COUNTS_H
 
 #include "selection.h"
 #include "symbol_table.h"
-#include "core/types/shared_names.h"
 
-struct symbol_table *symbols_at_hand(const struct source *source, const char *module);
-struct kctf_symbol_counts count_namesakes(const struct source *source, const struct kctf_match *match);
-void warn_if_shared(const struct source *source, const struct kctf_match *match);
+struct symbol_table *symbols_at_hand(const struct selection *selection, const char *module);
+struct kctf_symbol_counts count_namesakes(const struct selection *selection,
+					  const struct kctf_match *match);
+void warn_if_shared(const struct selection *selection, const struct kctf_match *match);
 
-#endif /* CTFTOOL_NAMESAKES_H */
+#endif /* CTFTOOL_SYMBOL_COUNTS_H */

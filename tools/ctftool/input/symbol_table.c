@@ -3,8 +3,6 @@
 
 #include "read_file.h"
 #include "symbol_table.h"
-#include "core/container/archive.h"
-#include "core/format/ctf_v3.h"
 
 #define KALLSYMS	"/proc/kallsyms"
 /* A name's value in the hash table is its count, with this bit if one of them is code. */

@@ -4,7 +4,7 @@
 #define CTFTOOL_SYMBOL_TABLE_H
 
 #include "ctftool.h"
-#include "core/container/elf_file.h"
+#include "core/container/container.h"
 
 struct symbol_table;
 

@@ -5,8 +5,6 @@
 #include <archive_entry.h>
 
 #include "read_file.h"
-#include "core/container/archive.h"
-#include "core/decode/dialect.h"
 
 #define MAX_UNPACKED_SIZE (1U << 30)
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Collects the definitions of names, and describes each in a line or as JSON. */
 
 #include "definitions.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
 
 #define PARTS_SHOWN 3
 
@@ -10,29 +9,30 @@ const char *const class_names[] = {
 	"typedef", "base", "struct", "union", "enum", "func", "var", "enumerator",
 };
 
-static void add_definitions(GArray *found, const struct kctf_dict *dict, const char *name,
+static void add_definitions(GArray *found, const struct kctf_dict *view, const char *name,
 			    enum kctf_class class)
 {
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
 	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_match match;
 
-	if (kctf_names_match(dict, &key, BIT(class), &match))
+	if (kctf_look_up(ctx, &key, BIT(class), &match))
 		return;
 	do {
-		if (match.slot->class == class && !match.slot->is_forward)
+		if (kctf_match_class(&match) == class && !kctf_match_is_forward(&match))
 			g_array_append_val(found, match);
-	} while (kctf_match_next(&match));
+	} while (kctf_match_next(ctx, &match));
 }
 
 /* @name must outlive the result. */
-GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsigned int classes)
+GArray *definitions_named(const struct kctf_dict *view, const char *name, unsigned int classes)
 {
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(struct kctf_match));
 	unsigned int class;
 
-	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+	for (class = 0; class < KCTF_NR_CLASSES; class++) {
 		if (classes & BIT(class))
-			add_definitions(found, dict, name, class);
+			add_definitions(found, view, name, class);
 	}
 	return found;
 }
@@ -43,16 +43,16 @@ static int compare_definitions(const void *a, const void *b)
 }
 
 /* Sorted by name; the sort is stable, so then by class and number. */
-GArray *definitions_in(const struct kctf_dict *dict, unsigned int classes)
+GArray *definitions_in(const struct kctf_dict *view, unsigned int classes)
 {
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(struct kctf_match));
 	unsigned int class;
 	const char *name;
 	u32 at;
 
-	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
-		for (at = 0; classes & BIT(class) && (name = kctf_names_list(dict, class, &at)); at++)
-			add_definitions(found, dict, name, class);
+	for (class = 0; class < KCTF_NR_CLASSES; class++) {
+		for (at = 0; classes & BIT(class) && (name = kctf_list_name(view, class, &at)); at++)
+			add_definitions(found, view, name, class);
 	}
 	g_array_sort(found, compare_definitions);
 	return found;
@@ -68,17 +68,23 @@ char *definition_label(const struct kctf_match *match)
 	return g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", name, match->number);
 }
 
-/* Of an enumerator, its enum. */
-struct kctf_type definition_type(const struct kctf_match *match)
+/* @match must be at an enumerator. */
+struct kctf_enumerator definition_enumerator(const struct kctf_match *match)
 {
 	struct kctf_enumerator enumerator;
 
-	if (BIT(match->slot->class) & KCTF_ANY_SYMBOL)
-		return kctf_type_of_symbol(match->dict, match->place, match->slot->item);
-	if (match->slot->class != KCTF_CLASS_ENUMERATOR)
-		return kctf_type_of(match->dict, kctf_match_type(match));
-	kctf_match_enumerator(match, &enumerator);
-	return enumerator.type;
+	kctf_match_enumerator(KCTF_UNLIMITED_CONTEXT(match->view), match, &enumerator);
+	return enumerator;
+}
+
+/* Return: the type that is defined, a symbol's type, or an enumerator's enum. */
+struct kctf_type definition_type(const struct kctf_match *match)
+{
+	if (kctf_match_is_symbol(match))
+		return kctf_match_symbol_type(match);
+	if (kctf_match_class(match) == KCTF_CLASS_ENUMERATOR)
+		return definition_enumerator(match).type;
+	return kctf_type_of(KCTF_UNLIMITED_CONTEXT(match->view), kctf_match_id(match));
 }
 
 static void append_first_parts(GString *summary, struct kctf_type type)
@@ -106,7 +112,7 @@ static void append_first_parts(GString *summary, struct kctf_type type)
 char *definition_summary(const struct kctf_match *match)
 {
 	struct kctf_type type = definition_type(match), shown = type;
-	enum kctf_class class = match->slot->class;
+	enum kctf_class class = kctf_match_class(match);
 	GString *summary = g_string_new(NULL);
 	g_autofree char *declaration = NULL;
 	struct kctf_enumerator enumerator;
@@ -114,9 +120,10 @@ char *definition_summary(const struct kctf_match *match)
 
 	if (class == KCTF_CLASS_TYPEDEF)
 		kctf_type_target(type, &shown);
-	declaration = declaration_of(shown, class == KCTF_CLASS_FUNCTION ? kctf_match_name(match) : "");
+	declaration = declaration_of(shown,
+				     class == KCTF_CLASS_FUNCTION ? kctf_match_name(match) : "");
 	if (class == KCTF_CLASS_ENUMERATOR) {
-		kctf_match_enumerator(match, &enumerator);
+		enumerator = definition_enumerator(match);
 		g_string_append_printf(summary, enumerator.is_signed ? "%lld, in " : "%llu, in ",
 				       enumerator.value);
 	}
@@ -194,13 +201,13 @@ void definition_to_json(json_object *object, const struct kctf_match *match, boo
 	g_autofree char *label = definition_label(match);
 	struct kctf_type type = definition_type(match), target;
 	enum kctf_kind kind = kctf_type_kind(kctf_type_resolve(type));
-	enum kctf_class class = match->slot->class;
+	enum kctf_class class = kctf_match_class(match);
 	struct kctf_enumerator enumerator;
 
 	json_set_string(object, "kind", class_names[class]);
 	json_set_string(object, "name", label);
 	if (class == KCTF_CLASS_ENUMERATOR) {
-		kctf_match_enumerator(match, &enumerator);
+		enumerator = definition_enumerator(match);
 		json_set_value(object, "value", enumerator.value, enumerator.is_signed);
 	} else if (kctf_type_size(type) >= 0) {
 		json_set_number(object, "size", kctf_type_size(type));

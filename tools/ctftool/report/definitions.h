@@ -3,16 +3,16 @@
 #ifndef CTFTOOL_DEFINITIONS_H
 #define CTFTOOL_DEFINITIONS_H
 
+#include "json_output.h"
 #include "output.h"
-#include "core/types/lookup.h"
 
-#define ANY_CLASS (BIT(KCTF_CLASS_ENUMERATOR + 1) - 1)
+#define ANY_CLASS (BIT(KCTF_NR_CLASSES) - 1)
 
-extern const char *const class_names[KCTF_CLASS_ENUMERATOR + 1];
+extern const char *const class_names[KCTF_NR_CLASSES];
 
 /* These give arrays of struct kctf_match, each at one definition. */
-GArray *definitions_in(const struct kctf_dict *dict, unsigned int classes);
-GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsigned int classes);
+GArray *definitions_in(const struct kctf_dict *view, unsigned int classes);
+GArray *definitions_named(const struct kctf_dict *view, const char *name, unsigned int classes);
 
 #define for_each_definition(match, array) \
 	for (match = (void *)(array)->data; match < (struct kctf_match *)(array)->data + (array)->len; \
@@ -21,6 +21,7 @@ GArray *definitions_named(const struct kctf_dict *dict, const char *name, unsign
 char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classes);
 
 char *definition_label(const struct kctf_match *match);
+struct kctf_enumerator definition_enumerator(const struct kctf_match *match);
 struct kctf_type definition_type(const struct kctf_match *match);
 char *definition_summary(const struct kctf_match *match);
 void member_to_json(json_object *object, const struct kctf_member *member);

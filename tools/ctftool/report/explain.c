@@ -1,12 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Tells the user why a question has no answer, and what to ask instead. */
 
-#include "definitions.h"
-#include "explain.h"
-#include "input/symbol_counts.h"
-#include "paths.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
+#include "report.h"
 
 #define MAX_SUGGESTIONS	5
 #define MAX_MODULES	8
@@ -36,7 +31,8 @@ static unsigned int edit_distance(const char *a, const char *b)
 			int best = i + j;
 
 			if (i && j) {
-				best = cost[i - 1][j - 1] + !!g_ascii_strncasecmp(&a[i - 1], &b[j - 1], 1);
+				best = cost[i - 1][j - 1] + !!g_ascii_strncasecmp(&a[i - 1],
+										  &b[j - 1], 1);
 				best = min(best, min(cost[i - 1][j], cost[i][j - 1]) + 1);
 			}
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
@@ -100,21 +96,22 @@ static void finish_suggestions(struct suggestions *suggestions)
 		complain("did you mean %s?", names);
 }
 
-static void note_module(const char *module, const struct kctf_dict *dict, void *data)
+static void add_if_defined(const char *module, const struct kctf_dict *view, void *data)
 {
 	struct search *search = data;
-	g_autoptr(GArray) found = definitions_named(dict, search->name, search->classes);
+	g_autoptr(GArray) found = definitions_named(view, search->name, search->classes);
 
 	if (found->len)
 		g_ptr_array_add(search->modules, g_strdup(module));
 }
 
-static bool name_other_modules(const struct source *source, const char *name, unsigned int classes)
+static bool name_other_modules(const struct selection *selection, const char *name,
+			       unsigned int classes)
 {
 	struct search search = { name, classes, g_ptr_array_new_with_free_func(g_free) };
 	g_autofree char *modules = NULL;
 
-	source_visit_modules(source, note_module, &search);
+	selection_visit_modules(selection, add_if_defined, &search);
 	modules = some_of(search.modules, MAX_MODULES);
 	if (modules)
 		complain("%s is defined in %s; choose one with -m", name, modules);
@@ -122,28 +119,29 @@ static bool name_other_modules(const struct source *source, const char *name, un
 }
 
 /* Return: whether a symbol table has the name, which settles why the types do not. */
-static bool explain_symbol(const struct source *source, const char *name, bool *has_table)
+static bool explain_symbol(const struct selection *selection, const char *name, bool *has_table)
 {
-	const char *module = source->module ?: KCTF_VMLINUX_NAME;
-	struct symbol_table *table = symbols_at_hand(source, module);
+	const char *module = selection->module ?: KCTF_VMLINUX_NAME;
+	struct symbol_table *table = symbols_at_hand(selection, module);
 	bool is_symbol, is_code;
 
 	if (!symbol_table_count(table, name) && strcmp(module, KCTF_VMLINUX_NAME)) {
 		symbol_table_free(table);
-		table = symbols_at_hand(source, KCTF_VMLINUX_NAME);
+		table = symbols_at_hand(selection, KCTF_VMLINUX_NAME);
 	}
 	*has_table = table;
 	is_symbol = symbol_table_count(table, name);
 	is_code = symbol_table_is_code(table, name);
 	symbol_table_free(table);
-	if (is_symbol && !is_code && source->file->archive.has_only_percpu_variables)
+	if (is_symbol && !is_code && selection->file->archive.has_only_percpu_variables)
 		complain("%s is a variable, but " ONLY_PERCPU, name);
 	else if (is_symbol)
-		complain("%s is a %s, but the types do not describe it", name, is_code ? "function" : "variable");
+		complain("%s is a %s, but the types do not describe it", name,
+			 is_code ? "function" : "variable");
 	return is_symbol;
 }
 
-static bool name_holders(const struct kctf_dict *dict, const char *name)
+static bool name_holders(const struct kctf_dict *view, const char *name)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *examples = NULL;
@@ -151,9 +149,10 @@ static bool name_holders(const struct kctf_dict *dict, const char *name)
 	struct kctf_member member;
 	struct kctf_type type;
 
-	while (kctf_next_type(dict, &iter, &type)) {
+	while (kctf_next_type(view, &iter, &type)) {
 		if (kctf_name_is_plain(name) && !kctf_find_member(type, name, &member))
-			g_ptr_array_add(paths, g_strdup_printf("%s.%s", kctf_type_name(type), name));
+			g_ptr_array_add(paths,
+					g_strdup_printf("%s.%s", kctf_type_name(type), name));
 	}
 	examples = some_of(paths, MAX_SUGGESTIONS);
 	if (examples)
@@ -162,14 +161,15 @@ static bool name_holders(const struct kctf_dict *dict, const char *name)
 }
 
 /* Says what else the name may be. Return: whether that is certain. */
-static bool explain_absence(const struct source *source, const char *name, unsigned int classes)
+static bool explain_absence(const struct selection *selection, const char *name,
+			    unsigned int classes)
 {
-	bool is_from_btf = source->file->archive.has_only_percpu_variables, has_table = false;
+	bool is_from_btf = selection->file->archive.has_only_percpu_variables, has_table = false;
 	/* In a query, a variable may stand for its type. */
 	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
 	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), is_member;
 
-	if (may_be_symbol && explain_symbol(source, name, &has_table))
+	if (may_be_symbol && explain_symbol(selection, name, &has_table))
 		return true;
 	if (is_upper_case && classes & BIT(KCTF_CLASS_ENUMERATOR) && !is_from_btf)
 		complain("it may be an enumerator above 2^31 - 1, which GCC leaves out of CTF");
@@ -177,68 +177,70 @@ static bool explain_absence(const struct source *source, const char *name, unsig
 		complain("it may be a macro, and types do not describe macros");
 	if (is_upper_case || !may_be_symbol)
 		return false;
-	is_member = name_holders(&source->dict, name);
+	is_member = name_holders(&selection->view, name);
 	if (is_from_btf && !has_table)
 		complain(is_member ? "a global of that name would not be known: BTF has only per-CPU variables" :
 			 "if it is a variable: " ONLY_PERCPU);
 	return false;
 }
 
-static void suggest_names(const struct source *source, const char *name, unsigned int classes)
+static void suggest_names(const struct selection *selection, const char *name, unsigned int classes)
 {
-	g_autoptr(GArray) others = definitions_named(&source->dict, name, ANY_CLASS & ~classes);
+	g_autoptr(GArray) others = definitions_named(&selection->view, name, ANY_CLASS & ~classes);
 	struct suggestions suggestions;
 	const char *candidate;
 	unsigned int class;
 	u32 at;
 
-	if (name_other_modules(source, name, classes))
+	if (name_other_modules(selection, name, classes))
 		return;
 	if (others->len) {
 		complain("there is a %s of that name; see ctftool show %s",
-			 class_names[g_array_index(others, struct kctf_match, 0).slot->class], name);
+			 class_names[kctf_match_class((struct kctf_match *)others->data)], name);
 		return;
 	}
-	if (explain_absence(source, name, classes))
+	if (explain_absence(selection, name, classes))
 		return;
 
 	suggestions = start_suggestions(name);
-	for (class = 0; class < ARRAY_SIZE(class_names); class++) {
+	for (class = 0; class < KCTF_NR_CLASSES; class++) {
 		for (at = 0; classes & BIT(class) &&
-		     (candidate = kctf_names_list(&source->dict, class, &at)); at++)
+		     (candidate = kctf_list_name(&selection->view, class, &at)); at++)
 			consider(&suggestions, candidate);
 	}
 	finish_suggestions(&suggestions);
 }
 
 /* Return: whether the member exists, deeper down or unrecorded, in the TYPE or PATH @holder. */
-static bool explain_hidden_member(const struct kctf_dict *dict, const char *holder, const char *name)
+static bool explain_hidden_member(const struct kctf_dict *view, const char *holder,
+				  const char *name)
 {
 	g_autofree char *paths = NULL;
-	struct kctf_member place;
+	struct kctf_member whole;
 
-	if (find_place(dict, holder, &place))
+	if (find_path(view, holder, &whole))
 		return false;
-	if (kctf_type_is_opaque_union(kctf_type_resolve(place.type))) {
+	if (kctf_type_is_opaque_union(KCTF_UNLIMITED_CONTEXT(view),
+				      kctf_type_resolve(whole.type))) {
 		complain("the union has no recorded members; GCC leaves out those of a transparent union");
 		return true;
 	}
-	paths = some_of(deeper_paths(place.type, name), MAX_SUGGESTIONS);
+	paths = some_of(deeper_paths(whole.type, name), MAX_SUGGESTIONS);
 	if (paths)
 		complain("it is deeper in %s: did you mean %s?", holder, paths);
 	return paths;
 }
 
-static void suggest_parts(const struct kctf_dict *dict, const char *query, size_t culprit,
+static void suggest_parts(const struct kctf_dict *view, const char *query, size_t culprit,
 			  const char *name)
 {
 	const char *dot = memrchr(query, '.', culprit);
-	g_autoptr(GPtrArray) names = part_names(dict, query, dot ? dot - query : 0);
+	g_autoptr(GPtrArray) names = part_names(view, query, dot ? dot - query : 0);
 	g_autofree char *holder = g_strndup(query, dot ? dot - query : 0);
 	struct suggestions suggestions;
 	unsigned int i;
 
-	if (explain_hidden_member(dict, holder, name))
+	if (explain_hidden_member(view, holder, name))
 		return;
 	suggestions = start_suggestions(name);
 	for (i = 0; i < names->len; i++)
@@ -246,34 +248,37 @@ static void suggest_parts(const struct kctf_dict *dict, const char *query, size_
 	finish_suggestions(&suggestions);
 }
 
-static void list_candidates(const struct kctf_dict *dict, const char *name, unsigned int classes)
+static void list_candidates(const struct kctf_dict *view, const char *name, unsigned int classes)
 {
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
 	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_match match;
 
-	if (kctf_names_match(dict, &key, classes, &match))
+	if (kctf_look_up(ctx, &key, classes, &match))
 		return;
 	do {
 		g_autofree char *label = definition_label(&match);
 		g_autofree char *summary = definition_summary(&match);
 
 		fprintf(stderr, "  %s  %s\n", label, summary);
-	} while (kctf_match_next(&match));
+	} while (kctf_match_next(ctx, &match));
 }
 
 /* A type that is only declared in this view may be defined in another. */
-static void explain_incomplete(const struct source *source, const char *query)
+static void explain_incomplete(const struct selection *selection, const char *query)
 {
 	struct kctf_specifier specifier;
 	struct kctf_match match;
 	struct kctf_scan scan;
 
 	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
-	    !kctf_match_specifier(&source->dict, &specifier, &match) && match.slot->is_forward)
-		name_other_modules(source, kctf_match_name(&match), BIT(match.slot->class));
+	    !kctf_match_specifier(KCTF_CONTEXT(&selection->view), &specifier, &match) &&
+	    kctf_match_is_forward(&match))
+		name_other_modules(selection, kctf_match_name(&match),
+				   BIT(kctf_match_class(&match)));
 }
 
-enum exit_status explain_failure(const struct source *source, const char *query, int err,
+enum exit_status explain_failure(const struct selection *selection, const char *query, int err,
 				 const struct kctf_scan *scan)
 {
 	g_autofree char *culprit = g_strndup(scan->culprit.text, scan->culprit.len);
@@ -287,35 +292,40 @@ enum exit_status explain_failure(const struct source *source, const char *query,
 		complain("%s: at \"%s\": %s%s", query, culprit, scan->problem, advice);
 
 	if (err == -ENOTUNIQ)
-		list_candidates(&source->dict, culprit, scan->classes);
+		list_candidates(&selection->view, culprit, scan->classes);
 	else if (err == -ENODATA)
-		explain_incomplete(source, query);
+		explain_incomplete(selection, query);
 	else if (err == -ENOENT && scan->classes)
-		suggest_names(source, culprit, scan->classes);
+		suggest_names(selection, culprit, scan->classes);
 	else if (err == -ENOENT)
-		suggest_parts(&source->dict, query, scan->culprit.text - query, culprit);
+		suggest_parts(&selection->view, query, scan->culprit.text - query, culprit);
 	else if (err == -EINVAL && *culprit == '[' && scan->culprit.text > query &&
-		 scan->culprit.text[-1] == ']' && source->file->archive.has_only_percpu_variables)
+		 scan->culprit.text[-1] == ']' &&
+		 selection->file->archive.has_only_percpu_variables)
 		complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }
 
-enum exit_status explain_missing(const struct source *source, const char *name,
+enum exit_status explain_missing(const struct selection *selection, const char *name,
 				 unsigned int classes)
 {
 	struct kctf_scan scan;
 
-	kctf_query_name_failed(&scan, -ENOENT, (struct kctf_span) { name, strlen(name) }, classes);
-	return explain_failure(source, name, -ENOENT, &scan);
+	kctf_blame_name(&scan, -ENOENT, (struct kctf_span) { name, strlen(name) }, classes);
+	return explain_failure(selection, name, -ENOENT, &scan);
 }
 
 /* Looks up a TYPE that is all of @query, and explains a failure. */
-enum exit_status find_whole_type(const struct source *source, const char *query,
+enum exit_status find_whole_type(const struct selection *selection, const char *query,
 				 unsigned int classes, struct kctf_type *type)
 {
 	struct kctf_scan scan;
-	int err = kctf_scan_start(&scan, query) ?:
-		  kctf_query_type(&source->dict, &scan, classes, type) ?: kctf_scan_end(&scan);
+	int err;
 
-	return err ? explain_failure(source, query, err, &scan) : EXIT_ANSWERED;
+	err = kctf_scan_start(&scan, query);
+	if (!err)
+		err = kctf_query_type(KCTF_CONTEXT(&selection->view), &scan, classes, type);
+	if (!err)
+		err = kctf_scan_end(&scan);
+	return err ? explain_failure(selection, query, err, &scan) : EXIT_ANSWERED;
 }

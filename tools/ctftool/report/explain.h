@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Messages for a question that has no answer. */
 #ifndef CTFTOOL_EXPLAIN_H
 #define CTFTOOL_EXPLAIN_H
 
-#include "input/selection.h"
-#include "core/query/scan.h"
+#include "input/input.h"
+#include "core/query/query.h"
 
-enum exit_status explain_failure(const struct source *source, const char *query, int err,
+enum exit_status explain_failure(const struct selection *selection, const char *query, int err,
 				 const struct kctf_scan *scan);
-enum exit_status explain_missing(const struct source *source, const char *name,
+enum exit_status explain_missing(const struct selection *selection, const char *name,
 				 unsigned int classes);
-enum exit_status find_whole_type(const struct source *source, const char *query,
+enum exit_status find_whole_type(const struct selection *selection, const char *query,
 				 unsigned int classes, struct kctf_type *type);
 
 #endif /* CTFTOOL_EXPLAIN_H */

@@ -2,10 +2,6 @@
 /* Finds the layouts that cannot be true. */
 
 #include "faults.h"
-#include "input/selection.h"
-#include "core/types/members.h"
-#include "core/print/print.h"
-#include "core/types/type.h"
 
 struct extent {
 	u64 start;	/* in bits */
@@ -20,45 +16,46 @@ static int compare_extents(const void *a, const void *b)
 	return (left->start > right->start) - (left->start < right->start);
 }
 
-static char *describe_member(const struct kctf_dict *dict, const struct extent *extent)
+static char *describe_member(const struct kctf_context *ctx, const struct extent *extent)
 {
-	g_autofree char *name = escaped(kctf_field_name(dict, extent->at));
+	g_autofree char *name = escaped(kctf_member_name(ctx, extent->at));
 
 	return g_strdup_printf("%s (bits %llu to %llu)", *name ? name : "anonymous member",
 			       extent->start, extent->end);
 }
 
 /* The member overlaps @other, or if that is NULL, lies outside its struct. */
-static void add_fault(json_object *faults, const struct kctf_dict *dict,
+static void add_fault(json_object *faults, const struct kctf_context *ctx,
 		      const struct extent *extent, const struct extent *other)
 {
-	const struct kctf_record *record = kctf_id_record(dict, extent->at.id);
-	g_autofree char *name = *kctf_id_name(dict, extent->at.id) ?
-				escaped(kctf_id_name(dict, extent->at.id)) :
-				g_strdup_printf("%#x", stored_id(extent->at.id));
+	const struct kctf_record *record = kctf_id_record(ctx, extent->at.id);
+	g_autofree char *name = *kctf_id_name(ctx, extent->at.id) ?
+				escaped(kctf_id_name(ctx, extent->at.id)) :
+				g_strdup_printf("%#x", kctf_id_as_stored(extent->at.id));
 	g_autofree char *type = g_strdup_printf("%s %s", kctf_tag_of(record), name);
-	g_autofree char *member = describe_member(dict, extent);
-	g_autofree char *victim = other ? describe_member(dict, other) : NULL;
+	g_autofree char *member = describe_member(ctx, extent);
+	g_autofree char *victim = other ? describe_member(ctx, other) : NULL;
 	g_autofree char *message =
 		other ? g_strdup_printf("%s overlaps %s", member, victim) :
-			g_strdup_printf("%s lies outside its %llu bytes", member, kctf_record_size(record));
+			g_strdup_printf("%s lies outside its %llu bytes", member,
+					kctf_record_size(record));
 	json_object *fault = json_append_object(faults);
 
 	json_set_string(fault, "type", type);
-	json_set_name(fault, "member", kctf_field_name(dict, extent->at));
+	json_set_name(fault, "member", kctf_member_name(ctx, extent->at));
 	json_set_string(fault, "fault", other ? "overlap" : "outside");
 	json_set_string(fault, "message", message);
 }
 
 /* Members may be listed out of order. One of unknown size counts as empty. */
-static GArray *sorted_extents(const struct kctf_dict *dict, u32 id)
+static GArray *sorted_extents(const struct kctf_context *ctx, u32 id)
 {
 	GArray *extents = g_array_new(FALSE, FALSE, sizeof(struct extent));
 	struct kctf_cursor at = { .id = id };
 
-	for (; at.position < kctf_field_count(dict, id); at.position++) {
-		struct kctf_placement placement = kctf_field_place(dict, at);
-		s64 bits = kctf_placement_bits(dict, &placement);
+	for (; at.position < kctf_id_count(ctx, id); at.position++) {
+		struct kctf_placement placement = kctf_member_placement(ctx, at);
+		s64 bits = kctf_placement_bits(ctx, &placement);
 		struct extent extent = { placement.bit_offset, placement.bit_offset + max(bits, 0), at };
 
 		g_array_append_val(extents, extent);
@@ -68,21 +65,21 @@ static GArray *sorted_extents(const struct kctf_dict *dict, u32 id)
 }
 
 /* Adds an object to the array @faults for each fault of struct or union @id. */
-void find_faults(json_object *faults, const struct kctf_dict *dict, u32 id)
+void find_faults(json_object *faults, const struct kctf_context *ctx, u32 id)
 {
-	g_autoptr(GArray) extents = sorted_extents(dict, id);
+	g_autoptr(GArray) extents = sorted_extents(ctx, id);
 	const struct extent *furthest = NULL;
 	unsigned int i;
 
 	for (i = 0; i < extents->len; i++) {
 		const struct extent *extent = &g_array_index(extents, struct extent, i);
 
-		if (DIV_ROUND_UP(extent->end, 8) > kctf_record_size(kctf_id_record(dict, id)))
-			add_fault(faults, dict, extent, NULL);
-		if (extent->start == extent->end || kctf_id_kind(dict, id) == KCTF_K_UNION)
+		if (DIV_ROUND_UP(extent->end, 8) > kctf_record_size(kctf_id_record(ctx, id)))
+			add_fault(faults, ctx, extent, NULL);
+		if (extent->start == extent->end || kctf_id_kind(ctx, id) == KCTF_K_UNION)
 			continue;
 		if (furthest && extent->start < furthest->end)
-			add_fault(faults, dict, extent, furthest);
+			add_fault(faults, ctx, extent, furthest);
 		if (!furthest || extent->end > furthest->end)
 			furthest = extent;
 	}

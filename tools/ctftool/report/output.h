@@ -1,12 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Text and JSON for standard output. Every string returned is for g_free(). */
+/* Text for standard output. Every string that is returned is for g_free(). */
 #ifndef CTFTOOL_OUTPUT_H
 #define CTFTOOL_OUTPUT_H
 
-#include <json.h>
-
 #include "ctftool.h"
-#include "core/types/view.h"
+#include "core/print/print.h"
 
 #define COLOUR_DIM	"2"
 #define COLOUR_RED	"31"
@@ -17,25 +15,5 @@ char *escaped_path(const char *path);
 char *declaration_of(struct kctf_type type, const char *name);
 void put_coloured(const char *colour, const char *text, size_t len);
 void put_c_text(const char *text, size_t len);
-
-json_object *json_new_object(void);
-json_object *json_new_array(void);
-void json_append(json_object *array, json_object *value);
-void json_set(json_object *object, const char *key, json_object *value);
-void json_set_string(json_object *object, const char *key, const char *text);
-void json_set_name(json_object *object, const char *key, const char *name);
-void json_set_number(json_object *object, const char *key, u64 number);
-void json_set_value(json_object *object, const char *key, u64 value, bool is_signed);
-json_object *json_add_array(json_object *object, const char *key);
-json_object *json_append_object(json_object *array);
-void json_append_string(json_object *array, const char *text);
-void json_put(json_object *value);
-void json_print(json_object *value);
-
-/* Return: a field as text, or NULL if it is missing. */
-static inline const char *json_text(json_object *object, const char *key)
-{
-	return json_object_get_string(json_object_object_get(object, key));
-}
 
 #endif /* CTFTOOL_OUTPUT_H */

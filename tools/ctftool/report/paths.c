@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Takes a query's path apart, and searches for paths that the user may have meant. */
 
-#include "input/symbol_counts.h"
 #include "paths.h"
-#include "core/query/query.h"
-#include "core/types/type.h"
 
 #define MAX_SEARCHED 10000
 
@@ -15,18 +12,25 @@ struct inner {
 };
 
 /* Looks up the type or variable that @query starts with. */
-int find_root(const struct kctf_dict *dict, const char *query, struct kctf_type *root)
+int find_root(const struct kctf_dict *view, const char *query, struct kctf_type *root)
 {
 	struct kctf_scan scan;
+	int err = kctf_scan_start(&scan, query);
 
-	return kctf_scan_start(&scan, query) ?: kctf_query_root(dict, &scan, root);
+	if (err)
+		return err;
+	return kctf_query_root(KCTF_CONTEXT(view), &scan, root);
 }
 
-int find_place(const struct kctf_dict *dict, const char *query, struct kctf_member *place)
+/* Looks up all of @query, which is a TYPE, a variable or a PATH. */
+int find_path(const struct kctf_dict *view, const char *query, struct kctf_member *member)
 {
 	struct kctf_scan scan;
+	int err = kctf_scan_start(&scan, query);
 
-	return kctf_scan_start(&scan, query) ?: kctf_query_place(dict, &scan, false, place);
+	if (err)
+		return err;
+	return kctf_query_path(KCTF_CONTEXT(view), &scan, false, member);
 }
 
 static char *first_word(const char *query)
@@ -35,27 +39,29 @@ static char *first_word(const char *query)
 }
 
 /* If @query starts with a variable that is only declared here, moves to its definition. */
-void follow_root(struct source *source, const char *query)
+void follow_root(struct selection *selection, const char *query)
 {
 	g_autofree char *name = first_word(query);
 	struct kctf_type root;
 
-	if (!find_root(&source->dict, query, &root) && root.symbol)
-		source_follow_declaration(source, name);
+	if (!find_root(&selection->view, query, &root) && root.symbol)
+		selection_follow_declaration(selection, name);
 }
 
-void warn_if_root_is_shared(const struct source *source, const char *query, struct kctf_type root)
+void warn_if_root_is_shared(const struct selection *selection, const char *query,
+			    struct kctf_type root)
 {
 	g_autofree char *name = first_word(query);
 	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_match match;
 
-	if (root.symbol && !kctf_names_match(&source->dict, &key, BIT(KCTF_CLASS_VARIABLE), &match))
-		warn_if_shared(source, &match);
+	if (root.symbol &&
+	    !kctf_look_up(KCTF_CONTEXT(&selection->view), &key, BIT(KCTF_CLASS_VARIABLE), &match))
+		warn_if_shared(selection, &match);
 }
 
 /* The members or enumerators of the TYPE or PATH that the first @len bytes of @query give. */
-GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t len)
+GPtrArray *part_names(const struct kctf_dict *view, const char *query, size_t len)
 {
 	g_autofree char *holder = g_strndup(query, len);
 	struct kctf_iter iter = { .flatten = true };
@@ -63,7 +69,7 @@ GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t le
 	struct kctf_enumerator enumerator;
 	struct kctf_member whole, member;
 
-	if (find_place(dict, holder, &whole))
+	if (find_path(view, holder, &whole))
 		return names;
 	while (kctf_next_member(whole.type, &iter, &member) > 0)
 		g_ptr_array_add(names, (void *)member.name);
@@ -74,15 +80,16 @@ GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t le
 
 static void queue_if_aggregate(GArray *queue, const char *before, const struct kctf_member *member)
 {
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(member->type.dict);
 	struct inner inner = { member->type };
 	GString *path = g_string_new(before);
 	u64 length;
 
 	g_string_append(path, member->name);
-	while (kctf_type_enter_array(&inner.type, &length))
+	while (kctf_type_enter_array(ctx, &inner.type, &length))
 		g_string_append(path, "[0]");
 	inner.path = g_string_free(g_string_append_c(path, '.'), FALSE);
-	if (kctf_kind_is_aggregate(kctf_id_kind(inner.type.dict, kctf_type_resolve(inner.type).id)))
+	if (kctf_kind_is_aggregate(kctf_id_kind(ctx, kctf_type_resolve(inner.type).id)))
 		g_array_append_val(queue, inner);
 	else
 		g_free(inner.path);
@@ -102,7 +109,8 @@ GPtrArray *deeper_paths(struct kctf_type holder, const char *name)
 		struct kctf_member member;
 
 		next = g_array_index(queue, struct inner, i);
-		while (++searched < MAX_SEARCHED && kctf_next_member(next.type, &iter, &member) > 0) {
+		while (++searched < MAX_SEARCHED &&
+		       kctf_next_member(next.type, &iter, &member) > 0) {
 			if (!strcmp(member.name, name))
 				g_ptr_array_add(paths, g_strconcat(next.path, name, NULL));
 			else

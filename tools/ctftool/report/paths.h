@@ -3,13 +3,15 @@
 #ifndef CTFTOOL_PATHS_H
 #define CTFTOOL_PATHS_H
 
-#include "input/selection.h"
+#include "input/input.h"
+#include "core/query/query.h"
 
-int find_root(const struct kctf_dict *dict, const char *query, struct kctf_type *root);
-int find_place(const struct kctf_dict *dict, const char *query, struct kctf_member *place);
-void follow_root(struct source *source, const char *query);
-void warn_if_root_is_shared(const struct source *source, const char *query, struct kctf_type root);
-GPtrArray *part_names(const struct kctf_dict *dict, const char *query, size_t len);
+int find_root(const struct kctf_dict *view, const char *query, struct kctf_type *root);
+int find_path(const struct kctf_dict *view, const char *query, struct kctf_member *member);
+void follow_root(struct selection *selection, const char *query);
+void warn_if_root_is_shared(const struct selection *selection, const char *query,
+			    struct kctf_type root);
+GPtrArray *part_names(const struct kctf_dict *view, const char *query, size_t len);
 GPtrArray *deeper_paths(struct kctf_type holder, const char *name);
 
 #endif /* CTFTOOL_PATHS_H */

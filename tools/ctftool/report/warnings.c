@@ -1,67 +1,55 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Tells where a producer has, or may have, lost the truth. */
 
-#include "warnings.h"
 #include "faults.h"
-#include "core/types/members.h"
-#include "core/types/type.h"
+#include "warnings.h"
 
 #define MAX_WARNINGS 3
 /* What pahole puts, with 4 bytes, in place of an integer that BTF cannot hold. */
 #define PAHOLE_STAND_IN "__SANITIZED_FAKE_INT__"
 
-static bool layer_has_doubtful_arrays(const struct kctf_layer *layer)
+/* Whether an answer could depend on an order of dimensions that is not known. */
+bool has_doubtful_arrays(const struct kctf_dict *view)
 {
-	struct kctf_dict view;
-	u32 index;
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
+	u32 id;
 
-	if (!layer || layer->stored_array_order != KCTF_ARRAYS_UNKNOWN)
-		return false;
-	kctf_dict_init(&view, layer, NULL, NULL);
-	for (index = 1; index <= layer->nr_types; index++) {
-		u32 id = kctf_layer_id(layer, index);
-
-		if (kctf_id_kind(&view, id) == KCTF_K_ARRAY &&
-		    kctf_id_kind(&view, kctf_id_target(&view, id)) == KCTF_K_ARRAY)
+	kctf_for_each_id(id, view) {
+		if (kctf_id_producer(view, id)->array_order == KCTF_ARRAYS_UNKNOWN &&
+		    kctf_id_kind(ctx, id) == KCTF_K_ARRAY &&
+		    kctf_id_kind(ctx, kctf_id_target(ctx, id)) == KCTF_K_ARRAY)
 			return true;
 	}
 	return false;
 }
 
-/* Whether an answer could depend on an order of dimensions that is not known. */
-bool has_doubtful_arrays(const struct kctf_dict *dict)
-{
-	return layer_has_doubtful_arrays(dict->layers[own_place(dict)]) ||
-	       layer_has_doubtful_arrays(dict->layers[KCTF_PLACE_PARENT]);
-}
-
-void warn_of_array_order(const struct kctf_dict *dict)
+void warn_of_array_order(const struct kctf_dict *view)
 {
 	static bool has_warned;
 
-	if (has_warned || !has_doubtful_arrays(dict))
+	if (has_warned || !has_doubtful_arrays(view))
 		return;
 	complain("warning: " DOUBTFUL_ARRAYS "; settle it with --array-order");
 	has_warned = true;
 }
 
 /* Looks through typedefs and arrays. Return: 0 for a pointer that a query made. */
-static u32 element_id(struct kctf_type type)
+static u32 element_id(const struct kctf_context *ctx, struct kctf_type type)
 {
 	u64 length;
 
 	if (!type.dict)
 		return 0;
-	while (kctf_type_enter_array(&type, &length))
+	while (kctf_type_enter_array(ctx, &type, &length))
 		;
-	return kctf_type_record_id(kctf_type_resolve(type));
+	return kctf_type_record_id(__kctf_type_resolve(ctx, type));
 }
 
-static bool warn_of_own_faults(const struct kctf_dict *dict, u32 id)
+static bool warn_of_own_faults(const struct kctf_context *ctx, u32 id)
 {
 	json_object *faults = json_new_array(), *first;
 
-	find_faults(faults, dict, id);
+	find_faults(faults, ctx, id);
 	first = json_object_array_get_idx(faults, 0);
 	if (first)
 		complain("warning: the answer may be wrong: in %s, %s; see ctftool check",
@@ -70,20 +58,20 @@ static bool warn_of_own_faults(const struct kctf_dict *dict, u32 id)
 	return first;
 }
 
-static void warn_of_width(const struct kctf_dict *dict, struct kctf_cursor at,
+static void warn_of_width(const struct kctf_context *ctx, struct kctf_cursor at,
 			  const struct kctf_placement *placement)
 {
-	u32 id = element_id(kctf_type_of(dict, placement->type));
+	u32 id = element_id(ctx, kctf_type_of(ctx, placement->type));
 
-	if (kctf_id_kind(dict, id) == KCTF_K_SLICE)
-		id = kctf_id_unalias(dict, kctf_id_target(dict, id));
-	if (!strcmp(kctf_id_name(dict, id), PAHOLE_STAND_IN))
+	if (kctf_id_kind(ctx, id) == KCTF_K_SLICE)
+		id = kctf_id_unalias(ctx, kctf_id_target(ctx, id));
+	if (!strcmp(kctf_id_name(ctx, id), PAHOLE_STAND_IN))
 		complain("warning: the width of %s may be wrong: pahole replaced its type, an integer that BTF cannot hold",
-			 kctf_field_name(dict, at));
-	else if (placement->is_bitfield && kctf_id_layer(dict, at.id)->is_from_btf &&
-		 kctf_id_size(dict, placement->type) * 8 > U8_MAX)
+			 kctf_member_name(ctx, at));
+	else if (placement->is_bitfield && kctf_id_producer(ctx->view, at.id)->is_from_btf &&
+		 kctf_id_size(ctx, placement->type) * 8 > U8_MAX)
 		complain("warning: bit-field %s may be wider by a multiple of 256 bits, which BTF cannot record",
-			 kctf_field_name(dict, at));
+			 kctf_member_name(ctx, at));
 }
 
 /* Looks at the type and all that it holds by value. Each struct is looked at once in a run. */
@@ -91,25 +79,24 @@ void warn_of_faults(struct kctf_type type)
 {
 	static unsigned int nr_warnings;
 	static GHashTable *seen;
-	struct kctf_meter meter;
-	const struct kctf_dict *dict = kctf_meter_start(&meter, type.dict);
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
 	g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(u32));
-	u32 id = element_id(type), i;
+	u32 id = element_id(ctx, type), i;
 
 	seen = seen ?: g_hash_table_new(NULL, NULL);
 	g_array_append_val(queue, id);
-	for (i = 0; i < queue->len && nr_warnings < MAX_WARNINGS && !kctf_dict_is_spent(dict); i++) {
+	for (i = 0; i < queue->len && nr_warnings < MAX_WARNINGS && !kctf_must_stop(ctx); i++) {
 		struct kctf_cursor at = { g_array_index(queue, u32, i) };
 
-		if (!kctf_kind_is_aggregate(kctf_id_kind(dict, at.id)) ||
-		    !g_hash_table_add(seen, (void *)kctf_id_record(dict, at.id)))
+		if (!kctf_kind_is_aggregate(kctf_id_kind(ctx, at.id)) ||
+		    !g_hash_table_add(seen, (void *)kctf_id_record(ctx, at.id)))
 			continue;
-		nr_warnings += warn_of_own_faults(dict, at.id);
-		for (; at.position < kctf_field_count(dict, at.id); at.position++) {
-			struct kctf_placement placement = kctf_field_place(dict, at);
+		nr_warnings += warn_of_own_faults(ctx, at.id);
+		for (; at.position < kctf_id_count(ctx, at.id); at.position++) {
+			struct kctf_placement placement = kctf_member_placement(ctx, at);
 
-			warn_of_width(dict, at, &placement);
-			id = element_id(kctf_type_of(dict, placement.type));
+			warn_of_width(ctx, at, &placement);
+			id = element_id(ctx, kctf_type_of(ctx, placement.type));
 			g_array_append_val(queue, id);
 		}
 	}
@@ -118,19 +105,21 @@ void warn_of_faults(struct kctf_type type)
 /* For an answer that is the size of @type, or is made from it. */
 void warn_of_enum_size(struct kctf_type type)
 {
-	u32 id = element_id(type);
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
+	u32 id = element_id(ctx, type);
 
-	if (kctf_id_kind(type.dict, id) == KCTF_K_ENUM && kctf_id_layer(type.dict, id)->is_from_libctf &&
-	    kctf_id_size(type.dict, id) == sizeof(int))
+	if (kctf_id_kind(ctx, id) == KCTF_K_ENUM && kctf_id_producer(ctx->view, id)->is_libctf &&
+	    kctf_id_size(ctx, id) == sizeof(int))
 		complain("warning: ld gives every enum 4 bytes, which is wrong for a packed or a 64-bit one");
 }
 
-/* For an answer that is made from the constants of @type. */
+/* For an answer that is made from the enumerators of @type. */
 void warn_of_enum_values(struct kctf_type type)
 {
-	u32 id = element_id(type);
+	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
+	u32 id = element_id(ctx, type);
 
-	if (kctf_id_kind(type.dict, id) == KCTF_K_ENUM && !kctf_id_layer(type.dict, id)->is_from_btf &&
-	    kctf_id_size(type.dict, id) > (s64)sizeof(int))
+	if (kctf_id_kind(ctx, id) == KCTF_K_ENUM && !kctf_id_producer(ctx->view, id)->is_from_btf &&
+	    kctf_id_size(ctx, id) > (s64)sizeof(int))
 		complain("warning: CTF keeps only the low 32 bits of the constants of a 64-bit enum");
 }

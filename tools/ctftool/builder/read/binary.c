@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the sections, release, build ID and BTF in a kernel image or a module. */
 
 #include <elf.h>
 
 #include "binary.h"
-#include "input/read_file.h"
 
 /* Fields of the x86 boot protocol. */
 #define BZIMAGE_SETUP_SECTORS	0x1f1
@@ -67,12 +67,12 @@ char *module_info(struct kctf_bytes module, const char *key)
 }
 
 /* Return: @btf, with what the module's file adds. The caller frees the symbols. */
-struct dict_source module_source(struct kctf_bytes module, const struct btf *btf)
+struct dict_model module_model(struct kctf_bytes module, const struct btf *btf)
 {
-	struct dict_source source = { btf, symbol_table_of_elf(module), .is_module = true };
+	struct dict_model model = { btf, symbol_table_of_elf(module), .is_module = true };
 
-	binary_build_id(module, &source.build_id);
-	return source;
+	binary_build_id(module, &model.build_id);
+	return model;
 }
 
 /* Return: the release of the kernel that the module was built for, or NULL. */

@@ -3,14 +3,13 @@
 #ifndef CTFTOOL_BINARY_H
 #define CTFTOOL_BINARY_H
 
-#include "builder/write/archive_writer.h"
-#include "core/container/elf_file.h"
+#include "builder/model.h"
 
 struct kctf_bytes binary_section(struct kctf_bytes file, const char *name);
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id);
 void binary_target(struct kctf_bytes file, struct target *target);
 char *module_info(struct kctf_bytes module, const char *key);
-struct dict_source module_source(struct kctf_bytes module, const struct btf *btf);
+struct dict_model module_model(struct kctf_bytes module, const struct btf *btf);
 char *module_release(struct kctf_bytes module);
 GBytes *image_read(const char *path);
 char *image_release(struct kctf_bytes image);

@@ -1,31 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* libbpf checks only that the records fit, so the references are checked here. */
+/*
+ * Reads BTF with libbpf, and checks its references, since libbpf checks only that the
+ * records fit.
+ */
 
 #include <bpf/libbpf.h>
 #include <unistd.h>
 
 #include "binary.h"
 #include "btf_reader.h"
-#include "input/read_file.h"
 
 #define MAX_TAGS 64
-
-/* Gives each type that @type refers to. Return: false once @position is past them. */
-bool btf_reference(const struct btf_type *type, u32 position, u32 *id)
-{
-	if (btf_is_composite(type) && position < btf_vlen(type))
-		*id = btf_members(type)[position].type;
-	else if (btf_is_array(type) && position < 2)
-		*id = position ? btf_array(type)->index_type : btf_array(type)->type;
-	else if (btf_is_func_proto(type) && position <= btf_vlen(type))
-		*id = position ? btf_params(type)[position - 1].type : type->type;
-	else if (!position && (btf_is_ptr(type) || btf_is_mod(type) || btf_is_typedef(type) ||
-			       btf_is_func(type) || btf_is_var(type)))
-		*id = type->type;
-	else
-		return false;
-	return true;
-}
 
 /* Return: false once @position is past the names of @type's parts. */
 static bool part_name(const struct btf_type *type, u32 position, u32 *name)
@@ -45,7 +30,7 @@ static bool part_name(const struct btf_type *type, u32 position, u32 *name)
 	return true;
 }
 
-/* Split BTF records nothing of its base, but on another, names start mid-string. */
+/* Split BTF does not say what its base is. On the wrong base, its names start in mid-string. */
 static bool name_is_valid(const struct btf *btf, u32 name)
 {
 	return btf__name_by_offset(btf, name) && (!name || !*btf__name_by_offset(btf, name - 1));
@@ -165,9 +150,13 @@ int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct b
 	*types = (struct module_btf) {};
 	if (!kctf_elf_matches(module))
 		return kctf_corrupt(error, "not an ELF file");
-	err = kctf_elf_open(&elf, module, error) ?:
-	      kctf_elf_section(&elf, ".BTF", &own, error) ?:
-	      kctf_elf_section(&elf, ".BTF.base", &distilled, error);
+	err = kctf_elf_open(&elf, module, error);
+	if (err)
+		return err;
+	err = kctf_elf_section(&elf, ".BTF", &own, error);
+	if (err)
+		return err;
+	err = kctf_elf_section(&elf, ".BTF.base", &distilled, error);
 	if (err)
 		return err;
 	if (!own.size)

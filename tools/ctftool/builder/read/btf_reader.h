@@ -3,11 +3,7 @@
 #ifndef CTFTOOL_BTF_READER_H
 #define CTFTOOL_BTF_READER_H
 
-#include <bpf/btf.h>
-
-#include "ctftool.h"
-#include "core/bytes.h"
-#include "core/error.h"
+#include "builder/model.h"
 
 struct module_btf {
 	struct btf *btf;
@@ -20,6 +16,16 @@ bool module_btf_needs_vmlinux(struct kctf_bytes module);
 int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct btf *vmlinux,
 		    struct kctf_error *error);
 void module_btf_free(struct module_btf *types);
-bool btf_reference(const struct btf_type *type, u32 position, u32 *id);
+
+/* A kernel's own BTF, and what is known of that kernel. */
+struct btf_kernel {
+	struct btf *btf;
+	struct origin origin;
+	struct kctf_build_id build_id;
+	struct symbol_table *symbols;	/* NULL unless they were wanted and found */
+};
+
+void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols);
+void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols);
 
 #endif /* CTFTOOL_BTF_READER_H */

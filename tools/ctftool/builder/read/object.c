@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens an object file: its ELF symbols, and a view of each of its dicts. */
 
 #include "binary.h"
-#include "builder/write/dict_writer.h"
-#include "input/read_file.h"
 #include "object.h"
 
 static enum linkage linkage_of(const GElf_Sym *symbol)
@@ -77,7 +76,7 @@ static void read_ctf(struct object *object, GBytes *contents)
 	int err;
 	u32 i;
 
-	object->ctf = input_open(object->path, contents, &err, &error);
+	object->ctf = ctf_file_open(object->path, contents, &err, &error);
 	if (err == -ENODATA)
 		return;
 	if (!err) {
@@ -85,8 +84,8 @@ static void read_ctf(struct object *object, GBytes *contents)
 		object->views = g_new(struct kctf_dict, object->nr_views);
 	}
 	for (i = 0; !err && i < object->nr_views; i++)
-		err = input_view(object->ctf, &object->ctf->archive.entries[i],
-				 &object->views[i], &error);
+		err = ctf_file_view(object->ctf, &object->ctf->archive.entries[i],
+				    &object->views[i], &error);
 	if (err)
 		die("%s: %s", object->path, error.text);
 }
@@ -107,7 +106,7 @@ void object_open(struct object *object, const char *path)
 void object_close(struct object *object)
 {
 	g_free(object->views);
-	input_close(object->ctf);
+	ctf_file_free(object->ctf);
 	g_hash_table_unref(object->symbols);
 }
 

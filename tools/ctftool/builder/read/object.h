@@ -5,8 +5,7 @@
 
 #include <gelf.h>
 
-#include "builder/write/archive_writer.h"
-#include "input/selection.h"
+#include "builder/model.h"
 
 enum linkage {
 	LINKAGE_ABSENT,		/* inlined, optimised out, or declared and unused */
@@ -25,7 +24,7 @@ struct object {
 	const char *path;
 	struct target target;
 	GHashTable *symbols;	/* name to struct elf_symbol */
-	struct input *ctf;	/* NULL for assembler */
+	struct ctf_file *ctf;	/* NULL for assembler */
 	struct kctf_dict *views;	/* one for each dict; ld -r can make several */
 	u32 nr_views;
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Follows each global name to the unit that defines it, and to the object that types it best. */
 
 #include "owners.h"
-#include "core/types/type.h"
 
 /* What one unit has of a global name. Every module has an init_module. */
 struct definition {
@@ -13,7 +13,7 @@ struct global {
 	GArray *definitions;		/* in the order of the units */
 	const struct unit *declaring_unit;
 	const char *declaring_object;	/* the first with the best declaration */
-	unsigned int declaration_merit;
+	unsigned int declaration_rank;
 	bool is_referenced;
 };
 
@@ -91,8 +91,8 @@ static void survey_symbol_table(struct owners *owners, const struct unit *unit,
 	}
 }
 
-/* A file that uses the name surely means this symbol, and a[4] says more than a[]. */
-static unsigned int merit_of(enum linkage linkage, s64 size)
+/* Higher is better: a file that uses the name surely means this symbol, and a[4] beats a[]. */
+static unsigned int rank_declaration(enum linkage linkage, s64 size)
 {
 	return 1 + 2 * (linkage == LINKAGE_UNDEFINED) + (size > 0);
 }
@@ -110,27 +110,25 @@ static void survey_typed_name(struct owners *owners, const struct unit *unit,
 		struct definition *definition = definition_in(global, unit);
 
 		definition->strongest_typed = max(definition->strongest_typed, linkage);
-	} else if (merit_of(linkage, size) > global->declaration_merit) {
+	} else if (rank_declaration(linkage, size) > global->declaration_rank) {
 		global->declaring_unit = unit;
 		global->declaring_object = object->path;
-		global->declaration_merit = merit_of(linkage, size);
+		global->declaration_rank = rank_declaration(linkage, size);
 	}
 }
 
 /* Call on every object of the tree, vmlinux's first, before asking anything. */
 void owners_survey(struct owners *owners, const struct unit *unit, const struct object *object)
 {
-	u32 view, i;
+	const char *name;
+	u32 i, j, type;
 
 	survey_symbol_table(owners, unit, object);
-	for (view = 0; view < object->nr_views; view++) {
-		const struct kctf_dict *dict = &object->views[view];
-		const struct kctf_layer *layer = dict->layers[own_place(dict)];
+	for (i = 0; i < object->nr_views; i++) {
+		const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(&object->views[i]);
 
-		for (i = 0; i < layer->nr_symbols; i++)
-			survey_typed_name(owners, unit, object,
-					  layer->strings + layer->symbols[i].name,
-					  kctf_id_size(dict, layer->symbols[i].type));
+		for (j = 0; kctf_own_symbol(ctx->view, j, &name, &type); j++)
+			survey_typed_name(owners, unit, object, name, kctf_id_size(ctx, type));
 	}
 }
 
@@ -148,7 +146,7 @@ static struct definition resolve(const struct owners *owners, const struct globa
 	return (struct definition) { owners->vmlinux };
 }
 
-/* Whether the linker knows the name at all. If not, it is of inlined statics. */
+/* Whether the linker knows the name at all. If not, it named statics that were inlined. */
 static bool is_linked(const struct global *global)
 {
 	return global->definitions->len || global->is_referenced;
@@ -180,26 +178,28 @@ bool owners_keep(const struct owners *owners, const struct unit *unit,
 	return object->path == global->declaring_object && untyped_owner(owners, global) == unit;
 }
 
-static int compare_loans(const void *a, const void *b)
+static int compare_declarations(const void *a, const void *b)
 {
-	return strcmp(((const struct loan *)a)->name, ((const struct loan *)b)->name);
+	const struct outside_declaration *left = a, *right = b;
+
+	return strcmp(left->name, right->name);
 }
 
-/* Return: the loans that @unit needs, by name. */
-GArray *owners_loans(const struct owners *owners, const struct unit *unit)
+/* Return: a struct outside_declaration for each such symbol of @unit, sorted by name. */
+GArray *owners_outside_declarations(const struct owners *owners, const struct unit *unit)
 {
-	GArray *loans = g_array_new(FALSE, FALSE, sizeof(struct loan));
+	GArray *found = g_array_new(FALSE, FALSE, sizeof(struct outside_declaration));
 	GHashTableIter iterator;
 	void *name, *value;
 
 	g_hash_table_iter_init(&iterator, owners->globals);
 	while (g_hash_table_iter_next(&iterator, &name, &value)) {
 		const struct global *global = value;
-		struct loan loan = { name, global->declaring_object };
+		struct outside_declaration declaration = { name, global->declaring_object };
 
 		if (global->declaring_unit != unit && untyped_owner(owners, global) == unit)
-			g_array_append_val(loans, loan);
+			g_array_append_val(found, declaration);
 	}
-	g_array_sort(loans, compare_loans);
-	return loans;
+	g_array_sort(found, compare_declarations);
+	return found;
 }

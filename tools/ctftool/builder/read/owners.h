@@ -9,8 +9,11 @@
 #include "object.h"
 #include "tree.h"
 
-/* A symbol that no C file defines, and that only another unit declares. */
-struct loan {
+/*
+ * A unit can have a symbol that no C file defines, such as one in assembler. If only another
+ * unit declares it, its type must be fetched from that unit's object.
+ */
+struct outside_declaration {
 	const char *name;
 	const char *object;
 };
@@ -22,6 +25,6 @@ void owners_free(struct owners *owners);
 void owners_survey(struct owners *owners, const struct unit *unit, const struct object *object);
 bool owners_keep(const struct owners *owners, const struct unit *unit,
 		 const struct object *object, const char *name);
-GArray *owners_loans(const struct owners *owners, const struct unit *unit);
+GArray *owners_outside_declarations(const struct owners *owners, const struct unit *unit);
 
 #endif /* CTFTOOL_OWNERS_H */

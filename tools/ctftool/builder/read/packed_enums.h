@@ -12,6 +12,6 @@
 
 GHashTable *packed_enums_new(void);
 void packed_enums_survey(GHashTable *packed, const struct object *object);
-u32 packed_enums_size(GHashTable *packed, const struct kctf_dict *dict, u32 id);
+u32 packed_enums_size(GHashTable *packed, const struct kctf_context *ctx, u32 id);
 
 #endif /* CTFTOOL_PACKED_ENUMS_H */

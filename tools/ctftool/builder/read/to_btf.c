@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Converts each kind of CTF record to its BTF form. */
 
-#include "builder/write/dict_writer.h"
 #include "packed_enums.h"
 #include "to_btf.h"
-#include "core/types/members.h"
-#include "core/types/type.h"
 
 #define MAX_BTF_COUNT		0xffff
 /* In a struct with a bit-field, every member's offset must fit in this. */
@@ -18,38 +16,33 @@ struct pending_symbol {
 };
 
 void converter_start(struct converter *converter, struct btf *btf,
-		     const struct kctf_dict *dict, const char *path, GHashTable *packed_enums)
+		     const struct kctf_context *ctx, const char *path, GHashTable *packed_enums)
 {
-	unsigned int place;
-
 	*converter = (struct converter) {
 		.btf = btf,
-		.dict = dict,
+		.ctx = ctx,
 		.path = path,
 		.packed_enums = packed_enums,
+		.btf_ids = g_new0(u32, kctf_nr_ordinals(ctx->view)),
 		.queue = g_array_new(FALSE, FALSE, sizeof(u32)),
 		.first_btf_id = btf__type_cnt(btf),
 		.symbols = g_array_new(FALSE, FALSE, sizeof(struct pending_symbol)),
 	};
-	for (place = 0; place < KCTF_NR_PLACES; place++) {
-		if (dict->layers[place])
-			converter->btf_ids[place] = g_new0(u32, dict->layers[place]->nr_types + 1);
-	}
 }
 
 /* Queues type @id, and so all that it refers to. Return: its BTF ID. */
 u32 converter_add_type(struct converter *converter, u32 id)
 {
-	const struct kctf_dict *dict = converter->dict;
+	const struct kctf_context *ctx = converter->ctx;
 	u32 *btf_id;
 
 	/* BTF gives the width in the member. */
-	while (kctf_id_kind(dict, id) == KCTF_K_SLICE)
-		id = kctf_id_target(dict, id);
-	if (!id || (kctf_id_kind(dict, id) == KCTF_K_INTEGER && kctf_id_size(dict, id) < 0))
+	while (kctf_id_kind(ctx, id) == KCTF_K_SLICE)
+		id = kctf_id_target(ctx, id);
+	if (!id || (kctf_id_kind(ctx, id) == KCTF_K_INTEGER && kctf_id_size(ctx, id) < 0))
 		return 0;
 
-	btf_id = &converter->btf_ids[id >> KCTF_ID_PLACE_SHIFT][id & KCTF_ID_INDEX];
+	btf_id = &converter->btf_ids[kctf_id_ordinal(ctx->view, id)];
 	if (!*btf_id) {
 		*btf_id = converter->first_btf_id + converter->queue->len;
 		g_array_append_val(converter->queue, id);
@@ -64,7 +57,7 @@ void converter_add_symbol(struct converter *converter, const char *name, u32 typ
 		.name = name,
 		.btf_type = converter_add_type(converter, type),
 		.may_merge = linked.linkage == LINKAGE_ABSENT &&
-			     kctf_id_kind(converter->dict, type) == KCTF_K_FUNCTION,
+			     kctf_id_kind(converter->ctx, type) == KCTF_K_FUNCTION,
 		.is_percpu = linked.is_percpu,
 	};
 
@@ -73,7 +66,7 @@ void converter_add_symbol(struct converter *converter, const char *name, u32 typ
 
 static int convert_integer(struct converter *converter, u32 id)
 {
-	const struct kctf_record *record = kctf_id_record(converter->dict, id);
+	const struct kctf_record *record = kctf_id_record(converter->ctx, id);
 	u32 format = KCTF_ENCODING_FORMAT(*(const u32 *)kctf_record_data(record));
 	int encoding = 0;
 
@@ -81,70 +74,70 @@ static int convert_integer(struct converter *converter, u32 id)
 		encoding = BTF_INT_BOOL;
 	else if (format & KCTF_INT_SIGNED)
 		encoding = BTF_INT_SIGNED;
-	return btf__add_int(converter->btf, kctf_id_name(converter->dict, id), record->size,
+	return btf__add_int(converter->btf, kctf_id_name(converter->ctx, id), record->size,
 			    encoding);
 }
 
 static int convert_float(struct converter *converter, u32 id)
 {
-	int added = btf__add_float(converter->btf, kctf_id_name(converter->dict, id), 4);
+	int added = btf__add_float(converter->btf, kctf_id_name(converter->ctx, id), 4);
 
 	/* libbpf refuses the size of a complex long double, but carries it. */
 	if (added > 0)
 		((struct btf_type *)btf__type_by_id(converter->btf, added))->size =
-			kctf_id_size(converter->dict, id);
+			kctf_id_size(converter->ctx, id);
 	return added;
 }
 
 static int convert_aggregate(struct converter *converter, u32 id)
 {
-	const struct kctf_dict *dict = converter->dict;
-	u64 size = kctf_record_size(kctf_id_record(dict, id));
+	const struct kctf_context *ctx = converter->ctx;
+	u64 size = kctf_record_size(kctf_id_record(ctx, id));
 	u64 limit = U32_MAX, last_offset = 0;
 	struct kctf_cursor at = { .id = id };
 	int err;
 
 	if (size > U32_MAX)
 		return -E2BIG;
-	if (kctf_id_kind(dict, id) == KCTF_K_UNION)
-		err = btf__add_union(converter->btf, kctf_id_name(dict, id), size);
+	if (kctf_id_kind(ctx, id) == KCTF_K_UNION)
+		err = btf__add_union(converter->btf, kctf_id_name(ctx, id), size);
 	else
-		err = btf__add_struct(converter->btf, kctf_id_name(dict, id), size);
+		err = btf__add_struct(converter->btf, kctf_id_name(ctx, id), size);
 
-	for (; err >= 0 && at.position < kctf_field_count(dict, id); at.position++) {
-		struct kctf_placement field = kctf_field_place(dict, at);
+	for (; err >= 0 && at.position < kctf_id_count(ctx, id); at.position++) {
+		struct kctf_placement member = kctf_member_placement(ctx, at);
 
-		if (field.is_bitfield)
+		if (member.is_bitfield)
 			limit = MAX_BTF_BITFIELD_OFFSET;
-		last_offset = max(last_offset, field.bit_offset);
+		last_offset = max(last_offset, member.bit_offset);
 		if (last_offset > limit)
 			return -E2BIG;
-		err = btf__add_field(converter->btf, kctf_field_name(dict, at),
-				     converter_add_type(converter, field.type),
-				     field.bit_offset, field.bits);
+		err = btf__add_field(converter->btf, kctf_member_name(ctx, at),
+				     converter_add_type(converter, member.type),
+				     member.bit_offset, member.bits);
 	}
 	return err;
 }
 
 static int convert_enum(struct converter *converter, u32 id)
 {
-	const struct kctf_dict *dict = converter->dict;
-	u32 i, count = kctf_field_count(dict, id);
+	const struct kctf_context *ctx = converter->ctx;
+	u32 i, count = kctf_id_count(ctx, id);
 	int err;
 
-	err = btf__add_enum(converter->btf, kctf_id_name(dict, id),
-			    packed_enums_size(converter->packed_enums, dict, id));
+	err = btf__add_enum(converter->btf, kctf_id_name(ctx, id),
+			    packed_enums_size(converter->packed_enums, ctx, id));
 	if (err >= 0 && !count)
 		return btf__add_enum_value(converter->btf, NO_ENUMERATOR_NAME, 0);
 	for (i = 0; err >= 0 && i < count; i++)
-		err = btf__add_enum_value(converter->btf, kctf_enum_name(dict, id, i),
-					  kctf_enum_value(dict, id, i));
+		err = btf__add_enum_value(converter->btf, kctf_enumerator_name(ctx, id, i),
+					  kctf_enumerator_value(ctx, id, i));
 	return err;
 }
 
 static int convert_function(struct converter *converter, u32 id, u32 returned)
 {
-	const struct kctf_record *record = kctf_id_record(converter->dict, id);
+	const struct kctf_record *record = kctf_id_record(converter->ctx, id);
 	const u32 *parameters = kctf_record_data(record);
 	int err = btf__add_func_proto(converter->btf, returned);
 	u32 i;
@@ -159,21 +152,21 @@ static int convert_function(struct converter *converter, u32 id, u32 returned)
 
 static int convert_forward(struct converter *converter, u32 id)
 {
-	enum kctf_record_kind kind = kctf_forward_kind(kctf_id_record(converter->dict, id));
+	enum kctf_record_kind kind = kctf_forward_kind(kctf_id_record(converter->ctx, id));
 
-	return btf__add_fwd(converter->btf, kctf_id_name(converter->dict, id),
+	return btf__add_fwd(converter->btf, kctf_id_name(converter->ctx, id),
 			    kind == KCTF_K_ENUM ? BTF_FWD_ENUM :
 			    kind == KCTF_K_UNION ? BTF_FWD_UNION : BTF_FWD_STRUCT);
 }
 
 static int convert_reference(struct converter *converter, u32 id)
 {
-	const struct kctf_dict *dict = converter->dict;
-	const struct kctf_array *array = kctf_record_data(kctf_id_record(dict, id));
-	u32 target = converter_add_type(converter, kctf_id_target(dict, id));
+	const struct kctf_context *ctx = converter->ctx;
+	const struct kctf_array *array = kctf_record_data(kctf_id_record(ctx, id));
+	u32 target = converter_add_type(converter, kctf_id_target(ctx, id));
 	struct btf *btf = converter->btf;
 
-	switch (kctf_id_kind(dict, id)) {
+	switch (kctf_id_kind(ctx, id)) {
 	case KCTF_K_POINTER:
 		return btf__add_ptr(btf, target);
 	case KCTF_K_ARRAY:
@@ -182,7 +175,7 @@ static int convert_reference(struct converter *converter, u32 id)
 	case KCTF_K_FUNCTION:
 		return convert_function(converter, id, target);
 	case KCTF_K_TYPEDEF:
-		return btf__add_typedef(btf, kctf_id_name(dict, id), target);
+		return btf__add_typedef(btf, kctf_id_name(ctx, id), target);
 	case KCTF_K_VOLATILE:
 		return btf__add_volatile(btf, target);
 	case KCTF_K_CONST:
@@ -194,9 +187,9 @@ static int convert_reference(struct converter *converter, u32 id)
 
 static int convert_type(struct converter *converter, u32 id)
 {
-	enum kctf_record_kind kind = kctf_id_kind(converter->dict, id);
+	enum kctf_record_kind kind = kctf_id_kind(converter->ctx, id);
 
-	if (kctf_field_count(converter->dict, id) > MAX_BTF_COUNT)
+	if (kctf_id_count(converter->ctx, id) > MAX_BTF_COUNT)
 		return -E2BIG;
 	switch (kind) {
 	case KCTF_K_UNKNOWN:
@@ -245,7 +238,7 @@ void converter_finish(struct converter *converter)
 
 		if (err < 0)
 			die("%s: cannot merge type %#x (%s): %s", converter->path, id,
-			    kctf_id_name(converter->dict, id),
+			    kctf_id_name(converter->ctx, id),
 			    err == -E2BIG ? "it is too large for libbpf" : strerror(-err));
 	}
 	for (i = 0; i < converter->symbols->len; i++) {
@@ -258,8 +251,7 @@ void converter_finish(struct converter *converter)
 			    strerror(-err));
 	}
 
-	for (i = 0; i < KCTF_NR_PLACES; i++)
-		g_free(converter->btf_ids[i]);
+	g_free(converter->btf_ids);
 	g_array_unref(converter->queue);
 	g_array_unref(converter->symbols);
 }

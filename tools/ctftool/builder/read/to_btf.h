@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Copies CTF types into a libbpf type set, so that libbpf can deduplicate them. */
+/* Copies CTF types into the model, so that libbpf can deduplicate them. */
 #ifndef CTFTOOL_TO_BTF_H
 #define CTFTOOL_TO_BTF_H
 
@@ -7,17 +7,17 @@
 
 struct converter {
 	struct btf *btf;
-	const struct kctf_dict *dict;
+	const struct kctf_context *ctx;
 	const char *path;
 	GHashTable *packed_enums;
-	u32 *btf_ids[KCTF_NR_PLACES];	/* by type index; 0 until asked for */
+	u32 *btf_ids;			/* by kctf_id_ordinal(); 0 until asked for */
 	GArray *queue;			/* CTF IDs, in the order of their BTF IDs */
 	u32 first_btf_id;
 	GArray *symbols;
 };
 
 void converter_start(struct converter *converter, struct btf *btf,
-		     const struct kctf_dict *dict, const char *path, GHashTable *packed_enums);
+		     const struct kctf_context *ctx, const char *path, GHashTable *packed_enums);
 u32 converter_add_type(struct converter *converter, u32 id);
 void converter_add_symbol(struct converter *converter, const char *name, u32 type,
 			  struct elf_symbol linked);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Lists the objects of vmlinux and of each module, from the files that Kbuild leaves behind. */
 
 #include <ar.h>
 
-#include "input/read_file.h"
+#include "input/input.h"
 #include "tree.h"
-#include "core/container/archive.h"
-#include "core/format/ctf_v3.h"
 
 #define THIN_MAGIC "!<thin>\n"
 

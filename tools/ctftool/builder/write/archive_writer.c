@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Collects the dicts and their details, and lays them out as the two sections of an archive. */
 
 #include <elf.h>
 
 #include "append.h"
 #include "archive_writer.h"
-#include "input/read_file.h"
-#include "core/dict/dict.h"
+#include "dict_writer.h"
+#include "elf_writer.h"
 
 #define ALIGNMENT 8
 
@@ -13,10 +14,10 @@ struct archive_writer {
 	const struct origin *origin;
 	const struct btf *vmlinux;
 	struct dict_writer *parent;
-	struct kctf_layer *parent_layer;
+	struct kctf_ctf_dict *parent_dict;
 	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
 	GTree *dicts;
-	GTree *notes;
+	GTree *details;
 	bool lacks_symbols;	/* some dict's symbol table was not at hand */
 };
 
@@ -26,43 +27,44 @@ static struct archive_writer *new_empty_writer(const struct origin *origin)
 
 	writer->origin = origin;
 	writer->dicts = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
-	writer->notes = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+	writer->details = g_tree_new_full(compare_keys, NULL, g_free,
+					  (GDestroyNotify)g_bytes_unref);
 	return writer;
 }
 
 /* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
 static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
-		    const struct dict_source *source, struct kctf_layer **layer,
+		    const struct dict_model *model, struct kctf_ctf_dict **opened,
 		    struct kctf_error *error)
 {
 	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
-	g_autoptr(GBytes) notes = dict_writer_notes(types, &source->build_id);
+	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id);
 	struct kctf_archive archive = { .from_ctftool = true };
-	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(notes) };
-	int err = kctf_layer_open(&archive, &entry, writer->parent_layer, layer, error);
+	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(details) };
+	int err = kctf_open_dict(&archive, &entry, writer->parent_dict, opened, error);
 
 	die_if_no_memory(err);
 	if (err)
 		return err;
-	writer->lacks_symbols |= source->btf && !source->symbols;
+	writer->lacks_symbols |= model->btf && !model->symbols;
 	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
-	g_tree_insert(writer->notes, g_strdup(name), g_steal_pointer(&notes));
+	g_tree_insert(writer->details, g_strdup(name), g_steal_pointer(&details));
 	return 0;
 }
 
 static void add_parent(struct archive_writer *writer, const char *name,
-		       const struct dict_source *source)
+		       const struct dict_model *model)
 {
 	struct kctf_error error;
 
-	writer->vmlinux = source->btf;
-	writer->parent = dict_writer_new(source, NULL);
-	if (add_dict(writer, name, writer->parent, source, &writer->parent_layer, &error))
+	writer->vmlinux = model->btf;
+	writer->parent = dict_writer_new(model, NULL);
+	if (add_dict(writer, name, writer->parent, model, &writer->parent_dict, &error))
 		die("the types are unusable: %s", error.text);
 }
 
 /* vmlinux's BTF and @origin must outlive the writer. */
-struct archive_writer *archive_writer_new(const struct dict_source *vmlinux,
+struct archive_writer *archive_writer_new(const struct dict_model *vmlinux,
 					  const struct origin *origin)
 {
 	struct archive_writer *writer = new_empty_writer(origin);
@@ -80,14 +82,14 @@ bool archive_writer_has(const struct archive_writer *writer, const char *module)
 
 /* The BTF need not be split from vmlinux's. The name must be free. */
 int archive_writer_add(struct archive_writer *writer, const char *module,
-		       const struct dict_source *source, struct kctf_error *error)
+		       const struct dict_model *model, struct kctf_error *error)
 {
-	bool is_child = !source->btf || btf__base_btf(source->btf) == writer->vmlinux;
-	struct dict_writer *types = dict_writer_new(source, is_child ? writer->parent : NULL);
-	struct kctf_layer *layer = NULL;
-	int err = add_dict(writer, module, types, source, &layer, error);
+	bool is_child = !model->btf || btf__base_btf(model->btf) == writer->vmlinux;
+	struct dict_writer *types = dict_writer_new(model, is_child ? writer->parent : NULL);
+	struct kctf_ctf_dict *opened = NULL;
+	int err = add_dict(writer, module, types, model, &opened, error);
 
-	kctf_layer_close(layer);
+	kctf_close_dict(opened);
 	dict_writer_free(types);
 	return err;
 }
@@ -98,7 +100,7 @@ void archive_writer_add_builtin(struct archive_writer *writer, const char *modul
 	struct kctf_error error;
 
 	if (!archive_writer_has(writer, module) &&
-	    archive_writer_add(writer, module, &(struct dict_source) {}, &error))
+	    archive_writer_add(writer, module, &(struct dict_model) {}, &error))
 		die("%s: %s", module, error.text);
 }
 
@@ -109,7 +111,7 @@ static void append_padding(GByteArray *bytes)
 	g_byte_array_append(bytes, zeros, -bytes->len % ALIGNMENT);
 }
 
-static void append_members(GByteArray *archive, GTree *members, const struct target *target)
+static void append_archive(GByteArray *archive, GTree *contents, const struct target *target)
 {
 	g_autoptr(GByteArray) entries = g_byte_array_new();
 	g_autoptr(GByteArray) bodies = g_byte_array_new();
@@ -117,7 +119,7 @@ static void append_members(GByteArray *archive, GTree *members, const struct tar
 	GTreeNode *node;
 	u64 bodies_at;
 
-	for (node = g_tree_node_first(members); node; node = g_tree_node_next(node)) {
+	for (node = g_tree_node_first(contents); node; node = g_tree_node_next(node)) {
 		struct kctf_bytes body = bytes_of(g_tree_node_value(node));
 
 		append_le64(entries, names->len);
@@ -131,7 +133,7 @@ static void append_members(GByteArray *archive, GTree *members, const struct tar
 	bodies_at = sizeof(struct kctf_archive_header) + entries->len;
 	append_le64(archive, KCTF_ARCHIVE_MAGIC);
 	append_le64(archive, target->elf_class == ELFCLASS64 ? KCTF_MODEL_LP64 : KCTF_MODEL_ILP32);
-	append_le64(archive, g_tree_nnodes(members));
+	append_le64(archive, g_tree_nnodes(contents));
 	append_le64(archive, bodies_at + bodies->len);
 	append_le64(archive, bodies_at);
 	append_array(archive, entries);
@@ -144,34 +146,34 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 {
 	const struct origin *origin = writer->origin;
 	g_autoptr(GByteArray) dicts = g_byte_array_new();
-	g_autoptr(GByteArray) notes = g_byte_array_new();
+	g_autoptr(GByteArray) details = g_byte_array_new();
 	const struct section sections[] = {
 		{ ".ctf", dicts },
-		{ KCTF_NOTES_SECTION, notes },
+		{ KCTF_DETAILS_SECTION, details },
 	};
 
-	append_members(dicts, writer->dicts, &origin->target);
-	g_byte_array_append(notes, (const u8 *)KCTF_NOTES_MAGIC, strlen(KCTF_NOTES_MAGIC));
-	append_le32(notes, KCTF_NOTES_VERSION);
-	append_le32(notes, (origin->has_only_percpu_variables ? KCTF_NOTES_PERCPU_ONLY : 0) |
-			   (writer->lacks_symbols ? 0 : KCTF_NOTES_SYMBOL_COUNTS));
-	g_byte_array_append(notes, (const u8 *)origin->release, sizeof(origin->release));
-	append_members(notes, writer->notes, &origin->target);
+	append_archive(dicts, writer->dicts, &origin->target);
+	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
+	append_le32(details, KCTF_DETAILS_VERSION);
+	append_le32(details, (origin->has_only_percpu_variables ? KCTF_DETAILS_PERCPU_ONLY : 0) |
+			   (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
+	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
+	append_archive(details, writer->details, &origin->target);
 	write_elf(path, &origin->target, sections, ARRAY_SIZE(sections));
 
-	kctf_layer_close(writer->parent_layer);
+	kctf_close_dict(writer->parent_dict);
 	dict_writer_free(writer->parent);
 	g_tree_unref(writer->dicts);
-	g_tree_unref(writer->notes);
+	g_tree_unref(writer->details);
 	g_free(writer);
 }
 
 /* Writes one module's types, with all that they refer to, as a file with one dict. */
-void archive_write_module(const char *module, const struct dict_source *source,
+void archive_write_module(const char *module, const struct dict_model *model,
 			  const struct origin *origin, const char *path)
 {
 	struct archive_writer *writer = new_empty_writer(origin);
 
-	add_parent(writer, module, source);
+	add_parent(writer, module, model);
 	archive_writer_finish(writer, path);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes a dict's details. core/format/kctf_section.h has their layout. */
 
 #include "append.h"
 #include "details_writer.h"
@@ -113,41 +114,41 @@ void details_writer_add_count(struct details_writer *writer, const char *name, u
 	writer->says_anything = true;
 }
 
-static void append_appendix(GByteArray *member, const struct details_writer *writer)
+static void append_appendix(GByteArray *details, const struct details_writer *writer)
 {
 	GTreeNode *node;
 
 	if (!writer->forwards->len && !g_tree_nnodes(writer->counts))
 		return;
-	append_le32(member, writer->forwards->len / sizeof(struct kctf_forward_details));
-	append_le32(member, g_tree_nnodes(writer->counts));
-	append_array(member, writer->forwards);
+	append_le32(details, writer->forwards->len / sizeof(struct kctf_forward_details));
+	append_le32(details, g_tree_nnodes(writer->counts));
+	append_array(details, writer->forwards);
 	for (node = g_tree_node_first(writer->counts); node; node = g_tree_node_next(node)) {
-		append_le32(member, GPOINTER_TO_UINT(g_tree_node_value(node)));
-		append_string(member, g_tree_node_key(node));
+		append_le32(details, GPOINTER_TO_UINT(g_tree_node_value(node)));
+		append_string(details, g_tree_node_key(node));
 	}
 }
 
-/* Frees the writer. Return: the dict's member of the section. */
+/* Frees the writer. Return: the dict's part of the section. */
 GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id)
 {
-	g_autoptr(GByteArray) details = g_byte_array_new();
-	GByteArray *member = g_byte_array_new();
+	g_autoptr(GByteArray) tables = g_byte_array_new();
+	GByteArray *details = g_byte_array_new();
 
 	if (writer->says_anything) {
-		append_le32(details, writer->enums->len / sizeof(struct kctf_enum_details));
-		append_le32(details, writer->values->len / sizeof(u64));
-		append_le32(details, writer->symbols->len / sizeof(u32));
-		append_array(details, writer->enums);
-		append_array(details, writer->values);
-		append_array(details, writer->symbols);
-		append_array(details, writer->names);
+		append_le32(tables, writer->enums->len / sizeof(struct kctf_enum_details));
+		append_le32(tables, writer->values->len / sizeof(u64));
+		append_le32(tables, writer->symbols->len / sizeof(u32));
+		append_array(tables, writer->enums);
+		append_array(tables, writer->values);
+		append_array(tables, writer->symbols);
+		append_array(tables, writer->names);
 	}
-	g_byte_array_append(member, (const u8 *)id, sizeof(*id));
-	append_le32(member, details->len);
-	if (details->len)
-		append_deflated(member, details);
-	append_appendix(member, writer);
+	g_byte_array_append(details, (const u8 *)id, sizeof(*id));
+	append_le32(details, tables->len);
+	if (tables->len)
+		append_deflated(details, tables);
+	append_appendix(details, writer);
 
 	g_tree_unref(writer->counts);
 	g_byte_array_unref(writer->forwards);
@@ -157,5 +158,5 @@ GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_b
 	g_byte_array_unref(writer->values);
 	g_byte_array_unref(writer->enums);
 	g_free(writer);
-	return g_byte_array_free_to_bytes(member);
+	return g_byte_array_free_to_bytes(details);
 }

@@ -3,10 +3,7 @@
 #ifndef CTFTOOL_DETAILS_WRITER_H
 #define CTFTOOL_DETAILS_WRITER_H
 
-#include <bpf/btf.h>
-
-#include "ctftool.h"
-#include "core/format/kctf_section.h"
+#include "builder/model.h"
 
 struct details_writer;
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
+ * Writes the types and symbols of a model as a dict.
+ *
  * Most BTF records become one CTF record each. The exceptions:
  *
  * - void and bit-fields, which have no record in BTF, get one;
@@ -9,10 +11,8 @@
  */
 
 #include "append.h"
-#include "builder/read/btf_reader.h"
 #include "details_writer.h"
 #include "dict_writer.h"
-#include "core/format/ctf_v3.h"
 
 #define VOID_ID			1
 /* A smaller dict gains too little to be worth inflating. */
@@ -158,7 +158,8 @@ static void assign_ids(struct dict_writer *writer)
 	u32 i;
 
 	for (i = 0; i < writer->nr_btf_types; i++) {
-		const struct btf_type *type = btf__type_by_id(writer->btf, writer->first_btf_id + i);
+		const struct btf_type *type = btf__type_by_id(writer->btf,
+							      writer->first_btf_id + i);
 
 		if (!(writer->marks[i] & MARK_NEEDED))
 			continue;
@@ -369,7 +370,8 @@ static bool put_distilled_type(struct dict_writer *writer, u32 btf_id)
 		return false;
 	put_record(writer, btf_name(writer, type->name_off), KCTF_K_FORWARD, 0,
 		   btf_is_struct(type) ? KCTF_K_STRUCT : btf_is_union(type) ? KCTF_K_UNION : KCTF_K_ENUM);
-	details_writer_add_forward(writer->details, writer->last_written_id & ~KCTF_ID_CHILD, type->size);
+	details_writer_add_forward(writer->details, writer->last_written_id & ~KCTF_ID_CHILD,
+				   type->size);
 	return true;
 }
 
@@ -424,7 +426,8 @@ static void put_types_and_symbols(struct dict_writer *writer)
 	u32 i;
 
 	for (i = 0; i < writer->nr_btf_types; i++) {
-		const struct btf_type *type = btf__type_by_id(writer->btf, writer->first_btf_id + i);
+		const struct btf_type *type = btf__type_by_id(writer->btf,
+							      writer->first_btf_id + i);
 
 		if (writer->marks[i] & MARK_NEEDED && (btf_is_func(type) || btf_is_var(type)))
 			add_symbol(writer, type, writer->marks[i]);
@@ -448,26 +451,26 @@ static bool describes(const struct dict_writer *writer, const char *name)
 }
 
 /* Whether a lookup of the name could give a type that is not meant for all of its symbols. */
-static bool is_worth_counting(const struct dict_writer *writer, const struct dict_source *source,
+static bool is_worth_counting(const struct dict_writer *writer, const struct dict_model *model,
 			      const char *name)
 {
 	if (describes(writer, name))
-		return symbol_table_count(source->symbols, name) > 1;
+		return symbol_table_count(model->symbols, name) > 1;
 	if (writer->parent)
 		return describes(writer->parent, name);
 	/* A module that stands alone will meet a kernel that is not at hand. */
-	return source->is_module && !strchr(name, '.');
+	return model->is_module && !strchr(name, '.');
 }
 
-static void count_symbols(struct dict_writer *writer, const struct dict_source *source)
+static void count_symbols(struct dict_writer *writer, const struct dict_model *model)
 {
-	g_autofree const char **names = symbol_table_names(source->symbols);
+	g_autofree const char **names = symbol_table_names(model->symbols);
 	const char **name;
 
 	for (name = names; *name; name++) {
-		if (is_worth_counting(writer, source, *name))
+		if (is_worth_counting(writer, model, *name))
 			details_writer_add_count(writer->details, *name,
-						 symbol_table_count(source->symbols, *name));
+						 symbol_table_count(model->symbols, *name));
 	}
 }
 
@@ -475,13 +478,13 @@ static void count_symbols(struct dict_writer *writer, const struct dict_source *
  * With a @parent, the BTF is split from the parent's. Without one, the dict stands alone,
  * even if the BTF is split.
  */
-struct dict_writer *dict_writer_new(const struct dict_source *source,
+struct dict_writer *dict_writer_new(const struct dict_model *model,
 				    const struct dict_writer *parent)
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
-	const struct btf *btf = source->btf;
+	const struct btf *btf = model->btf;
 
-	if (source->has_distilled_base)
+	if (model->has_distilled_base)
 		writer->nr_distilled_ids = btf__type_cnt(btf__base_btf(btf));
 	writer->btf = btf;
 	writer->parent = parent;
@@ -509,7 +512,7 @@ struct dict_writer *dict_writer_new(const struct dict_source *source,
 		mark_needed(writer);
 	assign_ids(writer);
 	put_types_and_symbols(writer);
-	count_symbols(writer, source);
+	count_symbols(writer, model);
 	return writer;
 }
 
@@ -553,7 +556,7 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 }
 
 /* Call once, before freeing the writer. */
-GBytes *dict_writer_notes(struct dict_writer *writer, const struct kctf_build_id *id)
+GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id)
 {
 	return details_writer_finish(g_steal_pointer(&writer->details), id);
 }

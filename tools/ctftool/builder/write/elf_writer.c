@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* Writes an ELF file with libelf, and puts it in place atomically. */
 
 #include <fcntl.h>
 #include <gelf.h>
@@ -6,7 +7,6 @@
 #include <unistd.h>
 
 #include "elf_writer.h"
-#include "input/read_file.h"
 
 #define ALIGNMENT 8
 

@@ -1,15 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writes some sections as an ELF file. */
 #ifndef CTFTOOL_ELF_WRITER_H
 #define CTFTOOL_ELF_WRITER_H
 
-#include "ctftool.h"
-
-/* The ELF identity of the kernel, which the archive takes on. */
-struct target {
-	u16 machine;
-	u8 elf_class;
-	u8 byte_order;
-};
+#include "builder/model.h"
 
 struct section {
 	const char *name;

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The values and signs of a dict's enumerators, from its records and its details together. */
+
+#include "steps.h"
+
+static bool enum_is_signed(const struct kctf_ctf_dict *dict, u32 index)
+{
+	const struct kctf_enum_details *details = kctf_enum_details(dict, index);
+	const struct kctf_record *record = kctf_record_at(&dict->records, index);
+	const struct kctf_stored_enumerator *enumerators = kctf_record_data(record);
+	u32 i;
+
+	if (details)
+		return get_unaligned_le32(details->is_signed);
+	/* CTF does not say, but C compilers make an enum signed only if they must. */
+	for (i = 0; i < kctf_record_count(record); i++) {
+		if (enumerators[i].value < 0)
+			return true;
+	}
+	return false;
+}
+
+/* This is done once, so that describing each enumerator of a long enum is not quadratic. */
+int kctf_find_signed_enums(struct kctf_ctf_dict *dict, struct kctf_error *error)
+{
+	const struct kctf_records *records = &dict->records;
+	u32 index;
+
+	dict->signed_enums = kctf_zalloc(records->nr_types / 8 + 1, 1);
+	if (!dict->signed_enums)
+		return kctf_no_memory(error);
+	for (index = 1; index <= records->nr_types; index++) {
+		if (kctf_record_kind(kctf_record_at(records, index)) == KCTF_K_ENUM &&
+		    enum_is_signed(dict, index))
+			dict->signed_enums[index / 8] |= BIT(index % 8);
+		kctf_yield_periodically(index);
+	}
+	return 0;
+}
+
+/* Return: the value of enumerator @position of the enum whose type index is @index. */
+u64 kctf_stored_enumerator_value(const struct kctf_ctf_dict *dict, u32 index, u32 position)
+{
+	const struct kctf_enum_details *details = kctf_enum_details(dict, index);
+	const struct kctf_stored_enumerator *enumerators;
+
+	if (details)
+		return kctf_detailed_value(dict, details, position);
+	enumerators = kctf_record_data(kctf_record_at(&dict->records, index));
+	return (s64)enumerators[position].value;
+}
+
+/*
+ * The name index knows an enumerator only by the word of the type section at which it lies.
+ *
+ * Return: the type index of the enum that it is in. *@position is its place in that enum.
+ */
+u32 kctf_enum_at_word(const struct kctf_ctf_dict *dict, u32 word, u32 *position)
+{
+	const struct kctf_records *records = &dict->records;
+	const struct kctf_stored_enumerator *wanted = (const void *)(records->types + word), *first;
+	u32 index = 1, count = records->nr_types;
+
+	/* A binary search with no branch on the comparison, which could not be predicted. */
+	while (count > 1) {
+		u32 half = count / 2;
+
+		index += records->offsets[index + half] < word ? half : 0;
+		count -= half;
+	}
+	first = kctf_record_data(kctf_record_at(records, index));
+	*position = wanted - first;
+	return index;
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * CTF records no alignment and no attributes. These are the rules by which kctf works them
+ * out, for kctf_type_align() and for ctftool header alike.
+ */
+#ifndef KCTF_ALIGNMENT_H
+#define KCTF_ALIGNMENT_H
+
+#include "members.h"
+
+/* How a compiler must have laid out a struct or union. Start with KCTF_EMPTY_SHAPE. */
+struct kctf_shape {
+	u8 align;
+	bool is_packed;
+	/* It is packed, and not merely because of a bit-field that crosses a boundary. */
+	bool is_misaligned;
+};
+
+#define KCTF_EMPTY_SHAPE ((struct kctf_shape) { .align = 1 })
+
+int kctf_scalar_align(const struct kctf_context *ctx, u32 id);
+u64 kctf_natural_offset(const struct kctf_context *ctx, const struct kctf_placement *member,
+			u8 align, u64 end);
+void kctf_shape_add_member(const struct kctf_context *ctx, struct kctf_shape *shape,
+			   struct kctf_cursor at, const struct kctf_placement *member, u8 align);
+void kctf_shape_finish(const struct kctf_context *ctx, struct kctf_shape *shape, u32 id);
+
+/* A type's alignment, and what else a calling convention needs to know of all that it holds. */
+struct kctf_type_traits {
+	u8 align;
+	bool has_float;
+	bool has_empty_array;
+	bool has_misaligned_part;
+};
+
+int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
+		     struct kctf_type_traits *traits);
+
+#endif /* KCTF_ALIGNMENT_H */

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Goes through all that a view's dicts store, whether or not a name leads to it. This is for
+ * ctftool, which dumps, checks and converts whole dicts. The view's "own" dict is the one
+ * that it was made for.
+ */
+#ifndef KCTF_INVENTORY_H
+#define KCTF_INVENTORY_H
+
+#include "view.h"
+
+struct kctf_dict_summary {
+	const char *dialect;
+	bool is_child;
+	u8 pointer_size;
+	u32 nr_types;
+	u32 nr_symbols;
+	size_t decoded_size;
+};
+
+static inline enum kctf_role kctf_own_role(const struct kctf_dict *view)
+{
+	if (view->dicts[KCTF_ROLE_CHILD])
+		return KCTF_ROLE_CHILD;
+	return view->dicts[KCTF_ROLE_STANDALONE] ? KCTF_ROLE_STANDALONE : KCTF_ROLE_PARENT;
+}
+
+static inline const struct kctf_records *kctf_own_records(const struct kctf_dict *view)
+{
+	return &view->dicts[kctf_own_role(view)]->records;
+}
+
+static inline struct kctf_dict_summary kctf_summarise_own_dict(const struct kctf_dict *view)
+{
+	const struct kctf_records *records = kctf_own_records(view);
+
+	return (struct kctf_dict_summary) {
+		.dialect = records->producer.dialect,
+		.is_child = records->is_child,
+		.pointer_size = view->pointer_size,
+		.nr_types = records->nr_types,
+		.nr_symbols = records->nr_symbols,
+		.decoded_size = records->nr_type_words * sizeof(u32) + records->strings_size +
+				records->nr_symbols * sizeof(*records->symbols),
+	};
+}
+
+/* Return: a view with the same types, in which a name is sought only in the own dict. */
+static inline struct kctf_dict kctf_view_of_own_names(const struct kctf_dict *view)
+{
+	struct kctf_dict narrow = *view;
+
+	narrow.search_order[0] = kctf_own_role(view);
+	narrow.nr_searched = 1;
+	return narrow;
+}
+
+static inline u32 kctf_types_in_role(const struct kctf_dict *view, enum kctf_role role)
+{
+	return view->dicts[role] ? view->dicts[role]->records.nr_types : 0;
+}
+
+/* Return: the type after @id, or the first if that is 0, in the order of search; 0 at the end. */
+static inline u32 kctf_next_id(const struct kctf_dict *view, u32 id)
+{
+	unsigned int i = 0;
+
+	if (id && (id & KCTF_ID_INDEX) < kctf_types_in_role(view, kctf_id_role(id)))
+		return id + 1;
+	while (id && view->search_order[i++] != kctf_id_role(id))
+		;
+	for (; i < view->nr_searched; i++) {
+		if (kctf_types_in_role(view, view->search_order[i]))
+			return kctf_id_in(view->search_order[i], 1);
+	}
+	return 0;
+}
+
+#define kctf_for_each_id(id, view) \
+	for (id = kctf_next_id(view, 0); id; id = kctf_next_id(view, id))
+
+/* The own dict is searched first, so its types come first. */
+#define kctf_for_each_own_id(id, view) \
+	for (id = kctf_next_id(view, 0); id && kctf_id_role(id) == kctf_own_role(view); \
+	     id = kctf_next_id(view, id))
+
+/* Numbers a view's IDs from 0 without gaps, for an array that has an element for each. */
+static inline u32 kctf_id_ordinal(const struct kctf_dict *view, u32 id)
+{
+	u32 role, ordinal = id & KCTF_ID_INDEX;
+
+	for (role = 0; role < kctf_id_role(id); role++)
+		ordinal += kctf_types_in_role(view, role);
+	return ordinal;
+}
+
+static inline u32 kctf_nr_ordinals(const struct kctf_dict *view)
+{
+	enum kctf_role last = KCTF_NR_ROLES - 1;
+
+	return kctf_id_ordinal(view, kctf_id_in(last, kctf_types_in_role(view, last))) + 1;
+}
+
+/* Return: the ID as the type's own dict stores it. */
+static inline u32 kctf_id_as_stored(u32 id)
+{
+	return id & (KCTF_ID_CHILD | KCTF_ID_INDEX);
+}
+
+static inline const struct kctf_producer *kctf_id_producer(const struct kctf_dict *view, u32 id)
+{
+	return &kctf_id_dict(view, id)->records.producer;
+}
+
+/* Gives symbol @position of the own dict, whose type may be 0. Return: false past the last. */
+static inline bool kctf_own_symbol(const struct kctf_dict *view, u32 position, const char **name,
+				   u32 *type)
+{
+	const struct kctf_records *records = kctf_own_records(view);
+
+	if (position >= records->nr_symbols)
+		return false;
+	*name = records->strings + records->symbols[position].name;
+	*type = kctf_id_follow(kctf_id_in(kctf_own_role(view), 0), records->symbols[position].type);
+	return true;
+}
+
+/* Return: label @position of the own dict; NULL past the last. */
+static inline const char *kctf_own_label(const struct kctf_dict *view, u32 position)
+{
+	const struct kctf_records *records = kctf_own_records(view);
+
+	if (position >= records->nr_labels)
+		return NULL;
+	return records->strings + records->labels[position].name;
+}
+
+#endif /* KCTF_INVENTORY_H */

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The load stage: reads the archive and the installed files, keeps a record of each module,
+ * and hands out the view that describes the build of it that is running.
+ */
+#ifndef KCTF_LOAD_H
+#define KCTF_LOAD_H
+
+#include "identity.h"
+#include "loaded_file.h"
+#include "module_types.h"
+#include "registry.h"
+#include "symbols.h"
+
+#endif /* KCTF_LOAD_H */

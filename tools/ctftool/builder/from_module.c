@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Makes a file with one dict, which needs no parent, from an out-of-tree module's BTF or CTF. */
+
+#include <unistd.h>
+
+#include "builder.h"
+#include "builder/write/write.h"
+
+struct job {
+	const struct options *options;
+	const char *path;
+	struct kctf_bytes module;
+	struct origin origin;
+};
+
+/* A module's BTF makes sense only on top of its own kernel's. */
+static void read_kernel(const struct job *job, struct btf_kernel *kernel)
+{
+	const char *release = job->origin.release;
+	const char *named = job->options->image ?: job->options->btf;
+	g_autofree char *image = g_strconcat("/boot/vmlinuz-", release, NULL);
+
+	if (named)
+		btf_kernel_read(kernel, named, false);
+	else if (!strcmp(release, running_release()))
+		btf_kernel_read_running(kernel, false);
+	else if (!access(image, F_OK))
+		btf_kernel_read(kernel, image, false);
+	else
+		die("%s: it is for Linux %s, which is neither running nor in /boot; name that kernel with --image",
+		    job->path, release);
+	if (*kernel->origin.release && strcmp(kernel->origin.release, release))
+		die("%s: it was built for Linux %s, not %s", job->path, release,
+		    kernel->origin.release);
+}
+
+static void write_types(const struct job *job, const char *name,
+			const struct module_btf *types, const char *output)
+{
+	struct dict_model model = module_model(job->module, types->btf);
+
+	model.has_distilled_base = types->distilled_base;
+	archive_write_module(name, &model, &job->origin, output);
+	symbol_table_free(model.symbols);
+}
+
+static void write_from_btf(struct job *job, const char *name, const char *output)
+{
+	struct btf_kernel kernel = {};
+	struct module_btf types;
+	struct kctf_error error;
+
+	if (module_btf_needs_vmlinux(job->module))
+		read_kernel(job, &kernel);
+	if (module_btf_read(&types, job->module, kernel.btf, &error))
+		die("%s: %s", job->path, error.text);
+	job->origin.has_only_percpu_variables = true;
+	write_types(job, name, &types, output);
+	module_btf_free(&types);
+	btf__free(kernel.btf);
+}
+
+static void write_from_ctf(const struct job *job, const char *name, const char *output)
+{
+	struct module_btf types = { merge_module_ctf(name, job->path) };
+
+	write_types(job, name, &types, output);
+	module_btf_free(&types);
+}
+
+/* @module, the contents of @path, must have a name and a release, and BTF or CTF. */
+void build_from_module(const struct options *options, const char *path, struct kctf_bytes module,
+		       const char *output)
+{
+	g_autofree char *name = module_info(module, "name");
+	g_autofree char *release = module_release(module);
+	struct job job = { options, path, module };
+
+	binary_target(module, &job.origin.target);
+	g_strlcpy(job.origin.release, release, sizeof(job.origin.release));
+	/* BTF first: ld merged the CTF, and can get the size of a struct wrong. */
+	if (binary_section(module, ".BTF").size)
+		write_from_btf(&job, name, output);
+	else
+		write_from_ctf(&job, name, output);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The read stage of the builder: turns BTF, or objects that have CTF, into the model. */
+#ifndef CTFTOOL_READ_H
+#define CTFTOOL_READ_H
+
+#include "binary.h"
+#include "btf_reader.h"
+#include "merge.h"
+#include "tree.h"
+
+#endif /* CTFTOOL_READ_H */

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Parses the operand of show or find, and looks it up. */
+
+#include "request.h"
+
+void request_free(struct request *request)
+{
+	paste_free(&request->pasted);
+	g_free(request->clone);
+	g_free(request->name);
+}
+
+enum exit_status request_parse(const struct selection *selection, struct request *request)
+{
+	const char *query = request->pasted.query;
+	/* The length of "foo" in "foo.isra.0". */
+	size_t len = strcspn(query, ".+");
+	struct kctf_scan scan;
+	int err;
+
+	if (query[len] == '.')
+		request->clone = g_strndup(query, strcspn(query, "+"));
+	request->name = g_strndup(query, len);
+	err = kctf_scan_start(&scan, request->name);
+	if (!err)
+		err = kctf_parse_specifier(&scan, &request->specifier);
+	if (!err)
+		err = kctf_scan_end(&scan);
+	if (err)
+		return explain_failure(selection, request->name, err, &scan);
+
+	if (request->specifier.classes == KCTF_ANY_TYPE)
+		request->specifier.classes = query[len] || request->pasted.is_function ?
+					     BIT(KCTF_CLASS_FUNCTION) : ANY_CLASS;
+	/* The specifier's name is all that is needed from here on. */
+	memmove(request->name, request->specifier.name.text, request->specifier.name.len);
+	request->name[request->specifier.name.len] = '\0';
+	return EXIT_ANSWERED;
+}
+
+/* "a.b" is a member of a type or variable, unless it can only be a clone of function a. */
+bool is_path(const struct selection *selection, const struct pasted *pasted)
+{
+	const char *step = strpbrk(pasted->query, ".[");
+	struct kctf_member member;
+	struct kctf_type root;
+	int err;
+
+	if (!step || pasted->is_function || strchr(pasted->query, '+'))
+		return false;
+	if (!find_path(&selection->view, pasted->query, &member))
+		return member.name;
+	if (g_regex_match_simple("^\\.(cold|localalias|\\w+\\.\\d|\\d)", step, G_REGEX_RAW, 0))
+		return false;
+	err = find_root(&selection->view, pasted->query, &root);
+	if (err == -ENOENT) {
+		g_autofree char *name = g_strndup(pasted->query, step - pasted->query);
+
+		return kctf_find_symbol(&selection->view, name, &root) == -ENOENT;
+	}
+	return true;
+}
+
+GArray *request_look_up(const struct kctf_dict *view, const struct request *request)
+{
+	struct kctf_match match;
+
+	if (request->specifier.spelling >= 0 &&
+	    !kctf_match_spelling(KCTF_CONTEXT(view), request->specifier.spelling, &match))
+		return definitions_named(view, kctf_match_name(&match), BIT(KCTF_CLASS_BASE));
+	return definitions_named(view, request->name, request->specifier.classes);
+}
+
+enum exit_status request_explain_miss(const struct selection *selection,
+				      const struct request *request)
+{
+	struct kctf_key key = kctf_key_of_string(request->name);
+	unsigned int types = request->specifier.classes & KCTF_ANY_TYPE;
+	struct kctf_match match;
+	struct kctf_scan scan;
+
+	if (types && !kctf_look_up(KCTF_CONTEXT(&selection->view), &key, types, &match)) {
+		kctf_blame_incomplete(&scan, (struct kctf_span) { key.text, key.len });
+		return explain_failure(selection, request->name, -ENODATA, &scan);
+	}
+	return explain_missing(selection, request->name, request->specifier.classes);
+}
+
+json_object *request_add_json(json_object *array, const struct kctf_match *match,
+			      const struct request *request, struct kctf_symbol_counts counts,
+			      bool in_full)
+{
+	json_object *object = json_append_object(array);
+	u32 nr_sharing = kctf_count_shared_symbols(match, counts);
+
+	definition_to_json(object, match, in_full);
+	if (request->clone)
+		json_set_name(object, "clone", request->clone);
+	if (nr_sharing > match->count)
+		json_set_number(object, "shared_by", nr_sharing);
+	return object;
+}

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Writes declarations and definitions, each after all that it depends on. The core prints the
+ * declarators; this file names the types in them, by the header's own identifiers.
+ */
+
+#include "writer.h"
+
+/* Room for a name, and for the stars and brackets of the longest chain in a view. */
+#define MAX_PIECE (2 * KCTF_MAX_NAME + 2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
+
+/* Makes sure that the header so far lets a value of type @id be declared. */
+void make_complete(struct header *h, u32 id)
+{
+	u32 element;
+
+	if (facts_of(h, id)->is_complete)
+		return;
+	facts_of(h, id)->is_complete = true;
+	element = element_of(h, id);
+	/* One without a tag is written out where it is used, or with its typedef. */
+	if (kctf_kind_is_aggregate(kctf_id_kind(h->ctx, element)) && *kctf_id_name(h->ctx, element))
+		define(h, element);
+}
+
+static void append_tag_and_name(struct header *h, GString *out, u32 id)
+{
+	g_string_append(out, kctf_tag_of(kctf_id_record(h->ctx, id)));
+	g_string_append_c(out, ' ');
+	g_string_append(out, name_of(h, id));
+}
+
+static void append_tagged(struct header *h, GString *out, u32 id)
+{
+	id = canonical_id(h, id);
+	if (kctf_id_kind(h->ctx, id) == KCTF_K_ENUM || !*kctf_id_name(h->ctx, id))
+		define(h, id);
+	/* A tag that is first met in a list of parameters would be local to that list. */
+	if (!facts_of(h, id)->is_declared) {
+		facts_of(h, id)->is_declared = true;
+		append_tag_and_name(h, h->text, id);
+		g_string_append(h->text, ";\n\n");
+	}
+	append_tag_and_name(h, out, id);
+}
+
+static void append_type_name(struct header *h, GString *out, u32 id, int indent)
+{
+	const struct kctf_record *record = kctf_id_record(h->ctx, id);
+	enum kctf_record_kind kind = kctf_record_kind(record);
+
+	if (kind == KCTF_K_TYPEDEF) {
+		define(h, id);
+		g_string_append(out, name_of(h, id));
+	} else if (indent != NOT_IN_PLACE && kctf_kind_is_aggregate(kind) &&
+		   !*kctf_id_name(h->ctx, id)) {
+		g_string_append(out, kctf_tag_of(record));
+		append_body(h, out, id, NULL, indent);
+	} else if (kctf_tag_of(record)) {
+		append_tagged(h, out, id);
+	} else {
+		g_string_append(out, base_type_name(h, id) ?: "void");
+	}
+}
+
+/* The core writes to a buffer of fixed size. Return: one that goes on from the end of @out. */
+static struct kctf_text start_piece(const GString *out)
+{
+	static char buffer[MAX_PIECE];
+	struct kctf_text piece = kctf_text_for(buffer, sizeof(buffer));
+
+	piece.last = out->len ? out->str[out->len - 1] : 0;
+	return piece;
+}
+
+static void append_piece(struct header *h, GString *out, const struct kctf_text *piece)
+{
+	if (piece->len > piece->size)
+		header_give_up(h);
+	g_string_append_len(out, piece->buffer, piece->len);
+	h->work += piece->len;
+}
+
+/*
+ * C needs the element of every array to be complete, even behind a pointer. This sees to that
+ * for each array on the way from @id to type @named.
+ *
+ * Return: false if some element cannot be, so that char must stand in for it.
+ */
+static bool complete_arrays(struct header *h, u32 id, u32 named)
+{
+	for (; id != named; id = kctf_id_target(h->ctx, id)) {
+		if (kctf_id_kind(h->ctx, id) != KCTF_K_ARRAY)
+			continue;
+		if (!measure(h, id)->is_expressible)
+			return false;
+		make_complete(h, id);
+	}
+	return true;
+}
+
+/* Whether a value of type @id holds values of type @named, and does not merely point to them. */
+static bool holds_by_value(struct header *h, u32 id, u32 named)
+{
+	for (; id != named; id = kctf_id_target(h->ctx, id)) {
+		enum kctf_record_kind kind = kctf_id_kind(h->ctx, id);
+
+		if (kind == KCTF_K_POINTER || kind == KCTF_K_FUNCTION)
+			return false;
+	}
+	return true;
+}
+
+static void append_specifier(struct header *h, GString *out, u32 id, int indent)
+{
+	struct kctf_text piece = start_piece(out);
+	u32 named = kctf_start_specifier(h->ctx, &piece, id, KCTF_STYLE_COMPILABLE);
+
+	append_piece(h, out, &piece);
+	if (complete_arrays(h, id, named))
+		append_type_name(h, out, named,
+				 holds_by_value(h, id, named) ? indent : NOT_IN_PLACE);
+	else
+		g_string_append(out, "char");
+}
+
+static void append_parameter_specifier(struct header *h, GString *out, u32 id)
+{
+	struct kctf_type resolved = __kctf_type_resolve(h->ctx, kctf_type_of(h->ctx, id));
+	enum kctf_kind kind = __kctf_type_kind(h->ctx, resolved);
+
+	/* No parameter can be void, and that is all that the header could call an unknown type. */
+	if (kind == KCTF_UNKNOWN || kind == KCTF_VOID)
+		g_string_append(out, "void *");
+	else
+		append_specifier(h, out, id, NOT_IN_PLACE);
+}
+
+static void spell_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
+{
+	struct kctf_declarator declarator;
+	struct kctf_text piece;
+	u32 parameter;
+	int status;
+
+	header_enter(h);
+	append_specifier(h, out, id, indent);
+	piece = start_piece(out);
+	kctf_declarator_start(h->ctx, &piece, &declarator, kctf_type_of(h->ctx, id),
+			      (struct kctf_declared_name) { name }, KCTF_STYLE_COMPILABLE);
+	do {
+		status = kctf_declarator_continue(h->ctx, &piece, &declarator, &parameter);
+		if (status < 0 || h->work > MAX_HEADER_SIZE)
+			header_give_up(h);
+		append_piece(h, out, &piece);
+		h->has_nested_arrays |= !!memmem(piece.buffer, piece.len, "][", 2);
+		if (status)
+			append_parameter_specifier(h, out, parameter);
+		piece = start_piece(out);
+	} while (status);
+	header_leave(h);
+}
+
+/* Unless @indent is NOT_IN_PLACE, a struct that has no tag is written out here, so indented. */
+void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
+{
+	struct facts *facts = facts_of(h, id);
+	size_t start = out->len;
+
+	if (facts->before_name) {
+		g_string_append(out, facts->before_name);
+		g_string_append(out, name);
+		h->work += out->len - start;
+		return;
+	}
+	spell_declaration(h, out, id, name, indent);
+	/* Most members are of a few common types, whose text is the same each time. */
+	if (!strpbrk(out->str + start, "{[("))
+		facts->before_name = g_string_chunk_insert_len(h->made_names, out->str + start,
+							       out->len - start - strlen(name));
+}
+
+/* Adds the definition of a typedef or a tagged type to the header, after all that it needs. */
+void define(struct header *h, u32 id)
+{
+	g_autoptr(GString) out = NULL;
+	enum kctf_record_kind kind;
+
+	id = canonical_id(h, id);
+	kind = kctf_id_kind(h->ctx, id);
+	if (facts_of(h, id)->is_started || kind == KCTF_K_FORWARD)
+		return;
+	facts_of(h, id)->is_started = true;
+	header_enter(h);
+	out = g_string_new(NULL);
+	if (kind == KCTF_K_TYPEDEF) {
+		g_string_append(out, "typedef ");
+		append_declaration(h, out, kctf_id_target(h->ctx, id), name_of(h, id), 0);
+	} else {
+		append_tag_and_name(h, out, id);
+		if (kind == KCTF_K_ENUM)
+			append_enum_body(h, out, id);
+		else
+			append_body(h, out, id, NULL, 0);
+		facts_of(h, id)->is_declared = true;
+	}
+	g_string_append_len(h->text, out->str, out->len);
+	g_string_append(h->text, ";\n\n");
+	header_leave(h);
+}
