@@ -10,7 +10,7 @@ from host.ctf_writer import DIALECTS, archive, elf, locate_members
 from host.fake_tree import merge
 from support import ROOT, run
 
-NOTES_HEADER = 40
+DETAILS_HEADER = 40
 SHARED = """
 typedef int pid_t; typedef unsigned char u8; struct hidden;
 struct list { struct list *next, *prev; };
@@ -68,8 +68,8 @@ def stored_archive(data):
     return elf({
         ".ctf": archive({name: stored(member, 52) if member[3] & 1 else member
                          for name, member in members_of(data).items()}),
-        ".kctf": details[:80] + archive({name: stored(member, NOTES_HEADER)
-                                       for name, member in members_of(details).items()})})[0]
+        ".kctf": details[:80] + archive({name: stored(member, DETAILS_HEADER)
+                                         for name, member in members_of(details).items()})})[0]
 
 
 def files(test):

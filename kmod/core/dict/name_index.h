@@ -73,11 +73,11 @@ struct kctf_slot {
 };
 
 static_assert(sizeof(struct kctf_slot) == sizeof(u64), "a slot must be one word");
-static_assert(KCTF_MAX_DICT_SIZE <= BIT(KCTF_SLOT_NAME_BITS), "name must reach every string");
-static_assert(KCTF_MAX_TYPES < BIT(KCTF_SLOT_ITEM_BITS), "item must hold every type index");
-static_assert(KCTF_MAX_DICT_SIZE / sizeof(u32) <= BIT(KCTF_SLOT_ITEM_BITS),
+static_assert(BIT(KCTF_SLOT_NAME_BITS) >= KCTF_MAX_DICT_SIZE, "name must reach every string");
+static_assert(BIT(KCTF_SLOT_ITEM_BITS) > KCTF_MAX_TYPES, "item must hold every type index");
+static_assert(BIT(KCTF_SLOT_ITEM_BITS) >= KCTF_MAX_DICT_SIZE / sizeof(u32),
 	      "item must reach every word, and so every symbol and enumerator");
-static_assert(KCTF_NR_CLASSES <= BIT(KCTF_SLOT_CLASS_BITS), "class must hold every class");
+static_assert(BIT(KCTF_SLOT_CLASS_BITS) >= KCTF_NR_CLASSES, "class must hold every class");
 
 /* Iteration skips blocks of this many slots that hold no definition. */
 #define KCTF_SLOTS_PER_BLOCK 4096

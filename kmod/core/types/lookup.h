@@ -23,7 +23,8 @@ struct kctf_match {
 	bool is_picked;			/* a number in the name picked the current one */
 };
 
-static_assert(KCTF_MAX_NAMESAKES <= U16_MAX && KCTF_NR_CLASSES <= 8, "a match must hold these");
+static_assert(KCTF_MAX_NAMESAKES <= U16_MAX, "count must hold every number of namesakes");
+static_assert(BIT(KCTF_NR_CLASSES) - 1 <= U8_MAX, "classes must have a bit for every class");
 
 int kctf_look_up(const struct kctf_context *ctx, const struct kctf_key *key, unsigned int classes,
 		 struct kctf_match *match);
