@@ -3,18 +3,18 @@
 obj-m += kctf.o
 
 # A line for each stage, in the order of Documentation/architecture.rst.
-kctf-core := error meter yield
+kctf-core := c_words error meter yield
 kctf-core += $(addprefix container/,archive build_id elf_file inflate module_choice)
-kctf-core += $(addprefix decode/,decode dialect repair_arrays spelling)
-kctf-core += $(addprefix dict/,chains details enumerators member_index name_index open \
-	validate)
+kctf-core += $(addprefix decode/,decode dialect repair_arrays)
+kctf-core += $(addprefix dict/,details enumerators init member_index name_index validate \
+	validate_chains)
 kctf-core += $(addprefix types/,alignment compare enums forwards inspect iterate lookup \
-	member_at members open_dict shared_names type view)
-kctf-core += $(addprefix query/,blame enumerator path questions scan type_name)
+	member_at members open_dict shared_names size view)
+kctf-core += $(addprefix query/,ask_question blame enumerator path scan type_name)
 kctf-core += $(addprefix print/,answer declare define enum_value text)
 kctf-core += $(addprefix value/,compile print_value read)
-kctf-glue := $(addprefix load/,identity loaded_file module_types registry rescan symbols)
-kctf-glue += $(addprefix fs/,answer_file ctffs installed_file sysfs)
+kctf-glue := $(addprefix load/,check_build loaded_file module_types registry rescan symbols)
+kctf-glue += $(addprefix fs/,ctffs ctffs_answer ctffs_installed sysfs)
 kctf-glue += $(addprefix trace/,accessor addresses arguments)
 kctf-glue += main
 

@@ -15,9 +15,9 @@
 #include <linux/namei.h>
 #include <linux/seq_file.h>
 
-#include "answer_file.h"
+#include "ctffs_answer.h"
 #include "fs.h"
-#include "installed_file.h"
+#include "ctffs_installed.h"
 
 #define CTFFS_MAGIC	0x6b637466	/* "kctf" */
 #define ROOT_INO	1

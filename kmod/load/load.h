@@ -6,7 +6,7 @@
 #ifndef KCTF_LOAD_H
 #define KCTF_LOAD_H
 
-#include "identity.h"
+#include "check_build.h"
 #include "loaded_file.h"
 #include "module_types.h"
 #include "registry.h"

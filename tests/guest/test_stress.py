@@ -16,7 +16,7 @@ from support import BUILD, ROOT, ask
 def landmarks_in_c(chosen):
     """Structs that have only the members that kctf.ko compares, where this kernel has them."""
     landmarks = re.findall(r"^\tLANDMARK\((\w+), (\w+)\)",
-                           (ROOT / "kmod/load/identity.c").read_text(), re.M)
+                           (ROOT / "kmod/load/check_build.c").read_text(), re.M)
     offsets = ask(chosen.archive, (f"vmlinux/offsetof/{tag}.{name}" for tag, name in landmarks))
     members = collections.defaultdict(str)
     for (tag, name), offset in zip(landmarks, offsets.values()):

@@ -6,8 +6,8 @@
 #ifndef KCTF_DECODE_H
 #define KCTF_DECODE_H
 
+#include "core/c_words.h"
 #include "core/container/container.h"
-#include "spelling.h"
 
 /* What is known of the program that wrote a dict, and so of what it may have got wrong. */
 struct kctf_producer {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Validates a dict's details, and looks things up in them. */
 
-#include "steps.h"
+#include "internal.h"
 
 static u32 symbol_word(const struct kctf_details *details, u32 symbol)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The values and signs of a dict's enumerators, from its records and its details together. */
 
-#include "steps.h"
+#include "internal.h"
 
 static bool enum_is_signed(const struct kctf_ctf_dict *dict, u32 index)
 {

@@ -7,7 +7,7 @@
  * from the hash, which saves comparing most other names. An empty slot is 0.
  */
 
-#include "steps.h"
+#include "internal.h"
 
 #define WORD_BITS	25
 #define WORD_MASK	((u32)BIT(WORD_BITS) - 1)

@@ -6,7 +6,7 @@
  * a slot, so that the name is not taken to be ambiguous.
  */
 
-#include "steps.h"
+#include "internal.h"
 
 #define WORK_PER_YIELD	(1U << 16)
 #define BATCH		64

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Checks that every record, name and type ID of a dict is in bounds. */
 
-#include "steps.h"
+#include "internal.h"
 
 /*
  * The words of data that follow each kind of record. A "part" is a member, an enumerator or

@@ -38,7 +38,7 @@ int kctf_query_prefer_syntax_error(struct kctf_scan *scan, int err);
 int kctf_query_enumerator(const struct kctf_context *ctx, struct kctf_scan *scan,
 			  struct kctf_enumerator *found);
 
-/* questions.c: each takes a whole query, and may sleep. */
+/* ask_question.c: each takes a whole query, and may sleep. */
 
 enum kctf_quantity {
 	KCTF_SIZE,	/* in bytes */

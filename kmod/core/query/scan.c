@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Takes words, numbers and punctuation from a query. */
 
-#include "core/decode/decode.h"
+#include "core/c_words.h"
+#include "core/limits.h"
 #include "scan.h"
 
 /* Not <ctype.h>: the kernel's follows Latin-1, and libc's the locale. */

@@ -4,14 +4,14 @@
 #include "query.h"
 
 /* Return: the class that "struct", "union" or "enum" asks for, as a mask; else 0. */
-static unsigned int class_of_tag(struct kctf_span word)
+static unsigned int class_of_keyword(struct kctf_span word)
 {
-	switch (kctf_kind_of_tag(word.text, word.len)) {
-	case KCTF_K_STRUCT:
+	switch (kctf_tag_keyword_of(word.text, word.len)) {
+	case KCTF_KEYWORD_STRUCT:
 		return BIT(KCTF_CLASS_STRUCT);
-	case KCTF_K_UNION:
+	case KCTF_KEYWORD_UNION:
 		return BIT(KCTF_CLASS_UNION);
-	case KCTF_K_ENUM:
+	case KCTF_KEYWORD_ENUM:
 		return BIT(KCTF_CLASS_ENUM);
 	default:
 		return 0;
@@ -56,7 +56,7 @@ int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifie
 	if (!scan_unqualified(scan, name))
 		return kctf_scan_malformed(scan, "expected a type's name");
 
-	specifier->classes = class_of_tag(*name);
+	specifier->classes = class_of_keyword(*name);
 	if (specifier->classes) {
 		if (!kctf_scan_word(scan, name))
 			return kctf_scan_malformed(scan, "expected a name after the tag");

@@ -5,7 +5,7 @@
 
 #include "lookup.h"
 
-/* type.c */
+/* size.c */
 s64 kctf_id_size(const struct kctf_context *ctx, u32 id);
 s64 __kctf_type_size(const struct kctf_context *ctx, struct kctf_type type);
 int kctf_type_add_dimension(struct kctf_type *type, u64 length);

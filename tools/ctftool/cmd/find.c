@@ -2,7 +2,7 @@
 /* ctftool find: every definition of a name, in every module. */
 
 #include "cmd.h"
-#include "request.h"
+#include "name_request.h"
 
 struct finder {
 	const struct selection *selection;

@@ -2,7 +2,7 @@
 /* ctftool show: every definition of a name in one view, or one member. */
 
 #include "cmd.h"
-#include "request.h"
+#include "name_request.h"
 
 static unsigned int style_of(const struct options *options)
 {

@@ -9,7 +9,7 @@
 #include "definitions.h"
 #include "each_dict.h"
 #include "explain.h"
-#include "faults.h"
+#include "bad_layouts.h"
 #include "json_output.h"
 #include "output.h"
 #include "paths.h"

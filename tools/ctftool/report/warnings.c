@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Tells where a producer has, or may have, lost the truth. */
 
-#include "faults.h"
+#include "bad_layouts.h"
 #include "warnings.h"
 
 #define MAX_WARNINGS 3

@@ -5,10 +5,10 @@
  */
 
 #include "merge.h"
-#include "owners.h"
+#include "symbol_owners.h"
 #include "packed_enums.h"
 #include "report/report.h"
-#include "to_btf.h"
+#include "ctf_to_model.h"
 
 /* Deduplicate this often, so that a large tree does not need gigabytes. */
 #define TYPES_PER_BATCH (2U << 20)

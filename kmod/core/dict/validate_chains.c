@@ -7,7 +7,7 @@
  * the longest chain that starts from it. Meeting a type that is still open means a cycle.
  */
 
-#include "steps.h"
+#include "internal.h"
 
 /*
  * A struct may hold a pointer to itself, which is a harmless cycle. So there are two graphs,

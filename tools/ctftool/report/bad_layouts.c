@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Finds the layouts that cannot be true. */
 
-#include "faults.h"
+#include "bad_layouts.h"
 
 struct extent {
 	u64 start;	/* in bits */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which types describe a module of the running kernel. */
-#ifndef CTFTOOL_LIVE_H
-#define CTFTOOL_LIVE_H
+#ifndef CTFTOOL_LIVE_MODULE_H
+#define CTFTOOL_LIVE_MODULE_H
 
 #include "ctf_file.h"
 
@@ -16,4 +16,4 @@ int live_choose(const struct ctf_file *archive, const char *module, struct live_
 void live_warn_if_unscanned(const struct ctf_file *installed);
 GTree *live_installed_modules(void);
 
-#endif /* CTFTOOL_LIVE_H */
+#endif /* CTFTOOL_LIVE_MODULE_H */

@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 #include <linux/uio.h>
 
-#include "installed_file.h"
+#include "ctffs_installed.h"
 
 /* The file may hold more than types, so it is no easier to read here than on disk. */
 void kctf_installed_describe(struct inode *inode, struct kctf_module *module)

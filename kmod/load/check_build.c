@@ -13,7 +13,7 @@
 #include <linux/skbuff.h>
 #include <linux/utsname.h>
 
-#include "identity.h"
+#include "check_build.h"
 
 /* No exported symbol leads to the kernel's own build ID. */
 #define KERNEL_NOTES "/sys/kernel/notes"

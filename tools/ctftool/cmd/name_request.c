@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Parses the operand of show or find, and looks it up. */
 
-#include "request.h"
+#include "name_request.h"
 
 void request_free(struct request *request)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The files of ctffs that hold answers. */
-#ifndef KCTF_ANSWER_FILE_H
-#define KCTF_ANSWER_FILE_H
+#ifndef KCTF_CTFFS_ANSWER_H
+#define KCTF_CTFFS_ANSWER_H
 
 #include <linux/fs.h>
 
@@ -11,4 +11,4 @@ extern const struct file_operations kctf_answer_fops;
 
 int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text);
 
-#endif /* KCTF_ANSWER_FILE_H */
+#endif /* KCTF_CTFFS_ANSWER_H */

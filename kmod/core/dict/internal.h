@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The steps that open.c takes to read a dict, in order. This is private to the dict stage. */
-#ifndef KCTF_STEPS_H
-#define KCTF_STEPS_H
+/* The steps that init.c takes to read a dict, in order. This is private to the dict stage. */
+#ifndef KCTF_INTERNAL_H
+#define KCTF_INTERNAL_H
 
 #include "dict.h"
 
@@ -47,4 +47,4 @@ static inline s64 kctf_indexing_budget(const struct kctf_records *records)
 	return 32 * words + KCTF_MAX_WORK;
 }
 
-#endif /* KCTF_STEPS_H */
+#endif /* KCTF_INTERNAL_H */

@@ -10,7 +10,7 @@
 #include <linux/sizes.h>
 #include <linux/uio.h>
 
-#include "answer_file.h"
+#include "ctffs_answer.h"
 #include "load/load.h"
 
 /* The most that a reader stuck in a page fault can hold. */

@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "live.h"
+#include "live_module.h"
 #include "read_file.h"
 #include "running.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Copies CTF types into the model, so that libbpf can deduplicate them. */
-#ifndef CTFTOOL_TO_BTF_H
-#define CTFTOOL_TO_BTF_H
+#ifndef CTFTOOL_CTF_TO_MODEL_H
+#define CTFTOOL_CTF_TO_MODEL_H
 
 #include "object.h"
 
@@ -23,4 +23,4 @@ void converter_add_symbol(struct converter *converter, const char *name, u32 typ
 			  struct elf_symbol linked);
 void converter_finish(struct converter *converter);
 
-#endif /* CTFTOOL_TO_BTF_H */
+#endif /* CTFTOOL_CTF_TO_MODEL_H */

@@ -3,8 +3,8 @@
  * An object's CTF lists the symbols that it only declares along with those that
  * it defines. This decides which entry speaks for each symbol, and in which unit.
  */
-#ifndef CTFTOOL_OWNERS_H
-#define CTFTOOL_OWNERS_H
+#ifndef CTFTOOL_SYMBOL_OWNERS_H
+#define CTFTOOL_SYMBOL_OWNERS_H
 
 #include "object.h"
 #include "tree.h"
@@ -27,4 +27,4 @@ bool owners_keep(const struct owners *owners, const struct unit *unit,
 		 const struct object *object, const char *name);
 GArray *owners_outside_declarations(const struct owners *owners, const struct unit *unit);
 
-#endif /* CTFTOOL_OWNERS_H */
+#endif /* CTFTOOL_SYMBOL_OWNERS_H */

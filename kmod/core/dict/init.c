@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Takes a dict through decoding, validation, repair and indexing. */
 
-#include "steps.h"
+#include "internal.h"
 
 const struct kctf_record kctf_no_record = {};
 

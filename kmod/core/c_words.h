@@ -6,10 +6,10 @@
  * where Clang stores "unsigned long". A "spelling" is a small number that is the same for
  * all the ways of writing one type.
  */
-#ifndef KCTF_SPELLING_H
-#define KCTF_SPELLING_H
+#ifndef KCTF_C_WORDS_H
+#define KCTF_C_WORDS_H
 
-#include "core/format/format.h"
+#include "port.h"
 
 /* No name of one of C's own types is this long. */
 #define KCTF_MAX_SPELLING 64
@@ -21,8 +21,15 @@ int kctf_spelling_of(const char *name);
 bool kctf_spelling_is_long(int spelling);
 unsigned int kctf_bitint_width(const char *name);
 
+enum kctf_tag_keyword {
+	KCTF_NO_KEYWORD,
+	KCTF_KEYWORD_STRUCT,
+	KCTF_KEYWORD_UNION,
+	KCTF_KEYWORD_ENUM,
+};
+
 bool kctf_word_is_qualifier(const char *word, size_t len);
-enum kctf_record_kind kctf_kind_of_tag(const char *word, size_t len);
+enum kctf_tag_keyword kctf_tag_keyword_of(const char *word, size_t len);
 bool kctf_name_is_plain(const char *name);
 
 extern const bool kctf_word_chars[256];
@@ -50,4 +57,4 @@ static inline size_t kctf_word_length(const char *text)
 	return len;
 }
 
-#endif /* KCTF_SPELLING_H */
+#endif /* KCTF_C_WORDS_H */

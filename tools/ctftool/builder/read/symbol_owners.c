@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows each global name to the unit that defines it, and to the object that types it best. */
 
-#include "owners.h"
+#include "symbol_owners.h"
 
 /* What one unit has of a global name. Every module has an init_module. */
 struct definition {

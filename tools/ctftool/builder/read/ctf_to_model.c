@@ -2,7 +2,7 @@
 /* Converts each kind of CTF record to its BTF form. */
 
 #include "packed_enums.h"
-#include "to_btf.h"
+#include "ctf_to_model.h"
 
 #define MAX_BTF_COUNT		0xffff
 /* In a struct with a bit-field, every member's offset must fit in this. */

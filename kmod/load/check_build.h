@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Whether types describe the code that is running. */
-#ifndef KCTF_IDENTITY_H
-#define KCTF_IDENTITY_H
+#ifndef KCTF_CHECK_BUILD_H
+#define KCTF_CHECK_BUILD_H
 
 #include "module_types.h"
 
@@ -12,4 +12,4 @@ int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_typ
 struct kctf_candidate kctf_types_as_candidate(const struct kctf_module_types *types,
 					      const struct module *loaded);
 
-#endif /* KCTF_IDENTITY_H */
+#endif /* KCTF_CHECK_BUILD_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Recognises C's keywords, and the types that they spell. */
 
-#include "spelling.h"
+#include "c_words.h"
 
 enum {
 	KW_SIGNED	= BIT(0),
@@ -147,14 +147,13 @@ bool kctf_word_is_qualifier(const char *word, size_t len)
 	       word_is(word, len, "restrict");
 }
 
-/* Return: KCTF_K_UNKNOWN unless the word is "struct", "union" or "enum". */
-enum kctf_record_kind kctf_kind_of_tag(const char *word, size_t len)
+enum kctf_tag_keyword kctf_tag_keyword_of(const char *word, size_t len)
 {
 	if (word_is(word, len, "struct"))
-		return KCTF_K_STRUCT;
+		return KCTF_KEYWORD_STRUCT;
 	if (word_is(word, len, "union"))
-		return KCTF_K_UNION;
-	return word_is(word, len, "enum") ? KCTF_K_ENUM : KCTF_K_UNKNOWN;
+		return KCTF_KEYWORD_UNION;
+	return word_is(word, len, "enum") ? KCTF_KEYWORD_ENUM : KCTF_NO_KEYWORD;
 }
 
 /* Whether the name is one identifier, and no keyword that can be part of a type. */
@@ -164,6 +163,6 @@ bool kctf_name_is_plain(const char *name)
 	u32 keywords = 0;
 
 	return len && !name[len] && !kctf_word_is_qualifier(name, len) &&
-	       kctf_kind_of_tag(name, len) == KCTF_K_UNKNOWN &&
+	       kctf_tag_keyword_of(name, len) == KCTF_NO_KEYWORD &&
 	       !kctf_keywords_add(&keywords, name, len);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What show and find share: the name that the user asked for, and its definitions. */
-#ifndef CTFTOOL_REQUEST_H
-#define CTFTOOL_REQUEST_H
+#ifndef CTFTOOL_NAME_REQUEST_H
+#define CTFTOOL_NAME_REQUEST_H
 
 #include "report/report.h"
 
@@ -25,4 +25,4 @@ json_object *request_add_json(json_object *array, const struct kctf_match *match
 			      const struct request *request, struct kctf_symbol_counts counts,
 			      bool in_full);
 
-#endif /* CTFTOOL_REQUEST_H */
+#endif /* CTFTOOL_NAME_REQUEST_H */
