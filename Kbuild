@@ -4,7 +4,8 @@ obj-m += kctf.o
 
 # A line for each stage, in the order of Documentation/architecture.rst.
 kctf-core := c_words error meter yield
-kctf-core += $(addprefix container/,archive build_id elf_file inflate module_choice)
+kctf-core += $(addprefix container/,archive build_id elf_file inflate module_choice \
+	module_name)
 kctf-core += $(addprefix decode/,decode dialect repair_arrays)
 kctf-core += $(addprefix dict/,details enumerators init member_index name_index validate \
 	validate_chains)
@@ -13,7 +14,8 @@ kctf-core += $(addprefix types/,alignment compare enums forwards inspect iterate
 kctf-core += $(addprefix query/,ask_question blame enumerator path scan type_name)
 kctf-core += $(addprefix print/,answer declare define enum_value text)
 kctf-core += $(addprefix value/,compile print_value read)
-kctf-glue := $(addprefix load/,check_build loaded_file module_types registry rescan symbols)
+kctf-glue := $(addprefix load/,check_build loaded_file loaded_modules module_types \
+	registry rescan symbols views)
 kctf-glue += $(addprefix fs/,ctffs ctffs_answer ctffs_installed sysfs)
 kctf-glue += $(addprefix trace/,accessor addresses arguments)
 kctf-glue += main

@@ -24,7 +24,8 @@ KERNEL = [("kmod/load/", "load.h"), ("kmod/fs/", "fs.h"), ("kmod/trace/", NONE),
           ("kmod/main.c", NONE)]
 SAMPLES = [("kmod/samples/", NONE)]
 TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
-    ("ctftool.h", ANY), ("message.c", NONE), ("input/", "input.h"), ("report/", "report.h"),
+    ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
+    ("input/", "input.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("builder/model.", ANY), ("builder/read/", "read.h"),
     ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
 PROGRAMS = [CORE + KERNEL, CORE + TOOL, CORE[:1] + SAMPLES]
@@ -34,7 +35,7 @@ INCLUDE_PATH = ["tools/ctftool", "kmod"]
 # The value stage calls these so that it need not know of the kernel; see its hooks.h.
 HOOK = re.compile(r"kctf_hook_")
 # How the core keeps a view or a match is its own business.
-CORE_INSIDES = re.compile(r"(?:->|\.)(slot|search_order|nr_searched|lacks_vmlinux|records)\b|"
+CORE_INSIDES = re.compile(r"(?:->|\.)(slot|search_order|nr_searched|records)\b|"
                           r"view(?:->|\.)(dicts)\b")
 
 

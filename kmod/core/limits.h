@@ -21,7 +21,7 @@
 /* The same where the caller cannot be preempted: under 5 million instructions. */
 #define KCTF_MAX_ATOMIC_WORK	135000U
 /* Steps, such as a pair of members, in one comparison of two types. */
-#define KCTF_MAX_STEPS		(1U << 18)
+#define KCTF_MAX_COMPARE_STEPS		(1U << 18)
 /* The same, in all the comparisons that one lookup of a name makes. */
 #define KCTF_MAX_NAME_STEPS	(1U << 14)
 /* Bytes of a query, with its NUL, and of an answer. */

@@ -128,7 +128,7 @@ static int fill_batch(struct batch *batch, struct file *file, u32 position)
 	if (IS_ERR(view))
 		return PTR_ERR(view);
 	for (batch->count = 0; batch->count < BATCH_NAMES && BATCH_BYTES - used > NAME_MAX &&
-	     (name = kctf_list_name(view, question->class, &position)); position++) {
+	     (name = kctf_next_name(view, question->class, &position)); position++) {
 		if (!is_file_name(name))
 			continue;
 		batch->positions[batch->count++] = position;

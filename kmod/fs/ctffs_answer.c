@@ -31,6 +31,19 @@ struct open_answer {
 	bool was_read;
 };
 
+/* Adds a comment to the definition of a function or variable, if its name is shared. */
+static int warn_if_shared(struct kctf_text *text, const struct kctf_dict *view, const char *name,
+			  unsigned int classes)
+{
+	struct kctf_symbol_counts counts;
+	struct kctf_match match;
+	int err = kctf_count_symbols_named(view, name, classes, &match, &counts);
+
+	if (!err)
+		kctf_print_shared_warning(text, &match, counts);
+	return err;
+}
+
 /* Runs the query that a file's path spells. Nothing in ctffs is renamed, so the path is stable. */
 int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text)
 {
@@ -44,7 +57,7 @@ int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text)
 		return PTR_ERR(view);
 	err = kctf_answer(KCTF_SLEEPING_CONTEXT(view), text, question, dentry->d_name.name, &scan);
 	if (!err && question->form == KCTF_DEFINITIONS && BIT(question->class) & KCTF_ANY_SYMBOL)
-		err = kctf_print_if_shared(text, view, dentry->d_name.name, BIT(question->class));
+		err = warn_if_shared(text, view, dentry->d_name.name, BIT(question->class));
 	kctf_dict_put(view);
 	return !err && kctf_text_is_too_long(text) ? -E2BIG : err;
 }

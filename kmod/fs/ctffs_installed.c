@@ -19,7 +19,7 @@ void kctf_installed_describe(struct inode *inode, struct kctf_module *module)
 	i_size_write(inode, types->file.bytes.size);
 	if (types->file.bytes.size && !types->file.is_public)
 		inode->i_mode &= ~0077;
-	kctf_types_put(types);
+	kctf_module_types_put(types);
 }
 
 /* Return: the bytes that were copied to @page, 0 at the end, or -ESTALE. */
@@ -40,7 +40,7 @@ static ssize_t fill_page(const struct file *file, loff_t pos, void *page)
 		result = min_t(size_t, rest.size, PAGE_SIZE);
 		memcpy(page, rest.data, result);
 	}
-	kctf_types_put(types);
+	kctf_module_types_put(types);
 	return result;
 }
 

@@ -95,7 +95,7 @@ static int __init compare_landmarks(const struct kctf_dict *view, struct kctf_er
 
 static int __init check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
 {
-	struct kctf_dict *view = kctf_types_use(vmlinux), parent_only;
+	struct kctf_dict *view = kctf_module_types_pin(vmlinux), parent_only;
 	int err;
 
 	/* A corrupt child does not stop the load, so the parent alone must then pass. */
@@ -106,8 +106,8 @@ static int __init check_layouts(struct kctf_module_types *vmlinux, struct kctf_e
 	if (IS_ERR(view))
 		return kctf_fail(error, PTR_ERR(view), "cannot check it (%pe)", view);
 	err = compare_landmarks(view, error);
-	kctf_types_unuse(view);
-	kctf_types_try_reclaim(vmlinux);
+	kctf_view_unpin(view);
+	kctf_module_types_reclaim(vmlinux);
 	return err;
 }
 
@@ -147,7 +147,7 @@ static bool has_build_id(const struct module *loaded, const struct kctf_build_id
 }
 
 /* @types may be NULL. @loaded is the module of that name, or NULL if none is in memory. */
-struct kctf_candidate kctf_types_as_candidate(const struct kctf_module_types *types,
+struct kctf_candidate kctf_describe_candidate(const struct kctf_module_types *types,
 					      const struct module *loaded)
 {
 	const struct kctf_build_id *id = kctf_entry_build_id(types ? types->entry : NULL);

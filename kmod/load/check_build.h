@@ -9,7 +9,7 @@ struct module;
 
 int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
 		      struct kctf_error *error);
-struct kctf_candidate kctf_types_as_candidate(const struct kctf_module_types *types,
+struct kctf_candidate kctf_describe_candidate(const struct kctf_module_types *types,
 					      const struct module *loaded);
 
 #endif /* KCTF_CHECK_BUILD_H */

@@ -24,7 +24,8 @@ static struct kctf_module_types *vmlinux;
 static atomic_long_t imported_pages;
 
 /* @name must outlive the result. Return: NULL if memory is short. */
-struct kctf_module_types *kctf_types_from_entry(const char *name, const struct kctf_entry *entry)
+struct kctf_module_types *kctf_module_types_from_entry(const char *name,
+						       const struct kctf_entry *entry)
 {
 	struct kctf_module_types *types = kzalloc(sizeof(*types), GFP_KERNEL);
 
@@ -63,10 +64,10 @@ static bool has_same_file(const struct kctf_module_types *types,
  *
  * Return: new types; @previous again if the file has not changed; -ENOMEM or -EINTR.
  */
-struct kctf_module_types *kctf_types_from_file(const char *name, const char *path,
-					       struct kctf_module_types *previous)
+struct kctf_module_types *kctf_module_types_from_file(const char *name, const char *path,
+						      struct kctf_module_types *previous)
 {
-	struct kctf_module_types *types = kctf_types_from_entry(name, NULL);
+	struct kctf_module_types *types = kctf_module_types_from_entry(name, NULL);
 	struct kctf_error error;
 	int err;
 
@@ -74,8 +75,8 @@ struct kctf_module_types *kctf_types_from_file(const char *name, const char *pat
 		return ERR_PTR(-ENOMEM);
 	err = kctf_load_file(&types->file, path, &error);
 	if (!err && has_same_file(previous, &types->file)) {
-		kctf_types_put(types);
-		return kctf_types_get(previous);
+		kctf_module_types_put(types);
+		return kctf_module_types_get(previous);
 	}
 	if (!err)
 		err = kctf_check_installed(&types->file.archive, &error);
@@ -89,7 +90,7 @@ struct kctf_module_types *kctf_types_from_file(const char *name, const char *pat
 		err = fail_for_good(types, &error);
 	if (!kctf_is_transient(err))
 		return types;
-	kctf_types_put(types);
+	kctf_module_types_put(types);
 	return ERR_PTR(err);
 }
 
@@ -132,13 +133,13 @@ static void release_types(struct kref *kref)
 	kfree(types);
 }
 
-struct kctf_module_types *kctf_types_get(struct kctf_module_types *types)
+struct kctf_module_types *kctf_module_types_get(struct kctf_module_types *types)
 {
 	kref_get(&types->kref);
 	return types;
 }
 
-void kctf_types_put(struct kctf_module_types *types)
+void kctf_module_types_put(struct kctf_module_types *types)
 {
 	if (types)
 		kref_put(&types->kref, release_types);
@@ -206,20 +207,20 @@ static int add_user_of_view(struct kctf_module_types *types)
 }
 
 /* Imports the types if need be, and adds a user. Return: their view, or an ERR_PTR(). */
-struct kctf_dict *kctf_types_use(struct kctf_module_types *types)
+struct kctf_dict *kctf_module_types_pin(struct kctf_module_types *types)
 {
 	int err = add_user_of_view(types);
 
-	return err ? ERR_PTR(err) : &kctf_types_get(types)->view;
+	return err ? ERR_PTR(err) : &kctf_module_types_get(types)->view;
 }
 
 /* The caller is a user already, so this needs no lock. */
-void kctf_types_use_again(struct kctf_dict *view)
+void kctf_view_pin_again(struct kctf_dict *view)
 {
 	struct kctf_module_types *types = container_of(view, struct kctf_module_types, view);
 
 	atomic_inc(&types->users);
-	kctf_types_get(types);
+	kctf_module_types_get(types);
 }
 
 /* Return: the name of the module whose view the caller holds. */
@@ -228,16 +229,16 @@ const char *kctf_view_module(const struct kctf_dict *view)
 	return container_of(view, struct kctf_module_types, view)->name;
 }
 
-void kctf_types_unuse(struct kctf_dict *view)
+void kctf_view_unpin(struct kctf_dict *view)
 {
 	struct kctf_module_types *types = container_of(view, struct kctf_module_types, view);
 
 	drop_user(types);
-	kctf_types_put(types);
+	kctf_module_types_put(types);
 }
 
 /* Frees the imported dict if nobody is using it. @types may be NULL. Return: pages freed. */
-unsigned long kctf_types_try_reclaim(struct kctf_module_types *types)
+unsigned long kctf_module_types_reclaim(struct kctf_module_types *types)
 {
 	unsigned long pages = 0;
 
@@ -252,7 +253,7 @@ unsigned long kctf_types_try_reclaim(struct kctf_module_types *types)
 	return pages;
 }
 
-int kctf_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
+int kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
 {
 	int err = mutex_lock_killable(&types->lock);
 
@@ -288,7 +289,7 @@ struct kctf_module_types *kctf_open_parent(const struct kctf_archive *loaded,
 	err = kctf_open_dict(archive, archive->parent, NULL, &parent, error);
 	if (err)
 		return ERR_PTR(err);
-	vmlinux = kctf_types_from_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
+	vmlinux = kctf_module_types_from_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
 	if (vmlinux)
 		return vmlinux;
 	kctf_close_dict(parent);
@@ -298,6 +299,6 @@ struct kctf_module_types *kctf_open_parent(const struct kctf_archive *loaded,
 /* Call after every other module's types have been put. */
 void kctf_close_parent(void)
 {
-	kctf_types_put(vmlinux);
+	kctf_module_types_put(vmlinux);
 	kctf_close_dict(parent);
 }

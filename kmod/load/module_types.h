@@ -18,7 +18,7 @@ struct kctf_module_types {
 	struct kref kref;
 	const char *name;		/* of the module */
 	const struct kctf_entry *entry;	/* NULL if the parent is all there is */
-	struct kctf_loaded_file file;		/* empty unless it is a sound installed file */
+	struct kctf_loaded_file file;	/* empty unless it is a sound installed file */
 
 	struct mutex lock;		/* held to import, reclaim or add a user */
 	atomic_t users;
@@ -35,17 +35,19 @@ void kctf_close_parent(void);
 unsigned long kctf_imported_pages(void);
 void kctf_view_of_parent(struct kctf_dict *view);
 
-struct kctf_module_types *kctf_types_from_entry(const char *name, const struct kctf_entry *entry);
-struct kctf_module_types *kctf_types_from_file(const char *name, const char *path,
-					       struct kctf_module_types *previous);
-struct kctf_module_types *kctf_types_get(struct kctf_module_types *types);
-void kctf_types_put(struct kctf_module_types *types);
+struct kctf_module_types *kctf_module_types_from_entry(const char *name,
+						       const struct kctf_entry *entry);
+struct kctf_module_types *kctf_module_types_from_file(const char *name, const char *path,
+						      struct kctf_module_types *previous);
+/* A reference keeps the struct. A pin also keeps it imported, and makes the caller a "user". */
+struct kctf_module_types *kctf_module_types_get(struct kctf_module_types *types);
+void kctf_module_types_put(struct kctf_module_types *types);
 
-struct kctf_dict *kctf_types_use(struct kctf_module_types *types);
-void kctf_types_use_again(struct kctf_dict *view);
+struct kctf_dict *kctf_module_types_pin(struct kctf_module_types *types);
+void kctf_view_pin_again(struct kctf_dict *view);
 const char *kctf_view_module(const struct kctf_dict *view);
-void kctf_types_unuse(struct kctf_dict *view);
-unsigned long kctf_types_try_reclaim(struct kctf_module_types *types);
-int kctf_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
+void kctf_view_unpin(struct kctf_dict *view);
+unsigned long kctf_module_types_reclaim(struct kctf_module_types *types);
+int kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
 
 #endif /* KCTF_MODULE_TYPES_H */

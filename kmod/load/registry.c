@@ -3,18 +3,18 @@
  * Maps a module's name to the types that describe it now. That changes when
  * the module is loaded or unloaded, and when its types are installed.
  *
- * Records are added one at a time, at load or under the rescan lock, and are
- * found without a lock.
+ * Each struct kctf_module is added at load or under the rescan lock, and is found
+ * without a lock.
  */
 
 #include <linux/hashtable.h>
-#include <linux/kallsyms.h>
 #include <linux/seq_file.h>
 #include <linux/stringhash.h>
 #include <linux/vmalloc.h>
 #include <linux/xarray.h>
 
 #include "load.h"
+#include "loaded_modules.h"
 
 static DEFINE_XARRAY_ALLOC(by_number);
 static DEFINE_HASHTABLE(by_name, 10);
@@ -28,7 +28,7 @@ static bool normalise_name(char normal[MODULE_NAME_LEN], const char *name)
 {
 	if (strscpy(normal, name, MODULE_NAME_LEN) <= 0 || !kctf_can_name_module(normal))
 		return false;
-	strreplace(normal, '-', '_');
+	kctf_normalise_module_name(normal);
 	return true;
 }
 
@@ -69,24 +69,27 @@ static void choose_types(struct kctf_module *module)
 {
 	const struct module *loaded = module->loaded;
 	const struct kctf_module_facts facts = {
-		.archived = kctf_types_as_candidate(module->archived, loaded),
-		.installed = kctf_types_as_candidate(module->installed, loaded),
+		.archived = kctf_describe_candidate(module->archived, loaded),
+		.installed = kctf_describe_candidate(module->installed, loaded),
 		.is_builtin = module->is_builtin,
 		.is_loaded = loaded,
 		.is_out_of_tree = loaded && test_bit(TAINT_OOT_MODULE, &loaded->taints),
 	};
 	enum kctf_choice choice = kctf_choose_types(&facts);
-	struct kctf_module_types *chosen = choice == KCTF_CHOICE_ARCHIVED ? module->archived :
-				     choice == KCTF_CHOICE_INSTALLED ? module->installed : NULL;
+	struct kctf_module_types *chosen = NULL;
 
 	lockdep_assert_held(&registry_lock);
+	if (choice == KCTF_CHOICE_ARCHIVED)
+		chosen = module->archived;
+	else if (choice == KCTF_CHOICE_INSTALLED)
+		chosen = module->installed;
 	if (chosen != module->chosen)
 		WRITE_ONCE(module->generation, module->generation + 1);
 	module->chosen = chosen;
 }
 
 /* A module's memory is there from its COMING notification to its GOING one. */
-static void record_state(struct kctf_module *module, const struct module *mod, bool is_going)
+static void update_loaded(struct kctf_module *module, const struct module *mod, bool is_going)
 {
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
@@ -100,7 +103,7 @@ static void record_state(struct kctf_module *module, const struct module *mod, b
 	mutex_unlock(&registry_lock);
 }
 
-static void record_symtab_size(const struct module *mod)
+static void update_largest_symtab(const struct module *mod)
 {
 	mutex_lock(&registry_lock);
 	WRITE_ONCE(largest_symtab, max(largest_symtab, kctf_symtab_size(mod)));
@@ -115,15 +118,15 @@ u32 kctf_module_symtab_size(const char *name)
 	return module ? READ_ONCE(module->symtab_size) : READ_ONCE(largest_symtab);
 }
 
-/* This runs for LIVE too, since the module's record may have been added after its COMING. */
+/* This runs for LIVE too, since the module may have been added here after its COMING. */
 static int module_changed(struct notifier_block *block, unsigned long state, void *data)
 {
 	const struct module *mod = data;
 	struct kctf_module *module = kctf_module_find(mod->name);
 
-	record_symtab_size(mod);
+	update_largest_symtab(mod);
 	if (module)
-		record_state(module, mod, state == MODULE_STATE_GOING);
+		update_loaded(module, mod, state == MODULE_STATE_GOING);
 	return NOTIFY_DONE;
 }
 
@@ -138,7 +141,7 @@ static void mark_builtin(struct kctf_module *module)
 }
 
 /* The notifier does not replay earlier loads. A module outlives its kobject. */
-static void check_if_loaded(struct kctf_module *module)
+static void sync_with_sysfs(struct kctf_module *module)
 {
 	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module->name);
 	const struct module *mod;
@@ -147,13 +150,13 @@ static void check_if_loaded(struct kctf_module *module)
 		return;
 	mod = container_of(kobj, struct module_kobject, kobj)->mod;
 	if (mod)
-		record_state(module, mod, false);
+		update_loaded(module, mod, false);
 	else
 		mark_builtin(module);
 	kobject_put(kobj);
 }
 
-/* Return: the record; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
+/* Return: the module; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
 struct kctf_module *kctf_module_find_or_add(const char *name)
 {
 	struct kctf_module *module = kctf_module_find(name);
@@ -170,7 +173,7 @@ struct kctf_module *kctf_module_find_or_add(const char *name)
 		return ERR_PTR(-ENOMEM);
 	}
 	hash_add_rcu(by_name, &module->node, hash_name(normal));
-	check_if_loaded(module);
+	sync_with_sysfs(module);
 	return module;
 }
 
@@ -185,7 +188,7 @@ static void set_types(struct kctf_module *module, struct kctf_module_types **slo
 	WRITE_ONCE(*slot, types);
 	choose_types(module);
 	mutex_unlock(&registry_lock);
-	kctf_types_put(old);
+	kctf_module_types_put(old);
 }
 
 void kctf_module_install(struct kctf_module *module, struct kctf_module_types *types)
@@ -194,15 +197,18 @@ void kctf_module_install(struct kctf_module *module, struct kctf_module_types *t
 }
 
 /* Gives the module the dict @entry, or if that is NULL, @shared. Skips a taken or unusable name. */
-static int add_archived(const char *name, const struct kctf_entry *entry,
-			struct kctf_module_types *shared)
+static int add_module_entry(const char *name, const struct kctf_entry *entry,
+			    struct kctf_module_types *shared)
 {
 	struct kctf_module *module = kctf_module_find_or_add(name);
 	struct kctf_module_types *types;
 
 	if (IS_ERR_OR_NULL(module) || module->archived)
 		return PTR_ERR_OR_ZERO(module);
-	types = entry ? kctf_types_from_entry(module->name, entry) : kctf_types_get(shared);
+	if (entry)
+		types = kctf_module_types_from_entry(module->name, entry);
+	else
+		types = kctf_module_types_get(shared);
 	if (!types)
 		return -ENOMEM;
 	set_types(module, &module->archived, types);
@@ -232,7 +238,7 @@ static int add_builtin_modules(struct kctf_module_types *vmlinux)
 		const char *name = kctf_module_of_path(line);
 		struct kctf_module *module;
 
-		err = add_archived(name, NULL, vmlinux);
+		err = add_module_entry(name, NULL, vmlinux);
 		module = kctf_module_find(name);
 		if (module)
 			mark_builtin(module);
@@ -241,16 +247,16 @@ static int add_builtin_modules(struct kctf_module_types *vmlinux)
 	return err;
 }
 
-static int add_archive(const struct kctf_archive *archive, struct kctf_module_types *vmlinux)
+static int add_all_modules(const struct kctf_archive *archive, struct kctf_module_types *vmlinux)
 {
-	int err = add_archived(KCTF_VMLINUX_NAME, NULL, vmlinux);
+	int err = add_module_entry(KCTF_VMLINUX_NAME, NULL, vmlinux);
 	u32 i;
 
 	for (i = 0; !err && i < archive->nr_entries; i++) {
 		const struct kctf_entry *entry = &archive->entries[i];
 
 		if (entry != archive->parent)
-			err = add_archived(entry->name, entry, NULL);
+			err = add_module_entry(entry->name, entry, NULL);
 		cond_resched();
 	}
 	if (err)
@@ -265,87 +271,12 @@ struct kctf_module_types *kctf_module_get_types(struct kctf_module *module)
 
 	mutex_lock(&registry_lock);
 	if (module->chosen)
-		types = kctf_types_get(module->chosen);
+		types = kctf_module_types_get(module->chosen);
 	else
 		types = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
 	mutex_unlock(&registry_lock);
 	return types;
 }
-
-/* Release the result with kctf_dict_put(). */
-struct kctf_dict *kctf_module_get_view(struct kctf_module *module)
-{
-	struct kctf_module_types *types;
-	struct kctf_dict *view;
-
-	if (!try_module_get(THIS_MODULE))
-		return ERR_PTR(-ENOENT);
-	types = kctf_module_get_types(module);
-	if (IS_ERR(types)) {
-		view = ERR_CAST(types);
-	} else {
-		view = kctf_types_use(types);
-		kctf_types_put(types);
-	}
-	if (IS_ERR(view))
-		module_put(THIS_MODULE);
-	return view;
-}
-
-struct kctf_dict *kctf_dict_get(const char *name)
-{
-	struct kctf_module *module;
-
-	might_sleep();
-	if (!name)
-		return ERR_PTR(-EINVAL);
-	module = kctf_module_find(name);
-	return module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
-}
-EXPORT_SYMBOL_GPL(kctf_dict_get);
-
-/* Takes one more hold, for kctf_dict_put(), on a view that the caller already holds. */
-struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held)
-{
-	struct kctf_dict *view = (struct kctf_dict *)held;
-
-	__module_get(THIS_MODULE);
-	kctf_types_use_again(view);
-	return view;
-}
-
-/*
- * __module_address() is not exported, so this takes the module from the text "function
- * [module]".
- */
-struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
-{
-	char *symbol = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL), *module;
-	struct kctf_dict *view = ERR_PTR(-ENOENT);
-
-	if (!symbol)
-		return ERR_PTR(-ENOMEM);
-	*symbol = '\0';
-	sprint_symbol_no_offset(symbol, address);
-	module = strchr(symbol, '[');
-	if (module)
-		view = kctf_dict_get(strsep(&module, "]") + 1);
-	else if (*symbol && !isdigit(*symbol))
-		view = kctf_dict_get(KCTF_VMLINUX_NAME);
-	kfree(symbol);
-	return view;
-}
-EXPORT_SYMBOL_GPL(kctf_dict_get_for_address);
-
-void kctf_dict_put(struct kctf_dict *view)
-{
-	might_sleep();
-	if (IS_ERR_OR_NULL(view))
-		return;
-	kctf_types_unuse(view);
-	module_put(THIS_MODULE);
-}
-EXPORT_SYMBOL_GPL(kctf_dict_put);
 
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 {
@@ -358,8 +289,8 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 	}
 	if (IS_ERR(types))
 		return PTR_ERR(types);
-	err = kctf_types_show_state(types, seq);
-	kctf_types_put(types);
+	err = kctf_module_types_show_state(types, seq);
+	kctf_module_types_put(types);
 	return err;
 }
 
@@ -378,8 +309,8 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 	xa_for_each(&by_number, number, module) {
 		if (freed >= control->nr_to_scan)
 			break;
-		freed += kctf_types_try_reclaim(module->archived);
-		freed += kctf_types_try_reclaim(module->installed);
+		freed += kctf_module_types_reclaim(module->archived);
+		freed += kctf_module_types_reclaim(module->installed);
 		cond_resched();
 	}
 	mutex_unlock(&registry_lock);
@@ -403,8 +334,8 @@ int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_ty
 	if (err)
 		return err;
 	while ((mod = kctf_next_loaded_module(mod)))
-		record_symtab_size(mod);
-	err = add_archive(archive, vmlinux);
+		update_largest_symtab(mod);
+	err = add_all_modules(archive, vmlinux);
 	if (!err)
 		err = kctf_registry_rescan();
 	/* An unreadable directory of installed types has been logged, and is no reason to fail. */
@@ -426,8 +357,8 @@ void kctf_registry_exit(void)
 		kctf_shrinker_remove(shrinker);
 	unregister_module_notifier(&module_notifier);
 	xa_for_each(&by_number, number, module) {
-		kctf_types_put(module->archived);
-		kctf_types_put(module->installed);
+		kctf_module_types_put(module->archived);
+		kctf_module_types_put(module->installed);
 		kfree(module);
 	}
 	xa_destroy(&by_number);

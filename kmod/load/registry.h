@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The modules that have types. A record lives until kctf is unloaded. */
+/* The modules that have types. Each struct kctf_module lives until kctf is unloaded. */
 #ifndef KCTF_REGISTRY_H
 #define KCTF_REGISTRY_H
 
@@ -34,10 +34,11 @@ struct kctf_module *kctf_module_find_or_add(const char *name);
 void kctf_module_install(struct kctf_module *module, struct kctf_module_types *types);
 bool kctf_module_has_types(const struct kctf_module *module);
 struct kctf_module_types *kctf_module_get_types(struct kctf_module *module);
-struct kctf_dict *kctf_module_get_view(struct kctf_module *module);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 u32 kctf_module_symtab_size(const char *name);
 
-struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held);
+/* views.c */
+struct kctf_dict *kctf_module_get_view(struct kctf_module *module);
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
 
 #endif /* KCTF_REGISTRY_H */

@@ -88,7 +88,7 @@ static int install_file(const char *directory, const char *name)
 	 * Only a rescan changes module->installed, so it can be read without the
 	 * registry's lock.
 	 */
-	types = kctf_types_from_file(module->name, path, module->installed);
+	types = kctf_module_types_from_file(module->name, path, module->installed);
 	kfree(path);
 	if (IS_ERR(types))
 		return PTR_ERR(types);

@@ -9,14 +9,13 @@
  */
 
 #include <linux/kallsyms.h>
-#include <linux/kobject.h>
 #include <linux/siphash.h>
 #include <linux/sizes.h>
 
+#include "loaded_modules.h"
 #include "module_types.h"
 #include "symbols.h"
 
-#define MODULE_KSET	(THIS_MODULE->mkobj.kobj.kset)
 #define FIRST_ROOM	8192
 /* Without CONFIG_KALLSYMS_ALL, no symbols lie between the text and the init text. */
 #define LONGEST_GAP	(IS_ENABLED(CONFIG_KALLSYMS_ALL) ? 0 : SZ_128M)
@@ -33,45 +32,6 @@ struct symbol {
 	unsigned long size;
 	char name[KSYM_SYMBOL_LEN];
 };
-
-/* Return: NULL for a built-in module. */
-static struct module *module_of(struct kobject *kobj)
-{
-	return container_of(kobj, struct module_kobject, kobj)->mod;
-}
-
-/*
- * The list of modules is not exported, but that of /sys/module is at hand. A reference
- * to a kobject keeps it in that list, and its module in memory. Start with NULL, and
- * go on to the end: each call drops the reference that the one before took.
- */
-struct module *kctf_next_loaded_module(struct module *previous)
-{
-	struct list_head *node = previous ? &previous->mkobj.kobj.entry : &MODULE_KSET->list;
-	struct module *next = NULL;
-
-	spin_lock(&MODULE_KSET->list_lock);
-	while (!next && (node = node->next) != &MODULE_KSET->list) {
-		struct kobject *kobj = list_entry(node, struct kobject, entry);
-
-		/* One that is not in sysfs yet may fail to get there, and leave the list. */
-		if (module_of(kobj) && kobj->state_in_sysfs && kobject_get_unless_zero(kobj))
-			next = module_of(kobj);
-	}
-	spin_unlock(&MODULE_KSET->list_lock);
-	if (previous)
-		kobject_put(&previous->mkobj.kobj);
-	return next;
-}
-
-u32 kctf_symtab_size(const struct module *mod)
-{
-#ifdef CONFIG_KALLSYMS
-	return mod->core_kallsyms.num_symtab;
-#else
-	return 0;
-#endif
-}
 
 static int count_in_module(const struct module *mod, const char *name)
 {
@@ -224,14 +184,17 @@ int kctf_count_symbols(const char *module, const char *name)
 }
 EXPORT_SYMBOL_GPL(kctf_count_symbols);
 
-/* Takes what the archive records and, if that may be too little, asks the running kernel. */
-static int count_namesakes(const struct kctf_dict *view, const char *name, unsigned int classes,
-			   struct kctf_match *match, struct kctf_symbol_counts *counts)
+/*
+ * Looks up a function or variable, and counts the symbols that have its name. It takes what
+ * the archive records and, if that may be too little, asks the running kernel.
+ */
+int kctf_count_symbols_named(const struct kctf_dict *view, const char *name, unsigned int classes,
+			     struct kctf_match *match, struct kctf_symbol_counts *counts)
 {
 	struct kctf_key key = kctf_key_of_string(name);
 	int count, err = kctf_look_up(KCTF_UNLIMITED_CONTEXT(view), &key, classes, match);
 
-	if (err || kctf_recorded_counts(match, counts))
+	if (err || kctf_get_archived_counts(match, counts))
 		return err;
 	name = kctf_match_name(match);
 	counts->in_module = max_t(u32, counts->in_module,
@@ -254,25 +217,12 @@ int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name)
 	might_sleep();
 	if (!name)
 		return -EINVAL;
-	err = count_namesakes(view, name, KCTF_ANY_SYMBOL, &match, &counts);
+	err = kctf_count_symbols_named(view, name, KCTF_ANY_SYMBOL, &match, &counts);
 	if (err)
 		return err;
-	return match.count > 1 || kctf_count_shared_symbols(&match, counts) > 1;
+	return match.count > 1 || kctf_nr_symbols_sharing(&match, counts) > 1;
 }
 EXPORT_SYMBOL_GPL(kctf_symbol_is_shared);
-
-/* Adds a comment to the definition of a function or variable, if its name is shared. */
-int kctf_print_if_shared(struct kctf_text *text, const struct kctf_dict *view, const char *name,
-			 unsigned int classes)
-{
-	struct kctf_symbol_counts counts;
-	struct kctf_match match;
-	int err = count_namesakes(view, name, classes, &match, &counts);
-
-	if (!err)
-		kctf_print_shared_warning(text, &match, counts);
-	return err;
-}
 
 unsigned long kctf_symbols_pages(void)
 {

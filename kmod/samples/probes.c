@@ -236,7 +236,7 @@ static int count_targets(const struct probe *probe)
 		pr_err("%s: vmlinux has no such function\n", probe->function);
 		return -ENOENT;
 	}
-	/* A second name for some address, as __x64_sys_getpid is, has not been counted. */
+	/* kctf_count_symbols() misses aliases such as __x64_sys_getpid, so add one for those. */
 	return count + (in_vmlinux && !kctf_count_symbols("vmlinux", probe->function));
 }
 
@@ -254,7 +254,7 @@ static int check_unique(const struct probe *probe)
 	return -ENOTUNIQ;
 }
 
-/* A function that the types lack is explained with its first expression. */
+/* This ignores -ENOENT, for a function that has no type: compile_expression() reports it. */
 static int check_prototype(const struct kctf_dict *view, const char *function)
 {
 	int shared = kctf_symbol_is_shared(view, function);

@@ -34,7 +34,7 @@ struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *e
 	if (!accessor)
 		return refuse(blame, -ENOMEM, "out of memory");
 
-	accessor->views[accessor->nr_views++] = kctf_dict_hold(root.dict);
+	accessor->views[accessor->nr_views++] = kctf_dict_get_again(root.dict);
 	err = kctf_compile_expression(accessor, root, expression, blame);
 	if (err) {
 		kctf_accessor_free(accessor);

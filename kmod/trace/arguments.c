@@ -14,10 +14,11 @@ static int parameter_index(struct kctf_arg_search *search, const char *which)
 			return index - 1;
 		return kctf_refuse_arg(search, -ERANGE,
 				       index ? "the function has fewer parameters" :
-			      "parameters are numbered from 1");
+					       "parameters are numbered from 1");
 	}
 	if (arity && !names.size)
-		return kctf_refuse_arg(search, -ENOENT, "the types do not name its parameters; use a number");
+		return kctf_refuse_arg(search, -ENOENT,
+				       "the types do not name its parameters; use a number");
 	for (index = 0; index < arity && names.size && !kctf_must_stop(search->ctx); index++) {
 		const char *name = kctf_next_parameter(&names);
 
@@ -32,10 +33,10 @@ static int locate_in_view(struct kctf_arg_search *search, const char *function, 
 {
 	int err = __kctf_find_symbol(search->ctx, function, &search->function);
 
+	if (err == -ENOTUNIQ)
+		return kctf_refuse_arg(search, err, "several functions have this name");
 	if (err)
-		return kctf_refuse_arg(search, err,
-				       err == -ENOTUNIQ ? "several functions have this name" :
-			      "the types have no function of this name");
+		return kctf_refuse_arg(search, err, "the types have no function of this name");
 	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
 		return kctf_refuse_arg(search, -EINVAL, "it is a variable, not a function");
 	if (!strcmp(which, "retval"))

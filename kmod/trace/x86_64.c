@@ -45,7 +45,7 @@ static noinline_for_stack const char *doubt_about(const struct kctf_context *ctx
 		return NULL;
 	if (traits.has_float)
 		return UNCERTAIN("is floating-point");
-	if (traits.has_misaligned_part)
+	if (traits.is_packed)
 		return UNCERTAIN("is packed");
 	/* GCC and Clang disagree on flexible arrays, and on __int128 in the last register. */
 	if (traits.has_empty_array)
@@ -113,8 +113,8 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 			continue;
 		}
 		/*
-		 * CTF records no aligned attribute. If one that fits its size would move
-		 * it, refuse.
+		 * An aligned attribute, which CTF omits, could be as large as the lowest set bit
+		 * of the size. So the offset must have that alignment already.
 		 */
 		if (stack & ((size & -size) - 1))
 			return kctf_refuse_arg(search, -EOPNOTSUPP,

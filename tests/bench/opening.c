@@ -40,7 +40,7 @@ static void report(const char *work, const char *who, double start, size_t heap,
 void measure_opening(const char *work, const struct kctf_archive *archive,
 		     const struct kctf_entry *entry, const struct readers *parent)
 {
-	const struct kctf_details_header *stored = (const void *)entry->details.data;
+	const struct kctf_dict_details_header *stored = (const void *)entry->details.data;
 	const struct kctf_header *header = (const void *)entry->dict.data;
 	size_t inflated = header->start[KCTF_SEC_STRINGS] + header->strings_size;
 	size_t details = get_unaligned_le32(stored->tables_size), heap;

@@ -10,7 +10,7 @@
 const struct kctf_dict *every_module;
 long views_held;
 
-struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held)
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
 {
 	views_held++;
 	return (struct kctf_dict *)held;
@@ -18,7 +18,7 @@ struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held)
 
 struct kctf_dict *kctf_dict_get(const char *module)
 {
-	return strcmp(module, "nosuch") ? kctf_dict_hold(every_module) : ERR_PTR(-ENOENT);
+	return strcmp(module, "nosuch") ? kctf_dict_get_again(every_module) : ERR_PTR(-ENOENT);
 }
 
 void kctf_dict_put(struct kctf_dict *view)

@@ -40,7 +40,7 @@ void *kzalloc(size_t size, int flags);
 bool is_vmalloc_addr(const void *pointer);
 int kstrtouint(const char *text, unsigned int base, unsigned int *number);
 
-struct kctf_dict *kctf_dict_hold(const struct kctf_dict *held);
+struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
 u32 kctf_module_symtab_size(const char *name);
 
 #endif /* TESTS_FUZZ_KERNEL_H */

@@ -92,7 +92,7 @@ static int reply(char *line)
 	if (failure)
 		return failure;
 	printf("=%.*s", (int)text.len, buffer);
-	for (at = 0; !line && (name = kctf_list_name(&view, question->class, &at)); at++)
+	for (at = 0; !line && (name = kctf_next_name(&view, question->class, &at)); at++)
 		puts(name);
 	return 0;
 }

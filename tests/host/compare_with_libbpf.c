@@ -82,7 +82,7 @@ static bool same_prototype(struct sides *sides, const struct btf_type *type, u32
 	for (i = 0; i < btf_vlen(type); i++) {
 		u32 theirs = btf_params(type)[i].type;
 
-		if (theirs ? !same_type(sides, theirs, kctf_id_follow(ours, parameters[i]), true) :
+		if (theirs ? !same_type(sides, theirs, kctf_id_from_stored(ours, parameters[i]), true) :
 			     parameters[i])
 			return false;
 	}

@@ -110,7 +110,7 @@ static bool same_prototype(struct sides *sides, ctf_id_t theirs, u32 ours)
 	if (kctf_record_count(record) != info.ctc_argc + !!(info.ctc_flags & CTF_FUNC_VARARG))
 		return false;
 	for (i = 0; i < info.ctc_argc; i++) {
-		if (!same_type(sides, arguments[i], kctf_id_follow(ours, parameters[i]), true))
+		if (!same_type(sides, arguments[i], kctf_id_from_stored(ours, parameters[i]), true))
 			return false;
 	}
 	return same_type(sides, info.ctc_return, kctf_id_target(sides->ours, ours), true);

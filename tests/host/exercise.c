@@ -26,7 +26,7 @@ static int answer_within(const struct kctf_dict *view, const char *question, con
 
 	err = kctf_answer(KCTF_CONTEXT_WITH(view, work, true), text, kctf_question_find(question),
 			  query, &scan);
-	assert(!err || (scan.problem && scan.culprit.text >= query &&
+	assert(!err || (scan.reason && scan.culprit.text >= query &&
 			scan.culprit.text + scan.culprit.len <= query + strlen(query)));
 	return err;
 }
@@ -93,13 +93,13 @@ void exercise_core(const struct kctf_dict *view)
 
 	allow_work(USUAL_WORK);
 	for (question = kctf_questions; question->form == KCTF_DEFINITIONS; question++) {
-		for (at = 0; (name = kctf_list_name(view, question->class, &at)); at++) {
+		for (at = 0; (name = kctf_next_name(view, question->class, &at)); at++) {
 			assert(ask(view, question->name, "%s", name) != -ENOENT);
 			if (BIT(question->class) & KCTF_ANY_TYPE)
 				ask_about_type(view, name);
 		}
 	}
-	for (at = 0; (name = kctf_list_name(view, KCTF_CLASS_ENUMERATOR, &at)); at++)
+	for (at = 0; (name = kctf_next_name(view, KCTF_CLASS_ENUMERATOR, &at)); at++)
 		ask(view, "value", "%s", name);
 	exercise_api(view);
 }

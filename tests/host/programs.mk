@@ -8,7 +8,7 @@ GUEST_TEST_PROGRAMS := build/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
 READER_SOURCES := $(CORE_SOURCES) \
-	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c)
+	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c out_of_memory.c)
 
 $(filter $(CHECKED)/%,$(HOST_TEST_PROGRAMS)) \
 $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests

@@ -5,11 +5,12 @@ The caps are far above what any case needs. They tell a bounded cost from one th
 runs away; speed is the benchmark's business.
 """
 
+import itertools
 import subprocess
 
 from host import hostile
 from host.ctf_writer import ENUM, STRUCT, Dict, archive, words
-from support import BUILD, Cases
+from support import BUILD, Cases, run
 
 CPU_SECONDS = 5
 SMALL_MEMORY, LARGE_MEMORY = 64 << 20, 256 << 20
@@ -187,3 +188,33 @@ class Limits(Cases):
         self.answer({"value/spills.spills249999": 249999, "enum/spills": "E2BIG"})
         for command in "show", "header":
             self.assertEqual(self.capped(None, command, "fits").stdout.count(" = "), 150000)
+
+    def test_a_header_of_endless_parameters_is_refused(self):
+        stars = self.int
+        for _ in range(110):
+            stars = self.types.pointer(stars)
+        for name, parameter in ("long", self.types.typedef("T" * 4000, self.int)), ("stars", stars):
+            for _ in range(3):
+                parameter = self.types.pointer(self.types.function(self.int, *[parameter] * 1000))
+            self.types.typedef(f"with_{name}", parameter)
+            done = self.capped(None, "header", f"with_{name}", memory=1 << 30)
+            self.assertRegex(f"{done.returncode} {done.stderr}", "^2 .*too large")
+
+    def test_a_header_of_names_that_collide_in_glibs_hash(self):
+        names = map("".join, itertools.product(["az", "bY"], repeat=16))
+        self.types.enum("colliding", **{name: value for value, name in enumerate(names)})
+        self.assertEqual(self.capped(None, "header").stdout.count(" = "), 1 << 16)
+
+    def test_a_header_of_deep_prototypes_and_impossible_arrays_compiles(self):
+        deep = huge = self.int
+        for _ in range(40):
+            deep = self.types.pointer(self.types.function(self.int, deep))
+        for _ in range(4):
+            huge = self.types.array(huge, 1 << 31)
+        self.types.typedef("deep", deep)
+        self.types.typedef("huge", self.types.pointer(self.types.array(huge, 2)))
+        self.types.typedef("functions",
+                           self.types.pointer(self.types.array(self.types.function(self.int), 2)))
+        header = self.capped(None, "header").stdout
+        self.assertEqual(header.count("(*"), 42)
+        run("gcc", "-w", "-fsyntax-only", self.write("use.c", header + "deep a; huge b;"))

@@ -5,6 +5,7 @@
 
 /* Before any header of the core, whose kernel-style macros upset it. */
 #include <glib.h>
+#include <signal.h>
 
 #include "core/port.h"
 
@@ -12,6 +13,8 @@ enum exit_status {
 	EXIT_ANSWERED,
 	EXIT_NO_ANSWER,
 	EXIT_TROUBLE,	/* bad usage or a bad file */
+	/* For diff and check, as in diff(1): */
+	EXIT_FOUND_SOMETHING = EXIT_NO_ANSWER,
 };
 
 struct options {
@@ -51,6 +54,9 @@ void die_if_no_memory(int cause);
 void catch_lack_of_memory(void);
 void show_progress(const char *what, unsigned int done, unsigned int total);
 void clear_progress(void);
+
+void hold_signals(sigset_t *before);
+void release_signals(const sigset_t *before);
 
 /* Orders the names in a GTree. */
 static inline int compare_keys(const void *a, const void *b, void *unused)

@@ -3,7 +3,7 @@
 
 #include "archive.h"
 #include "core/yield.h"
-#include "module_choice.h"
+#include "module_name.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
 #define LD_PARENT_NAME	".ctf"
@@ -258,11 +258,11 @@ static int attach_details(struct kctf_archive *archive, struct kctf_bytes table,
 static int read_details(struct kctf_archive *archive, struct kctf_bytes section,
 			struct kctf_error *error)
 {
-	const struct kctf_section_header *header = (const void *)section.data;
+	const struct kctf_details_section_header *header = (const void *)section.data;
 	struct kctf_bytes table;
 	int err;
 
-	if (section.size < offsetof(struct kctf_section_header, flags) ||
+	if (section.size < offsetof(struct kctf_details_section_header, flags) ||
 	    memcmp(header->magic, KCTF_DETAILS_MAGIC, sizeof(header->magic)))
 		goto corrupt;
 	if (get_unaligned_le32(header->version) != KCTF_DETAILS_VERSION)
@@ -275,8 +275,8 @@ static int read_details(struct kctf_archive *archive, struct kctf_bytes section,
 	archive->from_ctftool = true;
 	archive->array_order = KCTF_ARRAYS_IN_ORDER;
 	archive->release = header->release;
-	archive->has_only_percpu_variables =
-		get_unaligned_le32(header->flags) & KCTF_DETAILS_PERCPU_ONLY;
+	archive->is_from_btf =
+		get_unaligned_le32(header->flags) & KCTF_DETAILS_FROM_BTF;
 	archive->has_symbol_counts = get_unaligned_le32(header->flags) & KCTF_DETAILS_SYMBOL_COUNTS;
 	err = attach_details(archive, table, error);
 	if (!err || err == -ENOMEM)
@@ -289,7 +289,7 @@ corrupt:
 const struct kctf_build_id *kctf_entry_build_id(const struct kctf_entry *entry)
 {
 	static const struct kctf_build_id unknown;
-	const struct kctf_details_header *details;
+	const struct kctf_dict_details_header *details;
 
 	if (!entry || entry->details.size < sizeof(*details))
 		return &unknown;
@@ -303,9 +303,13 @@ int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *re
 {
 	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
 	char ids[2][KCTF_BUILD_ID_TEXT_SIZE];
+	bool matches;
 
-	if (recorded->size && running->size ? kctf_build_ids_equal(recorded, running) :
-	    !*archive->release || !strcmp(archive->release, release))
+	if (recorded->size && running->size)
+		matches = kctf_build_ids_equal(recorded, running);
+	else
+		matches = !*archive->release || !strcmp(archive->release, release);
+	if (matches)
 		return 0;
 	return kctf_fail(error, -ESTALE, "it describes Linux %s (build ID %s), but this is Linux %s (build ID %s)",
 			 *archive->release ? archive->release : "of unknown release",
@@ -351,7 +355,7 @@ static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 
 	kctf_elf_symbols(&elf, false, &archive->symtab);
 	kctf_elf_symbols(&elf, true, &archive->dynsym);
-	/* Producers put anything in the section's link, so .dynsym is used only if it is named. */
+	/* The section's sh_link is unreliable, so .symtab is used unless it points to .dynsym. */
 	archive->prefers_dynsym = kctf_elf_links_to_dynsym(&elf, SUN_SECTION);
 	archive->pointer_size = elf.word_size;
 	archive->array_order = array_order_of(comments);

@@ -37,7 +37,7 @@ struct kctf_archive {
 	bool prefers_dynsym;		/* names symbols, in a dialect with no flag for that */
 	bool is_archive;		/* and not a lone dict */
 	bool from_ctftool;
-	bool has_only_percpu_variables;
+	bool is_from_btf;
 	bool has_symbol_counts;
 	const char *release;		/* of the kernel; empty if unknown */
 };

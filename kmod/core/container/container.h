@@ -10,6 +10,7 @@
 #include "build_id.h"
 #include "elf_file.h"
 #include "module_choice.h"
+#include "module_name.h"
 
 int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated,
 		 struct kctf_error *error);

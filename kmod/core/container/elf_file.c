@@ -160,7 +160,10 @@ int kctf_elf_section(const struct kctf_elf *elf, const char *name,
  */
 void kctf_elf_symbols(const struct kctf_elf *elf, bool dynamic, struct kctf_elf_symbols *symbols)
 {
-	struct kctf_elf_symbols found = { .word_size = elf->word_size, .big_endian = elf->big_endian };
+	struct kctf_elf_symbols found = {
+		.word_size = elf->word_size,
+		.big_endian = elf->big_endian,
+	};
 	u32 i;
 
 	*symbols = found;

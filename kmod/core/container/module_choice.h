@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * The names of modules, and the one rule, for kctf.ko and ctftool, that says which types
- * describe a module.
- */
+/* The one rule, for kctf.ko and ctftool, that says which types describe a module. */
 #ifndef KCTF_MODULE_CHOICE_H
 #define KCTF_MODULE_CHOICE_H
 
@@ -31,8 +28,5 @@ enum kctf_choice {
 };
 
 enum kctf_choice kctf_choose_types(const struct kctf_module_facts *facts);
-bool kctf_can_name_module(const char *name);
-int kctf_module_name_cmp(const char *a, const char *b);
-char *kctf_module_of_path(char *path);
 
 #endif /* KCTF_MODULE_CHOICE_H */

@@ -34,7 +34,7 @@ static int align_body(struct kctf_raw_dict *raw)
 	copy = kctf_alloc(size + 1, 1);
 	if (!copy)
 		return -ENOMEM;
-	raw->inflated = memcpy(copy, body, size);
+	raw->owned_body = memcpy(copy, body, size);
 	for (i = 0; i < KCTF_NR_SECTIONS; i++)
 		raw->sections[i].data = copy + (raw->sections[i].data - body);
 	return 0;
@@ -82,8 +82,8 @@ static int read_in_place(struct kctf_records *records, struct kctf_raw_dict *raw
 
 	if (align_body(raw))
 		return -ENOMEM;
-	records->buffers[KCTF_BUF_BODY] = raw->inflated;
-	raw->inflated = NULL;
+	records->buffers[KCTF_BUF_BODY] = raw->owned_body;
+	raw->owned_body = NULL;
 	records->types = (const void *)sections[KCTF_SEC_TYPES].data;
 	records->nr_type_words = sections[KCTF_SEC_TYPES].size / sizeof(u32);
 	records->strings = (const char *)sections[KCTF_SEC_STRINGS].data;
@@ -140,7 +140,7 @@ static int decode(struct kctf_records *records, const struct kctf_archive *archi
 	/* libctf sets one of these flags, and GCC neither. */
 	records->producer.is_libctf = raw->dialect == &kctf_gnu_v3 &&
 				      raw->flags & (KCTF_F_INDEX_SORTED | KCTF_F_DYNSTR);
-	records->producer.is_from_btf = archive->has_only_percpu_variables;
+	records->producer.is_from_btf = archive->is_from_btf;
 	/* Only GCC's own CTF can be backwards, though a converter keeps GCC's .comment. */
 	records->producer.array_order = may_be_reversed ? archive->array_order :
 							  KCTF_ARRAYS_IN_ORDER;
@@ -172,7 +172,7 @@ int kctf_decode(struct kctf_records *records, const struct kctf_archive *archive
 	}
 	err = decode(records, archive, &raw, dict, error);
 out:
-	kctf_free(raw.inflated);
+	kctf_free(raw.owned_body);
 	return err;
 }
 

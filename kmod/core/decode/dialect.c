@@ -143,8 +143,8 @@ static int read_header(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 	return 0;
 }
 
-static bool index_fits(const struct kctf_raw_dict *raw, enum kctf_section names,
-		       enum kctf_section types)
+static bool index_fits(const struct kctf_raw_dict *raw, enum kctf_dict_section names,
+		       enum kctf_dict_section types)
 {
 	return !raw->sections[names].size || raw->sections[names].size == raw->sections[types].size;
 }
@@ -164,7 +164,7 @@ static int check_symbol_sections(struct kctf_raw_dict *raw, struct kctf_error *e
 	return 0;
 }
 
-/* Takes one dict from @rest. Even after a failure, the caller frees raw->inflated. */
+/* Takes one dict from @rest. Even after a failure, the caller frees raw->owned_body. */
 int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 		       struct kctf_error *error)
 {
@@ -173,7 +173,7 @@ int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 	unsigned int i;
 	int err;
 
-	raw->inflated = NULL;
+	raw->owned_body = NULL;
 	err = identify_dialect(*rest, raw, error);
 	if (err)
 		return err;
@@ -184,10 +184,10 @@ int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
 	body = (struct kctf_bytes) { rest->data, start[KCTF_NR_SECTIONS] };
 	raw->body_size = body.size;
 	if (raw->flags & KCTF_F_COMPRESSED) {
-		err = kctf_inflate(rest, body.size, &raw->inflated, error);
+		err = kctf_inflate(rest, body.size, &raw->owned_body, error);
 		if (err)
 			return err;
-		body.data = raw->inflated;
+		body.data = raw->owned_body;
 	} else if (!kctf_bytes_from(*rest, body.size, rest)) {
 		return kctf_corrupt(error, "truncated: the dict has %zu of its %zu bytes",
 				    rest->size, body.size);

@@ -15,7 +15,7 @@ struct kctf_dialect {
 	u16 magic;
 	u8 version;
 	u8 known_flags;
-	/* A bit for each enum kctf_section that the header gives the start of. */
+	/* A bit for each enum kctf_dict_section that the header gives the start of. */
 	u8 sections;
 	bool has_unit_name;
 	/* Bytes in a type ID, an info word and a short size. */
@@ -32,7 +32,7 @@ extern const struct kctf_dialect kctf_gnu_v3;
 struct kctf_raw_dict {
 	const struct kctf_dialect *dialect;
 	struct kctf_bytes sections[KCTF_NR_SECTIONS];
-	void *inflated;			/* what the sections point into, or NULL */
+	void *owned_body;			/* what the sections point into, or NULL */
 	u32 body_size;
 	u32 parent_label;
 	u32 parent_name;

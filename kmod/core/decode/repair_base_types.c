@@ -32,8 +32,8 @@ static bool may_be_long(const char *name)
 
 /*
  * OpenBSD's converter of 2019 gave every size in bits. One record cannot show that, since
- * the type of "long x:8" rightly has a size of 8 and a width of 8. So every number in the
- * dict must have a size equal to its width, and one of them must be no such long.
+ * the type of "long x:8" rightly has a size of 8 and a width of 8. So every integer and float
+ * must have a size equal to its width, and for at least one, that cannot be a bit-field of long.
  */
 static bool has_sizes_in_bits(const struct kctf_records *records)
 {

@@ -11,6 +11,10 @@
 
 #define FIRST_ROOM		4096
 
+/* An offset with this bit set is past the end of any string table. */
+#define BAD_NAME_BIT		BIT(30)
+static_assert(BAD_NAME_BIT >= KCTF_MAX_DICT_SIZE, "a bad name must be out of bounds");
+
 static bool make_room(struct kctf_translator *t, struct kctf_output *output, size_t size)
 {
 	size_t room = output->room ?: FIRST_ROOM;
@@ -98,7 +102,7 @@ u32 kctf_take_name(struct kctf_translator *t, struct kctf_bytes *section)
 	external = name & KCTF_NAME_EXTERNAL ?
 		   kctf_bytes_name(t->elf->strings, name & ~KCTF_NAME_EXTERNAL) : NULL;
 	/* A name that is nowhere gets an offset out of bounds, for validation to explain. */
-	return external ? kctf_put_string(t, external) : name | KCTF_MAX_DICT_SIZE;
+	return external ? kctf_put_string(t, external) : name | BAD_NAME_BIT;
 }
 
 struct kctf_type_info kctf_take_info(struct kctf_translator *t, struct kctf_bytes *section)
@@ -297,7 +301,7 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 	while (!t->err && kctf_starts_gnu_dict(rest)) {
 		bool was_child = raw->parent_name;
 
-		kctf_free(raw->inflated);
+		kctf_free(raw->owned_body);
 		t->err = kctf_raw_dict_read(raw, &rest, t->error);
 		if (!t->err && (was_child || raw->parent_name))
 			kctf_translator_fail(t, -EBADMSG, "a child dict is joined to another dict");

@@ -105,7 +105,7 @@ static bool parse_appendix(struct kctf_details *details, struct kctf_bytes rest)
 int kctf_read_details(struct kctf_ctf_dict *dict, struct kctf_bytes stored,
 		      struct kctf_error *error)
 {
-	const struct kctf_details_header *header = (const void *)stored.data;
+	const struct kctf_dict_details_header *header = (const void *)stored.data;
 	void **buffer = &dict->details.tables;
 	struct kctf_bytes packed;
 	size_t size;
@@ -162,7 +162,7 @@ u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index)
 }
 
 /* May sleep. Return: how many symbols the appendix gives for the name; 0 if it is not listed. */
-u32 kctf_recorded_count(const struct kctf_ctf_dict *dict, const char *name)
+u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name)
 {
 	const u8 *entry = dict->details.counts;
 	u32 i;

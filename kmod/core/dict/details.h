@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A dict's details: what the .kctf section adds to it. Only kctf_recorded_count() may sleep. */
+/*
+ * A dict's details: what the .kctf section adds to it. Of these functions, only
+ * kctf_details_symbol_count() may sleep.
+ */
 #ifndef KCTF_DETAILS_H
 #define KCTF_DETAILS_H
 
@@ -27,7 +30,7 @@ const struct kctf_enum_details *kctf_enum_details(const struct kctf_ctf_dict *di
 u64 kctf_detailed_value(const struct kctf_ctf_dict *dict, const struct kctf_enum_details *details,
 			u32 position);
 u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index);
-u32 kctf_recorded_count(const struct kctf_ctf_dict *dict, const char *name);
+u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name);
 bool kctf_symbol_is_percpu(const struct kctf_ctf_dict *dict, u32 symbol);
 struct kctf_bytes kctf_symbol_parameters(const struct kctf_ctf_dict *dict, u32 symbol);
 const char *kctf_next_parameter(struct kctf_bytes *parameters);

@@ -38,8 +38,8 @@ struct kctf_ctf_dict {
 	u8 *signed_enums;	/* a bit for each type index */
 	u8 pointer_size;
 	bool is_vmlinux;	/* it is the child of that name */
-	/* A variable may be only "extern int a[];". ctftool's dicts have the definition instead. */
-	bool may_declare;
+	/* If not, a variable may be just "extern int a[];", with its definition elsewhere. */
+	bool from_ctftool;
 	/* The details list every name that several symbols share. */
 	bool has_symbol_counts;
 
@@ -60,10 +60,10 @@ enum kctf_likeness {
 typedef enum kctf_likeness kctf_compare_fn(const struct kctf_ctf_dict *dict,
 					   struct kctf_meter *meter, u32 earlier, u32 later);
 
-int kctf_read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
 		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
 		   kctf_compare_fn *compare, struct kctf_error *error);
-void kctf_free_dict_contents(struct kctf_ctf_dict *dict);
+void kctf_destroy_dict(struct kctf_ctf_dict *dict);
 
 bool kctf_probe_members(const struct kctf_ctf_dict *dict, struct kctf_meter *meter, u32 index,
 			const struct kctf_key *key, u32 *position);
@@ -80,9 +80,9 @@ static inline bool kctf_record_is_large_struct(const struct kctf_record *record)
 }
 
 /* Whether the type, one of @dict's, exists only to give some bit-field its width. */
-static inline bool kctf_record_is_narrowed(const struct kctf_ctf_dict *dict,
-					   struct kctf_meter *meter,
-					   const struct kctf_record *record)
+static inline bool kctf_record_is_bitfield_type(const struct kctf_ctf_dict *dict,
+						struct kctf_meter *meter,
+						const struct kctf_record *record)
 {
 	const u32 *encoding = kctf_record_data(record);
 	u32 bits;

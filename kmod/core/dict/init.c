@@ -71,10 +71,10 @@ static int validate_and_repair(struct kctf_records *records, struct kctf_name_co
 }
 
 /*
- * @dict starts zeroed, and needs kctf_free_dict_contents() even after a failure. Later
+ * @dict starts zeroed, and needs kctf_destroy_dict() even after a failure. Later
  * stages call kctf_open_dict(), which supplies @compare.
  */
-int kctf_read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
 		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
 		   kctf_compare_fn *compare, struct kctf_error *error)
 {
@@ -96,7 +96,7 @@ int kctf_read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 
 	dict->parent = records->is_child ? parent : NULL;
 	dict->is_vmlinux = entry == archive->vmlinux;
-	dict->may_declare = !archive->from_ctftool;
+	dict->from_ctftool = archive->from_ctftool;
 	dict->has_symbol_counts = archive->has_symbol_counts;
 	dict->pointer_size = dict->parent ? dict->parent->pointer_size : archive->pointer_size;
 	if (!dict->pointer_size)
@@ -111,7 +111,7 @@ int kctf_read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 	return kctf_index_members(dict, counts.members, error);
 }
 
-void kctf_free_dict_contents(struct kctf_ctf_dict *dict)
+void kctf_destroy_dict(struct kctf_ctf_dict *dict)
 {
 	unsigned int i;
 

@@ -3,8 +3,8 @@
  * One hash table for the members of all of a dict's large structs and unions.
  *
  * The key is a member's name together with its struct's type index. The low bits of a slot
- * are the word of the type section at which the member lies. The high bits are a tag, taken
- * from the hash, which saves comparing most other names. An empty slot is 0.
+ * are the word of the type section at which the member lies. The high bits are some of
+ * the hash, which saves comparing most other names. An empty slot is 0.
  */
 
 #include "internal.h"
@@ -19,7 +19,7 @@ static u32 member_hash(const struct kctf_key *key, u32 index)
 	return kctf_hash_mix(key->hash, (u64)index << 32);
 }
 
-static u32 tag_of(u32 hash)
+static u32 hash_bits_of(u32 hash)
 {
 	return hash << WORD_BITS;
 }
@@ -42,7 +42,7 @@ static u32 add_member(struct kctf_ctf_dict *dict, u32 index,
 		return work;
 	for (; dict->member_slots[slot]; slot = next_slot(dict, slot))
 		work++;
-	dict->member_slots[slot] = tag_of(hash) | ((const u32 *)member - dict->records.types);
+	dict->member_slots[slot] = hash_bits_of(hash) | ((const u32 *)member - dict->records.types);
 	return work;
 }
 
@@ -92,7 +92,7 @@ bool kctf_probe_members(const struct kctf_ctf_dict *dict, struct kctf_meter *met
 		u32 word = dict->member_slots[slot] & WORD_MASK;
 		const struct kctf_stored_member *member = (const void *)(records->types + word);
 
-		if (dict->member_slots[slot] - word == tag_of(hash) &&
+		if (dict->member_slots[slot] - word == hash_bits_of(hash) &&
 		    word - first < kctf_record_count(record) * stride &&
 		    kctf_key_is(key, records->strings + member->name)) {
 			*position = (word - first) / stride;

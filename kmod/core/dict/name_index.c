@@ -109,8 +109,9 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 	if (err || !key.len)
 		return err;
 	for (slot = kctf_index_home(index, &key); slot->name;
-	     slot = kctf_index_step(index, slot)) {
-		err = spend(builder, slot->tag == kctf_key_tag(&key) ? work : 1, key.text);
+	     slot = kctf_index_next_slot(index, slot)) {
+		err = spend(builder, slot->hash_bits == kctf_key_hash_bits(&key) ? work : 1,
+			    key.text);
 		if (err)
 			return err;
 		if (!kctf_slot_has_name(slot, strings, &key))
@@ -132,7 +133,7 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 	}
 	if (last_namesake)
 		last_namesake->has_namesake = true;
-	added.tag = kctf_key_tag(&key);
+	added.hash_bits = kctf_key_hash_bits(&key);
 	*slot = added;
 	if (!added.is_forward)
 		index->block_has_definition[(slot - index->slots) / KCTF_SLOTS_PER_BLOCK] = true;
@@ -160,14 +161,15 @@ static __always_inline int add_name(struct builder *builder, struct kctf_slot ad
 	return builder->nr_pending == BATCH ? insert_pending(builder) : 0;
 }
 
-static bool is_narrowed(struct builder *builder, u32 index)
+static bool is_bitfield_type(struct builder *builder, u32 index)
 {
 	u32 id = unalias(builder, kctf_stored_id(builder->records, index));
-	const struct kctf_ctf_dict *dict = builder->dict;
+	const struct kctf_record *record = kctf_referenced_record(builder->records, id);
+	const struct kctf_ctf_dict *holder = builder->dict;
 
-	return kctf_record_is_narrowed(kctf_own_index(builder->records, id) ? dict : dict->parent,
-				       &builder->meter,
-				       kctf_referenced_record(builder->records, id));
+	if (!kctf_own_index(builder->records, id))
+		holder = holder->parent;
+	return kctf_record_is_bitfield_type(holder, &builder->meter, record);
 }
 
 static int add_type(struct builder *builder, u32 index)
@@ -180,7 +182,7 @@ static int add_type(struct builder *builder, u32 index)
 	if (class < 0 || !record->name)
 		return 0;
 	/* The "int" that some producers make for a bit-field is not what a user means by int. */
-	if (class <= KCTF_CLASS_BASE && is_narrowed(builder, index))
+	if (class <= KCTF_CLASS_BASE && is_bitfield_type(builder, index))
 		return spend(builder, 1, name);
 	if (class == KCTF_CLASS_BASE) {
 		int spelling = kctf_spelling_of(name);

@@ -52,7 +52,7 @@ static inline int kctf_class_of_record(const struct kctf_record *record)
 
 #define KCTF_SLOT_NAME_BITS	27
 #define KCTF_SLOT_ITEM_BITS	25
-#define KCTF_SLOT_TAG_BITS	6
+#define KCTF_SLOT_HASH_BITS	6
 #define KCTF_SLOT_CLASS_BITS	3
 
 /*
@@ -65,7 +65,7 @@ struct kctf_slot {
 	/* A type's index, a symbol's index, or the word at which an enumerator lies. */
 	u64 item : KCTF_SLOT_ITEM_BITS;
 	/* Some bits of the name's hash, which save comparing most other names. */
-	u64 tag : KCTF_SLOT_TAG_BITS;
+	u64 hash_bits : KCTF_SLOT_HASH_BITS;
 	u64 class : KCTF_SLOT_CLASS_BITS;
 	u64 is_forward : 1;
 	u64 is_plain : 1;	/* a type for which kctf_name_is_plain() holds */
@@ -139,9 +139,9 @@ static inline bool kctf_key_is(const struct kctf_key *key, const char *string)
 	return !strncmp(string, key->text, key->len) && !string[key->len];
 }
 
-static inline u32 kctf_key_tag(const struct kctf_key *key)
+static inline u32 kctf_key_hash_bits(const struct kctf_key *key)
 {
-	return key->hash & (BIT(KCTF_SLOT_TAG_BITS) - 1);
+	return key->hash & (BIT(KCTF_SLOT_HASH_BITS) - 1);
 }
 
 static inline struct kctf_slot *kctf_index_home(const struct kctf_name_index *index,
@@ -150,8 +150,8 @@ static inline struct kctf_slot *kctf_index_home(const struct kctf_name_index *in
 	return &index->slots[reciprocal_scale(key->hash, index->nr_slots)];
 }
 
-static inline struct kctf_slot *kctf_index_step(const struct kctf_name_index *index,
-						const struct kctf_slot *slot)
+static inline struct kctf_slot *kctf_index_next_slot(const struct kctf_name_index *index,
+						     const struct kctf_slot *slot)
 {
 	size_t next = slot - index->slots + 1;
 
@@ -161,7 +161,7 @@ static inline struct kctf_slot *kctf_index_step(const struct kctf_name_index *in
 static inline bool kctf_slot_has_name(const struct kctf_slot *slot,
 				      const char *strings, const struct kctf_key *key)
 {
-	return slot->tag == kctf_key_tag(key) && kctf_key_is(key, strings + slot->name);
+	return slot->hash_bits == kctf_key_hash_bits(key) && kctf_key_is(key, strings + slot->name);
 }
 
 /*
@@ -176,7 +176,7 @@ static inline const struct kctf_slot *kctf_index_probe(const struct kctf_name_in
 						       const struct kctf_key *key, u32 cost,
 						       s64 *work_left)
 {
-	for (; (*work_left -= cost) >= 0; slot = kctf_index_step(index, slot)) {
+	for (; (*work_left -= cost) >= 0; slot = kctf_index_next_slot(index, slot)) {
 		if (!slot->name || kctf_slot_has_name(slot, strings, key))
 			return slot;
 	}

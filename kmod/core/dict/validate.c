@@ -51,7 +51,7 @@ static inline size_t record_words(const struct kctf_records *records, u32 at)
 	return words > room ? 0 : words;
 }
 
-/* It multiplies rather than branch on the kind, for the same reason. */
+/* This multiplies rather than branch on the kind, which could not be predicted. */
 static void count_names(struct kctf_name_counts *counts, const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
@@ -120,8 +120,8 @@ static bool id_is_valid(const struct kctf_records *records, u32 id)
 #define BAD_NAME	"has a name outside the string table; if this dict came out of an ELF file, give that file"
 #define BAD_ID		"refers to a type that does not exist"
 
-static const char *fault_in_members(const struct kctf_records *records,
-				    const struct kctf_record *record)
+static const char *corruption_in_members(const struct kctf_records *records,
+					 const struct kctf_record *record)
 {
 	u32 i;
 
@@ -139,8 +139,8 @@ static const char *fault_in_members(const struct kctf_records *records,
 	return NULL;
 }
 
-static const char *fault_in_record(const struct kctf_records *records,
-				   const struct kctf_record *record)
+static const char *corruption_in_record(const struct kctf_records *records,
+					const struct kctf_record *record)
 {
 	const struct kctf_stored_enumerator *enumerators = kctf_record_data(record);
 	const u32 *words = kctf_record_data(record);
@@ -152,7 +152,7 @@ static const char *fault_in_record(const struct kctf_records *records,
 	switch (kctf_record_kind(record)) {
 	case KCTF_K_STRUCT:
 	case KCTF_K_UNION:
-		return fault_in_members(records, record);
+		return corruption_in_members(records, record);
 	case KCTF_K_ENUM:
 		for (i = 0; i < kctf_record_count(record); i++) {
 			if (!name_is_valid(records, enumerators[i].name))
@@ -218,11 +218,12 @@ int kctf_check_references(const struct kctf_records *records,
 	if (err)
 		return err;
 	for (i = 1; i <= records->nr_types; i++) {
-		const char *fault = fault_in_record(records, kctf_record_at(records, i));
+		const char *corruption = corruption_in_record(records, kctf_record_at(records, i));
 
-		if (fault)
+		if (corruption)
 			return kctf_corrupt(error, "type %#x %s%s", kctf_stored_id(records, i),
-					    fault, records->is_child && !strcmp(fault, BAD_ID) ?
+					    corruption, records->is_child &&
+					    !strcmp(corruption, BAD_ID) ?
 					    "; is this the wrong parent?" : "");
 		if (kctf_yield_periodically(i))
 			return kctf_killed(error);

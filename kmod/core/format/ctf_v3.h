@@ -30,7 +30,7 @@ struct kctf_archive_entry {
 #define KCTF_VMLINUX_NAME	"vmlinux"
 
 #define KCTF_GNU_MAGIC		0xdff2
-#define KCTF_GNU_V3		4
+#define KCTF_GNU_V3		4	/* the version byte; 2 went to an upgraded v1 */
 
 #define KCTF_F_COMPRESSED	0x01
 #define KCTF_F_NEW_FUNC_INFO	0x02
@@ -39,7 +39,7 @@ struct kctf_archive_entry {
 #define KCTF_F_ARRAYS_IN_ORDER	0x10
 #define KCTF_F_KNOWN		0x1f
 
-enum kctf_section {
+enum kctf_dict_section {
 	KCTF_SEC_LABELS,
 	KCTF_SEC_OBJECTS,
 	KCTF_SEC_FUNCTIONS,
@@ -85,7 +85,7 @@ enum kctf_record_kind {
 #define KCTF_ID_CHILD		0x80000000U
 
 #define KCTF_INFO_KIND_SHIFT	26
-#define KCTF_INFO_ROOT		0x02000000U
+#define KCTF_INFO_ROOT		0x02000000U	/* "visible by name"; kctf ignores it */
 #define KCTF_INFO_COUNT		0x00ffffffU
 
 /* In place of a size: two words follow, the high one first. */

@@ -2,7 +2,7 @@
 /*
  * The .kctf section, in which ctftool keeps the "details": what CTF v3 cannot hold.
  *
- * The section is a struct kctf_section_header and then an archive in CTF's own layout.
+ * The section is a struct kctf_details_section_header and then an archive in CTF's own layout.
  * That archive has an entry for each dict, under the same name, which holds the dict's
  * details. Every number is little-endian, and nothing need be aligned.
  */
@@ -16,13 +16,13 @@
 #define KCTF_DETAILS_VERSION	1
 
 /* The archive was made from BTF, which has no variables but the per-CPU ones. */
-#define KCTF_DETAILS_PERCPU_ONLY	0x1
+#define KCTF_DETAILS_FROM_BTF	0x1
 /* ctftool read the symbol tables, so a name that no appendix lists is not shared. */
 #define KCTF_DETAILS_SYMBOL_COUNTS	0x2
 
 #define KCTF_RELEASE_SIZE	68
 
-struct kctf_section_header {
+struct kctf_details_section_header {
 	char magic[4];
 	u8 version[4];
 	u8 flags[4];
@@ -41,7 +41,7 @@ struct kctf_build_id {
  * inflates to the tables. An appendix may follow the stream; readers that do not know of
  * it pass it over.
  */
-struct kctf_details_header {
+struct kctf_dict_details_header {
 	struct kctf_build_id build_id;	/* of the module; in the parent, of the kernel */
 	u8 tables_size[4];
 };

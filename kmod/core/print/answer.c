@@ -86,7 +86,7 @@ static int print_path(const struct kctf_context *ctx, struct kctf_text *text,
 			kctf_text_char(text, '.');
 		kctf_text_name(text, name);
 		kctf_byte_enter_member(ctx, &byte, search->path[i]);
-		err = kctf_unless_spent(ctx, print_subscripts(ctx, text, &byte));
+		err = kctf_result_or_e2big(ctx, print_subscripts(ctx, text, &byte));
 	}
 	if (text->column)
 		kctf_text_char(text, '\n');

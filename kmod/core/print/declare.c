@@ -12,11 +12,13 @@
 /* The work of stepping to a parameter, besides that of its records and its text. */
 #define PARAMETER_WORK 6
 
+#define QUALIFIER_BIT(kind) BIT((kind) - KCTF_K_VOLATILE)
+
 /* One link of the chain, with the qualifiers that apply to it. */
 struct link {
 	u32 id;
 	u8 kind;
-	u8 qualifiers;	/* a bit for each, from KCTF_K_VOLATILE up */
+	u8 qualifiers;	/* a mask of QUALIFIER_BIT() */
 };
 
 /* Return: the first link from type @id on. It gathers qualifiers, and passes over slices. */
@@ -26,14 +28,17 @@ static struct link link_at(const struct kctf_context *ctx, u32 id, u8 qualifiers
 		enum kctf_record_kind kind = kctf_id_kind(ctx, id);
 
 		if (kctf_kind_is_qualifier(kind))
-			qualifiers |= BIT(kind - KCTF_K_VOLATILE);
+			qualifiers |= QUALIFIER_BIT(kind);
 		else if (kind != KCTF_K_SLICE)
 			return (struct link) { id, kind, qualifiers };
 	}
 }
 
-static struct link next_link(const struct kctf_context *ctx, struct link link)
+static struct link next_link(const struct kctf_context *ctx, struct link link, unsigned int style)
 {
+	if (style & KCTF_STYLE_COMPILABLE && link.kind == KCTF_K_ARRAY &&
+	    kctf_id_size(ctx, link.id) < 0)
+		return (struct link) { .qualifiers = link.qualifiers };
 	/* To qualify an array is to qualify its elements. */
 	return link_at(ctx, kctf_id_target(ctx, link.id),
 		       link.kind == KCTF_K_ARRAY ? link.qualifiers : 0);
@@ -64,16 +69,16 @@ static void print_word(struct kctf_text *text, const char *word)
 
 static void print_qualifiers(struct kctf_text *text, u8 qualifiers, unsigned int style)
 {
-	if (qualifiers & BIT(KCTF_K_CONST - KCTF_K_VOLATILE))
+	if (qualifiers & QUALIFIER_BIT(KCTF_K_CONST))
 		print_word(text, "const");
-	if (qualifiers & BIT(0))
+	if (qualifiers & QUALIFIER_BIT(KCTF_K_VOLATILE))
 		print_word(text, "volatile");
-	if (qualifiers & BIT(KCTF_K_RESTRICT - KCTF_K_VOLATILE) && !(style & KCTF_STYLE_COMPILABLE))
+	if (qualifiers & QUALIFIER_BIT(KCTF_K_RESTRICT) && !(style & KCTF_STYLE_COMPILABLE))
 		print_word(text, "restrict");
 }
 
 /* Return: "struct", "union" or "enum"; NULL for a type that has no tag. */
-const char *kctf_tag_of(const struct kctf_record *record)
+const char *kctf_keyword_of(const struct kctf_record *record)
 {
 	switch (kctf_class_of_record(record)) {
 	case KCTF_CLASS_STRUCT:
@@ -98,7 +103,7 @@ u32 kctf_start_specifier(const struct kctf_context *ctx, struct kctf_text *text,
 	struct link link = link_at(ctx, id, 0);
 
 	while (is_derived(link))
-		link = next_link(ctx, link);
+		link = next_link(ctx, link, style);
 	print_qualifiers(text, link.qualifiers, style);
 	separate(text);
 	return link.id;
@@ -107,11 +112,11 @@ u32 kctf_start_specifier(const struct kctf_context *ctx, struct kctf_text *text,
 void kctf_print_specifier(const struct kctf_context *ctx, struct kctf_text *text, u32 id)
 {
 	u32 named = kctf_start_specifier(ctx, text, id, 0);
-	const char *tag = kctf_tag_of(kctf_id_record(ctx, named));
+	const char *keyword = kctf_keyword_of(kctf_id_record(ctx, named));
 	const char *name = kctf_id_name(ctx, named);
 
-	if (tag)
-		print_word(text, tag);
+	if (keyword)
+		print_word(text, keyword);
 	separate(text);
 	if (!named)
 		kctf_text_add(text, "void");
@@ -120,7 +125,7 @@ void kctf_print_specifier(const struct kctf_context *ctx, struct kctf_text *text
 	else if (*name)
 		kctf_text_name(text, name);
 	else
-		kctf_text_add(text, tag ? "{...}" : "unknown");
+		kctf_text_add(text, keyword ? "{...}" : "unknown");
 }
 
 /*
@@ -134,12 +139,12 @@ u32 kctf_print_open_body(const struct kctf_context *ctx, struct kctf_text *text,
 	struct link link = link_at(ctx, id, 0);
 
 	while (link.kind == KCTF_K_ARRAY)
-		link = next_link(ctx, link);
+		link = next_link(ctx, link, 0);
 	if ((!kctf_kind_is_aggregate(link.kind) && link.kind != KCTF_K_ENUM) ||
 	    *kctf_id_name(ctx, link.id))
 		return 0;
 	print_qualifiers(text, link.qualifiers, 0);
-	print_word(text, kctf_tag_of(kctf_id_record(ctx, link.id)));
+	print_word(text, kctf_keyword_of(kctf_id_record(ctx, link.id)));
 	kctf_text_add(text, " {");
 	return link.id;
 }
@@ -151,14 +156,14 @@ static void print_stars(const struct kctf_context *ctx, struct kctf_text *text, 
 	struct link first = link_at(ctx, id, 0), link;
 	unsigned int stars = 0, skip;
 
-	for (link = first; is_derived(link); link = next_link(ctx, link))
+	for (link = first; is_derived(link); link = next_link(ctx, link, style))
 		stars += link.kind == KCTF_K_POINTER;
 	while (stars-- && !kctf_print_must_stop(ctx, text)) {
 		kctf_charge(ctx, stars);
 		link = first;
 		for (skip = stars; link.kind != KCTF_K_POINTER || skip--;)
-			link = next_link(ctx, link);
-		print_word(text, has_suffix(next_link(ctx, link)) ? "(*" : "*");
+			link = next_link(ctx, link, style);
+		print_word(text, has_suffix(next_link(ctx, link, style)) ? "(*" : "*");
 		print_qualifiers(text, link.qualifiers, style);
 	}
 }
@@ -169,7 +174,7 @@ static u32 print_suffixes(const struct kctf_context *ctx, struct kctf_text *text
 {
 	struct link link;
 
-	for (link = link_at(ctx, id, 0); is_derived(link); link = next_link(ctx, link)) {
+	for (link = link_at(ctx, id, 0); is_derived(link); link = next_link(ctx, link, style)) {
 		const struct kctf_array *array = kctf_record_data(kctf_id_record(ctx, link.id));
 
 		if (link.kind == KCTF_K_FUNCTION) {
@@ -177,7 +182,7 @@ static u32 print_suffixes(const struct kctf_context *ctx, struct kctf_text *text
 			return link.id;
 		}
 		if (link.kind == KCTF_K_POINTER) {
-			if (has_suffix(next_link(ctx, link)))
+			if (has_suffix(next_link(ctx, link, style)))
 				kctf_text_char(text, ')');
 		} else if (array->length || style & KCTF_STYLE_COMPILABLE) {
 			kctf_text_format(text, "[%u]", array->length);
@@ -212,7 +217,7 @@ static bool start_parameter(const struct kctf_context *ctx, struct kctf_text *te
 	kctf_charge(ctx, PARAMETER_WORK);
 	if (list->next)
 		kctf_text_add(text, ", ");
-	*id = kctf_id_follow(list->function, parameters[list->next++]);
+	*id = kctf_id_from_stored(list->function, parameters[list->next++]);
 	return true;
 }
 
@@ -227,9 +232,10 @@ void kctf_print_declared_name(struct kctf_text *text, struct kctf_declared_name 
 }
 
 /* Prints the name, within the stars and brackets that a query put on @type. */
-static noinline_for_stack void print_derived(const struct kctf_context *ctx, struct kctf_text *text,
-					     struct kctf_type type,
-					     struct kctf_declared_name name)
+static noinline_for_stack void print_name_and_synthetic_parts(const struct kctf_context *ctx,
+							      struct kctf_text *text,
+							      struct kctf_type type,
+							      struct kctf_declared_name name)
 {
 	bool needs_parentheses = type.pointers && has_suffix(link_at(ctx, type.id, 0));
 	unsigned int i;
@@ -257,7 +263,7 @@ void kctf_declarator_start(const struct kctf_context *ctx, struct kctf_text *tex
 	declarator->declared = type.id;
 	declarator->parameters = name.parameters;
 	print_stars(ctx, text, type.id, style);
-	print_derived(ctx, text, type, name);
+	print_name_and_synthetic_parts(ctx, text, type, name);
 }
 
 /* Prints what follows a parameter's specifier, up to and including its name. */
@@ -267,10 +273,7 @@ static void name_parameter(const struct kctf_context *ctx, struct kctf_text *tex
 	struct kctf_declared_name name = {};
 
 	print_stars(ctx, text, declarator->id, declarator->style);
-	/*
-	 * Only the outermost function has names. A chain has no cycle, so no inner one has
-	 * its ID.
-	 */
+	/* Only the outermost function has names. Its ID marks it, as it cannot hold itself. */
 	if (declarator->lists[declarator->depth - 1].function != declarator->declared)
 		return;
 	name.name = kctf_next_parameter(&declarator->parameters);

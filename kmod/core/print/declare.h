@@ -12,7 +12,11 @@
 /* A style is a mask of these. */
 #define KCTF_STYLE_EXPAND	0x1	/* open members of named types too */
 #define KCTF_STYLE_HEX		0x2
-#define KCTF_STYLE_COMPILABLE	0x4	/* [0] for [], which is valid in more places; no restrict */
+/*
+ * For a compiler rather than a reader: [0] for [], which is valid in more places; no restrict;
+ * and an array whose size is unknown is taken to be of type 0, since C cannot declare it.
+ */
+#define KCTF_STYLE_COMPILABLE	0x4
 
 /* The name that a declaration introduces. */
 struct kctf_declared_name {
@@ -50,12 +54,18 @@ int kctf_declarator_continue(const struct kctf_context *ctx, struct kctf_text *t
 int kctf_print_declarator(const struct kctf_context *ctx, struct kctf_text *text,
 			  struct kctf_type type, struct kctf_declared_name name);
 
+/* Call if the caller has printed a parameter whole, and not just its specifier. */
+static inline void kctf_declarator_skip_parameter(struct kctf_declarator *declarator)
+{
+	declarator->id = 0;
+}
+
 u32 kctf_start_specifier(const struct kctf_context *ctx, struct kctf_text *text, u32 id,
 			 unsigned int style);
 void kctf_print_specifier(const struct kctf_context *ctx, struct kctf_text *text, u32 id);
 u32 kctf_print_open_body(const struct kctf_context *ctx, struct kctf_text *text, u32 id);
 void kctf_print_declared_name(struct kctf_text *text, struct kctf_declared_name name);
-const char *kctf_tag_of(const struct kctf_record *record);
+const char *kctf_keyword_of(const struct kctf_record *record);
 
 /*
  * Charges the text that has been written since the last call. Every printer's loop asks this,

@@ -70,23 +70,6 @@ static int print_enumerators(struct printer *printer, u32 id)
 	return 0;
 }
 
-/* The bits that a member takes. One of unknown size takes none, and is marked. */
-struct extent {
-	u64 start;
-	u64 end;
-	bool is_unknown;
-};
-
-static struct extent extent_of(const struct kctf_context *ctx, struct kctf_cursor at)
-{
-	struct kctf_placement placement = kctf_member_placement(ctx, at);
-	s64 bits = kctf_placement_bits(ctx, &placement);
-
-	return (struct extent) {
-		placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0
-	};
-}
-
 /* Some producers list bit-fields out of order, and some make members overlap. */
 static void open_body(struct printer *printer, u32 id)
 {
@@ -96,7 +79,7 @@ static void open_body(struct printer *printer, u32 id)
 
 	for (; !is_unordered && at.position < kctf_id_count(printer->ctx, id) &&
 	     !kctf_must_stop(printer->ctx); at.position++) {
-		struct extent member = extent_of(printer->ctx, at);
+		struct kctf_extent member = kctf_member_extent(printer->ctx, at);
 
 		is_unordered = member.start < end;
 		end = member.end;
@@ -112,20 +95,20 @@ static void open_body(struct printer *printer, u32 id)
  *
  * Return: the start of the last of them, and how far any reaches.
  */
-static struct extent reach_before(const struct printer *printer, u64 next)
+static struct kctf_extent reach_before(const struct printer *printer, u64 next)
 {
 	struct kctf_cursor now = printer->open[printer->depth - 1], at = { .id = now.id };
 	u32 count = kctf_id_count(printer->ctx, at.id);
-	struct extent reach = { .is_unknown = true };
+	struct kctf_extent reach = { .is_unknown = true };
 
 	if (!(printer->unordered & BIT(printer->depth - 1))) {
 		at.position = now.position - 1;
-		return now.position ? extent_of(printer->ctx, at) : reach;
+		return now.position ? kctf_member_extent(printer->ctx, at) : reach;
 	}
 	if (count > MAX_UNORDERED)
 		return reach;
 	for (; at.position < count && !kctf_must_stop(printer->ctx); at.position++) {
-		struct extent member = extent_of(printer->ctx, at);
+		struct kctf_extent member = kctf_member_extent(printer->ctx, at);
 
 		if (member.start > next || (member.start == next && at.position >= now.position))
 			continue;
@@ -144,7 +127,7 @@ static void print_remark(struct printer *printer, const char *remark)
 	kctf_text_add(printer->text, remark);
 }
 
-static void print_gap(struct printer *printer, struct extent reach, u64 next, const char *what)
+static void print_gap(struct printer *printer, struct kctf_extent reach, u64 next, const char *what)
 {
 	u64 gap = next - reach.end;
 
@@ -159,11 +142,11 @@ static void print_gap(struct printer *printer, struct extent reach, u64 next, co
 static noinline_for_stack void print_hole(struct printer *printer)
 {
 	struct kctf_cursor at = printer->open[printer->depth - 1];
-	struct extent member, reach;
+	struct kctf_extent member, reach;
 
 	if (kctf_id_kind(printer->ctx, at.id) == KCTF_K_UNION)
 		return;
-	member = extent_of(printer->ctx, at);
+	member = kctf_member_extent(printer->ctx, at);
 	reach = reach_before(printer, member.start);
 	if (reach.end > member.start && member.end > member.start)
 		print_remark(printer, "/* warning: the next member overlaps another */");
@@ -175,7 +158,7 @@ static noinline_for_stack void print_padding(struct printer *printer)
 {
 	u32 id = printer->open[printer->depth - 1].id;
 	u64 size = kctf_record_size(kctf_id_record(printer->ctx, id));
-	struct extent reach = reach_before(printer, U64_MAX);
+	struct kctf_extent reach = reach_before(printer, U64_MAX);
 
 	if (DIV_ROUND_UP(reach.end, 8) > size)
 		print_remark(printer, "/* warning: the members do not fit in the recorded size */");
@@ -267,8 +250,8 @@ static int finish_member(struct printer *printer)
 static int start_member(struct printer *printer)
 {
 	const struct kctf_context *ctx = printer->ctx;
-	struct kctf_placement placement = kctf_member_placement(ctx,
-								printer->open[printer->depth - 1]);
+	struct kctf_cursor at = printer->open[printer->depth - 1];
+	struct kctf_placement placement = kctf_member_placement(ctx, at);
 	u32 body;
 
 	print_hole(printer);
@@ -339,7 +322,7 @@ static int print_declaration(struct printer *printer, u32 id, struct kctf_declar
 
 static int print_tagged(struct printer *printer, u32 id, struct kctf_declared_name name)
 {
-	kctf_text_add(printer->text, kctf_tag_of(kctf_id_record(printer->ctx, id)));
+	kctf_text_add(printer->text, kctf_keyword_of(kctf_id_record(printer->ctx, id)));
 	kctf_print_declared_name(printer->text, name);
 	kctf_text_add(printer->text, " {");
 	return print_body(printer, id);
@@ -451,7 +434,7 @@ int kctf_print_member(const struct kctf_context *ctx, struct kctf_text *text,
 void kctf_print_shared_warning(struct kctf_text *text, const struct kctf_match *match,
 			       struct kctf_symbol_counts counts)
 {
-	u32 nr_symbols = kctf_count_shared_symbols(match, counts);
+	u32 nr_symbols = kctf_nr_symbols_sharing(match, counts);
 
 	if (nr_symbols <= match->count)
 		return;

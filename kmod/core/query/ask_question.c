@@ -151,7 +151,7 @@ int kctf_ask_definitions(const struct kctf_context *ctx, enum kctf_class class, 
 int kctf_finish_question(const struct kctf_context *ctx, const char *query, struct kctf_scan *scan,
 			 int err)
 {
-	if (err != -E2BIG && kctf_is_spent(ctx))
+	if (err != -E2BIG && kctf_out_of_work(ctx))
 		err = kctf_blame_query(scan, query, -E2BIG, NULL);
 	return err == -E2BIG && kctf_yield() ? -EINTR : err;
 }

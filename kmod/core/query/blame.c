@@ -16,16 +16,16 @@ int kctf_blame_name(struct kctf_scan *scan, int err, struct kctf_span name,
 		[KCTF_CLASS_VARIABLE] = "no such variable",
 		[KCTF_CLASS_ENUMERATOR] = "no such enumerator",
 	};
-	const char *problem = classes & ~KCTF_ANY_TYPE ? "no such name" : "no such type";
+	const char *reason = classes & ~KCTF_ANY_TYPE ? "no such name" : "no such type";
 	unsigned int class;
 
 	for (class = 0; class < ARRAY_SIZE(missing); class++) {
 		if (classes == BIT(class) && missing[class])
-			problem = missing[class];
+			reason = missing[class];
 	}
 	if (err == -E2BIG)
-		problem = "the name is too costly to look up";
-	kctf_scan_fail(scan, err, name, err == -ENOTUNIQ ? "ambiguous name" : problem);
+		reason = "the name is too costly to look up";
+	kctf_scan_fail(scan, err, name, err == -ENOTUNIQ ? "ambiguous name" : reason);
 	scan->classes = classes;
 	return err;
 }

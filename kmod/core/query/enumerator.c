@@ -29,7 +29,7 @@ static int query_in_enum(const struct kctf_context *ctx, struct kctf_scan *scan,
 	if (err)
 		return err;
 
-	id = kctf_type_is_derived(&type) ? 0 : kctf_id_resolve(ctx, type.id);
+	id = kctf_type_is_synthetic(&type) ? 0 : kctf_id_resolve(ctx, type.id);
 	if (kctf_id_kind(ctx, id) == KCTF_K_FORWARD)
 		return kctf_blame_incomplete(scan, enum_name);
 	if (kctf_id_kind(ctx, id) != KCTF_K_ENUM)
@@ -77,7 +77,7 @@ int kctf_find_enumerator(const struct kctf_dict *view, const char *name,
 	err = kctf_scan_start(&scan, name);
 	if (err)
 		return err;
-	err = kctf_unless_spent(ctx, kctf_query_enumerator(ctx, &scan, &enumerator));
+	err = kctf_result_or_e2big(ctx, kctf_query_enumerator(ctx, &scan, &enumerator));
 	if (!err)
 		*found = enumerator;
 	return err;

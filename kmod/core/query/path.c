@@ -57,7 +57,7 @@ static int refuse_step(const struct kctf_context *ctx, const struct kctf_type *t
 	u32 id = kctf_id_resolve(ctx, type->id);
 	enum kctf_record_kind kind = kctf_id_kind(ctx, id);
 
-	if (kctf_type_is_derived(type))
+	if (kctf_type_is_synthetic(type))
 		kind = type->rank ? KCTF_K_ARRAY : KCTF_K_POINTER;
 	if (kind == KCTF_K_POINTER)
 		return kctf_scan_fail(scan, -EINVAL, step->text,
@@ -86,7 +86,7 @@ static int enter_member(const struct kctf_context *ctx, struct kctf_member *at,
 	u64 holder_offset;
 	int err;
 
-	if (kctf_type_is_derived(&at->type) || !kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
+	if (kctf_type_is_synthetic(&at->type) || !kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
 		return refuse_step(ctx, &at->type, scan, step);
 	err = kctf_search_members(ctx, id, &key, &found, &holder_offset);
 	if (err)
@@ -151,7 +151,7 @@ static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
 
 		at.bit_size = size < 0 ? 0 : size * 8;
 	}
-	if (kctf_is_spent(ctx))
+	if (kctf_out_of_work(ctx))
 		return kctf_scan_fail(scan, -E2BIG, kctf_scan_since(scan, start), KCTF_TOO_COMPLEX);
 	*member = at;
 	return 0;
@@ -211,7 +211,7 @@ int kctf_find_member(struct kctf_type type, const char *path, struct kctf_member
 		return err;
 	if (!find_own_member(ctx, type, scan.next, &found))
 		return follow_steps(ctx, type, &scan, member);
-	if (kctf_is_spent(ctx))
+	if (kctf_out_of_work(ctx))
 		return -E2BIG;
 	*member = found;
 	return 0;

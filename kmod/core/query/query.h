@@ -4,8 +4,8 @@
  * Documentation/queries.rst describes it.
  *
  * A function that takes a struct kctf_scan consumes its part of the query. If it fails, the
- * scan says which text is at fault and why. Unless its comment says that it may sleep, every
- * function here works in any context.
+ * scan says which text is at fault and why. Unlike the public lookups, it may then have
+ * overwritten its result. Unless its comment says that it may sleep, it works even in an NMI.
  */
 #ifndef KCTF_QUERY_H
 #define KCTF_QUERY_H
@@ -23,8 +23,8 @@ struct kctf_specifier {
 };
 
 int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifier);
-int kctf_match_specifier(const struct kctf_context *ctx, const struct kctf_specifier *specifier,
-			 struct kctf_match *match);
+int kctf_look_up_specifier(const struct kctf_context *ctx, const struct kctf_specifier *specifier,
+			   struct kctf_match *match);
 int kctf_query_type(const struct kctf_context *ctx, struct kctf_scan *scan, unsigned int classes,
 		    struct kctf_type *type);
 int kctf_query_root(const struct kctf_context *ctx, struct kctf_scan *scan, struct kctf_type *type);

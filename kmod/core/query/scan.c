@@ -29,11 +29,11 @@ int kctf_scan_start(struct kctf_scan *scan, const char *query)
 	return 0;
 }
 
-void kctf_scan_blame_rest(struct kctf_scan *scan, const char *problem)
+void kctf_scan_blame_rest(struct kctf_scan *scan, const char *reason)
 {
 	struct kctf_span rest = { scan->next, strlen(scan->next) };
 
-	kctf_scan_fail(scan, 0, rest, problem);
+	kctf_scan_fail(scan, 0, rest, reason);
 }
 
 /* Return: the first character of the next token; 0 at the end. */

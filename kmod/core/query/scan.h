@@ -14,7 +14,7 @@ struct kctf_scan {
 	const char *next;
 	/* After a failure: the part of the query that is at fault, and a phrase that says why. */
 	struct kctf_span culprit;
-	const char *problem;
+	const char *reason;
 	/* After -ENOTUNIQ or -ENOENT for a name, the classes that were sought. */
 	unsigned int classes;
 };
@@ -26,20 +26,20 @@ bool kctf_scan_word(struct kctf_scan *scan, struct kctf_span *word);
 int kctf_scan_number(struct kctf_scan *scan, u64 *number);
 int kctf_scan_subscript(struct kctf_scan *scan, u64 *number);
 int kctf_scan_end(struct kctf_scan *scan);
-void kctf_scan_blame_rest(struct kctf_scan *scan, const char *problem);
+void kctf_scan_blame_rest(struct kctf_scan *scan, const char *reason);
 
 static inline int kctf_scan_fail(struct kctf_scan *scan, int err,
-				 struct kctf_span culprit, const char *problem)
+				 struct kctf_span culprit, const char *reason)
 {
 	scan->culprit = culprit;
-	scan->problem = problem;
+	scan->reason = reason;
 	scan->classes = 0;
 	return err;
 }
 
-static inline int kctf_scan_malformed(struct kctf_scan *scan, const char *problem)
+static inline int kctf_scan_malformed(struct kctf_scan *scan, const char *reason)
 {
-	kctf_scan_blame_rest(scan, problem);
+	kctf_scan_blame_rest(scan, reason);
 	return -EINVAL;
 }
 

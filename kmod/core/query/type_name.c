@@ -70,14 +70,14 @@ int kctf_parse_specifier(struct kctf_scan *scan, struct kctf_specifier *specifie
 	return 0;
 }
 
-int kctf_match_specifier(const struct kctf_context *ctx,
-			 const struct kctf_specifier *specifier,
-			 struct kctf_match *match)
+int kctf_look_up_specifier(const struct kctf_context *ctx,
+			   const struct kctf_specifier *specifier,
+			   struct kctf_match *match)
 {
 	struct kctf_key key;
 
 	if (specifier->spelling >= 0)
-		return kctf_match_spelling(ctx, specifier->spelling, match);
+		return kctf_look_up_spelling(ctx, specifier->spelling, match);
 	key = kctf_key_of(specifier->name.text, specifier->name.len);
 	return kctf_look_up(ctx, &key, specifier->classes, match);
 }
@@ -128,7 +128,7 @@ int kctf_query_type(const struct kctf_context *ctx, struct kctf_scan *scan,
 	if (specifier.classes == KCTF_ANY_TYPE)
 		specifier.classes = classes;
 
-	err = kctf_match_specifier(ctx, &specifier, &match);
+	err = kctf_look_up_specifier(ctx, &specifier, &match);
 	if (!err && kctf_match_is_ambiguous(&match))
 		err = -ENOTUNIQ;
 	if (err)
@@ -209,7 +209,7 @@ int kctf_find_type(const struct kctf_dict *view, const char *name, struct kctf_t
 		return -ENOENT;
 	if (!slot || !slot->is_plain)
 		return parse_and_find_type(view, name, type);
-	*type = (struct kctf_type) { view, kctf_id_in(role, slot->item) };
+	*type = (struct kctf_type) { view, kctf_make_id(role, slot->item) };
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_find_type);

@@ -52,19 +52,17 @@ void kctf_shape_add_member(const struct kctf_context *ctx, struct kctf_shape *sh
 	if (member->is_bitfield && !*kctf_member_name(ctx, at))
 		return;
 	shape->align = max(shape->align, align);
-	if (kctf_natural_offset(ctx, member, align, member->bit_offset) == member->bit_offset)
+	if (member->is_bitfield && shape->ignores_crossings)
 		return;
-	shape->is_packed = true;
-	shape->is_misaligned |= !member->is_bitfield;
+	if (kctf_natural_offset(ctx, member, align, member->bit_offset) != member->bit_offset)
+		shape->is_packed = true;
 }
 
 /* Call after the last member of struct or union @id. */
 void kctf_shape_finish(const struct kctf_context *ctx, struct kctf_shape *shape, u32 id)
 {
-	if (kctf_record_size(kctf_id_record(ctx, id)) & (shape->align - 1)) {
+	if (kctf_record_size(kctf_id_record(ctx, id)) & (shape->align - 1))
 		shape->is_packed = true;
-		shape->is_misaligned = true;
-	}
 	if (shape->is_packed)
 		shape->align = 1;
 }
@@ -99,21 +97,11 @@ static void finish_member(const struct kctf_context *ctx, struct level *level, u
 	level->at.position++;
 }
 
-/* Return: the alignment of a level whose members have all been added. */
-static u8 finish_level(const struct kctf_context *ctx, struct level *level, bool is_nested,
-		       struct kctf_type_traits *traits)
-{
-	kctf_shape_finish(ctx, &level->shape, level->at.id);
-	/* A packed struct within another can be put anywhere, which may misalign its members. */
-	if (is_nested ? level->shape.is_packed : level->shape.is_misaligned)
-		traits->has_misaligned_part = true;
-	return level->shape.align;
-}
-
 /* Goes depth first through all that type @id holds by value. */
-static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id,
+static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id, bool ignores_crossings,
 				   struct kctf_type_traits *traits)
 {
+	const struct kctf_shape empty = { .align = 1, .ignores_crossings = ignores_crossings };
 	struct level levels[KCTF_MAX_NESTING];
 	unsigned int depth = 0;
 
@@ -124,7 +112,7 @@ static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id,
 		if (!kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
 			align = kctf_scalar_align(ctx, id);
 		else if (depth < KCTF_MAX_NESTING)
-			levels[depth++] = (struct level) { { .id = id }, KCTF_EMPTY_SHAPE };
+			levels[depth++] = (struct level) { { .id = id }, empty };
 		else
 			break;
 		if (align < 0)
@@ -137,7 +125,9 @@ static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id,
 				finish_member(ctx, top, align);
 			if (top->at.position < kctf_id_count(ctx, top->at.id))
 				break;
-			align = finish_level(ctx, top, depth > 1, traits);
+			kctf_shape_finish(ctx, &top->shape, top->at.id);
+			traits->is_packed |= top->shape.is_packed;
+			align = top->shape.align;
 		}
 		if (!depth) {
 			traits->align = align;
@@ -148,23 +138,29 @@ static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id,
 	return -E2BIG;
 }
 
-/* Return: 0, -ENODATA or -E2BIG. */
-int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
-		     struct kctf_type_traits *traits)
+static int find_traits(const struct kctf_context *ctx, struct kctf_type type,
+		       bool ignores_crossings, struct kctf_type_traits *traits)
 {
 	if (!type.dict)
 		return -ENODATA;
 	*traits = (struct kctf_type_traits) {};
 	if (!type.pointers)
-		return kctf_unless_spent(ctx, walk(ctx, type.id, traits));
+		return kctf_result_or_e2big(ctx, walk(ctx, type.id, ignores_crossings, traits));
 	traits->align = ctx->view->pointer_size;
 	return 0;
+}
+
+/* Return: 0, -ENODATA or -E2BIG. */
+int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
+		     struct kctf_type_traits *traits)
+{
+	return find_traits(ctx, type, true, traits);
 }
 
 int kctf_type_align(struct kctf_type type)
 {
 	struct kctf_type_traits traits;
-	int err = kctf_find_traits(KCTF_CONTEXT(type.dict), type, &traits);
+	int err = find_traits(KCTF_CONTEXT(type.dict), type, false, &traits);
 
 	return err ? err : traits.align;
 }

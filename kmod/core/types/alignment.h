@@ -8,15 +8,13 @@
 
 #include "members.h"
 
-/* How a compiler must have laid out a struct or union. Start with KCTF_EMPTY_SHAPE. */
+/* How a compiler must have laid out a struct or union. Start with an @align of 1. */
 struct kctf_shape {
 	u8 align;
 	bool is_packed;
-	/* It is packed, and not merely because of a bit-field that crosses a boundary. */
-	bool is_misaligned;
+	/* A bit-field that crosses a boundary of its type shows packing, unless this is set. */
+	bool ignores_crossings;
 };
-
-#define KCTF_EMPTY_SHAPE ((struct kctf_shape) { .align = 1 })
 
 int kctf_scalar_align(const struct kctf_context *ctx, u32 id);
 u64 kctf_natural_offset(const struct kctf_context *ctx, const struct kctf_placement *member,
@@ -25,12 +23,15 @@ void kctf_shape_add_member(const struct kctf_context *ctx, struct kctf_shape *sh
 			   struct kctf_cursor at, const struct kctf_placement *member, u8 align);
 void kctf_shape_finish(const struct kctf_context *ctx, struct kctf_shape *shape, u32 id);
 
-/* A type's alignment, and what else a calling convention needs to know of all that it holds. */
+/*
+ * What a calling convention needs to know of a type and all that it holds. Bit-fields are
+ * passed alike wherever they lie, so here one that crosses a boundary does not count as packed.
+ */
 struct kctf_type_traits {
 	u8 align;
 	bool has_float;
 	bool has_empty_array;
-	bool has_misaligned_part;
+	bool is_packed;		/* or something in it is */
 };
 
 int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,

@@ -23,7 +23,7 @@ struct pair {
 
 enum verdict {
 	DIFFERENT,
-	IDENTICAL,
+	SAME,
 	SAME_IF_TARGETS_ARE,
 	SAME_IF_PARTS_ARE,
 };
@@ -31,7 +31,7 @@ enum verdict {
 static bool take_step(struct kctf_comparison *sides)
 {
 	kctf_charge(sides->a, STEP_WORK);
-	if (!sides->steps_left || kctf_is_spent(sides->a))
+	if (!sides->steps_left || kctf_out_of_work(sides->a))
 		return false;
 	sides->steps_left--;
 	return true;
@@ -84,17 +84,17 @@ static enum verdict compare_tagged(struct kctf_comparison *sides, struct pair *p
 
 	if (kctf_record_kind(b) == KCTF_K_FORWARD ||
 	    (pair->by_tag && *kctf_id_name(sides->a, pair->a)))
-		return IDENTICAL;
+		return SAME;
 	if (kctf_record_kind(a) == KCTF_K_FORWARD) {
 		sides->second_is_fuller = true;
-		return IDENTICAL;
+		return SAME;
 	}
 	if (kctf_record_size(a) != kctf_record_size(b) ||
 	    kctf_record_count(a) != kctf_record_count(b))
 		return DIFFERENT;
 	if (kctf_record_kind(a) != KCTF_K_ENUM)
 		return SAME_IF_PARTS_ARE;
-	return enumerators_equal(sides, pair->a, pair->b) ? IDENTICAL : DIFFERENT;
+	return enumerators_equal(sides, pair->a, pair->b) ? SAME : DIFFERENT;
 }
 
 /* Moves @id past typedefs and qualifiers. Return: a bit for each qualifier that it passed. */
@@ -117,7 +117,7 @@ static enum verdict compare_records(struct kctf_comparison *sides, struct pair *
 	const u32 *data_a = kctf_record_data(a), *data_b = kctf_record_data(b);
 
 	if (a == b)
-		return IDENTICAL;
+		return SAME;
 	if (tag_kind(a) != tag_kind(b))
 		return DIFFERENT;
 
@@ -155,9 +155,9 @@ static enum verdict compare_records(struct kctf_comparison *sides, struct pair *
 		return kctf_record_size(a) == kctf_record_size(b) &&
 		       KCTF_ENCODING_OFFSET(*data_a) == KCTF_ENCODING_OFFSET(*data_b) &&
 		       KCTF_ENCODING_BITS(*data_a) == KCTF_ENCODING_BITS(*data_b) ?
-		       IDENTICAL : DIFFERENT;
+		       SAME : DIFFERENT;
 	case KCTF_K_UNKNOWN:
-		return IDENTICAL;
+		return SAME;
 	default:
 		return compare_tagged(sides, pair);
 	}
@@ -193,8 +193,8 @@ static bool take_parts(struct kctf_comparison *sides, struct pair *whole, struct
 		type_b = ((const u32 *)kctf_record_data(b))[at];
 	}
 	*parts = (struct pair) {
-		.a = kctf_id_follow(whole->a, type_a),
-		.b = kctf_id_follow(whole->b, type_b),
+		.a = kctf_id_from_stored(whole->a, type_a),
+		.b = kctf_id_from_stored(whole->b, type_b),
 		.by_tag = whole->by_tag,
 	};
 	return true;
@@ -226,7 +226,7 @@ bool kctf_ids_identical(struct kctf_comparison *sides, u32 a, u32 b)
 				return false;
 			stack[depth++] = pair;
 			break;
-		case IDENTICAL:
+		case SAME:
 			break;
 		}
 
@@ -257,7 +257,7 @@ static noinline_for_stack bool resolve_to_same(struct kctf_comparison *sides, st
 		__kctf_type_target(sides->a, a, &a);
 		__kctf_type_target(sides->b, b, &b);
 	}
-	return kind != KCTF_UNKNOWN && !kctf_type_is_derived(&b) &&
+	return kind != KCTF_UNKNOWN && !kctf_type_is_synthetic(&b) &&
 	       kctf_ids_identical(sides, a.id, b.id);
 }
 
@@ -265,10 +265,10 @@ bool kctf_types_same(struct kctf_type a, struct kctf_type b)
 {
 	const struct kctf_context *ctx_a = KCTF_CONTEXT(a.dict);
 	const struct kctf_context ctx_b = { b.dict, ctx_a->meter };
-	struct kctf_comparison sides = { ctx_a, &ctx_b, KCTF_MAX_STEPS };
+	struct kctf_comparison sides = { ctx_a, &ctx_b, KCTF_MAX_COMPARE_STEPS };
 
 	if (!a.dict || !b.dict)
 		return false;
-	return resolve_to_same(&sides, a, b) && !kctf_is_spent(ctx_a);
+	return resolve_to_same(&sides, a, b) && !kctf_out_of_work(ctx_a);
 }
 EXPORT_SYMBOL_GPL(kctf_types_same);

@@ -28,7 +28,7 @@ static inline void kctf_charge(const struct kctf_context *ctx, u64 work)
 	ctx->meter->work_left -= work;
 }
 
-static inline bool kctf_is_spent(const struct kctf_context *ctx)
+static inline bool kctf_out_of_work(const struct kctf_context *ctx)
 {
 	return ctx->meter->work_left < 0;
 }
@@ -37,18 +37,19 @@ static inline bool kctf_is_spent(const struct kctf_context *ctx)
  * Once the work has run out, lookups find nothing and comparisons fail, whatever the truth
  * is. So a result that may depend on them goes through this before a user sees it.
  */
-static inline s64 kctf_unless_spent(const struct kctf_context *ctx, s64 result)
+static inline s64 kctf_result_or_e2big(const struct kctf_context *ctx, s64 result)
 {
-	return kctf_is_spent(ctx) ? -E2BIG : result;
+	return kctf_out_of_work(ctx) ? -E2BIG : result;
 }
 
 /*
- * Each turn of a long loop asks this, and fails with -E2BIG if the work ran out or it was
- * killed.
+ * Every long loop asks this on each turn, and fails with -E2BIG if it is true.
+ *
+ * Return: whether the work has run out, or the task has been killed.
  */
 static inline bool kctf_must_stop(const struct kctf_context *ctx)
 {
-	return kctf_is_spent(ctx) || (ctx->meter->may_sleep && kctf_yield());
+	return kctf_out_of_work(ctx) || (ctx->meter->may_sleep && kctf_yield());
 }
 
 static inline const struct kctf_record *kctf_id_record(const struct kctf_context *ctx, u32 id)
@@ -89,8 +90,8 @@ static inline u32 kctf_id_target(const struct kctf_context *ctx, u32 id)
 	const u32 *words = kctf_record_data(record);
 
 	if (kind == KCTF_K_ARRAY || kind == KCTF_K_SLICE)
-		return kctf_id_follow(id, words[0]);
-	return kctf_id_follow(id, record->type);
+		return kctf_id_from_stored(id, words[0]);
+	return kctf_id_from_stored(id, record->type);
 }
 
 /* Looks through typedefs and qualifiers. */
@@ -99,7 +100,7 @@ static inline u32 kctf_id_unalias(const struct kctf_context *ctx, u32 id)
 	const struct kctf_record *record;
 
 	while (record = kctf_id_record(ctx, id), kctf_kind_is_alias(kctf_record_kind(record)))
-		id = kctf_id_follow(id, record->type);
+		id = kctf_id_from_stored(id, record->type);
 	return id;
 }
 

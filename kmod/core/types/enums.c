@@ -43,7 +43,7 @@ void kctf_match_enumerator(const struct kctf_context *ctx, const struct kctf_mat
 	u32 position;
 	u32 index = kctf_enum_at_word(ctx->view->dicts[match->role], match->slot->item, &position);
 
-	describe_enumerator(ctx, kctf_id_in(match->role, index), position, found);
+	describe_enumerator(ctx, kctf_make_id(match->role, index), position, found);
 }
 
 /* Finds an enumerator of enum @id by its name. Return: 0, -ENOENT or -E2BIG. */
@@ -68,7 +68,7 @@ static int resolve_to_enum(const struct kctf_context *ctx, struct kctf_type type
 {
 	*id = kctf_type_record_id(__kctf_type_resolve(ctx, type));
 	if (kctf_id_kind(ctx, *id) == KCTF_K_FORWARD)
-		return kctf_unless_spent(ctx, -EINVAL);
+		return kctf_result_or_e2big(ctx, -EINVAL);
 	return kctf_id_kind(ctx, *id) == KCTF_K_ENUM ? 0 : -EINVAL;
 }
 

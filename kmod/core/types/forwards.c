@@ -34,7 +34,7 @@ static noinline_for_stack u32 sole_definition(const struct kctf_context *ctx, u3
 		enum kctf_role role = ctx->view->search_order[i];
 
 		if ((in_other_dicts && role == kctf_id_role(forward)) ||
-		    !kctf_match_in_dict(ctx, &match, role, class, false))
+		    !kctf_look_up_in_dict(ctx, &match, role, class, false))
 			continue;
 		do {
 			u32 id = kctf_match_id(&match);
@@ -48,7 +48,7 @@ static noinline_for_stack u32 sole_definition(const struct kctf_context *ctx, u3
 			comparison.second_is_fuller = false;
 		} while (kctf_match_next(ctx, &match));
 	}
-	return kctf_is_spent(ctx) ? 0 : definition;
+	return kctf_out_of_work(ctx) ? 0 : definition;
 }
 
 /* Return: the view's one definition of @forward, or else @forward. */
@@ -56,7 +56,7 @@ u32 kctf_complete_forward(const struct kctf_context *ctx, u32 forward)
 {
 	u32 size, definition;
 
-	if (ctx->view->lacks_vmlinux || kctf_is_spent(ctx))
+	if (ctx->view->vmlinux_is_corrupt || kctf_out_of_work(ctx))
 		return forward;
 	/*
 	 * A module with a distilled BTF base has a forward, with a size, for each type that it

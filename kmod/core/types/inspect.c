@@ -24,7 +24,7 @@ enum kctf_kind __kctf_type_kind(const struct kctf_context *ctx, struct kctf_type
 	};
 	const struct kctf_record *record = kctf_id_record(ctx, type.id);
 
-	if (kctf_type_is_derived(&type))
+	if (kctf_type_is_synthetic(&type))
 		return type.rank ? KCTF_ARRAY : KCTF_POINTER;
 	if (kctf_record_kind(record) == KCTF_K_INTEGER && !record->size)
 		return KCTF_VOID;
@@ -50,7 +50,7 @@ EXPORT_SYMBOL_GPL(kctf_type_name);
 
 struct kctf_type __kctf_type_resolve(const struct kctf_context *ctx, struct kctf_type type)
 {
-	if (kctf_type_is_derived(&type))
+	if (kctf_type_is_synthetic(&type))
 		return type;
 	type.id = kctf_id_resolve(ctx, type.id);
 	while (kctf_id_kind(ctx, type.id) == KCTF_K_SLICE)
@@ -75,7 +75,7 @@ int __kctf_type_target(const struct kctf_context *ctx, struct kctf_type type,
 	else if (type.pointers)
 		type.pointers--;
 	else if (kind == KCTF_POINTER || kind == KCTF_ARRAY || kind == KCTF_FUNCTION ||
-		 kind >= KCTF_TYPEDEF)
+		 kind == KCTF_TYPEDEF || kctf_is_qualifier(kind))
 		type = unsliced(ctx, kctf_id_target(ctx, type.id));
 	else
 		return -EINVAL;
@@ -97,7 +97,7 @@ int __kctf_type_encoding(const struct kctf_context *ctx, struct kctf_type type)
 	id = kctf_type_record_id(__kctf_type_resolve(ctx, type));
 	record = kctf_id_record(ctx, id);
 	if (kctf_record_kind(record) == KCTF_K_FORWARD)
-		return kctf_unless_spent(ctx, -EINVAL);
+		return kctf_result_or_e2big(ctx, -EINVAL);
 	if (kctf_record_kind(record) == KCTF_K_ENUM)
 		return kctf_enum_is_signed(ctx, id) ? KCTF_SIGNED : 0;
 	if (kctf_record_kind(record) != KCTF_K_INTEGER || !record->size)
@@ -217,7 +217,7 @@ int __kctf_function_param(const struct kctf_context *ctx, struct kctf_type funct
 			return -E2BIG;
 		*name = found;
 	}
-	*type = unsliced(ctx, kctf_id_follow(id, parameters[index]));
+	*type = unsliced(ctx, kctf_id_from_stored(id, parameters[index]));
 	return 0;
 }
 

@@ -71,7 +71,7 @@ static inline u32 kctf_next_id(const struct kctf_dict *view, u32 id)
 		;
 	for (; i < view->nr_searched; i++) {
 		if (kctf_types_in_role(view, view->search_order[i]))
-			return kctf_id_in(view->search_order[i], 1);
+			return kctf_make_id(view->search_order[i], 1);
 	}
 	return 0;
 }
@@ -98,7 +98,7 @@ static inline u32 kctf_nr_ordinals(const struct kctf_dict *view)
 {
 	enum kctf_role last = KCTF_NR_ROLES - 1;
 
-	return kctf_id_ordinal(view, kctf_id_in(last, kctf_types_in_role(view, last))) + 1;
+	return kctf_id_ordinal(view, kctf_make_id(last, kctf_types_in_role(view, last))) + 1;
 }
 
 /* Return: the ID as the type's own dict stores it. */
@@ -112,6 +112,19 @@ static inline const struct kctf_producer *kctf_id_producer(const struct kctf_dic
 	return &kctf_id_dict(view, id)->records.producer;
 }
 
+static inline bool kctf_view_has_unknown_array_order(const struct kctf_dict *view)
+{
+	unsigned int i;
+
+	for (i = 0; i < view->nr_searched; i++) {
+		const struct kctf_records *records = &view->dicts[view->search_order[i]]->records;
+
+		if (records->producer.array_order == KCTF_ARRAYS_UNKNOWN)
+			return true;
+	}
+	return false;
+}
+
 /* Gives symbol @position of the own dict, whose type may be 0. Return: false past the last. */
 static inline bool kctf_own_symbol(const struct kctf_dict *view, u32 position, const char **name,
 				   u32 *type)
@@ -121,7 +134,8 @@ static inline bool kctf_own_symbol(const struct kctf_dict *view, u32 position, c
 	if (position >= records->nr_symbols)
 		return false;
 	*name = records->strings + records->symbols[position].name;
-	*type = kctf_id_follow(kctf_id_in(kctf_own_role(view), 0), records->symbols[position].type);
+	*type = kctf_id_from_stored(kctf_make_id(kctf_own_role(view), 0),
+				    records->symbols[position].type);
 	return true;
 }
 

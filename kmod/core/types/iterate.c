@@ -46,10 +46,10 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 		return -EINVAL;
 	root = __kctf_type_resolve(ctx, kctf_type_of(ctx, kctf_type_record_id(type))).id;
 	if (kctf_id_kind(ctx, root) == KCTF_K_FORWARD)
-		return kctf_unless_spent(ctx, -ENODATA);
+		return kctf_result_or_e2big(ctx, -ENODATA);
 	for (;;) {
 		if (!descend(ctx, root, iter, &at, &base))
-			return kctf_unless_spent(ctx, -EINVAL);
+			return kctf_result_or_e2big(ctx, -EINVAL);
 		if (kctf_must_stop(ctx))
 			return -E2BIG;
 		if (at.position >= kctf_id_count(ctx, at.id)) {
@@ -69,7 +69,7 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 	}
 
 	kctf_describe_member(ctx, at, &placement, &found);
-	if (kctf_is_spent(ctx))
+	if (kctf_out_of_work(ctx))
 		return -E2BIG;
 	*member = found;
 	member->bit_offset += base;
@@ -107,7 +107,7 @@ int kctf_next_type(const struct kctf_dict *view, struct kctf_iter *iter, struct 
 		return 0;
 	*type = (struct kctf_type) {
 		.dict = view,
-		.id = kctf_id_in(view->search_order[iter->depth], slot->item),
+		.id = kctf_make_id(view->search_order[iter->depth], slot->item),
 	};
 	return 1;
 }
@@ -155,7 +155,7 @@ static bool is_first_of_its_name(const struct kctf_dict *view, const struct kctf
  * Return: the first name from *@position on, which moves to it; or NULL at the end, or once
  * the task has been killed.
  */
-const char *kctf_list_name(const struct kctf_dict *view, enum kctf_class class, u32 *position)
+const char *kctf_next_name(const struct kctf_dict *view, enum kctf_class class, u32 *position)
 {
 	u32 start = 0;
 	unsigned int i;

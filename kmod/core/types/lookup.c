@@ -20,7 +20,7 @@ const struct kctf_slot *kctf_next_namesake(const struct kctf_context *ctx, enum 
 
 	if (previous ? !previous->has_namesake : !index->nr_slots)
 		return NULL;
-	start = previous ? kctf_index_step(index, previous) : kctf_index_home(index, key);
+	start = previous ? kctf_index_next_slot(index, previous) : kctf_index_home(index, key);
 	slot = kctf_index_probe(index, start, dict->records.strings, key,
 				2 + kctf_name_work(key->len), &ctx->meter->work_left);
 	return slot && slot->name ? slot : NULL;
@@ -31,8 +31,8 @@ const struct kctf_slot *kctf_next_namesake(const struct kctf_context *ctx, enum 
  *
  * Return: whether it is there in one of @classes. If so, @match is at the first of them.
  */
-bool kctf_match_in_dict(const struct kctf_context *ctx, struct kctf_match *match,
-			enum kctf_role role, unsigned int classes, bool want_forward)
+bool kctf_look_up_in_dict(const struct kctf_context *ctx, struct kctf_match *match,
+			  enum kctf_role role, unsigned int classes, bool want_forward)
 {
 	const struct kctf_slot *first = kctf_next_namesake(ctx, role, classes, &match->key, NULL);
 	const struct kctf_slot *slot;
@@ -57,14 +57,14 @@ bool kctf_match_in_dict(const struct kctf_context *ctx, struct kctf_match *match
 	return match->count;
 }
 
-static bool match_in_view(const struct kctf_context *ctx, struct kctf_match *match,
-			  unsigned int classes, bool want_forward)
+static bool look_up_in_view(const struct kctf_context *ctx, struct kctf_match *match,
+			    unsigned int classes, bool want_forward)
 {
 	unsigned int i;
 
 	for (i = 0; i < ctx->view->nr_searched; i++) {
-		if (kctf_match_in_dict(ctx, match, ctx->view->search_order[i], classes,
-				       want_forward))
+		if (kctf_look_up_in_dict(ctx, match, ctx->view->search_order[i], classes,
+					 want_forward))
 			return true;
 	}
 	return false;
@@ -104,12 +104,12 @@ static unsigned int take_number(struct kctf_key *key)
 	return number;
 }
 
-static int match_numbered(const struct kctf_context *ctx, struct kctf_match *match,
-			  unsigned int classes)
+static int look_up_numbered(const struct kctf_context *ctx, struct kctf_match *match,
+			    unsigned int classes)
 {
 	unsigned int number = take_number(&match->key);
 
-	if (!number || !match_in_view(ctx, match, classes, false) ||
+	if (!number || !look_up_in_view(ctx, match, classes, false) ||
 	    match->count == 1 || number > match->count)
 		return -ENOENT;
 	while (match->number < number) {
@@ -121,10 +121,10 @@ static int match_numbered(const struct kctf_context *ctx, struct kctf_match *mat
 }
 
 /* Whether the current definition is a variable that may come from "extern int a[];". */
-bool kctf_match_is_declaration(const struct kctf_context *ctx, const struct kctf_match *match)
+bool kctf_match_is_unsized_array(const struct kctf_context *ctx, const struct kctf_match *match)
 {
 	return match->slot->class == KCTF_CLASS_VARIABLE &&
-	       match->view->dicts[match->role]->may_declare &&
+	       !match->view->dicts[match->role]->from_ctftool &&
 	       !__kctf_array_length(ctx, kctf_type_of(ctx, kctf_match_id(match)));
 }
 
@@ -146,12 +146,12 @@ static bool merge_definitions(const struct kctf_context *ctx, struct kctf_match 
 	const struct kctf_context other_ctx = { other->view, ctx->meter };
 	struct kctf_comparison sides = { ctx, &other_ctx, *steps_left, .ignores_typedefs = true };
 	u32 a = kctf_match_id(kept), b = kctf_match_id(other);
-	bool other_is_declaration, are_one;
+	bool other_is_unsized, are_one;
 
 	if (kept->slot->class != other->slot->class || is_percpu(kept) != is_percpu(other))
 		return false;
-	other_is_declaration = kctf_match_is_declaration(sides.b, other);
-	if (kctf_match_is_declaration(sides.a, kept) != other_is_declaration) {
+	other_is_unsized = kctf_match_is_unsized_array(sides.b, other);
+	if (kctf_match_is_unsized_array(sides.a, kept) != other_is_unsized) {
 		a = kctf_id_unalias(sides.a, a);
 		b = kctf_id_unalias(sides.b, b);
 		if (kctf_id_kind(sides.a, a) != KCTF_K_ARRAY ||
@@ -159,11 +159,11 @@ static bool merge_definitions(const struct kctf_context *ctx, struct kctf_match 
 			return false;
 		a = kctf_id_target(sides.a, a);
 		b = kctf_id_target(sides.b, b);
-		sides.second_is_fuller = !other_is_declaration;
+		sides.second_is_fuller = !other_is_unsized;
 	}
 	are_one = kctf_ids_identical(&sides, a, b);
 	*steps_left = sides.steps_left;
-	if (are_one && sides.second_is_fuller && !other_is_declaration)
+	if (are_one && sides.second_is_fuller && !other_is_unsized)
 		*kept = *other;
 	return are_one;
 }
@@ -189,13 +189,13 @@ static noinline_for_stack void merge_namesakes(const struct kctf_context *ctx,
 }
 
 /* Whether @other, which may be of another view, is the array that @declared has no length for. */
-bool kctf_match_defines(const struct kctf_context *ctx, const struct kctf_match *other,
-			struct kctf_match declared)
+bool kctf_match_completes_array(const struct kctf_context *ctx, const struct kctf_match *other,
+				struct kctf_match declared)
 {
 	const struct kctf_context other_ctx = { other->view, ctx->meter };
 	u32 steps_left = KCTF_MAX_NAME_STEPS;
 
-	return other->count == 1 && !kctf_match_is_declaration(&other_ctx, other) &&
+	return other->count == 1 && !kctf_match_is_unsized_array(&other_ctx, other) &&
 	       merge_definitions(ctx, &declared, other, &steps_left);
 }
 
@@ -207,11 +207,11 @@ static noinline_for_stack void prefer_definition(const struct kctf_context *ctx,
 	unsigned int i;
 
 	for (i = 0; i < ctx->view->nr_searched; i++) {
-		if (!kctf_match_in_dict(ctx, &other, ctx->view->search_order[i],
-					BIT(KCTF_CLASS_VARIABLE), false))
+		if (!kctf_look_up_in_dict(ctx, &other, ctx->view->search_order[i],
+					  BIT(KCTF_CLASS_VARIABLE), false))
 			continue;
 		merge_namesakes(ctx, &other);
-		if (kctf_match_defines(ctx, &other, *match)) {
+		if (kctf_match_completes_array(ctx, &other, *match)) {
 			*match = other;
 			return;
 		}
@@ -228,20 +228,20 @@ int kctf_look_up(const struct kctf_context *ctx, const struct kctf_key *key, uns
 		 struct kctf_match *match)
 {
 	*match = (struct kctf_match) { .view = ctx->view, .key = *key };
-	if (match_in_view(ctx, match, classes, false)) {
+	if (look_up_in_view(ctx, match, classes, false)) {
 		if (match->count > 1)
 			merge_namesakes(ctx, match);
-		if (match->count == 1 && kctf_match_is_declaration(ctx, match))
+		if (match->count == 1 && kctf_match_is_unsized_array(ctx, match))
 			prefer_definition(ctx, match);
-		return kctf_unless_spent(ctx, 0);
+		return kctf_result_or_e2big(ctx, 0);
 	}
-	if (classes & KCTF_ANY_TYPE && match_in_view(ctx, match, classes, true))
-		return kctf_unless_spent(ctx, 0);
-	return kctf_unless_spent(ctx, match_numbered(ctx, match, classes));
+	if (classes & KCTF_ANY_TYPE && look_up_in_view(ctx, match, classes, true))
+		return kctf_result_or_e2big(ctx, 0);
+	return kctf_result_or_e2big(ctx, look_up_numbered(ctx, match, classes));
 }
 
 /* Looks up one of C's own types, under whatever name each dict has for it. */
-int kctf_match_spelling(const struct kctf_context *ctx, int spelling, struct kctf_match *match)
+int kctf_look_up_spelling(const struct kctf_context *ctx, int spelling, struct kctf_match *match)
 {
 	const struct kctf_dict *view = ctx->view;
 	unsigned int i;
@@ -251,32 +251,32 @@ int kctf_match_spelling(const struct kctf_context *ctx, int spelling, struct kct
 		const struct kctf_ctf_dict *dict = view->dicts[view->search_order[i]];
 
 		match->key = kctf_key_of_string(dict->records.strings + dict->spellings[spelling]);
-		if (kctf_match_in_dict(ctx, match, view->search_order[i], BIT(KCTF_CLASS_BASE),
-				       false))
-			return kctf_unless_spent(ctx, 0);
+		if (kctf_look_up_in_dict(ctx, match, view->search_order[i], BIT(KCTF_CLASS_BASE),
+					 false))
+			return kctf_result_or_e2big(ctx, 0);
 	}
-	return kctf_unless_spent(ctx, -ENOENT);
+	return kctf_result_or_e2big(ctx, -ENOENT);
 }
 
 /* Return: the ID of the current type, or of the current symbol's type. Not for an enumerator. */
 u32 kctf_match_id(const struct kctf_match *match)
 {
 	const struct kctf_records *records = &match->view->dicts[match->role]->records;
-	u32 id = kctf_id_in(match->role, match->slot->item);
+	u32 id = kctf_make_id(match->role, match->slot->item);
 
 	if (match->classes & KCTF_ANY_TYPE)
 		return id;
-	return kctf_id_follow(id, records->symbols[match->slot->item].type);
+	return kctf_id_from_stored(id, records->symbols[match->slot->item].type);
 }
 
 /* The type remembers its symbol, which has the parameters' names and the per-CPU mark. */
 struct kctf_type kctf_type_of_symbol(const struct kctf_dict *view, enum kctf_role role, u32 index)
 {
-	u32 symbol = kctf_id_in(role, index + 1);
+	u32 symbol = kctf_make_id(role, index + 1);
 
 	return (struct kctf_type) {
 		.dict = view,
-		.id = kctf_id_follow(symbol, view->dicts[role]->records.symbols[index].type),
+		.id = kctf_id_from_stored(symbol, view->dicts[role]->records.symbols[index].type),
 		.symbol = symbol,
 	};
 }
@@ -286,8 +286,8 @@ struct kctf_type kctf_match_symbol_type(const struct kctf_match *match)
 	return kctf_type_of_symbol(match->view, match->role, match->slot->item);
 }
 
-static noinline_for_stack int match_symbol(const struct kctf_context *ctx,
-					   const struct kctf_key *key, struct kctf_type *type)
+static noinline_for_stack int look_up_symbol(const struct kctf_context *ctx,
+					     const struct kctf_key *key, struct kctf_type *type)
 {
 	struct kctf_match match;
 	int err = kctf_look_up(ctx, key, KCTF_ANY_SYMBOL, &match);
@@ -314,8 +314,8 @@ int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct 
 	key = kctf_key_of(name, len);
 	slot = kctf_find_sole_slot(ctx->view, &key, KCTF_ANY_SYMBOL, &role);
 	/* A variable that may be a declaration needs the search for its definition. */
-	if (!slot || (slot->class == KCTF_CLASS_VARIABLE && ctx->view->dicts[role]->may_declare))
-		return match_symbol(ctx, &key, type);
+	if (!slot || (slot->class == KCTF_CLASS_VARIABLE && !ctx->view->dicts[role]->from_ctftool))
+		return look_up_symbol(ctx, &key, type);
 	*type = kctf_type_of_symbol(ctx->view, role, slot->item);
 	return 0;
 }

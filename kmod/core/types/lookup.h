@@ -28,11 +28,11 @@ static_assert(BIT(KCTF_NR_CLASSES) - 1 <= U8_MAX, "classes must have a bit for e
 
 int kctf_look_up(const struct kctf_context *ctx, const struct kctf_key *key, unsigned int classes,
 		 struct kctf_match *match);
-int kctf_match_spelling(const struct kctf_context *ctx, int spelling, struct kctf_match *match);
+int kctf_look_up_spelling(const struct kctf_context *ctx, int spelling, struct kctf_match *match);
 bool kctf_match_next(const struct kctf_context *ctx, struct kctf_match *match);
-bool kctf_match_is_declaration(const struct kctf_context *ctx, const struct kctf_match *match);
-bool kctf_match_defines(const struct kctf_context *ctx, const struct kctf_match *other,
-			struct kctf_match declared);
+bool kctf_match_is_unsized_array(const struct kctf_context *ctx, const struct kctf_match *match);
+bool kctf_match_completes_array(const struct kctf_context *ctx, const struct kctf_match *other,
+				struct kctf_match declared);
 u32 kctf_match_id(const struct kctf_match *match);
 struct kctf_type kctf_match_symbol_type(const struct kctf_match *match);
 void kctf_match_enumerator(const struct kctf_context *ctx, const struct kctf_match *match,
@@ -40,7 +40,7 @@ void kctf_match_enumerator(const struct kctf_context *ctx, const struct kctf_mat
 int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct kctf_type *type);
 
 u32 kctf_complete_forward(const struct kctf_context *ctx, u32 forward);
-const char *kctf_list_name(const struct kctf_dict *view, enum kctf_class class, u32 *position);
+const char *kctf_next_name(const struct kctf_dict *view, enum kctf_class class, u32 *position);
 
 /* Return: the name, without a number, and terminated. */
 static inline const char *kctf_match_name(const struct kctf_match *match)

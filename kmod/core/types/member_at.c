@@ -80,7 +80,7 @@ static int follow_path(const struct kctf_context *ctx, const struct kctf_byte_se
 	err = enter_arrays(ctx, byte);
 	for (i = 0; !err && i < depth; i++) {
 		kctf_byte_enter_member(ctx, byte, search->path[i]);
-		err = kctf_unless_spent(ctx, enter_arrays(ctx, byte));
+		err = kctf_result_or_e2big(ctx, enter_arrays(ctx, byte));
 	}
 	return err;
 }
@@ -180,7 +180,7 @@ static int search_on(const struct kctf_context *ctx, struct kctf_byte_search *se
 		else if (!outcome)
 			search->depth--;
 	}
-	return kctf_unless_spent(ctx, outcome);
+	return kctf_result_or_e2big(ctx, outcome);
 }
 
 /* Return: 1 if the path leads to one more member; 0 at the end; -ERANGE, -ENODATA or -E2BIG. */
@@ -198,7 +198,7 @@ int kctf_byte_search_next(const struct kctf_context *ctx, struct kctf_byte_searc
 		if (search->offset > S64_MAX / 8)
 			return -ERANGE;
 		outcome = search_on(ctx, search, visit(ctx, search));
-		/* Past the end, only a flexible array has an answer. The rest is no padding. */
+		/* Past the end, a byte that no flexible array holds is out of range. */
 		if (outcome != FOUND && outcome != -E2BIG && search->offset >= (u64)size)
 			return -ERANGE;
 	}
@@ -220,7 +220,7 @@ static noinline_for_stack int describe_found(const struct kctf_context *ctx,
 	if (follow_path(ctx, search, search->depth, &byte))
 		return -E2BIG;
 	size = __kctf_type_size(ctx, byte.type);
-	if (kctf_is_spent(ctx))
+	if (kctf_out_of_work(ctx))
 		return -E2BIG;
 	if (search->depth) {
 		placement = kctf_member_placement(ctx, search->path[search->depth - 1]);

@@ -4,6 +4,9 @@
 #include "members.h"
 #include "type.h"
 
+/* The work of finding where a member lies, besides that of the records that it reads. */
+#define PLACEMENT_WORK 2
+
 /* Moves @at to a member that its type declares itself, and not through an anonymous one. */
 bool kctf_search_own_members(const struct kctf_context *ctx, struct kctf_cursor *at,
 			     const struct kctf_key *key)
@@ -26,7 +29,7 @@ bool kctf_search_own_members(const struct kctf_context *ctx, struct kctf_cursor 
 			return true;
 		}
 		kctf_charge(ctx, kctf_name_work(key->len));
-		if (kctf_is_spent(ctx))
+		if (kctf_out_of_work(ctx))
 			break;
 	}
 	return false;
@@ -46,7 +49,7 @@ static u32 next_anonymous(const struct kctf_context *ctx, struct kctf_cursor *at
 			break;
 		if (*kctf_id_string(ctx, at->id, stored->name))
 			continue;
-		id = kctf_id_resolve(ctx, kctf_id_follow(at->id, stored->type));
+		id = kctf_id_resolve(ctx, kctf_id_from_stored(at->id, stored->type));
 		if (kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
 			return id;
 	}
@@ -97,19 +100,20 @@ struct kctf_placement kctf_member_placement(const struct kctf_context *ctx, stru
 	const struct kctf_stored_member *stored = kctf_record_member(holder, at.position);
 	struct kctf_placement placement = {
 		.bit_offset = kctf_member_bit_offset(holder, stored),
-		.type = kctf_id_follow(at.id, stored->type),
+		.type = kctf_id_from_stored(at.id, stored->type),
 	};
 	u32 id = kctf_id_unalias(ctx, placement.type);
 	const struct kctf_record *record = kctf_id_record(ctx, id);
 
-	if (!kctf_record_is_narrowed(kctf_id_dict(ctx->view, id), ctx->meter, record))
+	kctf_charge(ctx, PLACEMENT_WORK);
+	if (!kctf_record_is_bitfield_type(kctf_id_dict(ctx->view, id), ctx->meter, record))
 		return placement;
 
 	placement.is_bitfield = true;
 	if (kctf_record_kind(record) == KCTF_K_SLICE) {
 		const struct kctf_slice *slice = kctf_record_data(record);
 
-		placement.type = kctf_id_follow(id, slice->type);
+		placement.type = kctf_id_from_stored(id, slice->type);
 		placement.bit_offset += slice->bit_offset;
 		placement.bits = slice->bits;
 	} else {
@@ -157,4 +161,14 @@ bool kctf_member_is_trailing(const struct kctf_context *ctx, struct kctf_cursor 
 	placement = kctf_member_placement(ctx, last);
 	return placement.bit_offset == kctf_member_placement(ctx, at).bit_offset &&
 	       !kctf_placement_bits(ctx, &placement);
+}
+
+struct kctf_extent kctf_member_extent(const struct kctf_context *ctx, struct kctf_cursor at)
+{
+	struct kctf_placement placement = kctf_member_placement(ctx, at);
+	s64 bits = kctf_placement_bits(ctx, &placement);
+
+	return (struct kctf_extent) {
+		placement.bit_offset, placement.bit_offset + max(bits, 0LL), bits < 0
+	};
 }

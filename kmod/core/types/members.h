@@ -19,6 +19,14 @@ struct kctf_cursor {
 	u32 position;
 };
 
+/* The bits that a member takes. One of unknown size takes none, and is marked. */
+struct kctf_extent {
+	u64 start;
+	u64 end;
+	bool is_unknown;
+};
+
+struct kctf_extent kctf_member_extent(const struct kctf_context *ctx, struct kctf_cursor at);
 struct kctf_placement kctf_member_placement(const struct kctf_context *ctx, struct kctf_cursor at);
 s64 kctf_placement_bits(const struct kctf_context *ctx, const struct kctf_placement *placement);
 void kctf_describe_member(const struct kctf_context *ctx, struct kctf_cursor at,

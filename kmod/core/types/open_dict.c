@@ -11,7 +11,7 @@ static enum kctf_likeness compare_definitions(const struct kctf_ctf_dict *dict,
 {
 	struct kctf_dict view;
 	const struct kctf_context ctx = { &view, meter };
-	struct kctf_comparison comparison = { &ctx, &ctx, KCTF_MAX_STEPS };
+	struct kctf_comparison comparison = { &ctx, &ctx, KCTF_MAX_COMPARE_STEPS };
 
 	/* In the view of a dict and its parent alone, IDs are as they are stored. */
 	kctf_view_init(&view, dict, NULL, NULL);
@@ -35,7 +35,7 @@ int kctf_open_dict(const struct kctf_archive *archive, const struct kctf_entry *
 
 	if (!dict)
 		return kctf_no_memory(error);
-	err = kctf_read_dict(dict, archive, entry, parent, compare_definitions, error);
+	err = kctf_init_dict(dict, archive, entry, parent, compare_definitions, error);
 	if (err) {
 		kctf_close_dict(dict);
 		return err;
@@ -48,7 +48,7 @@ void kctf_close_dict(struct kctf_ctf_dict *dict)
 {
 	if (!dict)
 		return;
-	kctf_free_dict_contents(dict);
+	kctf_destroy_dict(dict);
 	kctf_free(dict);
 }
 

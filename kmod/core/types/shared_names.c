@@ -23,18 +23,15 @@ bool kctf_match_is_modules_own(const struct kctf_match *match)
  *
  * Return: false if they may be too low, so that the caller should ask a symbol table too.
  */
-bool kctf_recorded_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts)
+bool kctf_get_archived_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts)
 {
 	const struct kctf_ctf_dict *parent = match->view->dicts[KCTF_ROLE_PARENT];
 	const struct kctf_ctf_dict *module = module_dict(match->view);
 
-	counts->in_module = module ? kctf_recorded_count(module, kctf_match_name(match)) : 0;
-	counts->in_vmlinux = kctf_recorded_count(parent, kctf_match_name(match));
-	/*
-	 * ctftool lists only the names that are shared, and its parent holds nothing but
-	 * vmlinux.
-	 */
-	if (!counts->in_vmlinux && !parent->may_declare)
+	counts->in_module = module ? kctf_details_symbol_count(module, kctf_match_name(match)) : 0;
+	counts->in_vmlinux = kctf_details_symbol_count(parent, kctf_match_name(match));
+	/* ctftool leaves out the names that occur once, so in its parent, 0 means 1. */
+	if (!counts->in_vmlinux && parent->from_ctftool)
 		counts->in_vmlinux = 1;
 	return (!module || module->has_symbol_counts) &&
 	       (kctf_match_is_modules_own(match) || parent->has_symbol_counts);
@@ -45,7 +42,7 @@ bool kctf_recorded_counts(const struct kctf_match *match, struct kctf_symbol_cou
  *
  * Return: how many symbols the match's definitions could be meant for.
  */
-u32 kctf_count_shared_symbols(const struct kctf_match *match, struct kctf_symbol_counts counts)
+u32 kctf_nr_symbols_sharing(const struct kctf_match *match, struct kctf_symbol_counts counts)
 {
 	return counts.in_module + (kctf_match_is_modules_own(match) ? 0 : counts.in_vmlinux);
 }

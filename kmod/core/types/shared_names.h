@@ -15,8 +15,8 @@ struct kctf_symbol_counts {
 	u32 in_vmlinux;
 };
 
-bool kctf_recorded_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts);
+bool kctf_get_archived_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts);
 bool kctf_match_is_modules_own(const struct kctf_match *match);
-u32 kctf_count_shared_symbols(const struct kctf_match *match, struct kctf_symbol_counts counts);
+u32 kctf_nr_symbols_sharing(const struct kctf_match *match, struct kctf_symbol_counts counts);
 
 #endif /* KCTF_SHARED_NAMES_H */

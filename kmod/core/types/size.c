@@ -7,7 +7,7 @@
 #define MAX_SIZE	(S64_MAX / 8)
 
 /*
- * The lengths of a derived array are packed into the dims of its struct kctf_type, outermost
+ * The lengths of a synthetic array are packed into the dims of its struct kctf_type, outermost
  * first. Each takes 7 bits to the byte, low bits first, and DIM_MORE marks all but its last.
  */
 #define DIM_BITS	7
@@ -120,7 +120,7 @@ bool kctf_type_enter_array(const struct kctf_context *ctx, struct kctf_type *typ
 		return false;
 	array = kctf_record_data(record);
 	*length = array->length;
-	*type = kctf_type_of(ctx, kctf_id_follow(id, array->element));
+	*type = kctf_type_of(ctx, kctf_id_from_stored(id, array->element));
 	return true;
 }
 
@@ -132,7 +132,7 @@ s64 __kctf_type_size(const struct kctf_context *ctx, struct kctf_type type)
 		return -EINVAL;
 	size = type.pointers ? ctx->view->pointer_size : kctf_id_size(ctx, type.id);
 	if (size == -ENODATA)
-		return kctf_unless_spent(ctx, size);
+		return kctf_result_or_e2big(ctx, size);
 	while (type.rank)
 		size = scale_size(size, take_dimension(ctx, &type));
 	return size;

@@ -52,18 +52,18 @@ static inline struct kctf_type kctf_type_of(const struct kctf_context *ctx, u32 
 }
 
 /*
- * A query can ask for "struct page *[4]", which no dict need have. Such a type is "derived":
+ * A query can ask for "struct page *[4]", which no dict need have. Such a type is "synthetic":
  * its ID is that of struct page, and the struct kctf_type itself holds the * and the [4].
  */
-static inline bool kctf_type_is_derived(const struct kctf_type *type)
+static inline bool kctf_type_is_synthetic(const struct kctf_type *type)
 {
 	return type->pointers || type->rank;
 }
 
-/* Return: the ID of the record that describes the whole type; 0 if it is derived. */
+/* Return: the ID of the record that describes the whole type; 0 if it is synthetic. */
 static inline u32 kctf_type_record_id(struct kctf_type type)
 {
-	return kctf_type_is_derived(&type) ? 0 : type.id;
+	return kctf_type_is_synthetic(&type) ? 0 : type.id;
 }
 
 /* Looks through typedefs, qualifiers, and a forward that has one definition. */
@@ -73,6 +73,11 @@ static inline u32 kctf_id_resolve(const struct kctf_context *ctx, u32 id)
 	if (unlikely(kctf_id_kind(ctx, id) == KCTF_K_FORWARD))
 		return kctf_complete_forward(ctx, id);
 	return id;
+}
+
+static inline bool kctf_is_qualifier(enum kctf_kind kind)
+{
+	return kind == KCTF_VOLATILE || kind == KCTF_CONST || kind == KCTF_RESTRICT;
 }
 
 /* The one rule for subscripts. An array of length 0 is flexible, and so takes any index. */

@@ -2,11 +2,11 @@
 /*
  * The types stage: what the dicts of a view say about a type, a member or a name.
  *
- * Unless its comment says that it may sleep, every function here works in any context: it
+ * Unless its comment says that it may sleep, every function here works even in an NMI: it
  * takes no lock, allocates nothing and does not recurse. Most take a struct kctf_context,
  * and every ID, type and match that goes with it must be of that context's view.
  *
- * A function named __kctf_foo() is the public kctf_foo(), run in its caller's context.
+ * A function named __kctf_foo() is the public kctf_foo(), charged to its caller's meter.
  */
 #ifndef KCTF_TYPES_H
 #define KCTF_TYPES_H

@@ -38,5 +38,5 @@ void kctf_view_init_without_vmlinux(struct kctf_dict *view, const struct kctf_ct
 				    const struct kctf_ctf_dict *parent)
 {
 	kctf_view_init(view, own, parent, NULL);
-	view->lacks_vmlinux = true;
+	view->vmlinux_is_corrupt = true;
 }

@@ -37,7 +37,7 @@ struct kctf_dict {
 	u8 search_order[KCTF_MAX_SEARCHED];			/* roles, nearest first */
 	u8 nr_searched;
 	u8 pointer_size;
-	bool lacks_vmlinux;
+	bool vmlinux_is_corrupt;
 };
 
 void kctf_view_init(struct kctf_dict *view, const struct kctf_ctf_dict *own,
@@ -45,7 +45,7 @@ void kctf_view_init(struct kctf_dict *view, const struct kctf_ctf_dict *own,
 void kctf_view_init_without_vmlinux(struct kctf_dict *view, const struct kctf_ctf_dict *own,
 				    const struct kctf_ctf_dict *parent);
 
-static inline u32 kctf_id_in(enum kctf_role role, u32 index)
+static inline u32 kctf_make_id(enum kctf_role role, u32 index)
 {
 	return (u32)role << KCTF_ID_ROLE_SHIFT | index;
 }
@@ -59,7 +59,7 @@ static inline enum kctf_role kctf_id_role(u32 id)
  * Turns @reference, an ID that is stored in the record of type @from, into an ID of the
  * view. It names a type of the same dict, unless a child refers to its parent.
  */
-static inline u32 kctf_id_follow(u32 from, u32 reference)
+static inline u32 kctf_id_from_stored(u32 from, u32 reference)
 {
 	if (!reference || (from & ~reference & KCTF_ID_CHILD))
 		return reference;

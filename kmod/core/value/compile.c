@@ -113,7 +113,7 @@ static int dereference(struct compiler *c, struct kctf_span text)
 static int fail_member(struct compiler *c, int err, struct kctf_span text)
 {
 	if (err == -E2BIG)
-		return fail(c, err, text, "the type is too complex to search");
+		return fail(c, err, text, KCTF_TOO_COMPLEX);
 	if (err == -ENODATA)
 		return fail(c, err, text, "its struct is incomplete here; cast to MODULE:NAME");
 	return fail(c, err, text, err == -ENOENT ? "no such member" :
@@ -450,7 +450,7 @@ int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type roo
 	err = compile(c, root, expression);
 	if (err)
 		*blame = (struct kctf_blame) {
-			c->scan.culprit.text - expression, c->scan.culprit.len, c->scan.problem
+			c->scan.culprit.text - expression, c->scan.culprit.len, c->scan.reason
 		};
 	kctf_free(c);
 	return err;

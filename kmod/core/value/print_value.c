@@ -14,7 +14,7 @@
 #define POINTER_WORK		24	/* hashing a pointer, as %p does */
 #define PART_WORK		10	/* stepping to a member or an element */
 #define ELEMENT_WORK		4	/* more, for an element */
-#define DERIVED_WORK		24	/* more again, in an array that a query made */
+#define SYNTHETIC_WORK		24	/* more again, in an array that a query made */
 
 /* A struct, union or array that is being printed. */
 struct frame {
@@ -30,7 +30,7 @@ struct printer {
 	const struct kctf_context *ctx;
 	struct kctf_type root;
 	unsigned int depth;
-	unsigned int sound_len;	/* of the text at the last moment when there was work left */
+	unsigned int valid_len;	/* of the text at the last moment when there was work left */
 	struct frame frames[MAX_DEPTH];
 };
 
@@ -46,7 +46,7 @@ struct item {
 /* Looks through qualifiers, but not typedefs: u8 is a number, though it is an unsigned char. */
 static bool is_text(const struct printer *p, struct kctf_type element)
 {
-	while (__kctf_type_kind(p->ctx, element) > KCTF_TYPEDEF)
+	while (kctf_is_qualifier(__kctf_type_kind(p->ctx, element)))
 		__kctf_type_target(p->ctx, element, &element);
 	return __kctf_type_kind(p->ctx, element) == KCTF_INTEGER &&
 	       __kctf_type_encoding(p->ctx, element) & KCTF_CHAR;
@@ -56,7 +56,8 @@ static int read_bytes(const struct printer *p, void *buffer, u64 address, size_t
 {
 	int err = kctf_read_memory(buffer, address, size);
 
-	kctf_charge(p->ctx, KCTF_READ_WORK + size / 3 + (err ? KCTF_FAULT_WORK : 0));
+	kctf_charge(p->ctx,
+		    KCTF_READ_WORK + size / KCTF_BYTES_PER_UNIT + (err ? KCTF_FAULT_WORK : 0));
 	return err;
 }
 
@@ -76,7 +77,7 @@ static void print_string(struct printer *p, u64 address, u64 limit)
 
 	kctf_text_char(&p->text, '"');
 	for (len = 0; len < limit && !kctf_print_must_stop(p->ctx, &p->text); len++) {
-		p->sound_len = p->text.len;
+		p->valid_len = p->text.len;
 		kctf_charge(p->ctx, 1);
 		if (read_bytes(p, &c, address + len, 1)) {
 			ending = "\"" FAULT;
@@ -165,7 +166,7 @@ static bool looks_like_string(const struct printer *p, const struct item *item, 
 	__kctf_type_target(p->ctx, __kctf_type_resolve(p->ctx, item->type), &element);
 	if (!is_text(p, element))
 		return false;
-	if (!strcmp(kctf_type_name(__kctf_type_resolve(p->ctx, element)), "char"))
+	if (!strcmp(kctf_id_name(p->ctx, kctf_id_resolve(p->ctx, element.id)), "char"))
 		return true;
 	for (at = 0; at < min_t(s64, length, DEFAULT_ELEMENTS); at++) {
 		if (read_bytes(p, &c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
@@ -230,7 +231,7 @@ static noinline_for_stack bool take_part(struct printer *p, struct item *item)
 	u64 length;
 
 	*item = (struct item) { .type = whole, .address = frame->address };
-	kctf_charge(p->ctx, PART_WORK + (kctf_type_is_derived(&whole) ? DERIVED_WORK : 0));
+	kctf_charge(p->ctx, PART_WORK + (kctf_type_is_synthetic(&whole) ? SYNTHETIC_WORK : 0));
 	if (kctf_type_enter_array(p->ctx, &item->type, &length)) {
 		kctf_charge(p->ctx, ELEMENT_WORK);
 		item->type = __kctf_type_resolve(p->ctx, item->type);
@@ -336,7 +337,7 @@ static void start_printer(struct printer *p, const struct kctf_context *ctx,
 	if (!p->format.max_elements)
 		p->format.max_elements = DEFAULT_ELEMENTS;
 	p->depth = 0;
-	p->sound_len = 0;
+	p->valid_len = 0;
 }
 
 /*
@@ -345,8 +346,8 @@ static void start_printer(struct printer *p, const struct kctf_context *ctx,
  */
 static int finish_printer(struct printer *p)
 {
-	bool is_full = p->text.size && p->sound_len >= p->text.size;
-	bool is_unfinished = p->depth || kctf_is_spent(p->ctx);
+	bool is_full = p->text.size && p->valid_len >= p->text.size;
+	bool is_unfinished = p->depth || kctf_out_of_work(p->ctx);
 
 	return kctf_text_finish(&p->text, is_unfinished && !is_full ? -E2BIG : 0);
 }
@@ -372,7 +373,7 @@ static noinline_for_stack int print_root(struct printer *p, u64 address)
 		return kctf_text_finish(&p->text, size < 0 ? size : -EFAULT);
 	start_item(p, &item);
 	while (p->depth && !kctf_print_must_stop(p->ctx, &p->text)) {
-		p->sound_len = p->text.len;
+		p->valid_len = p->text.len;
 		if (p->format.stop_when_full && p->text.len >= p->text.size)
 			return kctf_text_finish(&p->text, 0);
 		print_next_part(p, &item);

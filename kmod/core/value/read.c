@@ -3,9 +3,6 @@
 
 #include "value.h"
 
-/* An unaligned copy goes a byte at a time. */
-#define BYTES_PER_UNIT_OF_WORK 3
-
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type)
 {
 	int encoding = __kctf_type_encoding(ctx, type);
@@ -20,7 +17,7 @@ struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_ty
 	};
 }
 
-u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value)
+static u64 narrow(struct kctf_scalar scalar, u64 value)
 {
 	unsigned int spare = 64 - scalar.bits;
 
@@ -42,7 +39,7 @@ static __always_inline int load(struct kctf_scalar scalar, u64 address, u64 *val
 		       (64 - scalar.bits);
 	else
 		word = get_unaligned_le64(bytes) >> skip | (u64)bytes[8] << (63 - skip) << 1;
-	*value = kctf_scalar_narrow(scalar, word);
+	*value = narrow(scalar, word);
 	return 0;
 }
 
@@ -60,7 +57,7 @@ static __always_inline int take_hop(const struct kctf_hop *hop, u64 *value)
 		return kctf_read_memory(value, address, sizeof(*value));
 	if (hop->loads)
 		return kctf_scalar_load(hop->scalar, address, value);
-	*value = kctf_scalar_narrow(hop->scalar, address);
+	*value = narrow(hop->scalar, address);
 	return 0;
 }
 
@@ -93,7 +90,7 @@ int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 		return -EFAULT;
 	if (result->is_place)
 		return load(result->scalar, root, value);
-	*value = kctf_scalar_narrow(result->scalar, root);
+	*value = narrow(result->scalar, root);
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_read);
@@ -108,7 +105,7 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 		return needed;
 	if (needed > size)
 		return -ENOSPC;
-	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * BYTES_PER_UNIT_OF_WORK)
+	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * KCTF_BYTES_PER_UNIT)
 		return -E2BIG;
 	if (run(accessor, root, &root) || kctf_read_memory(buffer, root, needed))
 		return -EFAULT;

@@ -55,12 +55,13 @@ struct kctf_accessor {
 /* The work of one kctf_read_memory(), besides its bytes, and of the fault if there is one. */
 #define KCTF_READ_WORK	3
 #define KCTF_FAULT_WORK	100
+/* The bytes that it copies for a unit of work. An unaligned copy goes a byte at a time. */
+#define KCTF_BYTES_PER_UNIT 3
 
 int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type root,
 			    const char *expression, struct kctf_blame *blame);
 
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
-u64 kctf_scalar_narrow(struct kctf_scalar scalar, u64 value);
 int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value);
 int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
 		      char *buffer, size_t size);

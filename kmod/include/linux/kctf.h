@@ -50,9 +50,10 @@ struct pt_regs;
  */
 struct kctf_type {
 	/* private: */
-	const struct kctf_dict *dict;
-	u32 id;
-	u32 symbol;
+	const struct kctf_dict *dict;	/* the view that it was found in */
+	u32 id;				/* of its record in that view */
+	u32 symbol;			/* the function or variable that it came from, or 0 */
+	/* The stars and array lengths that a query such as "int *[4]" added: */
 	u8 pointers;
 	u8 rank;
 	u8 dims[14];
@@ -168,7 +169,8 @@ int kctf_find_member(struct kctf_type type, const char *path,
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The size in bytes; -ENODATA for void, a function or an incomplete
- * type; -ERANGE if the size in bits does not fit an s64; or -E2BIG.
+ * type; -ERANGE if the size in bits does not fit an s64; -E2BIG; or -EINVAL for a
+ * zeroed type.
  */
 s64 kctf_type_size(struct kctf_type type);
 
@@ -276,7 +278,7 @@ const char *kctf_type_name(struct kctf_type type);
  * @size: The size of @buffer.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: The length of the whole text, or -E2BIG.
+ * Return: The length of the whole text; -E2BIG; or -EINVAL for a zeroed type.
  */
 int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, size_t size);
 
@@ -354,7 +356,8 @@ bool kctf_type_is_percpu(struct kctf_type variable);
  * @type: The array, or a typedef of one.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: The length, 0 for a flexible array, or -EINVAL for other types.
+ * Return: The length; 0 for a flexible array; -ERANGE if it does not fit an s64; or
+ * -EINVAL for other types.
  */
 s64 kctf_array_length(struct kctf_type type);
 
@@ -677,7 +680,7 @@ const char *kctf_explain_arg(const struct kctf_dict *view, const char *function,
  *	argument.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 0 or -EFAULT.
+ * Return: 0; -EFAULT; or -EOPNOTSUPP on any machine but x86-64.
  */
 int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 		  struct kctf_arg_copy *copy, u64 *root);

@@ -72,6 +72,6 @@ succeeds "every listed struct can be read" sh -c 'xargs cat </tmp/listed >/dev/n
 is "any user can look up" 16 "$(su user -c "cat $types/vmlinux/sizeof/list_head")"
 succeeds "any user can read the archive" su user -c 'wc -c /sys/kernel/ctf/archive'
 fails "nothing can be written" "Read-only file system" sh -c 'echo 1 >vmlinux/sizeof/int'
-fails "nothing can be made" "Read-only file system" mkdir new
+fails "nothing can be made" "No such file or directory" mkdir new
 is "queries log nothing" "" "$(kctf_log)"
 unload

@@ -61,7 +61,7 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 
 	if (archive_writer_has(writer, name))
 		return 0;
-	packed = file_try_read_found(path, error);
+	packed = file_try_read_regular(path, error);
 	contents = packed ? unpack(packed, error) : NULL;
 	if (!contents)
 		return -EBADMSG;

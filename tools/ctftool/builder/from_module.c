@@ -54,7 +54,7 @@ static void write_from_btf(struct job *job, const char *name, const char *output
 		read_kernel(job, &kernel);
 	if (module_btf_read(&types, job->module, kernel.btf, &error))
 		die("%s: %s", job->path, error.text);
-	job->origin.has_only_percpu_variables = true;
+	job->origin.is_from_btf = true;
 	write_types(job, name, &types, output);
 	module_btf_free(&types);
 	btf__free(kernel.btf);

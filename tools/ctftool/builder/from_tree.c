@@ -8,7 +8,7 @@
 static struct dict_model model_of_unit(const struct unit *unit, const struct btf *btf)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) linked = file_try_read_found(unit->linked, &error);
+	g_autoptr(GBytes) linked = file_try_read_regular(unit->linked, &error);
 	struct dict_model model = module_model(linked ? bytes_of(linked) : (struct kctf_bytes) {},
 					       btf);
 

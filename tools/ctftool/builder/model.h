@@ -42,7 +42,7 @@ struct target {
 struct origin {
 	struct target target;
 	char release[KCTF_RELEASE_SIZE];
-	bool has_only_percpu_variables;
+	bool is_from_btf;
 };
 
 bool btf_reference(const struct btf_type *type, u32 position, u32 *id);

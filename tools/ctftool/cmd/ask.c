@@ -87,7 +87,7 @@ static int answer_paths(const struct kctf_context *ctx, const struct pasted *pas
 	else
 		fputs(lines, stdout);
 	json_object_put(object);
-	if (strstr(lines, "]["))
+	if (shows_nested_arrays(lines, strlen(lines)))
 		warn_of_array_order(ctx->view);
 	return err;
 }
@@ -106,7 +106,7 @@ static void print_warnings(const struct selection *selection, const char *comman
 		return;
 	}
 	if (!find_root(&selection->view, query, &root)) {
-		warn_of_faults(root);
+		warn_of_bad_layout(root);
 		warn_if_root_is_shared(selection, query, root);
 	}
 	if (strcmp(command, "offsetof") && !find_path(&selection->view, query, &member) &&
@@ -142,7 +142,7 @@ enum exit_status ask(const char *command, const struct pasted *pasted)
 
 	if (status)
 		return status;
-	follow_root(&selection, pasted->query);
+	selection_follow_root(&selection, pasted->query);
 	status = answer(&selection, command, pasted);
 	selection_close(&selection);
 	return status;

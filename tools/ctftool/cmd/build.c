@@ -12,19 +12,19 @@
 static void build_for_running_kernel(const struct options *options)
 {
 	g_autofree char *modules = modules_path(running_release(), NULL);
-	g_autofree char *installed = modules_path(running_release(), ARCHIVE_IN_MODULES);
-	g_autofree char *directory = g_path_get_dirname(installed);
+	g_autofree char *default_path = modules_path(running_release(), ARCHIVE_IN_MODULES);
+	g_autofree char *directory = g_path_get_dirname(default_path);
 	bool has_modules = !access(modules, F_OK);
 	struct btf_kernel kernel;
 
 	btf_kernel_read_running(&kernel, true);
 	if (!options->output && (g_mkdir_with_parents(directory, 0755) || access(directory, W_OK)))
-		die("cannot write %s: %s; run as root, or name another file with -o", installed,
+		die("cannot write %s: %s; run as root, or name another file with -o", default_path,
 		    strerror(errno));
 	if (!options->modules && !has_modules)
 		complain("warning: there is no %s, so the archive has no modules", modules);
 	build_from_btf(&kernel, options->modules ?: has_modules ? modules : NULL,
-		       options->output ?: installed);
+		       options->output ?: default_path);
 	btf__free(kernel.btf);
 }
 

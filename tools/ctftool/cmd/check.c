@@ -14,10 +14,10 @@ static enum exit_status describe(json_object *object, const struct selection *se
 
 	kctf_for_each_own_id(id, view) {
 		if (kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
-			find_faults(faults, ctx, id);
+			find_bad_layout(faults, ctx, id);
 	}
 	warn_of_array_order(view);
-	return json_object_array_length(faults) ? EXIT_NO_ANSWER : EXIT_ANSWERED;
+	return json_object_array_length(faults) ? EXIT_FOUND_SOMETHING : EXIT_ANSWERED;
 }
 
 static void print(json_object *dict)

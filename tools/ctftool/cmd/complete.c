@@ -30,7 +30,7 @@ static void offer_names(const struct kctf_dict *view, const char *word, unsigned
 	u32 at;
 
 	for (class = 0; class < KCTF_NR_CLASSES; class++) {
-		for (at = 0; classes & BIT(class) && (name = kctf_list_name(view, class, &at)); at++)
+		for (at = 0; classes & BIT(class) && (name = kctf_next_name(view, class, &at)); at++)
 			offer("", name, word);
 	}
 }

@@ -4,12 +4,14 @@
 #include "cmd.h"
 #include "report/report.h"
 
+#define MAX_PARTS (1U << 18)
+
 /* A member, at any depth, or an enumerator. */
 struct part {
 	char *path;
 	char *type;	/* NULL for an enumerator */
 	u64 position;	/* from the start of the whole, in bits; or the value */
-	u64 local;	/* the same, from the start of the member that holds it */
+	u64 position_in_holder;	/* the same, from the start of the member that holds it */
 	u64 bits;
 	bool is_bitfield;
 	bool is_signed;
@@ -41,7 +43,7 @@ static void add_part(struct layout *layout, struct part part)
 {
 	struct part *kept = g_memdup2(&part, sizeof(part));
 
-	if (layout->parts->len == KCTF_MAX_STEPS)
+	if (layout->parts->len == MAX_PARTS)
 		die("a type has too many members to compare");
 	g_ptr_array_add(layout->parts, kept);
 	g_hash_table_insert(layout->by_path, kept->path, kept);
@@ -99,7 +101,8 @@ static void layout_free(void *data)
 
 static bool parts_equal(const struct part *a, const struct part *b)
 {
-	return a && b && a->local == b->local && a->bits == b->bits && !g_strcmp0(a->type, b->type);
+	return a && b && a->position_in_holder == b->position_in_holder && a->bits == b->bits &&
+	       !g_strcmp0(a->type, b->type);
 }
 
 static bool layouts_equal(const struct layout *a, const struct layout *b)
@@ -172,8 +175,10 @@ static void report_parts(const struct differ *differ, json_object *changes,
 							       part->path);
 		json_object *change;
 
-		if (other ? !is_old ||
-		    parts_equal(part, other) : !holder_is_in(part, is_old ? new : old))
+		/* A part that both sides have is reported once, from the old side. */
+		if (other && (!is_old || parts_equal(part, other)))
+			continue;
+		if (!other && !holder_is_in(part, is_old ? new : old))
 			continue;
 		change = json_append_object(changes);
 		json_set_string(change, "name", part->path);
@@ -251,7 +256,7 @@ static bool compare_name(struct differ *differ, const char *name, enum kctf_clas
 			     *kctf_type_name(kctf_type_resolve(type))))
 				continue;
 			g_ptr_array_add(side ? new : old, layout_of(type, differ->is_deep));
-			warn_of_faults(type);
+			warn_of_bad_layout(type);
 			is_defined = true;
 		}
 	}
@@ -320,5 +325,5 @@ enum exit_status command_diff(const struct invocation *invocation)
 		json_object_put(differ.changes);
 	for (side = 0; side < 2; side++)
 		selection_close(&differ.selections[side]);
-	return !ok ? EXIT_TROUBLE : differs ? EXIT_NO_ANSWER : EXIT_ANSWERED;
+	return !ok ? EXIT_TROUBLE : differs ? EXIT_FOUND_SOMETHING : EXIT_ANSWERED;
 }

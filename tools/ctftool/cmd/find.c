@@ -21,7 +21,7 @@ static void find_in_module(const char *module, const struct kctf_dict *view, voi
 
 	in_module.module = module;
 	for_each_definition(match, found) {
-		struct kctf_symbol_counts counts = count_namesakes(&in_module, match);
+		struct kctf_symbol_counts counts = count_symbols_named(&in_module, match);
 		json_object *object = request_add_json(finder->found, match, finder->request,
 						       counts, finder->as_json);
 		g_autofree char *label = definition_label(match);
@@ -35,7 +35,7 @@ static void find_in_module(const char *module, const struct kctf_dict *view, voi
 		if (nr_sharing && !finder->as_json)
 			complain("warning: in %s, the name is shared by %s symbols, which may have other types",
 				 module_name, nr_sharing);
-		warn_of_faults(definition_type(match));
+		warn_of_bad_layout(definition_type(match));
 	}
 }
 

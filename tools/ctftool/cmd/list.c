@@ -7,6 +7,7 @@
 #include "report/report.h"
 
 #define DEFAULT_CLASSES (ANY_CLASS & ~BIT(KCTF_CLASS_ENUMERATOR))
+#define MAX_MEMBERS_SEARCHED (1U << 18)
 
 struct filter {
 	const char *glob;
@@ -82,7 +83,7 @@ static bool has_member(struct kctf_type type, struct kctf_type wanted, bool by_p
 	struct kctf_member member;
 	struct kctf_iter iter = {};
 
-	while (++*steps < KCTF_MAX_STEPS && kctf_next_member(type, &iter, &member) > 0) {
+	while (++*steps < MAX_MEMBERS_SEARCHED && kctf_next_member(type, &iter, &member) > 0) {
 		struct kctf_type element = member.type;
 
 		while (kctf_type_kind(element) == KCTF_ARRAY)
@@ -139,7 +140,7 @@ static void print_element(const struct kctf_match *match, bool is_first)
 
 	definition_to_json(element, match, false);
 	putchar(is_first ? '[' : ',');
-	json_put(element);
+	json_print_inline(element);
 }
 
 static enum exit_status list(const struct selection *selection, const struct filter *filter,
@@ -156,7 +157,7 @@ static enum exit_status list(const struct selection *selection, const struct fil
 			print_element(match, !found);
 		else
 			print_line(match);
-		warn_of_faults(definition_type(match));
+		warn_of_bad_layout(definition_type(match));
 		found = true;
 	}
 	if (as_json)

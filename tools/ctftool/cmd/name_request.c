@@ -66,7 +66,7 @@ GArray *request_look_up(const struct kctf_dict *view, const struct request *requ
 	struct kctf_match match;
 
 	if (request->specifier.spelling >= 0 &&
-	    !kctf_match_spelling(KCTF_CONTEXT(view), request->specifier.spelling, &match))
+	    !kctf_look_up_spelling(KCTF_CONTEXT(view), request->specifier.spelling, &match))
 		return definitions_named(view, kctf_match_name(&match), BIT(KCTF_CLASS_BASE));
 	return definitions_named(view, request->name, request->specifier.classes);
 }
@@ -91,7 +91,7 @@ json_object *request_add_json(json_object *array, const struct kctf_match *match
 			      bool in_full)
 {
 	json_object *object = json_append_object(array);
-	u32 nr_sharing = kctf_count_shared_symbols(match, counts);
+	u32 nr_sharing = kctf_nr_symbols_sharing(match, counts);
 
 	definition_to_json(object, match, in_full);
 	if (request->clone)

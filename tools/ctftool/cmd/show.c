@@ -18,7 +18,7 @@ static bool put_answer(const struct selection *selection, const struct kctf_text
 		return false;
 	}
 	put_c_text(text->buffer, text->len);
-	if (memmem(text->buffer, text->len, "][", 2))
+	if (shows_nested_arrays(text->buffer, text->len))
 		warn_of_array_order(&selection->view);
 	return true;
 }
@@ -33,7 +33,7 @@ static enum exit_status show_member(struct selection *selection, const struct pa
 	struct kctf_type root;
 	int err;
 
-	follow_root(selection, query);
+	selection_follow_root(selection, query);
 	err = kctf_scan_start(&scan, query);
 	if (!err)
 		err = kctf_query_path(KCTF_CONTEXT(&selection->view), &scan, true, &member);
@@ -54,7 +54,7 @@ static enum exit_status show_member(struct selection *selection, const struct pa
 			return EXIT_NO_ANSWER;
 	}
 	find_root(&selection->view, query, &root);
-	warn_of_faults(root);
+	warn_of_bad_layout(root);
 	warn_if_root_is_shared(selection, query, root);
 	if (strchr(query, '['))
 		warn_of_array_order(&selection->view);
@@ -66,7 +66,7 @@ static struct kctf_symbol_counts counts_for(const struct selection *selection,
 					    const struct request *request,
 					    const struct kctf_match *match)
 {
-	struct kctf_symbol_counts counts = count_namesakes(selection, match);
+	struct kctf_symbol_counts counts = count_symbols_named(selection, match);
 
 	if (request->pasted.is_frame && request->pasted.module && selection->module &&
 	    strcmp(selection->module, KCTF_VMLINUX_NAME)) {
@@ -80,7 +80,7 @@ static void print_warnings(const struct kctf_match *match)
 {
 	struct kctf_type type = definition_type(match);
 
-	warn_of_faults(type);
+	warn_of_bad_layout(type);
 	warn_of_enum_size(type);
 	warn_of_enum_values(type);
 }
@@ -121,11 +121,13 @@ static void show_as_json(const struct selection *selection, GArray *found,
 {
 	json_object *array = json_new_array();
 	struct kctf_match *match;
+	const char *text;
 
 	for_each_definition(match, found)
 		request_add_json(array, match, request, counts_for(selection, request, match),
 				 true);
-	if (strstr(json_object_to_json_string(array) ?: "", "]["))
+	text = json_object_to_json_string(array) ?: "";
+	if (shows_nested_arrays(text, strlen(text)))
 		warn_of_array_order(&selection->view);
 	json_print(array);
 }

@@ -29,7 +29,8 @@ static void append_padding(GString *out, struct name_space *members, u64 from, u
 			   unsigned int indent)
 {
 	while (from < to) {
-		u64 bits = from % 8 || to - from < 8 ? min(8 - from % 8, to - from) : (to - from) / 8 * 8;
+		bool is_whole_bytes = !(from % 8) && to - from >= 8;
+		u64 bits = is_whole_bytes ? (to - from) / 8 * 8 : min(8 - from % 8, to - from);
 
 		append_new_line(out, indent);
 		if (bits < 8)
@@ -46,14 +47,16 @@ static bool can_declare(struct header *h, const struct member *member, u64 room)
 {
 	const struct kctf_placement *placement = &member->placement;
 
-	return measure(h, placement->type)->is_expressible &&
-	       (placement->is_bitfield ? placement->bits &&
-		placement->bits <= kctf_id_size(h->ctx, placement->type) * 8 :
-				     !(placement->bit_offset % 8)) &&
-	       member->end <= room &&
-	       (*member->name ||
-		kctf_kind_is_aggregate(kctf_id_kind(h->ctx,
-						    kctf_id_resolve(h->ctx, placement->type))));
+	if (!layout_of(h, placement->type)->is_expressible || member->end > room)
+		return false;
+	if (placement->is_bitfield &&
+	    (!placement->bits || placement->bits > kctf_id_size(h->ctx, placement->type) * 8))
+		return false;
+	if (!placement->is_bitfield && placement->bit_offset % 8)
+		return false;
+	return *member->name ||
+	       kctf_kind_is_aggregate(kctf_id_kind(h->ctx,
+						   kctf_id_resolve(h->ctx, placement->type)));
 }
 
 static void append_member(struct header *h, GString *out, const struct member *member,
@@ -63,11 +66,11 @@ static void append_member(struct header *h, GString *out, const struct member *m
 
 	append_new_line(out, indent);
 	if (*member->name) {
-		make_complete(h, type);
+		emit_dependencies(h, type);
 		append_declaration(h, out, type, name_space_claim(members, member->name), indent);
 	} else {
 		type = kctf_id_resolve(h->ctx, type);
-		g_string_append(out, kctf_tag_of(kctf_id_record(h->ctx, type)));
+		g_string_append(out, kctf_keyword_of(kctf_id_record(h->ctx, type)));
 		append_body(h, out, type, members, indent);
 	}
 	if (member->placement.is_bitfield)
@@ -95,7 +98,7 @@ static struct member *members_in_order(struct header *h, u32 id, u32 count)
 		members[i].name = kctf_member_name(h->ctx, at);
 		members[i].end = members[i].placement.bit_offset +
 				 (members[i].placement.is_bitfield ? members[i].placement.bits :
-				  (u64)measure(h, members[i].placement.type)->size * 8);
+				  (u64)layout_of(h, members[i].placement.type)->size * 8);
 	}
 	g_qsort_with_data(members, count, sizeof(*members), compare_offsets, NULL);
 	return members;
@@ -105,7 +108,7 @@ static struct member *members_in_order(struct header *h, u32 id, u32 count)
 static bool falls_in_place(struct header *h, const struct member *member, u64 end, bool is_packed)
 {
 	const struct kctf_placement *placement = &member->placement;
-	u8 align = is_packed ? 1 : measure(h, placement->type)->align;
+	u8 align = is_packed ? 1 : layout_of(h, placement->type)->align;
 
 	if (is_packed && placement->is_bitfield)
 		return placement->bit_offset == end;
@@ -123,13 +126,13 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 	/* 32-bit machines differ in how they align 64-bit members, so nothing is left to chance. */
 	bool pads_every_gap = h->ctx->view->pointer_size == 4;
 
-	h->work += count;
+	kctf_charge(h->ctx, count);
 	for (i = 0; i < count; i++) {
 		const struct kctf_placement *placement = &members[i].placement;
 
 		if ((is_union ? placement->bit_offset : placement->bit_offset < end) ||
 		    !can_declare(h, &members[i], size)) {
-			warn_of_faults(kctf_type_of(h->ctx, id));
+			warn_of_bad_layout(kctf_type_of(h->ctx, id));
 			continue;
 		}
 		if (!is_union &&
@@ -190,7 +193,7 @@ void append_enum_body(struct header *h, GString *out, u32 id)
 		u64 value = kctf_enumerator_value(h->ctx, id, i);
 
 		append_new_line(out, 1);
-		g_string_append(out, name_enumerator(h, id, i));
+		g_string_append(out, claim_enumerator_identifier(h, id, i));
 		g_string_append(out, " = ");
 		append_value(out, value, is_signed);
 		g_string_append(out, ",");

@@ -5,8 +5,9 @@
 
 #define FLUSH_SIZE	(64U << 10)
 #define MAX_DEPTH	(8 * KCTF_MAX_CHAIN)
-/* What a level of recursion adds to the work, so that one that writes nothing still counts. */
-#define BYTES_PER_STEP	16
+#define MAX_WORK	(512U << 20)
+/* The work of a level of recursion, so that one that writes nothing still counts. */
+#define LEVEL_WORK	16
 #define TOO_LARGE	"the types are too large or too deeply nested for a header"
 
 void header_give_up(struct header *h)
@@ -17,10 +18,18 @@ void header_give_up(struct header *h)
 	die(TOO_LARGE);
 }
 
+/* Once the work has run out, lookups give wrong answers. So call this before printing any text. */
+void header_check_work(struct header *h)
+{
+	if (kctf_out_of_work(h->ctx))
+		header_give_up(h);
+}
+
 void header_enter(struct header *h)
 {
-	h->work += BYTES_PER_STEP;
-	if (++h->depth > MAX_DEPTH || h->work > MAX_HEADER_SIZE)
+	kctf_charge(h->ctx, LEVEL_WORK);
+	header_check_work(h);
+	if (++h->depth > MAX_DEPTH)
 		header_give_up(h);
 }
 
@@ -41,11 +50,11 @@ static void add_definition(struct header *h, const struct kctf_match *match)
 
 	if (kctf_match_class(match) == KCTF_CLASS_BASE)
 		return;
-	make_complete(h, id);
+	emit_dependencies(h, id);
 	if (kctf_match_is_symbol(match))
 		declare_symbol(h, match, id);
 	else
-		define(h, id);
+		emit_definition(h, id);
 }
 
 /* Whether a lookup of one of the enum's enumerators leads to it, and not to a copy. */
@@ -70,6 +79,7 @@ static bool is_found_by_enumerator(struct header *h, u32 id)
 /* Writes the text so far, but for its last newline. */
 static void flush(struct header *h)
 {
+	header_check_work(h);
 	fwrite(h->text->str, 1, h->text->len - 1, stdout);
 	g_string_assign(h->text, "\n");
 	h->has_flushed = true;
@@ -78,11 +88,11 @@ static void flush(struct header *h)
 static void add_if_visible(struct header *h, u32 id)
 {
 	if (facts_of(h, id)->is_visible) {
-		make_complete(h, id);
-		define(h, id);
+		emit_dependencies(h, id);
+		emit_definition(h, id);
 	} else if (kctf_id_kind(h->ctx, id) == KCTF_K_ENUM && !facts_of(h, id)->is_started &&
 		   is_found_by_enumerator(h, id)) {
-		define(h, id);
+		emit_definition(h, id);
 	}
 	if (h->may_flush && h->text->len > FLUSH_SIZE)
 		flush(h);
@@ -112,7 +122,7 @@ static void header_init(struct header *h, const struct kctf_context *ctx)
 		.ctx = ctx,
 		.facts = g_new0(struct facts, kctf_nr_ordinals(ctx->view)),
 		.made_names = g_string_chunk_new(KCTF_MAX_NAME),
-		.hidden = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+		.hidden = g_hash_table_new_full(hash_name, g_str_equal, NULL,
 						(GDestroyNotify)g_slist_free),
 		.text = g_string_new("/* Made by ctftool header. */\n#pragma once\n\n"
 				     "/* Compilers define these, and the types may use them as names. */\n"
@@ -150,15 +160,16 @@ enum exit_status write_header(const struct selection *selection, char **names, b
 	struct header h;
 	u32 id;
 
-	header_init(&h, KCTF_UNLIMITED_CONTEXT(view));
+	header_init(&h, KCTF_CONTEXT_WITH(view, MAX_WORK, false));
 	h.may_flush = !as_json;
 	kctf_for_each_id(id, view)
-		name_if_visible(&h, id);
+		reserve_query_name(&h, id);
 	if (*names)
 		status = add_named(&h, selection, names);
 	else
 		add_every_type(&h);
 
+	header_check_work(&h);
 	if (!status && as_json) {
 		json_object *object = json_new_object();
 

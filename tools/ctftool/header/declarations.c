@@ -10,7 +10,7 @@
 #define MAX_PIECE (2 * KCTF_MAX_NAME + 2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
 
 /* Makes sure that the header so far lets a value of type @id be declared. */
-void make_complete(struct header *h, u32 id)
+void emit_dependencies(struct header *h, u32 id)
 {
 	u32 element;
 
@@ -20,21 +20,21 @@ void make_complete(struct header *h, u32 id)
 	element = element_of(h, id);
 	/* One without a tag is written out where it is used, or with its typedef. */
 	if (kctf_kind_is_aggregate(kctf_id_kind(h->ctx, element)) && *kctf_id_name(h->ctx, element))
-		define(h, element);
+		emit_definition(h, element);
 }
 
 static void append_tag_and_name(struct header *h, GString *out, u32 id)
 {
-	g_string_append(out, kctf_tag_of(kctf_id_record(h->ctx, id)));
+	g_string_append(out, kctf_keyword_of(kctf_id_record(h->ctx, id)));
 	g_string_append_c(out, ' ');
-	g_string_append(out, name_of(h, id));
+	g_string_append(out, identifier_of(h, id));
 }
 
 static void append_tagged(struct header *h, GString *out, u32 id)
 {
 	id = canonical_id(h, id);
 	if (kctf_id_kind(h->ctx, id) == KCTF_K_ENUM || !*kctf_id_name(h->ctx, id))
-		define(h, id);
+		emit_definition(h, id);
 	/* A tag that is first met in a list of parameters would be local to that list. */
 	if (!facts_of(h, id)->is_declared) {
 		facts_of(h, id)->is_declared = true;
@@ -50,13 +50,13 @@ static void append_type_name(struct header *h, GString *out, u32 id, int indent)
 	enum kctf_record_kind kind = kctf_record_kind(record);
 
 	if (kind == KCTF_K_TYPEDEF) {
-		define(h, id);
-		g_string_append(out, name_of(h, id));
-	} else if (indent != NOT_IN_PLACE && kctf_kind_is_aggregate(kind) &&
+		emit_definition(h, id);
+		g_string_append(out, identifier_of(h, id));
+	} else if (indent != NO_INLINE_BODY && kctf_kind_is_aggregate(kind) &&
 		   !*kctf_id_name(h->ctx, id)) {
-		g_string_append(out, kctf_tag_of(record));
+		g_string_append(out, kctf_keyword_of(record));
 		append_body(h, out, id, NULL, indent);
-	} else if (kctf_tag_of(record)) {
+	} else if (kctf_keyword_of(record)) {
 		append_tagged(h, out, id);
 	} else {
 		g_string_append(out, base_type_name(h, id) ?: "void");
@@ -78,7 +78,7 @@ static void append_piece(struct header *h, GString *out, const struct kctf_text 
 	if (piece->len > piece->size)
 		header_give_up(h);
 	g_string_append_len(out, piece->buffer, piece->len);
-	h->work += piece->len;
+	kctf_charge(h->ctx, piece->work);
 }
 
 /*
@@ -92,9 +92,9 @@ static bool complete_arrays(struct header *h, u32 id, u32 named)
 	for (; id != named; id = kctf_id_target(h->ctx, id)) {
 		if (kctf_id_kind(h->ctx, id) != KCTF_K_ARRAY)
 			continue;
-		if (!measure(h, id)->is_expressible)
+		if (!layout_of(h, id)->is_expressible)
 			return false;
-		make_complete(h, id);
+		emit_dependencies(h, id);
 	}
 	return true;
 }
@@ -119,12 +119,12 @@ static void append_specifier(struct header *h, GString *out, u32 id, int indent)
 	append_piece(h, out, &piece);
 	if (complete_arrays(h, id, named))
 		append_type_name(h, out, named,
-				 holds_by_value(h, id, named) ? indent : NOT_IN_PLACE);
+				 holds_by_value(h, id, named) ? indent : NO_INLINE_BODY);
 	else
 		g_string_append(out, "char");
 }
 
-static void append_parameter_specifier(struct header *h, GString *out, u32 id)
+static void append_parameter(struct header *h, GString *out, u32 id)
 {
 	struct kctf_type resolved = __kctf_type_resolve(h->ctx, kctf_type_of(h->ctx, id));
 	enum kctf_kind kind = __kctf_type_kind(h->ctx, resolved);
@@ -133,7 +133,7 @@ static void append_parameter_specifier(struct header *h, GString *out, u32 id)
 	if (kind == KCTF_UNKNOWN || kind == KCTF_VOID)
 		g_string_append(out, "void *");
 	else
-		append_specifier(h, out, id, NOT_IN_PLACE);
+		append_declaration(h, out, id, "", NO_INLINE_BODY);
 }
 
 static void spell_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
@@ -150,38 +150,48 @@ static void spell_declaration(struct header *h, GString *out, u32 id, const char
 			      (struct kctf_declared_name) { name }, KCTF_STYLE_COMPILABLE);
 	do {
 		status = kctf_declarator_continue(h->ctx, &piece, &declarator, &parameter);
-		if (status < 0 || h->work > MAX_HEADER_SIZE)
+		if (status < 0)
 			header_give_up(h);
 		append_piece(h, out, &piece);
-		h->has_nested_arrays |= !!memmem(piece.buffer, piece.len, "][", 2);
-		if (status)
-			append_parameter_specifier(h, out, parameter);
+		h->has_nested_arrays |= shows_nested_arrays(piece.buffer, piece.len);
+		if (status) {
+			append_parameter(h, out, parameter);
+			kctf_declarator_skip_parameter(&declarator);
+		}
 		piece = start_piece(out);
 	} while (status);
 	header_leave(h);
 }
 
-/* Unless @indent is NOT_IN_PLACE, a struct that has no tag is written out here, so indented. */
+static void cache_prefix(struct header *h, u32 id, const char *text, size_t len)
+{
+	char *copy = g_string_chunk_insert_len(h->made_names, text, len);
+
+	facts_of(h, id)->cached_prefix = g_strchomp(copy);
+}
+
+/* Unless @indent is NO_INLINE_BODY, a struct that has no tag is written out here, so indented. */
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
 {
 	struct facts *facts = facts_of(h, id);
 	size_t start = out->len;
 
-	if (facts->before_name) {
-		g_string_append(out, facts->before_name);
+	if (facts->cached_prefix) {
+		g_string_append(out, facts->cached_prefix);
+		if (*name && out->str[out->len - 1] != '*')
+			g_string_append_c(out, ' ');
 		g_string_append(out, name);
-		h->work += out->len - start;
-		return;
+	} else {
+		spell_declaration(h, out, id, name, indent);
+		/* Most members and parameters are of a few types, which end before the name. */
+		if (!strpbrk(out->str + start, "{[("))
+			cache_prefix(h, id, out->str + start, out->len - start - strlen(name));
 	}
-	spell_declaration(h, out, id, name, indent);
-	/* Most members are of a few common types, whose text is the same each time. */
-	if (!strpbrk(out->str + start, "{[("))
-		facts->before_name = g_string_chunk_insert_len(h->made_names, out->str + start,
-							       out->len - start - strlen(name));
+	kctf_charge(h->ctx, out->len - start);
 }
 
 /* Adds the definition of a typedef or a tagged type to the header, after all that it needs. */
-void define(struct header *h, u32 id)
+void emit_definition(struct header *h, u32 id)
 {
 	g_autoptr(GString) out = NULL;
 	enum kctf_record_kind kind;
@@ -195,7 +205,7 @@ void define(struct header *h, u32 id)
 	out = g_string_new(NULL);
 	if (kind == KCTF_K_TYPEDEF) {
 		g_string_append(out, "typedef ");
-		append_declaration(h, out, kctf_id_target(h->ctx, id), name_of(h, id), 0);
+		append_declaration(h, out, kctf_id_target(h->ctx, id), identifier_of(h, id), 0);
 	} else {
 		append_tag_and_name(h, out, id);
 		if (kind == KCTF_K_ENUM)

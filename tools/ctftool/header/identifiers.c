@@ -11,7 +11,7 @@
 
 static bool is_identical(struct header *h, u32 a, u32 b)
 {
-	struct kctf_comparison sides = { h->ctx, h->ctx, KCTF_MAX_STEPS };
+	struct kctf_comparison sides = { h->ctx, h->ctx, KCTF_MAX_COMPARE_STEPS };
 
 	/* A forward would be identical to every definition of its tag. */
 	return kctf_id_kind(h->ctx, a) == kctf_id_kind(h->ctx, b) &&
@@ -67,7 +67,7 @@ u32 canonical_id(struct header *h, u32 id)
 	return id;
 }
 
-static const char *name_as(struct header *h, u32 canonical, const char *name)
+static const char *assign_identifier(struct header *h, u32 canonical, const char *name)
 {
 	struct facts *facts = facts_of(h, canonical);
 
@@ -78,10 +78,10 @@ static const char *name_as(struct header *h, u32 canonical, const char *name)
 	return facts->name;
 }
 
-const char *name_of(struct header *h, u32 id)
+const char *identifier_of(struct header *h, u32 id)
 {
 	id = canonical_id(h, id);
-	return facts_of(h, id)->name ?: name_as(h, id, kctf_id_name(h->ctx, id));
+	return facts_of(h, id)->name ?: assign_identifier(h, id, kctf_id_name(h->ctx, id));
 }
 
 /* Return: what a query calls the type, or NULL if no query gives it. */
@@ -111,7 +111,7 @@ static void name_as_queries_do(struct header *h, u32 id, int class)
 		return;
 	facts_of(h, id)->canonical = id;
 	facts_of(h, id)->is_visible = true;
-	name_as(h, id, name);
+	assign_identifier(h, id, name);
 }
 
 /* C has one name space for tags, and a bare name means a struct, then a union. */
@@ -126,7 +126,7 @@ static void name_preferred_namesakes(struct header *h, u32 id, int class)
 }
 
 /* The types that a query can name are named before all others. */
-void name_if_visible(struct header *h, u32 id)
+void reserve_query_name(struct header *h, u32 id)
 {
 	const struct kctf_record *record = kctf_id_record(h->ctx, id);
 	int class = kctf_class_of_record(record);
@@ -171,7 +171,7 @@ void alias_numbered_names(struct header *h, u32 id)
 		if (name_space_claim(&h->tags, label) == label &&
 		    name_space_claim(&h->ordinary, label) == label)
 			g_string_append_printf(h->text, "#define %s %s\n\n", label,
-					       name_of(h, kctf_match_id(&plain)));
+					       identifier_of(h, kctf_match_id(&plain)));
 	}
 }
 
@@ -187,58 +187,16 @@ static const char *label_of_enumerator(struct header *h, const char *name, u64 v
 		is_match = kctf_match_next(h->ctx, &match);
 	if (is_match && match.count == 1)
 		return name;
-	label = is_match ? definition_label(&match) : g_strconcat(name, KCTF_NUMBER_MARK "hidden",
-								  NULL);
+	if (is_match)
+		label = definition_label(&match);
+	else
+		label = g_strconcat(name, KCTF_NUMBER_MARK "hidden", NULL);
 	return g_string_chunk_insert(h->made_names, label);
 }
 
-const char *name_enumerator(struct header *h, u32 id, u32 position)
+const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position)
 {
 	return name_space_claim(&h->ordinary,
 				label_of_enumerator(h, kctf_enumerator_name(h->ctx, id, position),
 						    kctf_enumerator_value(h->ctx, id, position)));
-}
-
-/* A stored name need not be C, so this goes by size and sign. Return: NULL if C has none. */
-static const char *spell_base_type(struct kctf_type type, u8 pointer_size)
-{
-	const char *stored = kctf_type_name(type);
-	int encoding = kctf_type_encoding(type);
-	bool is_signed = encoding & KCTF_SIGNED;
-	s64 size = kctf_type_size(type);
-
-	if (kctf_type_kind(type) == KCTF_FLOAT && strstr(stored, "omplex"))
-		return size == 8 ? "_Complex float" : size == 16 ? "_Complex double" :
-		       "_Complex long double";
-	if (kctf_type_kind(type) == KCTF_FLOAT)
-		return size == 4 ? "float" : size == 8 ? "double" : size > 8 ? "long double" : NULL;
-	if (size == pointer_size && strstr(stored, "long") && !strstr(stored, "long long"))
-		return is_signed ? "long" : "unsigned long";
-
-	switch (size) {
-	case 1:
-		return encoding == KCTF_BOOL ? "_Bool" : !strcmp(stored, "char") ? "char" :
-		       is_signed ? "signed char" : "unsigned char";
-	case 2:
-		return is_signed ? "short" : "unsigned short";
-	case 4:
-		return is_signed ? "int" : "unsigned int";
-	case 8:
-		return is_signed ? "long long" : "unsigned long long";
-	case 16:
-		return is_signed ? "__int128" : "unsigned __int128";
-	default:
-		return NULL;
-	}
-}
-
-/* @id has no tag and is no typedef. Return: NULL unless it is a number that C has. */
-const char *base_type_name(struct header *h, u32 id)
-{
-	struct kctf_type type = kctf_type_of(h->ctx, id);
-	struct facts *facts = facts_of(h, id);
-
-	if (!facts->name && kctf_type_size(type) > 0)
-		facts->name = spell_base_type(type, h->ctx->view->pointer_size);
-	return facts->name;
 }

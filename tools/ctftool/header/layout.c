@@ -15,7 +15,7 @@ u32 element_of(struct header *h, u32 id)
 }
 
 /* Return: the type's facts, with its size, its alignment and is_expressible filled in. */
-const struct facts *measure(struct header *h, u32 id)
+const struct facts *layout_of(struct header *h, u32 id)
 {
 	struct facts *facts = facts_of(h, id);
 	enum kctf_record_kind kind;
@@ -41,7 +41,7 @@ const struct facts *measure(struct header *h, u32 id)
 /* @id is a struct or union. */
 struct kctf_shape shape_of(struct header *h, u32 id)
 {
-	struct kctf_shape shape = KCTF_EMPTY_SHAPE;
+	struct kctf_shape shape = { .align = 1 };
 	struct kctf_cursor at = { .id = id };
 
 	if (facts_of(h, id)->shape.align)
@@ -50,7 +50,8 @@ struct kctf_shape shape_of(struct header *h, u32 id)
 	for (; at.position < kctf_id_count(h->ctx, id); at.position++) {
 		struct kctf_placement member = kctf_member_placement(h->ctx, at);
 
-		kctf_shape_add_member(h->ctx, &shape, at, &member, measure(h, member.type)->align);
+		kctf_shape_add_member(h->ctx, &shape, at, &member,
+				      layout_of(h, member.type)->align);
 	}
 	kctf_shape_finish(h->ctx, &shape, id);
 	facts_of(h, id)->shape = shape;

@@ -4,10 +4,16 @@
 #include "name_space.h"
 #include "core/types/types.h"
 
+/* A dict with too many names that collide in this hash is refused. Not so for g_str_hash(). */
+guint hash_name(const void *name)
+{
+	return kctf_key_of_string(name).hash;
+}
+
 void name_space_init(struct name_space *space, GStringChunk *made_names)
 {
 	*space = (struct name_space) {
-		.identifiers = g_hash_table_new(g_str_hash, g_str_equal),
+		.identifiers = g_hash_table_new(hash_name, g_str_equal),
 		.made_names = made_names,
 	};
 }
@@ -35,7 +41,7 @@ static bool is_reserved(const char *name)
 	unsigned int i;
 
 	if (!words) {
-		words = g_hash_table_new(g_str_hash, g_str_equal);
+		words = g_hash_table_new(hash_name, g_str_equal);
 		for (i = 0; i < ARRAY_SIZE(reserved); i++)
 			g_hash_table_add(words, (char *)reserved[i]);
 	}
@@ -68,7 +74,7 @@ static const char *claim_numbered(struct name_space *space, const char *name)
 	unsigned int number;
 
 	if (!space->last_numbers)
-		space->last_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+		space->last_numbers = g_hash_table_new(hash_name, g_str_equal);
 	number = GPOINTER_TO_UINT(g_hash_table_lookup(space->last_numbers, name)) ?: 1;
 	do {
 		g_autofree char *numbered = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", name,
@@ -85,6 +91,7 @@ const char *name_space_claim(struct name_space *space, const char *name)
 {
 	if (!is_identifier(name))
 		name = make_identifier(space, name);
-	return g_hash_table_add(space->identifiers, (char *)name) ? name : claim_numbered(space,
-											  name);
+	if (g_hash_table_add(space->identifiers, (char *)name))
+		return name;
+	return claim_numbered(space, name);
 }

@@ -7,10 +7,11 @@
 
 struct name_space {
 	GHashTable *identifiers;	/* a set */
-	GHashTable *last_numbers;	/* for a name that was in use: the N of its latest NAME___N */
+	GHashTable *last_numbers;	/* by NAME, the N of its latest NAME___N */
 	GStringChunk *made_names;
 };
 
+guint hash_name(const void *name);
 void name_space_init(struct name_space *space, GStringChunk *made_names);
 void name_space_free(struct name_space *space);
 const char *name_space_claim(struct name_space *space, const char *name);

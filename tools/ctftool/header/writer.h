@@ -6,16 +6,14 @@
 #include "header.h"
 #include "name_space.h"
 
-#define MAX_HEADER_SIZE (512U << 20)
-
 /* What has been worked out about one type. Each part is filled in when it is first needed. */
 struct facts {
 	const char *name;	/* in the header; only for a canonical type or a base type */
-	const char *before_name;	/* all the rest of a declaration that ends in its name */
+	const char *cached_prefix;	/* all the rest of a declaration that ends in its name */
 	u32 canonical;		/* the one type that is written for this and all identical to it */
 	struct kctf_shape shape;	/* of a struct or union; its align is 0 until it is known */
 
-	/* Of a value of the type, from measure(): */
+	/* Of a value of the type, from layout_of(): */
 	s64 size;
 	u8 align;		/* 0 until they are known */
 	u8 is_expressible : 1;	/* C can declare one that has this size */
@@ -28,16 +26,15 @@ struct facts {
 };
 
 struct header {
-	const struct kctf_context *ctx;
+	const struct kctf_context *ctx;	/* its meter also counts the bytes that are made */
 	struct facts *facts;		/* by kctf_id_ordinal() */
 	GStringChunk *made_names;	/* the identifiers that are not in a dict */
 	struct name_space tags;
 	struct name_space ordinary;	/* typedefs, enumerators and symbols */
-	GHashTable *hidden;		/* by name, a GSList of canonical types that are not visible */
+	GHashTable *hidden;		/* by name, lists of canonical types that are not visible */
 
 	GString *text;			/* finished definitions that have not been printed yet */
 	unsigned int depth;		/* of recursion */
-	size_t work;			/* roughly, the bytes that have been made */
 	bool may_flush;
 	bool has_flushed;
 	bool has_nested_arrays;
@@ -56,32 +53,35 @@ static inline void header_leave(struct header *h)
 	h->depth--;
 }
 
+void header_check_work(struct header *h);
 G_GNUC_NORETURN void header_give_up(struct header *h);
 
 /* identifiers.c: each type gets one identifier that nothing else has. */
-void name_if_visible(struct header *h, u32 id);
+void reserve_query_name(struct header *h, u32 id);
 void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
-const char *name_of(struct header *h, u32 id);
-const char *name_enumerator(struct header *h, u32 id, u32 position);
+const char *identifier_of(struct header *h, u32 id);
+const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position);
+
+/* base_types.c */
 const char *base_type_name(struct header *h, u32 id);
 
 /* layout.c: the size and alignment that each type has in the header. */
 u32 element_of(struct header *h, u32 id);
-const struct facts *measure(struct header *h, u32 id);
+const struct facts *layout_of(struct header *h, u32 id);
 struct kctf_shape shape_of(struct header *h, u32 id);
 
 /*
  * declarations.c and bodies.c: each of these first adds to the header's text whatever its type
  * depends on. What it is asked for goes to @out.
  */
-#define NOT_IN_PLACE (-1)
+#define NO_INLINE_BODY (-1)
 
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent);
 void append_body(struct header *h, GString *out, u32 id, struct name_space *members,
 		 unsigned int indent);
 void append_enum_body(struct header *h, GString *out, u32 id);
-void define(struct header *h, u32 id);
-void make_complete(struct header *h, u32 id);
+void emit_definition(struct header *h, u32 id);
+void emit_dependencies(struct header *h, u32 id);
 
 #endif /* CTFTOOL_WRITER_H */

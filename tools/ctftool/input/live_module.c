@@ -25,7 +25,7 @@ static GBytes *read_from_ctffs(const char *module, const char *name)
 {
 	g_autofree char *path = g_build_filename(KCTF_TYPES, module, name, NULL);
 
-	return access(path, F_OK) ? NULL : file_read_found(path);
+	return access(path, F_OK) ? NULL : file_read_regular(path);
 }
 
 static int refuse_as_stale(struct kctf_error *error)
@@ -89,11 +89,11 @@ static struct kctf_candidate candidate_of(bool exists, const struct kctf_entry *
 	return (struct kctf_candidate) { exists, id->size, kctf_build_ids_equal(id, &loaded->build_id) };
 }
 
-static int apply_rule(const struct ctf_file *archive, const char *module, const char *path,
-		      struct live_types *types, struct kctf_error *error)
+static int choose_from_files(const struct ctf_file *archive, const char *module, const char *path,
+			     struct live_types *types, struct kctf_error *error)
 {
 	struct kctf_error cause;
-	g_autoptr(GBytes) contents = file_try_read_found(path, &cause);
+	g_autoptr(GBytes) contents = file_try_read_regular(path, &cause);
 	struct ctf_file *installed = contents ? open_installed(path, contents, &cause) : NULL;
 	struct loaded_module loaded = {};
 	bool is_loaded = running_module(module, &loaded);
@@ -102,7 +102,8 @@ static int apply_rule(const struct ctf_file *archive, const char *module, const 
 		.installed = candidate_of(contents || g_file_test(path, G_FILE_TEST_EXISTS) ||
 					  g_file_test(path, G_FILE_TEST_IS_SYMLINK),
 					  installed ? installed->archive.entries : NULL, &loaded),
-		.is_builtin = running_lists_builtin(module) || (!is_loaded && running_shows_module(module)),
+		.is_builtin = running_lists_builtin(module) ||
+			      (!is_loaded && running_shows_module(module)),
 		.is_loaded = is_loaded,
 		.is_out_of_tree = loaded.is_out_of_tree,
 	};
@@ -122,7 +123,7 @@ static int apply_rule(const struct ctf_file *archive, const char *module, const 
 int live_choose(const struct ctf_file *archive, const char *module, struct live_types *types,
 		struct kctf_error *error)
 {
-	g_autofree char *normal = g_strdelimit(g_strdup(module), "-", '_');
+	g_autofree char *normal = kctf_normalise_module_name(g_strdup(module));
 	g_autofree char *path = installed_types_path(running_release(), normal);
 	int err = 0;
 
@@ -134,13 +135,13 @@ int live_choose(const struct ctf_file *archive, const char *module, struct live_
 	if (err)
 		return err;
 	return can_ask_kernel() ? ask_kernel(normal, path, types, error) :
-				  apply_rule(archive, normal, path, types, error);
+				  choose_from_files(archive, normal, path, types, error);
 }
 
 void live_warn_if_unscanned(const struct ctf_file *installed)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) now = file_try_read_found(installed->path, &error);
+	g_autoptr(GBytes) now = file_try_read_regular(installed->path, &error);
 
 	if (!now || !g_bytes_equal(now, installed->contents))
 		complain("warning: %s has changed since kctf read it; " RESCAN, installed->path);
@@ -158,7 +159,7 @@ static void add_modules(GTree *modules, const char *directory, const char *suffi
 		char *module = g_strndup(name, strlen(name) - min(strlen(name), strlen(suffix)));
 
 		if (g_str_has_suffix(name, suffix) && kctf_can_name_module(module))
-			g_tree_insert(modules, g_strdelimit(module, "-", '_'), NULL);
+			g_tree_insert(modules, kctf_normalise_module_name(module), NULL);
 		else
 			g_free(module);
 	}

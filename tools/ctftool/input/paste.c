@@ -14,6 +14,28 @@
 /* "[xfs]", or with a build ID after the name; not a subscript. */
 #define IN_MODULE	"\\s+\\[(?!0x|\\d+\\])([\\w-]+)[^]]*\\]"
 
+/* The comment on each of these gives some text that it matches, and the groups that it takes. */
+
+/* "struct xfs:xfs_inode": any keywords, the module, and the rest. */
+#define MODULE_PREFIX \
+	"^((?:" TYPE_WORD "\\s+)*)(?!\\d{4}:|e0[23][0-9b]:)([\\w-]+):(" NAME ".*)"
+
+/* "ffffffff81000000 t name [xfs]", as in /proc/kallsyms, or "name [xfs]": the symbol and module. */
+#define SYMBOL_LINE \
+	"^(?|[[:xdigit:]]{8,} [A-Za-z] (" SYMBOL ")(?:" IN_MODULE ")?|(" SYMBOL ")" IN_MODULE ")$"
+
+/* "struct inode *inodes[2] = ...": the type, the declared name, and its dimensions. */
+#define DECLARATION \
+	"^([^=.(\\[]*[\\s*])(" NAME ")\\s*((?:\\[[^]]*\\])*)\\s*(?:=.*)?$"
+
+/* "vfs_read()" or "ssize_t vfs_read(struct file *file)": the function. */
+#define CALL_OR_PROTOTYPE \
+	"^(?:[^(]*[\\s*])?(" SYMBOL ")\\s*\\((?!\\s*\\*).*\\)$"
+
+/* "struct page flags": the type. */
+#define TYPE_THEN_MEMBER \
+	"^((?:" TYPE_WORD "\\s+)*+" NAME ")\\s+(?!" TYPE_WORD ")(?=" NAME ")"
+
 static GRegex *compile(const char *pattern)
 {
 	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
@@ -63,7 +85,7 @@ static void drop_typography(struct pasted *pasted)
 /* "MODULE:NAME", with the module before or after a tag. "0010:" is a segment in an oops. */
 static void take_module(struct pasted *pasted)
 {
-	g_auto(GStrv) parts = match(pasted->query, "^((?:" TYPE_WORD "\\s+)*)(?!\\d{4}:|e0[23][0-9b]:)([\\w-]+):(" NAME ".*)");
+	g_auto(GStrv) parts = match(pasted->query, MODULE_PREFIX);
 
 	if (!parts)
 		return;
@@ -84,7 +106,7 @@ static bool take_frame(struct pasted *pasted)
 		    second[1]);
 	pasted->is_frame = parts;
 	if (!parts)
-		parts = match(pasted->query, "^(?|[[:xdigit:]]{8,} [A-Za-z] (" SYMBOL ")(?:" IN_MODULE ")?|(" SYMBOL ")" IN_MODULE ")$");
+		parts = match(pasted->query, SYMBOL_LINE);
 	if (!parts)
 		return false;
 	if (parts[2] && *parts[2]) {
@@ -115,7 +137,7 @@ static bool starts_with_type(const char *text)
 /* "struct inode *inode" gives its type. Without a star, only a semicolon shows a declaration. */
 static void drop_declared_name(struct pasted *pasted, bool was_statement)
 {
-	g_auto(GStrv) parts = match(pasted->query, "^([^=.(\\[]*[\\s*])(" NAME ")\\s*((?:\\[[^]]*\\])*)\\s*(?:=.*)?$");
+	g_auto(GStrv) parts = match(pasted->query, DECLARATION);
 
 	if (parts && (was_statement || strchr(parts[1], '*')) && starts_with_type(parts[1]) &&
 	    kctf_name_is_plain(parts[2]))
@@ -130,14 +152,14 @@ static void clean_name(struct pasted *pasted)
 	if (take_frame(pasted))
 		return;
 	was_statement = drop_c_trimmings(pasted);
-	pasted->is_function = rewrite(pasted, "^(?:[^(]*[\\s*])?(" SYMBOL ")\\s*\\((?!\\s*\\*).*\\)$", "\\1");
+	pasted->is_function = rewrite(pasted, CALL_OR_PROTOTYPE, "\\1");
 	drop_declared_name(pasted, was_statement);
 	rewrite(pasted, was_statement ? "^([^.*\\[]+)[*\\[][^.]*$" : "^([^.*\\[]+)\\*[\\s*]*$",
 		"\\1");
 }
 
 /* "sizeof(TYPE)", "offsetof(TYPE, MEMBER)" and "offsetof TYPE MEMBER". */
-static void clean_place(struct pasted *pasted, const char *command)
+static void clean_type_or_path(struct pasted *pasted, const char *command)
 {
 	g_autofree char *call = g_strdup_printf("^(?:%s)?\\s*\\((.*)\\)$", command);
 	bool was_statement = drop_c_trimmings(pasted);
@@ -149,7 +171,7 @@ static void clean_place(struct pasted *pasted, const char *command)
 	if (!strcmp(command, "sizeof"))
 		drop_declared_name(pasted, was_statement);
 	else
-		rewrite(pasted, "^((?:" TYPE_WORD "\\s+)*+" NAME ")\\s+(?!" TYPE_WORD ")(?=" NAME ")", "\\1.");
+		rewrite(pasted, TYPE_THEN_MEMBER, "\\1.");
 }
 
 /*
@@ -180,7 +202,7 @@ static void clean(struct pasted *pasted, const char *command)
 	drop_typography(pasted);
 	take_module(pasted);
 	if (is_one_of(command, "sizeof offsetof bits")) {
-		clean_place(pasted, command);
+		clean_type_or_path(pasted, command);
 	} else if (!strcmp(command, "at")) {
 		rewrite(pasted, "^([^+]*[\\w*\\]])\\s+(" HEX "|\\d[[:xdigit:]]*)$", "\\1+\\2");
 		clean_number(pasted, "^(.*\\+\\s*)([[:xdigit:]]+)$");

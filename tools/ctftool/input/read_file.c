@@ -57,20 +57,21 @@ static GBytes *read_and_close(int fd, bool must_be_regular, struct kctf_error *e
 }
 
 /*
- * For a file that the user did not name, and so is not feeding: a FIFO is refused.
+ * For a file that the user did not name. Only a regular one is read, since a FIFO could block
+ * for ever.
  *
  * Return: the contents, or NULL.
  */
-GBytes *file_try_read_found(const char *path, struct kctf_error *error)
+GBytes *file_try_read_regular(const char *path, struct kctf_error *error)
 {
 	return read_and_close(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), true,
 			      error);
 }
 
-GBytes *file_read_found(const char *path)
+GBytes *file_read_regular(const char *path)
 {
 	struct kctf_error error;
-	GBytes *contents = file_try_read_found(path, &error);
+	GBytes *contents = file_try_read_regular(path, &error);
 
 	if (!contents)
 		die("%s: %s", path, error.text);
@@ -97,24 +98,10 @@ char *text_of(GBytes *contents)
 	return g_strndup(bytes.size ? (const char *)bytes.data : "", bytes.size);
 }
 
-/* Keeps signals from ending the program while it has a temporary file. */
-void hold_signals(sigset_t *before)
-{
-	sigset_t all;
-
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, before);
-}
-
-void release_signals(const sigset_t *before)
-{
-	sigprocmask(SIG_SETMASK, before, NULL);
-}
-
 /* Return: the lines that are not empty, for g_strfreev(). */
 char **file_read_lines(const char *path)
 {
-	g_autoptr(GBytes) contents = strcmp(path, "-") ? file_read_found(path) : file_read(path);
+	g_autoptr(GBytes) contents = strcmp(path, "-") ? file_read_regular(path) : file_read(path);
 	g_autofree char *text = text_of(contents);
 	GPtrArray *lines = g_ptr_array_new();
 	char *line, *rest;

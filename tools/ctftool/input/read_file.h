@@ -3,19 +3,14 @@
 #ifndef CTFTOOL_READ_FILE_H
 #define CTFTOOL_READ_FILE_H
 
-#include <signal.h>
-
 #include "ctftool.h"
 #include "core/container/container.h"
 
-GBytes *file_try_read_found(const char *path, struct kctf_error *error);
-GBytes *file_read_found(const char *path);
+GBytes *file_try_read_regular(const char *path, struct kctf_error *error);
+GBytes *file_read_regular(const char *path);
 GBytes *file_read(const char *path);
 char **file_read_lines(const char *path);
 char *text_of(GBytes *contents);
-
-void hold_signals(sigset_t *before);
-void release_signals(const sigset_t *before);
 
 GBytes *unpack(GBytes *bytes, struct kctf_error *error);
 GBytes *file_unpack(const char *path);

@@ -22,7 +22,7 @@ char *modules_path(const char *release, const char *name)
 
 char *installed_types_path(const char *release, const char *module)
 {
-	g_autofree char *name = g_strdelimit(g_strdup_printf("ctf/%s.ctf", module), "-", '_');
+	g_autofree char *name = kctf_normalise_module_name(g_strdup_printf("ctf/%s.ctf", module));
 
 	return modules_path(release, name);
 }
@@ -30,7 +30,7 @@ char *installed_types_path(const char *release, const char *module)
 static void read_build_id(const char *notes_path, struct kctf_build_id *id)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) notes = file_try_read_found(notes_path, &error);
+	g_autoptr(GBytes) notes = file_try_read_regular(notes_path, &error);
 
 	*id = (struct kctf_build_id) {};
 	if (notes)
@@ -45,7 +45,7 @@ void running_build_id(struct kctf_build_id *id)
 /* Return: false if no module of that name is loaded. */
 bool running_module(const char *name, struct loaded_module *loaded)
 {
-	g_autofree char *normal = g_strdelimit(g_strdup(name), "-", '_');
+	g_autofree char *normal = kctf_normalise_module_name(g_strdup(name));
 	g_autofree char *taint_path = g_strdup_printf("/sys/module/%s/taint", normal);
 	g_autofree char *notes = g_strdup_printf("/sys/module/%s/notes/.note.gnu.build-id", normal);
 	g_autofree char *taint = NULL;

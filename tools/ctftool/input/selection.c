@@ -23,22 +23,22 @@ static struct ctf_file *open_path(const char *path)
 
 static struct ctf_file *open_running_kernel(void)
 {
-	g_autofree char *installed = modules_path(running_release(), ARCHIVE_IN_MODULES);
+	g_autofree char *path = modules_path(running_release(), ARCHIVE_IN_MODULES);
 	struct kctf_build_id running;
 	struct kctf_error error;
 	struct ctf_file *file;
 
 	if (!access(KCTF_SYSFS "/archive", F_OK))
 		return open_path(KCTF_SYSFS "/archive");
-	if (access(installed, F_OK))
+	if (access(path, F_OK))
 		die("kctf is not loaded and there is no %s; make it with ctftool build, or name a file with -f",
-		    installed);
-	if (!g_file_test(installed, G_FILE_TEST_IS_REGULAR))
-		die("%s: not a regular file", installed);
-	file = open_path(installed);
+		    path);
+	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		die("%s: not a regular file", path);
+	file = open_path(path);
 	running_build_id(&running);
 	if (kctf_archive_check_kernel(&file->archive, running_release(), &running, &error))
-		die("%s: %s; make it again with ctftool build", installed, error.text);
+		die("%s: %s; make it again with ctftool build", path, error.text);
 	return file;
 }
 
@@ -242,7 +242,7 @@ void selection_follow_declaration(struct selection *selection, const char *name)
 
 	if (selection->module || selection->file->archive.vmlinux ||
 	    kctf_look_up(ctx, &key, BIT(KCTF_CLASS_VARIABLE), &declared) ||
-	    !kctf_match_is_declaration(ctx, &declared))
+	    !kctf_match_is_unsized_array(ctx, &declared))
 		return;
 	for (i = 0; i < selection->file->archive.nr_entries; i++) {
 		const struct kctf_entry *entry = &selection->file->archive.entries[i];
@@ -250,7 +250,7 @@ void selection_follow_declaration(struct selection *selection, const char *name)
 		if (ctf_file_view(selection->file, entry, &view, &error) ||
 		    kctf_look_up(KCTF_UNLIMITED_CONTEXT(&view), &key, BIT(KCTF_CLASS_VARIABLE),
 				 &other) ||
-		    !kctf_match_defines(ctx, &other, declared))
+		    !kctf_match_completes_array(ctx, &other, declared))
 			continue;
 		if (definer) {
 			complain("warning: this is a declaration of %s, which several dicts define; see ctftool find",

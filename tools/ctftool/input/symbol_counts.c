@@ -37,12 +37,12 @@ static void raise_count(u32 *count, const struct selection *selection, const cha
 }
 
 /* Return: zeros for a type or an enumerator. */
-struct kctf_symbol_counts count_namesakes(const struct selection *selection,
-					  const struct kctf_match *match)
+struct kctf_symbol_counts count_symbols_named(const struct selection *selection,
+					      const struct kctf_match *match)
 {
 	struct kctf_symbol_counts counts = {};
 
-	if (!kctf_match_is_symbol(match) || kctf_recorded_counts(match, &counts))
+	if (!kctf_match_is_symbol(match) || kctf_get_archived_counts(match, &counts))
 		return counts;
 	if (selection->module && strcmp(selection->module, KCTF_VMLINUX_NAME))
 		raise_count(&counts.in_module, selection, selection->module,
@@ -51,14 +51,4 @@ struct kctf_symbol_counts count_namesakes(const struct selection *selection,
 		raise_count(&counts.in_vmlinux, selection, KCTF_VMLINUX_NAME,
 			    kctf_match_name(match));
 	return counts;
-}
-
-/* For an answer that has no room for a comment. */
-void warn_if_shared(const struct selection *selection, const struct kctf_match *match)
-{
-	u32 nr_sharing = kctf_count_shared_symbols(match, count_namesakes(selection, match));
-
-	if (nr_sharing > match->count)
-		complain("warning: the name %s is shared by %u symbols, which may have other types",
-			 kctf_match_name(match), nr_sharing);
 }

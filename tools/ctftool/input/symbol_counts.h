@@ -7,8 +7,7 @@
 #include "symbol_table.h"
 
 struct symbol_table *symbols_at_hand(const struct selection *selection, const char *module);
-struct kctf_symbol_counts count_namesakes(const struct selection *selection,
-					  const struct kctf_match *match);
-void warn_if_shared(const struct selection *selection, const struct kctf_match *match);
+struct kctf_symbol_counts count_symbols_named(const struct selection *selection,
+					      const struct kctf_match *match);
 
 #endif /* CTFTOOL_SYMBOL_COUNTS_H */

@@ -88,7 +88,7 @@ struct symbol_table *symbol_table_of_elf(struct kctf_bytes file)
 struct symbol_table *symbol_table_of_running(const char *module)
 {
 	struct kctf_error error;
-	g_autoptr(GBytes) contents = file_try_read_found(KALLSYMS, &error);
+	g_autoptr(GBytes) contents = file_try_read_regular(KALLSYMS, &error);
 	g_autofree char *text = contents ? text_of(contents) : NULL;
 	struct symbol_table *table = contents ? symbol_table_new() : NULL;
 	char *rest = text, *line;

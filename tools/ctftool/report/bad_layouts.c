@@ -32,15 +32,17 @@ static void add_fault(json_object *faults, const struct kctf_context *ctx,
 	g_autofree char *name = *kctf_id_name(ctx, extent->at.id) ?
 				escaped(kctf_id_name(ctx, extent->at.id)) :
 				g_strdup_printf("%#x", kctf_id_as_stored(extent->at.id));
-	g_autofree char *type = g_strdup_printf("%s %s", kctf_tag_of(record), name);
+	g_autofree char *type = g_strdup_printf("%s %s", kctf_keyword_of(record), name);
 	g_autofree char *member = describe_member(ctx, extent);
 	g_autofree char *victim = other ? describe_member(ctx, other) : NULL;
-	g_autofree char *message =
-		other ? g_strdup_printf("%s overlaps %s", member, victim) :
-			g_strdup_printf("%s lies outside its %llu bytes", member,
-					kctf_record_size(record));
 	json_object *fault = json_append_object(faults);
+	g_autofree char *message = NULL;
 
+	if (other)
+		message = g_strdup_printf("%s overlaps %s", member, victim);
+	else
+		message = g_strdup_printf("%s lies outside its %llu bytes", member,
+					  kctf_record_size(record));
 	json_set_string(fault, "type", type);
 	json_set_name(fault, "member", kctf_member_name(ctx, extent->at));
 	json_set_string(fault, "fault", other ? "overlap" : "outside");
@@ -54,9 +56,8 @@ static GArray *sorted_extents(const struct kctf_context *ctx, u32 id)
 	struct kctf_cursor at = { .id = id };
 
 	for (; at.position < kctf_id_count(ctx, id); at.position++) {
-		struct kctf_placement placement = kctf_member_placement(ctx, at);
-		s64 bits = kctf_placement_bits(ctx, &placement);
-		struct extent extent = { placement.bit_offset, placement.bit_offset + max(bits, 0), at };
+		struct kctf_extent bits = kctf_member_extent(ctx, at);
+		struct extent extent = { bits.start, bits.end, at };
 
 		g_array_append_val(extents, extent);
 	}
@@ -65,7 +66,7 @@ static GArray *sorted_extents(const struct kctf_context *ctx, u32 id)
 }
 
 /* Adds an object to the array @faults for each fault of struct or union @id. */
-void find_faults(json_object *faults, const struct kctf_context *ctx, u32 id)
+void find_bad_layout(json_object *faults, const struct kctf_context *ctx, u32 id)
 {
 	g_autoptr(GArray) extents = sorted_extents(ctx, id);
 	const struct extent *furthest = NULL;

@@ -6,6 +6,6 @@
 #include "json_output.h"
 #include "output.h"
 
-void find_faults(json_object *faults, const struct kctf_context *ctx, u32 id);
+void find_bad_layout(json_object *faults, const struct kctf_context *ctx, u32 id);
 
 #endif /* CTFTOOL_BAD_LAYOUTS_H */

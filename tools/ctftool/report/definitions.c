@@ -5,10 +5,6 @@
 
 #define PARTS_SHOWN 3
 
-const char *const class_names[] = {
-	"typedef", "base", "struct", "union", "enum", "func", "var", "enumerator",
-};
-
 static void add_definitions(GArray *found, const struct kctf_dict *view, const char *name,
 			    enum kctf_class class)
 {
@@ -51,7 +47,7 @@ GArray *definitions_in(const struct kctf_dict *view, unsigned int classes)
 	u32 at;
 
 	for (class = 0; class < KCTF_NR_CLASSES; class++) {
-		for (at = 0; classes & BIT(class) && (name = kctf_list_name(view, class, &at)); at++)
+		for (at = 0; classes & BIT(class) && (name = kctf_next_name(view, class, &at)); at++)
 			add_definitions(found, view, name, class);
 	}
 	g_array_sort(found, compare_definitions);
@@ -227,23 +223,4 @@ void definition_to_json(json_object *object, const struct kctf_match *match, boo
 		enumerators_to_json(json_add_array(object, "enumerators"), type);
 	else if (kind == KCTF_FUNCTION)
 		function_to_json(object, type);
-}
-
-/* Takes "name", "struct name", or "struct" and then "name", from a list of operands. */
-char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classes)
-{
-	const char *word = *(*args)++;
-	unsigned int class;
-
-	for (class = KCTF_CLASS_STRUCT; class <= KCTF_CLASS_ENUM; class++) {
-		const char *rest = word + strlen(class_names[class]);
-
-		*classes = BIT(class);
-		if (!strcmp(word, class_names[class]) && **args)
-			return g_strdup(*(*args)++);
-		if (g_str_has_prefix(word, class_names[class]) && *rest == ' ')
-			return g_strstrip(g_strdup(rest));
-	}
-	*classes = untagged;
-	return g_strdup(word);
 }

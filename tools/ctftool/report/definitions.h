@@ -3,12 +3,9 @@
 #ifndef CTFTOOL_DEFINITIONS_H
 #define CTFTOOL_DEFINITIONS_H
 
+#include "input/input.h"
 #include "json_output.h"
 #include "output.h"
-
-#define ANY_CLASS (BIT(KCTF_NR_CLASSES) - 1)
-
-extern const char *const class_names[KCTF_NR_CLASSES];
 
 /* These give arrays of struct kctf_match, each at one definition. */
 GArray *definitions_in(const struct kctf_dict *view, unsigned int classes);
@@ -17,8 +14,6 @@ GArray *definitions_named(const struct kctf_dict *view, const char *name, unsign
 #define for_each_definition(match, array) \
 	for (match = (void *)(array)->data; match < (struct kctf_match *)(array)->data + (array)->len; \
 	     match++)
-
-char *take_tagged_name(char ***args, unsigned int untagged, unsigned int *classes);
 
 char *definition_label(const struct kctf_match *match);
 struct kctf_enumerator definition_enumerator(const struct kctf_match *match);

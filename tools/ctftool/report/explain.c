@@ -74,7 +74,7 @@ static int compare_strings(const void *a, const void *b)
 }
 
 /* Frees @names. Return: the first few, joined; NULL if there are none. */
-static char *some_of(GPtrArray *names, unsigned int limit)
+static char *join_some_and_free(GPtrArray *names, unsigned int limit)
 {
 	GString *text = g_string_new(NULL);
 	unsigned int i;
@@ -90,7 +90,7 @@ static char *some_of(GPtrArray *names, unsigned int limit)
 
 static void finish_suggestions(struct suggestions *suggestions)
 {
-	g_autofree char *names = some_of(suggestions->names, MAX_SUGGESTIONS);
+	g_autofree char *names = join_some_and_free(suggestions->names, MAX_SUGGESTIONS);
 
 	if (names)
 		complain("did you mean %s?", names);
@@ -105,14 +105,14 @@ static void add_if_defined(const char *module, const struct kctf_dict *view, voi
 		g_ptr_array_add(search->modules, g_strdup(module));
 }
 
-static bool name_other_modules(const struct selection *selection, const char *name,
-			       unsigned int classes)
+static bool suggest_other_modules(const struct selection *selection, const char *name,
+				  unsigned int classes)
 {
 	struct search search = { name, classes, g_ptr_array_new_with_free_func(g_free) };
 	g_autofree char *modules = NULL;
 
 	selection_visit_modules(selection, add_if_defined, &search);
-	modules = some_of(search.modules, MAX_MODULES);
+	modules = join_some_and_free(search.modules, MAX_MODULES);
 	if (modules)
 		complain("%s is defined in %s; choose one with -m", name, modules);
 	return modules;
@@ -133,7 +133,7 @@ static bool explain_symbol(const struct selection *selection, const char *name, 
 	is_symbol = symbol_table_count(table, name);
 	is_code = symbol_table_is_code(table, name);
 	symbol_table_free(table);
-	if (is_symbol && !is_code && selection->file->archive.has_only_percpu_variables)
+	if (is_symbol && !is_code && selection->file->archive.is_from_btf)
 		complain("%s is a variable, but " ONLY_PERCPU, name);
 	else if (is_symbol)
 		complain("%s is a %s, but the types do not describe it", name,
@@ -141,7 +141,7 @@ static bool explain_symbol(const struct selection *selection, const char *name, 
 	return is_symbol;
 }
 
-static bool name_holders(const struct kctf_dict *view, const char *name)
+static bool suggest_members_named(const struct kctf_dict *view, const char *name)
 {
 	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *examples = NULL;
@@ -154,7 +154,7 @@ static bool name_holders(const struct kctf_dict *view, const char *name)
 			g_ptr_array_add(paths,
 					g_strdup_printf("%s.%s", kctf_type_name(type), name));
 	}
-	examples = some_of(paths, MAX_SUGGESTIONS);
+	examples = join_some_and_free(paths, MAX_SUGGESTIONS);
 	if (examples)
 		complain("there are members of that name: %s", examples);
 	return examples;
@@ -164,7 +164,7 @@ static bool name_holders(const struct kctf_dict *view, const char *name)
 static bool explain_absence(const struct selection *selection, const char *name,
 			    unsigned int classes)
 {
-	bool is_from_btf = selection->file->archive.has_only_percpu_variables, has_table = false;
+	bool is_from_btf = selection->file->archive.is_from_btf, has_table = false;
 	/* In a query, a variable may stand for its type. */
 	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
 	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), is_member;
@@ -177,7 +177,7 @@ static bool explain_absence(const struct selection *selection, const char *name,
 		complain("it may be a macro, and types do not describe macros");
 	if (is_upper_case || !may_be_symbol)
 		return false;
-	is_member = name_holders(&selection->view, name);
+	is_member = suggest_members_named(&selection->view, name);
 	if (is_from_btf && !has_table)
 		complain(is_member ? "a global of that name would not be known: BTF has only per-CPU variables" :
 			 "if it is a variable: " ONLY_PERCPU);
@@ -192,7 +192,7 @@ static void suggest_names(const struct selection *selection, const char *name, u
 	unsigned int class;
 	u32 at;
 
-	if (name_other_modules(selection, name, classes))
+	if (suggest_other_modules(selection, name, classes))
 		return;
 	if (others->len) {
 		complain("there is a %s of that name; see ctftool show %s",
@@ -205,7 +205,7 @@ static void suggest_names(const struct selection *selection, const char *name, u
 	suggestions = start_suggestions(name);
 	for (class = 0; class < KCTF_NR_CLASSES; class++) {
 		for (at = 0; classes & BIT(class) &&
-		     (candidate = kctf_list_name(&selection->view, class, &at)); at++)
+		     (candidate = kctf_next_name(&selection->view, class, &at)); at++)
 			consider(&suggestions, candidate);
 	}
 	finish_suggestions(&suggestions);
@@ -225,7 +225,7 @@ static bool explain_hidden_member(const struct kctf_dict *view, const char *hold
 		complain("the union has no recorded members; GCC leaves out those of a transparent union");
 		return true;
 	}
-	paths = some_of(deeper_paths(whole.type, name), MAX_SUGGESTIONS);
+	paths = join_some_and_free(deeper_paths(whole.type, name), MAX_SUGGESTIONS);
 	if (paths)
 		complain("it is deeper in %s: did you mean %s?", holder, paths);
 	return paths;
@@ -272,10 +272,10 @@ static void explain_incomplete(const struct selection *selection, const char *qu
 	struct kctf_scan scan;
 
 	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
-	    !kctf_match_specifier(KCTF_CONTEXT(&selection->view), &specifier, &match) &&
+	    !kctf_look_up_specifier(KCTF_CONTEXT(&selection->view), &specifier, &match) &&
 	    kctf_match_is_forward(&match))
-		name_other_modules(selection, kctf_match_name(&match),
-				   BIT(kctf_match_class(&match)));
+		suggest_other_modules(selection, kctf_match_name(&match),
+				      BIT(kctf_match_class(&match)));
 }
 
 enum exit_status explain_failure(const struct selection *selection, const char *query, int err,
@@ -285,11 +285,11 @@ enum exit_status explain_failure(const struct selection *selection, const char *
 	const char *advice = err == -ENOTUNIQ ? "; it could be:" : "";
 
 	if (!*query)
-		complain("%s", scan->problem);
+		complain("%s", scan->reason);
 	else if (!*culprit || !strcmp(culprit, query))
-		complain("%.200s: %s%s", query, scan->problem, advice);
+		complain("%.200s: %s%s", query, scan->reason, advice);
 	else
-		complain("%s: at \"%s\": %s%s", query, culprit, scan->problem, advice);
+		complain("%s: at \"%s\": %s%s", query, culprit, scan->reason, advice);
 
 	if (err == -ENOTUNIQ)
 		list_candidates(&selection->view, culprit, scan->classes);
@@ -301,7 +301,7 @@ enum exit_status explain_failure(const struct selection *selection, const char *
 		suggest_parts(&selection->view, query, scan->culprit.text - query, culprit);
 	else if (err == -EINVAL && *culprit == '[' && scan->culprit.text > query &&
 		 scan->culprit.text[-1] == ']' &&
-		 selection->file->archive.has_only_percpu_variables)
+		 selection->file->archive.is_from_btf)
 		complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }

@@ -86,7 +86,7 @@ json_object *json_append_object(json_object *array)
 }
 
 /* Prints @value, with no newline, and frees it. */
-void json_put(json_object *value)
+void json_print_inline(json_object *value)
 {
 	const char *text;
 
@@ -101,6 +101,6 @@ void json_put(json_object *value)
 /* Also frees @value. */
 void json_print(json_object *value)
 {
-	json_put(value);
+	json_print_inline(value);
 	putchar('\n');
 }

@@ -18,7 +18,7 @@ void json_set_value(json_object *object, const char *key, u64 value, bool is_sig
 json_object *json_add_array(json_object *object, const char *key);
 json_object *json_append_object(json_object *array);
 void json_append_string(json_object *array, const char *text);
-void json_put(json_object *value);
+void json_print_inline(json_object *value);
 void json_print(json_object *value);
 
 /* Return: a field as text, or NULL if it is missing. */

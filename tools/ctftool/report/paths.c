@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Takes a query's path apart, and searches for paths that the user may have meant. */
+/* Searches for the members that the user may have meant, or may type next. */
 
 #include "paths.h"
 
@@ -10,55 +10,6 @@ struct inner {
 	struct kctf_type type;
 	char *path;
 };
-
-/* Looks up the type or variable that @query starts with. */
-int find_root(const struct kctf_dict *view, const char *query, struct kctf_type *root)
-{
-	struct kctf_scan scan;
-	int err = kctf_scan_start(&scan, query);
-
-	if (err)
-		return err;
-	return kctf_query_root(KCTF_CONTEXT(view), &scan, root);
-}
-
-/* Looks up all of @query, which is a TYPE, a variable or a PATH. */
-int find_path(const struct kctf_dict *view, const char *query, struct kctf_member *member)
-{
-	struct kctf_scan scan;
-	int err = kctf_scan_start(&scan, query);
-
-	if (err)
-		return err;
-	return kctf_query_path(KCTF_CONTEXT(view), &scan, false, member);
-}
-
-static char *first_word(const char *query)
-{
-	return g_strndup(query, strcspn(query, ".[+ "));
-}
-
-/* If @query starts with a variable that is only declared here, moves to its definition. */
-void follow_root(struct selection *selection, const char *query)
-{
-	g_autofree char *name = first_word(query);
-	struct kctf_type root;
-
-	if (!find_root(&selection->view, query, &root) && root.symbol)
-		selection_follow_declaration(selection, name);
-}
-
-void warn_if_root_is_shared(const struct selection *selection, const char *query,
-			    struct kctf_type root)
-{
-	g_autofree char *name = first_word(query);
-	struct kctf_key key = kctf_key_of_string(name);
-	struct kctf_match match;
-
-	if (root.symbol &&
-	    !kctf_look_up(KCTF_CONTEXT(&selection->view), &key, BIT(KCTF_CLASS_VARIABLE), &match))
-		warn_if_shared(selection, &match);
-}
 
 /* The members or enumerators of the TYPE or PATH that the first @len bytes of @query give. */
 GPtrArray *part_names(const struct kctf_dict *view, const char *query, size_t len)

@@ -14,6 +14,8 @@ bool has_doubtful_arrays(const struct kctf_dict *view)
 	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
 	u32 id;
 
+	if (!kctf_view_has_unknown_array_order(view))
+		return false;
 	kctf_for_each_id(id, view) {
 		if (kctf_id_producer(view, id)->array_order == KCTF_ARRAYS_UNKNOWN &&
 		    kctf_id_kind(ctx, id) == KCTF_K_ARRAY &&
@@ -21,6 +23,12 @@ bool has_doubtful_arrays(const struct kctf_dict *view)
 			return true;
 	}
 	return false;
+}
+
+/* Whether C text has an array of arrays, whose order of dimensions may be in doubt. */
+bool shows_nested_arrays(const char *text, size_t len)
+{
+	return memmem(text, len, "][", 2);
 }
 
 void warn_of_array_order(const struct kctf_dict *view)
@@ -45,11 +53,11 @@ static u32 element_id(const struct kctf_context *ctx, struct kctf_type type)
 	return kctf_type_record_id(__kctf_type_resolve(ctx, type));
 }
 
-static bool warn_of_own_faults(const struct kctf_context *ctx, u32 id)
+static bool warn_of_own_layout(const struct kctf_context *ctx, u32 id)
 {
 	json_object *faults = json_new_array(), *first;
 
-	find_faults(faults, ctx, id);
+	find_bad_layout(faults, ctx, id);
 	first = json_object_array_get_idx(faults, 0);
 	if (first)
 		complain("warning: the answer may be wrong: in %s, %s; see ctftool check",
@@ -75,7 +83,7 @@ static void warn_of_width(const struct kctf_context *ctx, struct kctf_cursor at,
 }
 
 /* Looks at the type and all that it holds by value. Each struct is looked at once in a run. */
-void warn_of_faults(struct kctf_type type)
+void warn_of_bad_layout(struct kctf_type type)
 {
 	static unsigned int nr_warnings;
 	static GHashTable *seen;
@@ -91,7 +99,7 @@ void warn_of_faults(struct kctf_type type)
 		if (!kctf_kind_is_aggregate(kctf_id_kind(ctx, at.id)) ||
 		    !g_hash_table_add(seen, (void *)kctf_id_record(ctx, at.id)))
 			continue;
-		nr_warnings += warn_of_own_faults(ctx, at.id);
+		nr_warnings += warn_of_own_layout(ctx, at.id);
 		for (; at.position < kctf_id_count(ctx, at.id); at.position++) {
 			struct kctf_placement placement = kctf_member_placement(ctx, at);
 
@@ -122,4 +130,26 @@ void warn_of_enum_values(struct kctf_type type)
 	if (kctf_id_kind(ctx, id) == KCTF_K_ENUM && !kctf_id_producer(ctx->view, id)->is_from_btf &&
 	    kctf_id_size(ctx, id) > (s64)sizeof(int))
 		complain("warning: CTF keeps only the low 32 bits of the constants of a 64-bit enum");
+}
+
+/* For an answer that has no room for a comment. */
+void warn_if_shared(const struct selection *selection, const struct kctf_match *match)
+{
+	u32 nr_sharing = kctf_nr_symbols_sharing(match, count_symbols_named(selection, match));
+
+	if (nr_sharing > match->count)
+		complain("warning: the name %s is shared by %u symbols, which may have other types",
+			 kctf_match_name(match), nr_sharing);
+}
+
+void warn_if_root_is_shared(const struct selection *selection, const char *query,
+			    struct kctf_type root)
+{
+	g_autofree char *name = first_word(query);
+	struct kctf_key key = kctf_key_of_string(name);
+	struct kctf_match match;
+
+	if (root.symbol &&
+	    !kctf_look_up(KCTF_CONTEXT(&selection->view), &key, BIT(KCTF_CLASS_VARIABLE), &match))
+		warn_if_shared(selection, &match);
 }

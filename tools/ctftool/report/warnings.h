@@ -9,9 +9,13 @@
 	"GCC before 14 stores arrays of arrays backwards, and the file names either no GCC or both sorts"
 
 bool has_doubtful_arrays(const struct kctf_dict *view);
+bool shows_nested_arrays(const char *text, size_t len);
 void warn_of_array_order(const struct kctf_dict *view);
-void warn_of_faults(struct kctf_type type);
+void warn_of_bad_layout(struct kctf_type type);
 void warn_of_enum_size(struct kctf_type type);
 void warn_of_enum_values(struct kctf_type type);
+void warn_if_shared(const struct selection *selection, const struct kctf_match *match);
+void warn_if_root_is_shared(const struct selection *selection, const char *query,
+			    struct kctf_type root);
 
 #endif /* CTFTOOL_WARNINGS_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a kernel image or a module says about itself. */
+/* The sections, build ID and machine of an ELF file, and the name and release of a module. */
 #ifndef CTFTOOL_BINARY_H
 #define CTFTOOL_BINARY_H
 
@@ -11,8 +11,5 @@ void binary_target(struct kctf_bytes file, struct target *target);
 char *module_info(struct kctf_bytes module, const char *key);
 struct dict_model module_model(struct kctf_bytes module, const struct btf *btf);
 char *module_release(struct kctf_bytes module);
-GBytes *image_read(const char *path);
-char *image_release(struct kctf_bytes image);
-struct kctf_bytes image_btf(struct kctf_bytes image);
 
 #endif /* CTFTOOL_BINARY_H */

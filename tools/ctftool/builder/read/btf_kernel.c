@@ -6,6 +6,7 @@
 
 #include "binary.h"
 #include "btf_reader.h"
+#include "kernel_image.h"
 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
 {
@@ -15,7 +16,7 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symb
 	struct target *target = &kernel->origin.target;
 	struct kctf_error error;
 
-	*kernel = (struct btf_kernel) { .origin.has_only_percpu_variables = true };
+	*kernel = (struct btf_kernel) { .origin.is_from_btf = true };
 	if (!btf.size)
 		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --tree", path);
 	if (btf_is_split(btf))

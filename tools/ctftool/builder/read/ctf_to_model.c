@@ -143,7 +143,7 @@ static int convert_function(struct converter *converter, u32 id, u32 returned)
 	u32 i;
 
 	for (i = 0; err >= 0 && i < kctf_record_count(record); i++) {
-		u32 type = converter_add_type(converter, kctf_id_follow(id, parameters[i]));
+		u32 type = converter_add_type(converter, kctf_id_from_stored(id, parameters[i]));
 
 		err = btf__add_func_param(converter->btf, NULL, type);
 	}

@@ -155,7 +155,7 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	append_archive(dicts, writer->dicts, &origin->target);
 	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
 	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details, (origin->has_only_percpu_variables ? KCTF_DETAILS_PERCPU_ONLY : 0) |
+	append_le32(details, (origin->is_from_btf ? KCTF_DETAILS_FROM_BTF : 0) |
 			   (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
 	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
 	append_archive(details, writer->details, &origin->target);

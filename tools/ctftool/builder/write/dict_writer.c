@@ -40,7 +40,7 @@ struct dict_writer {
 	u8 *marks;		/* likewise */
 	u32 last_id;
 	u32 last_written_id;
-	GHashTable *shared;	/* prototypes and slices: their content to their ID */
+	GHashTable *interned;	/* prototypes and slices: their content to their ID */
 	GArray *types;
 	GArray *slices;		/* records, which go after the other types */
 	GArray *symbols;
@@ -71,7 +71,7 @@ static u32 add_name(struct dict_writer *writer, u32 btf_offset)
 	return add_string(writer, btf_name(writer, btf_offset));
 }
 
-static u32 skip_tags(const struct dict_writer *writer, u32 btf_id)
+static u32 skip_type_tags(const struct dict_writer *writer, u32 btf_id)
 {
 	while (btf_is_type_tag(btf__type_by_id(writer->btf, btf_id)))
 		btf_id = btf__type_by_id(writer->btf, btf_id)->type;
@@ -80,7 +80,7 @@ static u32 skip_tags(const struct dict_writer *writer, u32 btf_id)
 
 static u32 ctf_id(const struct dict_writer *writer, u32 btf_id)
 {
-	btf_id = skip_tags(writer, btf_id);
+	btf_id = skip_type_tags(writer, btf_id);
 	if (!btf_id)
 		return VOID_ID;
 	if (btf_id < writer->first_btf_id)
@@ -89,16 +89,16 @@ static u32 ctf_id(const struct dict_writer *writer, u32 btf_id)
 }
 
 /* Return: the ID of the record that @words describe, which may be a new one. */
-static u32 shared_id(struct dict_writer *writer, const u32 *words, size_t count)
+static u32 intern_record(struct dict_writer *writer, const u32 *words, size_t count)
 {
 	g_autoptr(GBytes) key = g_bytes_new(words, count * sizeof(*words));
-	void *known = g_hash_table_lookup(writer->shared, key);
+	void *known = g_hash_table_lookup(writer->interned, key);
 
 	if (!known && writer->parent)
-		known = g_hash_table_lookup(writer->parent->shared, key);
+		known = g_hash_table_lookup(writer->parent->interned, key);
 	if (known)
 		return GPOINTER_TO_UINT(known);
-	g_hash_table_insert(writer->shared, g_steal_pointer(&key),
+	g_hash_table_insert(writer->interned, g_steal_pointer(&key),
 			    GUINT_TO_POINTER(++writer->last_id));
 	return writer->last_id;
 }
@@ -109,10 +109,10 @@ static u32 prototype_id(struct dict_writer *writer, const struct btf_type *type)
 	u32 i;
 
 	words[0] = KCTF_K_FUNCTION;
-	words[1] = skip_tags(writer, type->type);
+	words[1] = skip_type_tags(writer, type->type);
 	for (i = 0; i < btf_vlen(type); i++)
-		words[2 + i] = skip_tags(writer, btf_params(type)[i].type);
-	return shared_id(writer, words, 2 + btf_vlen(type));
+		words[2 + i] = skip_type_tags(writer, btf_params(type)[i].type);
+	return intern_record(writer, words, 2 + btf_vlen(type));
 }
 
 /* Marks the BTF's own records, and those of its base that the dict must copy. */
@@ -237,7 +237,7 @@ static u32 slice_id(struct dict_writer *writer, u32 base, u32 bits)
 {
 	const u32 key[] = { KCTF_K_SLICE, base, bits };
 	u32 next_id = writer->last_id + 1;
-	u32 id = shared_id(writer, key, ARRAY_SIZE(key));
+	u32 id = intern_record(writer, key, ARRAY_SIZE(key));
 	struct {
 		struct kctf_record record;
 		struct kctf_slice slice;
@@ -369,7 +369,8 @@ static bool put_distilled_type(struct dict_writer *writer, u32 btf_id)
 	    !(btf_is_composite(type) || btf_is_any_enum(type)))
 		return false;
 	put_record(writer, btf_name(writer, type->name_off), KCTF_K_FORWARD, 0,
-		   btf_is_struct(type) ? KCTF_K_STRUCT : btf_is_union(type) ? KCTF_K_UNION : KCTF_K_ENUM);
+		   btf_is_struct(type) ? KCTF_K_STRUCT :
+		   btf_is_union(type) ? KCTF_K_UNION : KCTF_K_ENUM);
 	details_writer_add_forward(writer->details, writer->last_written_id & ~KCTF_ID_CHILD,
 				   type->size);
 	return true;
@@ -444,20 +445,20 @@ static int compare_name_with_symbol(const void *name, const void *symbol)
 	return strcmp(name, ((const struct symbol *)symbol)->name);
 }
 
-static bool describes(const struct dict_writer *writer, const char *name)
+static bool has_symbol(const struct dict_writer *writer, const char *name)
 {
 	return writer->symbols->len && bsearch(name, writer->symbols->data, writer->symbols->len,
 					       sizeof(struct symbol), compare_name_with_symbol);
 }
 
 /* Whether a lookup of the name could give a type that is not meant for all of its symbols. */
-static bool is_worth_counting(const struct dict_writer *writer, const struct dict_model *model,
-			      const char *name)
+static bool needs_symbol_count(const struct dict_writer *writer, const struct dict_model *model,
+			       const char *name)
 {
-	if (describes(writer, name))
+	if (has_symbol(writer, name))
 		return symbol_table_count(model->symbols, name) > 1;
 	if (writer->parent)
-		return describes(writer->parent, name);
+		return has_symbol(writer->parent, name);
 	/* A module that stands alone will meet a kernel that is not at hand. */
 	return model->is_module && !strchr(name, '.');
 }
@@ -468,7 +469,7 @@ static void count_symbols(struct dict_writer *writer, const struct dict_model *m
 	const char **name;
 
 	for (name = names; *name; name++) {
-		if (is_worth_counting(writer, model, *name))
+		if (needs_symbol_count(writer, model, *name))
 			details_writer_add_count(writer->details, *name,
 						 symbol_table_count(model->symbols, *name));
 	}
@@ -493,8 +494,8 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	writer->ids = g_new0(u32, writer->nr_btf_types);
 	writer->marks = g_new0(u8, writer->nr_btf_types);
 	writer->details = details_writer_new();
-	writer->shared = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-					       (GDestroyNotify)g_bytes_unref, NULL);
+	writer->interned = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+						 (GDestroyNotify)g_bytes_unref, NULL);
 	writer->types = g_array_new(FALSE, FALSE, sizeof(u32));
 	writer->slices = g_array_new(FALSE, FALSE, sizeof(u32));
 	writer->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
@@ -568,7 +569,7 @@ void dict_writer_free(struct dict_writer *writer)
 	g_array_unref(writer->symbols);
 	g_array_unref(writer->slices);
 	g_array_unref(writer->types);
-	g_hash_table_unref(writer->shared);
+	g_hash_table_unref(writer->interned);
 	g_free(writer->marks);
 	g_free(writer->ids);
 	g_free(writer);
