@@ -337,6 +337,25 @@ static noinline_for_stack u32 enum_of_match(const struct kctf_context *ctx,
 	return enumerator.type.id;
 }
 
+/* Prints the comment that ends the definition of @match, whose type is @id. */
+static noinline_for_stack void print_size(const struct printer *printer,
+					  const struct kctf_match *match, u32 id)
+{
+	bool is_variable = kctf_match_class(match) == KCTF_CLASS_VARIABLE;
+	const struct kctf_context *ctx = printer->ctx;
+	s64 size = kctf_id_size(ctx, id);
+
+	/* The size of "int a[];" is not 0, but unknown. */
+	if (size < 0 || (is_variable && !__kctf_array_length(ctx, kctf_type_of(ctx, id))))
+		return;
+	start_comment(printer->text);
+	if (is_variable && kctf_type_is_percpu(kctf_match_symbol_type(match)))
+		kctf_text_add(printer->text, "per-CPU, ");
+	kctf_text_add(printer->text, "size: ");
+	print_number(printer, 0, size);
+	kctf_text_add(printer->text, " */");
+}
+
 static noinline_for_stack int print_definition(const struct kctf_context *ctx,
 					       struct kctf_text *text,
 					       const struct kctf_match *match, unsigned int style)
@@ -348,7 +367,6 @@ static noinline_for_stack int print_definition(const struct kctf_context *ctx,
 	};
 	enum kctf_class class = kctf_match_class(match);
 	u32 id = class == KCTF_CLASS_ENUMERATOR ? enum_of_match(ctx, match) : kctf_match_id(match);
-	s64 size = kctf_id_size(ctx, id);
 	int err = 0;
 
 	switch (class) {
@@ -375,17 +393,7 @@ static noinline_for_stack int print_definition(const struct kctf_context *ctx,
 	}
 
 	kctf_text_char(text, ';');
-	/* The size of "int a[];" is not 0, but unknown. */
-	if (size >= 0 &&
-	    (class != KCTF_CLASS_VARIABLE || __kctf_array_length(ctx, kctf_type_of(ctx, id)))) {
-		start_comment(text);
-		if (class == KCTF_CLASS_VARIABLE &&
-		    kctf_type_is_percpu(kctf_match_symbol_type(match)))
-			kctf_text_add(text, "per-CPU, ");
-		kctf_text_add(text, "size: ");
-		print_number(&printer, 0, size);
-		kctf_text_add(text, " */");
-	}
+	print_size(&printer, match, id);
 	kctf_text_char(text, '\n');
 	return err;
 }
