@@ -1,42 +1,54 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# stock.sh 6.1|6.12: print the directory that holds Debian's cloud kernel of that
-# series and its headers, first unpacking them if the cache does not have them.
-# Installing the packages would change how this machine boots.
+# stock.sh 6.1|6.12|arm64|newest: print the directory that holds that cloud kernel of Debian's
+# and its headers, first unpacking them if the cache does not have them. Installing the
+# packages would change how this machine boots.
 set -euo pipefail
 
-# shellcheck source=tests/guest/cache.sh
-. "$(dirname "$(realpath "$0")")/cache.sh"
+# shellcheck source=tests/guest/apt.sh
+. "$(dirname "$(realpath "$0")")/apt.sh"
 
-# dependencies PACKAGE PATTERN
-dependencies() {
-	apt-cache depends "$1" 2>/dev/null | sed -n "s/^ *|\?Depends: \($2.*\)/\1/p"
-}
+# These are all that Kbuild runs, besides what the headers depend on.
+build_tools=(base-files bash binutils coreutils dash diffutils findutils grep libc6-dev make mawk sed)
 
-unpack_packages() {
-	local package makefile=$1/usr/src/$headers/Makefile
+unpack_kernel() {
+	local image=linux-image-$release kbuild parts
 
-	mapfile -t packages < <(dependencies "$headers" 'linux-\(headers\|kbuild\)-')
-	packages+=("$headers" "linux-image-$release")
-	echo "Fetching, without installing: ${packages[*]}"
-	cd "$1"
-	apt-get download -qq -o APT::Sandbox::User=root "${packages[@]}"
-	for package in ./*.deb; do
-		dpkg-deb -x "$package" .
-	done
-	# Otherwise it includes the system's copy of the common headers.
-	sed -i "s,^include /usr/src/,include $1/usr/src/," "$makefile"
+	echo "Fetching, without installing, Linux $release and its headers"
+	# Since 6.19 the image's package only depends on the kernel's parts.
+	mapfile -t parts < <(dependencies "$image" "linux-.*-$release"
+		dependencies "$headers" linux-headers-)
+	kbuild=$(dependencies "$headers" linux-kbuild-)
+	mkdir -p "$1/usr/lib"
+	ln -sfn usr/lib "$1/lib"
+	unpack "$1" "$image" "$headers" "${parts[@]}"
+
+	# Kbuild's programs run here, whatever the kernel is for.
+	use_apt "$suite" amd64
+	unpack "$1" "$kbuild"
+	if [ "$suite" != bookworm ]; then
+		echo "Fetching the compiler that it was built with"
+		mapfile -t parts < <(with_dependencies "$headers" "${build_tools[@]}" |
+			grep -v '^linux-\(headers\|base\|kbuild\)')
+		unpack "$1" "${parts[@]}"
+		ln -sf mawk "$1/usr/bin/awk"
+	fi
+	# Otherwise it leads to the system's copy of the headers.
+	sed -i "s,/usr/src/,$1/usr/src/," "$1/usr/src/$headers/Makefile"
 }
 
 case ${1:-} in
-6.1) series=linux-headers-cloud-amd64 ;;
-6.12) series=linux-headers-6.12-cloud-amd64 ;;
-*) die "usage: stock.sh 6.1|6.12" ;;
+6.1) suite=bookworm series=linux-headers-cloud-amd64 ;;
+6.12) suite=bookworm series=linux-headers-6.12-cloud-amd64 ;;
+arm64) suite=bookworm series=linux-headers-6.12-cloud-arm64 ;;
+newest) suite=trixie-backports series=linux-headers-cloud-amd64 ;;
+*) die "usage: stock.sh 6.1|6.12|arm64|newest" ;;
 esac
 
-headers=$(dependencies "$series" linux-headers-) || true
-[ -n "$headers" ] || die "apt does not know $series; this needs Debian 12, after apt-get update"
+use_apt "$suite" "${series##*-}"
+headers=$(dependencies "$series" linux-headers-)
+[ -n "$headers" ] || die "$suite has no $series"
 release=${headers#linux-headers-}
-fill_once "$cache/stock-$release" unpack_packages
+fill_once "$cache/stock-$release" unpack_kernel
 echo "$cache/stock-$release"

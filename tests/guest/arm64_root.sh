@@ -1,0 +1,31 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# Prints the directory that holds busybox and ctftool's libraries for arm64, first unpacking
+# them if the cache does not have them. They are of this machine's release, as the cross
+# compiler is.
+set -euo pipefail
+
+# shellcheck source=tests/guest/apt.sh
+. "$(dirname "$(realpath "$0")")/apt.sh"
+
+wanted=(busybox-static libarchive-dev libbpf-dev libelf-dev libglib2.0-dev libjson-c-dev)
+
+unpack_root() {
+	local link packages
+
+	echo "Fetching, without installing, for arm64: ${wanted[*]}"
+	use_apt "$host_codename" arm64
+	mapfile -t packages < <(with_dependencies "${wanted[@]}" | grep -E '^(lib|zlib|busybox|linux)' |
+		grep -Ev 'perl|python')
+	mkdir -p "$1"/usr/{bin,lib}
+	ln -sfn usr/bin "$1/bin"
+	ln -sfn usr/lib "$1/lib"
+	unpack "$1" "${packages[@]}"
+	find "$1/usr/lib" -lname '/*' | while read -r link; do
+		ln -sfn "$1$(readlink "$link")" "$link"
+	done
+}
+
+fill_once "$cache/arm64-$host_codename" unpack_root
+echo "$cache/arm64-$host_codename"
