@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Every difference between the kernels that kctf supports. */
+/* Every difference between the kernels that kctf supports. Kbuild defines the KCTF_HAS_ macros. */
 #ifndef KCTF_COMPAT_H
 #define KCTF_COMPAT_H
 
@@ -9,9 +9,7 @@
 #include <linux/slab.h>
 #include <linux/version.h>
 
-#define KCTF_LINUX_BEFORE(major, minor) (KERNEL_VERSION(major, minor, 0) > LINUX_VERSION_CODE)
-
-#if KCTF_LINUX_BEFORE(6, 1)
+#if KERNEL_VERSION(6, 1, 0) > LINUX_VERSION_CODE
 #error "kctf needs Linux 6.1 or later"
 #endif
 
@@ -19,15 +17,16 @@
 #error "kctf needs CONFIG_ZLIB_INFLATE and CONFIG_SYSFS"
 #endif
 
-#if KCTF_LINUX_BEFORE(6, 12)
+#ifndef KCTF_HAS_LINUX_UNALIGNED
 #include <asm/unaligned.h>
 #else
 #include <linux/unaligned.h>
 #endif
 
+#ifdef CONFIG_MODULES
 static inline const void *kctf_module_rodata(const struct module *mod, size_t *size)
 {
-#if !KCTF_LINUX_BEFORE(6, 4)
+#ifdef KCTF_HAS_MODULE_MEMORY
 	*size = mod->mem[MOD_RODATA].size;
 	return mod->mem[MOD_RODATA].base;
 #elif defined(CONFIG_ARCH_WANTS_MODULES_DATA_IN_VMALLOC)
@@ -38,21 +37,26 @@ static inline const void *kctf_module_rodata(const struct module *mod, size_t *s
 	return mod->core_layout.base + mod->core_layout.text_size;
 #endif
 }
+#endif
 
-#if KCTF_LINUX_BEFORE(6, 5)
+#ifndef KCTF_HAS_COPY_SPLICE_READ
 #define kctf_splice_read generic_file_splice_read
 #else
 #define kctf_splice_read copy_splice_read
 #endif
 
-#if KCTF_LINUX_BEFORE(6, 7)
+#ifndef KCTF_HAS_INODE_INIT_TS
 static inline void kctf_inode_init_times(struct inode *inode)
 {
 	inode->i_ctime = current_time(inode);
 	inode->i_mtime = inode->i_ctime;
 	inode->i_atime = inode->i_ctime;
 }
+#else
+#define kctf_inode_init_times simple_inode_init_ts
+#endif
 
+#ifndef KCTF_HAS_SHRINKER_ALLOC
 static inline struct shrinker *kctf_shrinker_add(const struct shrinker *model)
 {
 	struct shrinker *shrinker = kmemdup(model, sizeof(*model), GFP_KERNEL);
@@ -70,7 +74,6 @@ static inline void kctf_shrinker_remove(struct shrinker *shrinker)
 	kfree(shrinker);
 }
 #else
-#define kctf_inode_init_times simple_inode_init_ts
 #define kctf_shrinker_remove shrinker_free
 
 static inline struct shrinker *kctf_shrinker_add(const struct shrinker *model)
@@ -86,5 +89,27 @@ static inline struct shrinker *kctf_shrinker_add(const struct shrinker *model)
 	return shrinker;
 }
 #endif
+
+/* The parameters of d_revalidate() that come before the dentry. */
+#ifdef KCTF_HAS_REVALIDATE_NAME
+#define KCTF_REVALIDATE_NAME struct inode *directory, const struct qstr *name,
+#else
+#define KCTF_REVALIDATE_NAME
+#endif
+
+#ifdef KCTF_HAS_CONST_BIN_READ
+#define KCTF_BIN_READ_CONST const
+#else
+#define KCTF_BIN_READ_CONST
+#endif
+
+static inline void kctf_set_default_d_op(struct super_block *sb, const struct dentry_operations *ops)
+{
+#ifdef KCTF_HAS_DEFAULT_D_OP
+	set_default_d_op(sb, ops);
+#else
+	sb->s_d_op = ops;
+#endif
+}
 
 #endif /* KCTF_COMPAT_H */

@@ -19,6 +19,7 @@ enum {
 };
 
 #define LONGEST_KEYWORD 8
+#define RENAME_MARK ".llvm."
 
 static const struct {
 	const char word[LONGEST_KEYWORD + 1];
@@ -165,4 +166,24 @@ bool kctf_name_is_plain(const char *name)
 	return len && !name[len] && !kctf_word_is_qualifier(name, len) &&
 	       kctf_tag_keyword_of(name, len) == KCTF_NO_KEYWORD &&
 	       !kctf_keywords_add(&keywords, name, len);
+}
+
+/*
+ * Clang's ThinLTO renames a static "foo" to "foo.llvm.123" so that other files can use it. That
+ * is foo itself, unlike a clone such as "foo.isra.0".
+ *
+ * Return: the length of @symbol without such a suffix.
+ */
+size_t kctf_source_name_length(const char *symbol)
+{
+	const char *suffix = strstr(symbol, RENAME_MARK), *end;
+
+	if (!suffix || suffix == symbol)
+		return strlen(symbol);
+	end = suffix + strlen(RENAME_MARK);
+	if (!kctf_is_digit(*end))
+		return strlen(symbol);
+	while (kctf_is_digit(*end))
+		end++;
+	return *end ? strlen(symbol) : (size_t)(suffix - symbol);
 }

@@ -31,6 +31,7 @@ enum kctf_tag_keyword {
 bool kctf_word_is_qualifier(const char *word, size_t len);
 enum kctf_tag_keyword kctf_tag_keyword_of(const char *word, size_t len);
 bool kctf_name_is_plain(const char *name);
+size_t kctf_source_name_length(const char *symbol);
 
 extern const bool kctf_word_chars[256];
 

@@ -45,11 +45,24 @@ static inline void kctf_zlib_end(z_stream *stream)
 	kctf_free(stream->workspace);
 }
 
+/* The no-fault copy refuses these itself on x86, but would read them on most other machines. */
+static inline bool kctf_is_user_address(u64 address)
+{
+	if (IS_ENABLED(CONFIG_X86) || IS_ENABLED(CONFIG_ALTERNATE_USER_ADDRESS_SPACE))
+		return false;
+	/* The top byte may be a tag, so the bit below it chooses the page tables. */
+	if (IS_ENABLED(CONFIG_ARM64))
+		return !(address & BIT_ULL(55));
+	return address < TASK_SIZE_MAX;
+}
+
 /* Copies from the memory that values are read from. Return: 0 or -EFAULT. */
 static inline int kctf_read_memory(void *buffer, u64 address, size_t size)
 {
 	const void *source = (const void *)(unsigned long)address;
 
+	if (kctf_is_user_address(address))
+		return -EFAULT;
 	/* The no-fault copy has more than one way to say that a pointer is bad. */
 	return copy_from_kernel_nofault(buffer, source, size) ? -EFAULT : 0;
 }

@@ -253,9 +253,12 @@ DEFINE_DIRECTORY(module);
 static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry,
 				  unsigned int flags)
 {
-	struct kctf_module *module = kctf_module_find(dentry->d_name.name);
+	struct kctf_module *module;
 	struct inode *inode;
 
+	if (!kctf_registry_is_ready())
+		return ERR_PTR(-ENOENT);
+	module = kctf_module_find(dentry->d_name.name);
 	if (!module || !kctf_module_has_types(module))
 		return ERR_PTR(-ENOENT);
 	inode = make_child(directory, module->name, &module_iops, &module_fops);
@@ -268,7 +271,7 @@ static int root_readdir(struct file *file, struct dir_context *ctx)
 {
 	struct kctf_module *module;
 
-	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX)
+	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX || !kctf_registry_is_ready())
 		return 0;
 	while ((module = kctf_module_at(ctx->pos - FIRST_POSITION)) &&
 	       (!kctf_module_has_types(module) || emit(file, ctx, module->name, DT_DIR)))
@@ -284,13 +287,13 @@ static int ctffs_reconfigure(struct fs_context *fc)
 	return 0;
 }
 
+/* The inodes are never hashed, so the kernel frees each with its last user. */
 static const struct super_operations ctffs_sops = {
 	.statfs = simple_statfs,
-	.drop_inode = generic_delete_inode,
 };
 
 /* An answer that someone holds open may be out of date for the next to ask. */
-static int ctffs_revalidate(struct dentry *dentry, unsigned int flags)
+static int ctffs_revalidate(KCTF_REVALIDATE_NAME struct dentry *dentry, unsigned int flags)
 {
 	const struct kctf_module *module;
 
@@ -317,7 +320,7 @@ static int ctffs_fill_super(struct super_block *sb, struct fs_context *fc)
 	sb->s_magic = CTFFS_MAGIC;
 	sb->s_time_gran = 1;
 	sb->s_op = &ctffs_sops;
-	sb->s_d_op = &ctffs_dops;
+	kctf_set_default_d_op(sb, &ctffs_dops);
 	sb->s_root = d_make_root(make_inode(sb, ROOT_INO, &root_iops, &root_fops));
 	return sb->s_root ? 0 : -ENOMEM;
 }

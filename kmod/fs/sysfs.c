@@ -9,12 +9,15 @@
 
 #define MOUNT_POINT "types"
 
-static const struct kctf_loaded_file *loaded;
 static struct kobject *directory;
+/* Built in, there may be no archive until a rescan. The lock is for that change. */
+static DEFINE_MUTEX(load_lock);
+static const struct kctf_loaded_file *loaded;
+static bool is_archive_shown;
 
 static ssize_t archive_read(struct file *file, struct kobject *kobj,
-			    struct bin_attribute *attr, char *buffer, loff_t offset,
-			    size_t count)
+			    KCTF_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
+			    loff_t offset, size_t count)
 {
 	return memory_read_from_buffer(buffer, count, &offset, loaded->bytes.data,
 				       loaded->bytes.size);
@@ -23,6 +26,49 @@ static ssize_t archive_read(struct file *file, struct kobject *kobj,
 static ssize_t source_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
 	return sysfs_emit(buffer, "%s\n", loaded->path);
+}
+
+static struct bin_attribute archive_attr = {
+	.attr = { .name = "archive", .mode = KCTF_FILE_MODE },
+	.read = archive_read,
+};
+
+static struct kobj_attribute source_attr = __ATTR_RO_MODE(source, KCTF_FILE_MODE);
+
+/* Adds the files that describe the archive, if they are due. */
+static int show_archive(void)
+{
+	int err;
+
+	if (!loaded || is_archive_shown)
+		return 0;
+	archive_attr.size = loaded->bytes.size;
+	err = sysfs_create_bin_file(directory, &archive_attr);
+	if (err)
+		return err;
+	err = sysfs_create_file(directory, &source_attr.attr);
+	if (err) {
+		sysfs_remove_bin_file(directory, &archive_attr);
+		return err;
+	}
+	is_archive_shown = true;
+	pr_info("loaded %*pE; for lookups, mount -t ctffs none /sys/kernel/ctf/" MOUNT_POINT "\n",
+		(int)strlen(loaded->path), loaded->path);
+	return 0;
+}
+
+/* Loading the archive reads the installed files too. */
+static int load_or_rescan(void)
+{
+	const struct kctf_loaded_file *file;
+
+	if (loaded)
+		return kctf_registry_rescan();
+	file = kctf_load_kernel_archive();
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	loaded = file;
+	return 0;
 }
 
 static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
@@ -35,54 +81,39 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 	/* It feeds files to a parser in the kernel, much as loading a module does. */
 	if (!capable(CAP_SYS_MODULE))
 		return -EPERM;
-	err = kctf_registry_rescan();
+	if (mutex_lock_killable(&load_lock))
+		return -EINTR;
+	err = load_or_rescan();
+	if (!err)
+		err = show_archive();
+	mutex_unlock(&load_lock);
 	return err ? err : (ssize_t)count;
 }
 
-static struct bin_attribute archive_attr = {
-	.attr = { .name = "archive", .mode = KCTF_FILE_MODE },
-	.read = archive_read,
-};
-
-static struct kobj_attribute source_attr = __ATTR_RO_MODE(source, KCTF_FILE_MODE);
 static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
 
-static struct bin_attribute *bin_attrs[] = { &archive_attr, NULL };
-static struct attribute *attrs[] = { &source_attr.attr, &rescan_attr.attr, NULL };
-
-static const struct attribute_group group = {
-	.attrs = attrs,
-	.bin_attrs = bin_attrs,
-};
-
+/* @file is NULL if there is no archive yet. */
 int kctf_sysfs_init(const struct kctf_loaded_file *file)
 {
 	int err;
 
 	loaded = file;
-	archive_attr.size = file->bytes.size;
 	directory = kobject_create_and_add("ctf", kernel_kobj);
 	if (!directory)
 		return -ENOMEM;
-	err = sysfs_create_group(directory, &group);
-	if (err)
-		goto put_directory;
 	err = sysfs_create_mount_point(directory, MOUNT_POINT);
+	if (!err)
+		err = show_archive();
+	if (!err)
+		err = sysfs_create_file(directory, &rescan_attr.attr);
 	if (err)
-		goto remove_group;
-	return 0;
-
-remove_group:
-	sysfs_remove_group(directory, &group);
-put_directory:
-	kobject_put(directory);
+		kctf_sysfs_exit();
 	return err;
 }
 
-/* Removal waits for readers, so the file can be freed afterwards. */
+/* This removes all in the directory and waits for readers, so the archive can be freed afterwards. */
 void kctf_sysfs_exit(void)
 {
-	sysfs_remove_mount_point(directory, MOUNT_POINT);
-	sysfs_remove_group(directory, &group);
+	kobject_del(directory);
 	kobject_put(directory);
 }

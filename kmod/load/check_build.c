@@ -15,9 +15,6 @@
 
 #include "check_build.h"
 
-/* No exported symbol leads to the kernel's own build ID. */
-#define KERNEL_NOTES "/sys/kernel/notes"
-
 #define LANDMARK(tag, member) { "struct " #tag, #member, offsetof(struct tag, member) }
 
 struct landmark {
@@ -26,14 +23,17 @@ struct landmark {
 	size_t offset;
 };
 
-/* Members that lie far into structs whose layout depends on many options. */
-static const struct landmark landmarks[] __initconst = {
+/*
+ * Members that lie far into structs whose layout depends on many options. Each has had its name
+ * on every machine since Linux 2.6, since a name that changes would break the build.
+ */
+static const struct landmark landmarks[] = {
 	LANDMARK(task_struct, pid),
 	LANDMARK(task_struct, comm),
 	LANDMARK(task_struct, thread),
 	LANDMARK(signal_struct, rlim),
 	LANDMARK(mm_struct, flags),
-	LANDMARK(mm_struct, cpu_bitmap),
+	LANDMARK(mm_struct, context),
 	LANDMARK(vm_area_struct, vm_private_data),
 	LANDMARK(inode, i_private),
 	LANDMARK(dentry, d_fsdata),
@@ -41,16 +41,19 @@ static const struct landmark landmarks[] __initconst = {
 	LANDMARK(super_block, s_inodes),
 	LANDMARK(sk_buff, users),
 	LANDMARK(device, release),
+#ifdef CONFIG_MODULES
 	LANDMARK(module, taints),
+#endif
 };
 
 /* A small configuration, or a name that is ambiguous, may hide a few. */
 #define MIN_LANDMARKS 10
 
-/* Leaves @id unknown if sysfs is not mounted. */
-static int __init read_kernel_build_id(struct kctf_build_id *id)
+#ifdef MODULE
+/* No exported symbol leads to the kernel's notes. This leaves @id unknown if sysfs is not mounted. */
+static int read_kernel_build_id(struct kctf_build_id *id)
 {
-	struct file *file = filp_open(KERNEL_NOTES, O_RDONLY | O_NONBLOCK, 0);
+	struct file *file = filp_open("/sys/kernel/notes", O_RDONLY | O_NONBLOCK, 0);
 	ssize_t size = -ENOMEM;
 	loff_t position = 0;
 	u8 *notes;
@@ -67,8 +70,20 @@ static int __init read_kernel_build_id(struct kctf_build_id *id)
 	fput(file);
 	return size == -ENOMEM ? -ENOMEM : 0;
 }
+#else
+extern const u8 __start_notes[], __stop_notes[];
 
-static int __init compare_landmarks(const struct kctf_dict *view, struct kctf_error *error)
+/* At boot, nothing has mounted sysfs yet. */
+static int read_kernel_build_id(struct kctf_build_id *id)
+{
+	const struct kctf_bytes notes = { __start_notes, __stop_notes - __start_notes };
+
+	kctf_build_id_of_notes(notes, KCTF_BIG_ENDIAN, id);
+	return 0;
+}
+#endif
+
+static int compare_landmarks(const struct kctf_dict *view, struct kctf_error *error)
 {
 	const struct landmark *landmark;
 	struct kctf_member member;
@@ -93,7 +108,7 @@ static int __init compare_landmarks(const struct kctf_dict *view, struct kctf_er
 	return 0;
 }
 
-static int __init check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
+static int check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
 {
 	struct kctf_dict *view = kctf_module_types_pin(vmlinux), parent_only;
 	int err;
@@ -112,8 +127,8 @@ static int __init check_layouts(struct kctf_module_types *vmlinux, struct kctf_e
 }
 
 /* Return: 0, -ESTALE if the archive was made for another kernel, or another errno. */
-int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
-			     struct kctf_error *error)
+int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
+		      struct kctf_error *error)
 {
 	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
 	const char *release = init_utsname()->release;
@@ -133,12 +148,10 @@ int __init kctf_check_kernel(const struct kctf_archive *archive, struct kctf_mod
  * be answered from another build's types. But they are among its read-only data
  * from the start.
  */
-static bool has_build_id(const struct module *loaded, const struct kctf_build_id *id)
+static bool has_build_id(struct kctf_bytes rodata, const struct kctf_build_id *id)
 {
-	struct kctf_bytes rodata;
 	bool is_noted;
 
-	rodata.data = kctf_module_rodata(loaded, &rodata.size);
 	/* The search passes over the red zones between the module's constants. */
 	kasan_disable_current();
 	is_noted = kctf_build_id_is_noted_in(id, rodata);
@@ -146,15 +159,15 @@ static bool has_build_id(const struct module *loaded, const struct kctf_build_id
 	return is_noted;
 }
 
-/* @types may be NULL. @loaded is the module of that name, or NULL if none is in memory. */
+/* @types may be NULL. @rodata is that of the module of that name, or empty if none is loaded. */
 struct kctf_candidate kctf_describe_candidate(const struct kctf_module_types *types,
-					      const struct module *loaded)
+					      struct kctf_bytes rodata)
 {
 	const struct kctf_build_id *id = kctf_entry_build_id(types ? types->entry : NULL);
 
 	return (struct kctf_candidate) {
 		.exists = types,
 		.has_build_id = id->size,
-		.is_loaded_build = loaded && id->size && has_build_id(loaded, id),
+		.is_loaded_build = rodata.size && id->size && has_build_id(rodata, id),
 	};
 }

@@ -5,11 +5,9 @@
 
 #include "module_types.h"
 
-struct module;
-
 int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_types *vmlinux,
 		      struct kctf_error *error);
 struct kctf_candidate kctf_describe_candidate(const struct kctf_module_types *types,
-					      const struct module *loaded);
+					      struct kctf_bytes rodata);
 
 #endif /* KCTF_CHECK_BUILD_H */

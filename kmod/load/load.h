@@ -7,6 +7,7 @@
 #define KCTF_LOAD_H
 
 #include "check_build.h"
+#include "kernel_archive.h"
 #include "loaded_file.h"
 #include "module_types.h"
 #include "registry.h"

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Goes through the modules that are loaded, which the kernel exports no way to do. */
+/* Goes through the modules that are loaded, and follows their coming and going. */
 
 #include <linux/kobject.h>
 
+#include "core/c_words.h"
+#include "core/container/container.h"
 #include "loaded_modules.h"
 
-#define MODULE_KSET (THIS_MODULE->mkobj.kobj.kset)
+static kctf_module_watcher *tell_watcher;
 
 /* Return: NULL for a built-in module. */
 static struct module *module_of(struct kobject *kobj)
@@ -18,30 +20,101 @@ static struct module *module_of(struct kobject *kobj)
  * to a kobject keeps it in that list, and its module in memory. Start with NULL, and
  * go on to the end: each call drops the reference that the one before took.
  */
-struct module *kctf_next_loaded_module(struct module *previous)
+static struct module *next_module(struct module *previous)
 {
-	struct list_head *node = previous ? &previous->mkobj.kobj.entry : &MODULE_KSET->list;
+	struct kset *kset = kctf_module_kset();
+	struct list_head *node = previous ? &previous->mkobj.kobj.entry : &kset->list;
 	struct module *next = NULL;
 
-	spin_lock(&MODULE_KSET->list_lock);
-	while (!next && (node = node->next) != &MODULE_KSET->list) {
+	spin_lock(&kset->list_lock);
+	while (!next && (node = node->next) != &kset->list) {
 		struct kobject *kobj = list_entry(node, struct kobject, entry);
 
 		/* One that is not in sysfs yet may fail to get there, and leave the list. */
 		if (module_of(kobj) && kobj->state_in_sysfs && kobject_get_unless_zero(kobj))
 			next = module_of(kobj);
 	}
-	spin_unlock(&MODULE_KSET->list_lock);
+	spin_unlock(&kset->list_lock);
 	if (previous)
 		kobject_put(&previous->mkobj.kobj);
 	return next;
 }
 
-u32 kctf_symtab_size(const struct module *mod)
+static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
 {
-#ifdef CONFIG_KALLSYMS
-	return mod->core_kallsyms.num_symtab;
-#else
+	tell_watcher(mod, state == MODULE_STATE_GOING);
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block module_notifier = { .notifier_call = module_changed };
+
+/* @watcher also hears of the modules that are loaded already. */
+int kctf_watch_modules(kctf_module_watcher *watcher)
+{
+	struct module *mod = NULL;
+	int err;
+
+	tell_watcher = watcher;
+	err = register_module_notifier(&module_notifier);
+	if (err)
+		return err;
+	while ((mod = next_module(mod)))
+		watcher(mod, false);
 	return 0;
+}
+
+void kctf_unwatch_modules(void)
+{
+	unregister_module_notifier(&module_notifier);
+}
+
+/* Return: all zero if @mod is NULL. */
+struct kctf_module_report kctf_report_on(const struct module *mod)
+{
+	struct kctf_module_report report = {};
+
+	if (!mod)
+		return report;
+	report.name = mod->name;
+	report.rodata.data = kctf_module_rodata(mod, &report.rodata.size);
+#ifdef CONFIG_KALLSYMS
+	report.symtab_size = mod->core_kallsyms.num_symtab;
 #endif
+	report.is_out_of_tree = test_bit(TAINT_OOT_MODULE, &mod->taints);
+	report.is_going = READ_ONCE(mod->state) == MODULE_STATE_GOING;
+	return report;
+}
+
+static int count_in_module(const struct module *mod, const char *name)
+{
+	int count = 0;
+#ifdef CONFIG_KALLSYMS
+	const struct mod_kallsyms *symbols = &mod->core_kallsyms;
+	size_t len = kctf_source_name_length(name);
+	unsigned int i;
+
+	for (i = 1; i < symbols->num_symtab; i++) {
+		const Elf_Sym *symbol = &symbols->symtab[i];
+		const char *other = symbols->strtab + symbol->st_name;
+
+		/* A live patch keeps the symbols that it imports too. */
+		count += symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_LIVEPATCH &&
+			 !strncmp(other, name, len) && kctf_source_name_length(other) == len;
+	}
+#endif
+	return count;
+}
+
+/* Return: how many symbols have @name in @module, or in all loaded modules if that is NULL. */
+int kctf_count_in_modules(const char *module, const char *name)
+{
+	struct module *mod = NULL;
+	int count = 0;
+
+	while ((mod = next_module(mod))) {
+		if (!module || !kctf_module_name_cmp(mod->name, module))
+			count += count_in_module(mod, name);
+		cond_resched();
+	}
+	return count;
 }

@@ -1,11 +1,62 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The modules that are loaded now, whether or not they have types. */
+/*
+ * The modules that are loaded now, whether or not they have types. Only loaded_modules.c looks
+ * inside a struct module, which a kernel without CONFIG_MODULES does not define.
+ */
 #ifndef KCTF_LOADED_MODULES_H
 #define KCTF_LOADED_MODULES_H
 
 #include <linux/module.h>
 
-struct module *kctf_next_loaded_module(struct module *previous);
-u32 kctf_symtab_size(const struct module *mod);
+#include "core/bytes.h"
+
+/* What a loaded module says of itself. It holds while the module is in memory. */
+struct kctf_module_report {
+	const char *name;
+	struct kctf_bytes rodata;
+	u32 symtab_size;
+	bool is_out_of_tree;
+	bool is_going;
+};
+
+/* It is called when @mod comes, when it has started, and when it goes. */
+typedef void kctf_module_watcher(const struct module *mod, bool is_going);
+
+/* Return: the kobjects of /sys/module, which has many built-in modules too. */
+static inline struct kset *kctf_module_kset(void)
+{
+#ifdef MODULE
+	/* module_kset is not exported. */
+	return THIS_MODULE->mkobj.kobj.kset;
+#else
+	return module_kset;
+#endif
+}
+
+#ifdef CONFIG_MODULES
+int kctf_watch_modules(kctf_module_watcher *watcher);
+void kctf_unwatch_modules(void);
+struct kctf_module_report kctf_report_on(const struct module *mod);
+int kctf_count_in_modules(const char *module, const char *name);
+#else
+static inline int kctf_watch_modules(kctf_module_watcher *watcher)
+{
+	return 0;
+}
+
+static inline void kctf_unwatch_modules(void)
+{
+}
+
+static inline struct kctf_module_report kctf_report_on(const struct module *mod)
+{
+	return (struct kctf_module_report) {};
+}
+
+static inline int kctf_count_in_modules(const char *module, const char *name)
+{
+	return 0;
+}
+#endif
 
 #endif /* KCTF_LOADED_MODULES_H */

@@ -22,6 +22,7 @@ static DEFINE_HASHTABLE(by_name, 10);
 static DEFINE_MUTEX(registry_lock);
 static struct shrinker *shrinker;
 static u32 largest_symtab;
+static bool is_ready;
 
 /* Return: false if @name cannot be a module's. */
 static bool normalise_name(char normal[MODULE_NAME_LEN], const char *name)
@@ -67,13 +68,13 @@ bool kctf_module_has_types(const struct kctf_module *module)
 
 static void choose_types(struct kctf_module *module)
 {
-	const struct module *loaded = module->loaded;
+	const struct kctf_module_report loaded = kctf_report_on(module->loaded);
 	const struct kctf_module_facts facts = {
-		.archived = kctf_describe_candidate(module->archived, loaded),
-		.installed = kctf_describe_candidate(module->installed, loaded),
+		.archived = kctf_describe_candidate(module->archived, loaded.rodata),
+		.installed = kctf_describe_candidate(module->installed, loaded.rodata),
 		.is_builtin = module->is_builtin,
-		.is_loaded = loaded,
-		.is_out_of_tree = loaded && test_bit(TAINT_OOT_MODULE, &loaded->taints),
+		.is_loaded = module->loaded,
+		.is_out_of_tree = loaded.is_out_of_tree,
 	};
 	enum kctf_choice choice = kctf_choose_types(&facts);
 	struct kctf_module_types *chosen = NULL;
@@ -93,9 +94,9 @@ static void update_loaded(struct kctf_module *module, const struct module *mod, 
 {
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
-	if (!is_going && READ_ONCE(mod->state) != MODULE_STATE_GOING) {
+	if (!is_going && !kctf_report_on(mod).is_going) {
 		module->loaded = mod;
-		WRITE_ONCE(module->symtab_size, kctf_symtab_size(mod));
+		WRITE_ONCE(module->symtab_size, kctf_report_on(mod).symtab_size);
 	} else if (module->loaded == mod) {
 		module->loaded = NULL;
 	}
@@ -103,10 +104,10 @@ static void update_loaded(struct kctf_module *module, const struct module *mod, 
 	mutex_unlock(&registry_lock);
 }
 
-static void update_largest_symtab(const struct module *mod)
+static void update_largest_symtab(u32 size)
 {
 	mutex_lock(&registry_lock);
-	WRITE_ONCE(largest_symtab, max(largest_symtab, kctf_symtab_size(mod)));
+	WRITE_ONCE(largest_symtab, max(largest_symtab, size));
 	mutex_unlock(&registry_lock);
 }
 
@@ -119,18 +120,15 @@ u32 kctf_module_symtab_size(const char *name)
 }
 
 /* This runs for LIVE too, since the module may have been added here after its COMING. */
-static int module_changed(struct notifier_block *block, unsigned long state, void *data)
+static void module_changed(const struct module *mod, bool is_going)
 {
-	const struct module *mod = data;
-	struct kctf_module *module = kctf_module_find(mod->name);
+	const struct kctf_module_report report = kctf_report_on(mod);
+	struct kctf_module *module = kctf_module_find(report.name);
 
-	update_largest_symtab(mod);
+	update_largest_symtab(report.symtab_size);
 	if (module)
-		update_loaded(module, mod, state == MODULE_STATE_GOING);
-	return NOTIFY_DONE;
+		update_loaded(module, mod, is_going);
 }
-
-static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 static void mark_builtin(struct kctf_module *module)
 {
@@ -143,7 +141,7 @@ static void mark_builtin(struct kctf_module *module)
 /* The notifier does not replay earlier loads. A module outlives its kobject. */
 static void sync_with_sysfs(struct kctf_module *module)
 {
-	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module->name);
+	struct kobject *kobj = kset_find_obj(kctf_module_kset(), module->name);
 	const struct module *mod;
 
 	if (!kobj)
@@ -328,13 +326,10 @@ static const struct shrinker shrinker_model = {
 /* @archive and @vmlinux must outlive the registry. Return: 0, -ENOMEM or -EINTR. */
 int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_types *vmlinux)
 {
-	int err = register_module_notifier(&module_notifier);
-	struct module *mod = NULL;
+	int err = kctf_watch_modules(module_changed);
 
 	if (err)
 		return err;
-	while ((mod = kctf_next_loaded_module(mod)))
-		update_largest_symtab(mod);
 	err = add_all_modules(archive, vmlinux);
 	if (!err)
 		err = kctf_registry_rescan();
@@ -343,11 +338,26 @@ int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_ty
 		shrinker = kctf_shrinker_add(&shrinker_model);
 		err = shrinker ? 0 : -ENOMEM;
 	}
-	if (err)
+	if (err) {
 		kctf_registry_exit();
-	return err;
+		return err;
+	}
+	/* Pairs with the acquire in kctf_registry_is_ready(). */
+	smp_store_release(&is_ready, true);
+	return 0;
 }
 
+/*
+ * Built in, ctffs and the API can be reached before there is an archive, and while a load that
+ * may yet fail is filling the registry. They must not look a module up until this is true.
+ */
+bool kctf_registry_is_ready(void)
+{
+	/* Pairs with the release in kctf_registry_init(). */
+	return smp_load_acquire(&is_ready);
+}
+
+/* Leaves the registry as it was before kctf_registry_init(), which may then be tried again. */
 void kctf_registry_exit(void)
 {
 	struct kctf_module *module;
@@ -355,7 +365,8 @@ void kctf_registry_exit(void)
 
 	if (shrinker)
 		kctf_shrinker_remove(shrinker);
-	unregister_module_notifier(&module_notifier);
+	kctf_unwatch_modules();
+	hash_init(by_name);
 	xa_for_each(&by_number, number, module) {
 		kctf_module_types_put(module->archived);
 		kctf_module_types_put(module->installed);

@@ -26,6 +26,7 @@ struct kctf_module {
 
 int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_types *vmlinux);
 void kctf_registry_exit(void);
+bool kctf_registry_is_ready(void);
 int kctf_registry_rescan(void);
 
 struct kctf_module *kctf_module_find(const char *name);

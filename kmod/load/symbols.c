@@ -33,41 +33,11 @@ struct symbol {
 	char name[KSYM_SYMBOL_LEN];
 };
 
-static int count_in_module(const struct module *mod, const char *name)
-{
-	int count = 0;
-#ifdef CONFIG_KALLSYMS
-	const struct mod_kallsyms *symbols = &mod->core_kallsyms;
-	unsigned int i;
-
-	/* A live patch keeps the symbols that it imports too. */
-	for (i = 1; i < symbols->num_symtab; i++)
-		count += symbols->symtab[i].st_shndx != SHN_UNDEF &&
-			 symbols->symtab[i].st_shndx != SHN_LIVEPATCH &&
-			 !strcmp(symbols->strtab + symbols->symtab[i].st_name, name);
-#endif
-	return count;
-}
-
-/* @module is NULL for all of them. */
-static int count_in_modules(const char *module, const char *name)
-{
-	struct module *mod = NULL;
-	int count = 0;
-
-	while ((mod = kctf_next_loaded_module(mod))) {
-		if (!module || !kctf_module_name_cmp(mod->name, module))
-			count += count_in_module(mod, name);
-		cond_resched();
-	}
-	return count;
-}
-
 static u64 hash_name(const char *name)
 {
 	static const siphash_key_t key;
 
-	return siphash(name, strlen(name), &key);
+	return siphash(name, kctf_source_name_length(name), &key);
 }
 
 /* Return: false if no symbol of vmlinux covers @address. */
@@ -180,7 +150,7 @@ int kctf_count_symbols(const char *module, const char *name)
 		return -EINVAL;
 	if (!module || !strcmp(module, KCTF_VMLINUX_NAME))
 		count = count_in_vmlinux(name);
-	return count < 0 ? count : count + count_in_modules(module, name);
+	return count < 0 ? count : count + kctf_count_in_modules(module, name);
 }
 EXPORT_SYMBOL_GPL(kctf_count_symbols);
 
@@ -191,14 +161,14 @@ EXPORT_SYMBOL_GPL(kctf_count_symbols);
 int kctf_count_symbols_named(const struct kctf_dict *view, const char *name, unsigned int classes,
 			     struct kctf_match *match, struct kctf_symbol_counts *counts)
 {
-	struct kctf_key key = kctf_key_of_string(name);
+	struct kctf_key key = kctf_key_of(name, kctf_source_name_length(name));
 	int count, err = kctf_look_up(KCTF_UNLIMITED_CONTEXT(view), &key, classes, match);
 
 	if (err || kctf_get_archived_counts(match, counts))
 		return err;
 	name = kctf_match_name(match);
 	counts->in_module = max_t(u32, counts->in_module,
-				  count_in_modules(kctf_view_module(view), name));
+				  kctf_count_in_modules(kctf_view_module(view), name));
 	if (kctf_match_is_modules_own(match))
 		return 0;
 	count = count_in_vmlinux(name);

@@ -32,6 +32,8 @@ struct kctf_dict *kctf_dict_get(const char *name)
 	might_sleep();
 	if (!name)
 		return ERR_PTR(-EINVAL);
+	if (!kctf_registry_is_ready())
+		return ERR_PTR(-ENOENT);
 	module = kctf_module_find(name);
 	return module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
 }

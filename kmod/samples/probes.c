@@ -10,7 +10,7 @@
  *
  * Each expression has one $NAME, $NUMBER or $retval. With $retval, the line is
  * written when the function returns, from the arguments that it was called with;
- * but memory, and a struct that was passed on the stack, is read as it is by then.
+ * but memory, and a struct that was not passed in registers, is read as it is by then.
  * Reading takes the lines that have gathered.
  *
  * This file takes the commands and handles the probes.
@@ -67,15 +67,28 @@ static struct scratch __percpu *scratch;
 static DEFINE_MUTEX(control_lock);	/* for the list, and for reading the lines */
 static LIST_HEAD(probes);
 
-static void fetch_args(const struct probe *probe, struct call *call, struct pt_regs *regs,
-		       bool results)
+static void fetch_args(const struct probe *probe, struct call *call, struct pt_regs *regs)
 {
 	unsigned int i;
 
 	for (i = 0; i < probe->nr_expressions; i++) {
-		if (probe->expressions[i].is_result == results)
+		if (probe->expressions[i].is_result)
+			kctf_result_prepare(regs, &call->args[i].copy);
+		else
 			call->args[i].err = kctf_arg_read(&probe->expressions[i].arg, regs,
 							  &call->args[i].copy, &call->args[i].root);
+	}
+}
+
+static void fetch_result(const struct probe *probe, struct call *call, struct pt_regs *regs)
+{
+	unsigned int i;
+
+	for (i = 0; i < probe->nr_expressions; i++) {
+		if (probe->expressions[i].is_result)
+			call->args[i].err = kctf_result_read(&probe->expressions[i].arg, regs,
+							     &call->args[i].copy,
+							     &call->args[i].root);
 	}
 }
 
@@ -114,7 +127,7 @@ static int on_call(struct kprobe *kprobe, struct pt_regs *regs)
 	const struct probe *probe = container_of(kprobe, struct probe, kretprobe.kp);
 	struct call *call = &this_cpu_ptr(scratch)->call;
 
-	fetch_args(probe, call, regs, false);
+	fetch_args(probe, call, regs);
 	report(probe, call);
 	return 0;
 }
@@ -132,7 +145,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	const struct probe *probe = probe_of(instance);
 
 	if (probe)
-		fetch_args(probe, (void *)instance->data, regs, false);
+		fetch_args(probe, (void *)instance->data, regs);
 	return !probe;
 }
 
@@ -141,7 +154,7 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 	const struct probe *probe = probe_of(instance);
 
 	if (probe) {
-		fetch_args(probe, (void *)instance->data, regs, true);
+		fetch_result(probe, (void *)instance->data, regs);
 		report(probe, (void *)instance->data);
 	}
 	return 0;

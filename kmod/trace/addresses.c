@@ -14,11 +14,36 @@ static const void *to_pointer(u64 address)
 	return (const void *)(unsigned long)address;
 }
 
+#ifdef CONFIG_ARM64
+#define PAR_TYPE_SHIFT 56
+
+/*
+ * Devices share the vmalloc range with the kernel's image and its modules, so this asks the MMU
+ * how the address is mapped. Unlike a walk of the page tables, that cannot race with unmapping.
+ */
+bool kctf_hook_may_be_device(u64 address)
+{
+	u64 interrupted_answer, answer, type;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	interrupted_answer = read_sysreg_par();
+	asm volatile("at s1e1r, %0" : : "r" (address));
+	isb();
+	answer = read_sysreg_par();
+	write_sysreg(interrupted_answer, par_el1);
+	local_irq_restore(flags);
+
+	type = answer >> PAR_TYPE_SHIFT;
+	return answer & SYS_PAR_EL1_F || (type != MAIR_ATTR_NORMAL && type != MAIR_ATTR_NORMAL_TAGGED);
+}
+#else
 /* ioremap() maps devices into the vmalloc range. */
 bool kctf_hook_may_be_device(u64 address)
 {
 	return is_vmalloc_addr(to_pointer(address));
 }
+#endif
 
 void kctf_hook_print_address(struct kctf_text *text, u64 address, bool is_raw)
 {

@@ -31,7 +31,8 @@ static int parameter_index(struct kctf_arg_search *search, const char *which)
 
 static int locate_in_view(struct kctf_arg_search *search, const char *function, const char *which)
 {
-	int err = __kctf_find_symbol(search->ctx, function, &search->function);
+	int err = __kctf_find_symbol(search->ctx, function, kctf_source_name_length(function),
+				     &search->function);
 
 	if (err == -ENOTUNIQ)
 		return kctf_refuse_arg(search, err, "several functions have this name");
@@ -57,8 +58,8 @@ static int locate(struct kctf_arg_search *search, const char *function, const ch
 		return kctf_refuse_arg(search, -E2BIG, "the name is too long");
 	if (!KCTF_KNOWS_CONVENTION)
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
-				       "arguments can be located only on x86-64");
-	if (strchr(function, '.'))
+				       "arguments can be located only on x86-64 and arm64");
+	if (memchr(function, '.', kctf_source_name_length(function)))
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "it is a compiler's clone, whose arguments may differ from the source's");
 
@@ -96,13 +97,33 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 {
 	struct kctf_scalar scalar = { .bits = arg->scalar_bits, .is_signed = arg->is_signed };
 	u64 address;
+	int err;
 
 	if (!KCTF_KNOWS_CONVENTION)
 		return -EOPNOTSUPP;
-	address = kctf_arg_address(arg, regs, copy);
+	err = kctf_arg_address(arg, regs, copy, &address);
+	if (err)
+		return err;
 	if (scalar.bits)
 		return kctf_scalar_load(scalar, address, root);
 	*root = address;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_arg_read);
+
+void kctf_result_prepare(const struct pt_regs *regs, struct kctf_arg_copy *copy)
+{
+	if (KCTF_KNOWS_CONVENTION)
+		copy->words[0] = kctf_result_address_on_entry(regs);
+}
+EXPORT_SYMBOL_GPL(kctf_result_prepare);
+
+int kctf_result_read(const struct kctf_arg *arg, const struct pt_regs *regs,
+		     struct kctf_arg_copy *copy, u64 *root)
+{
+	if (arg->place != KCTF_RETURNED_IN_MEMORY)
+		return kctf_arg_read(arg, regs, copy, root);
+	*root = copy->words[0];
+	return 0;
+}
+EXPORT_SYMBOL_GPL(kctf_result_read);

@@ -5,6 +5,13 @@
 
 #include "core/value/value.h"
 
+/* The values of &kctf_arg.place. Each machine numbers the places of its arguments after these. */
+enum {
+	KCTF_RETURNED,
+	KCTF_RETURNED_IN_MEMORY,
+	KCTF_FIRST_ARGUMENT_PLACE,
+};
+
 /* A search for one argument or result of a function. */
 struct kctf_arg_search {
 	const struct kctf_context *ctx;
@@ -19,34 +26,29 @@ static inline int kctf_refuse_arg(struct kctf_arg_search *search, int err, const
 	return err;
 }
 
-#ifdef CONFIG_X86_64
-#define KCTF_KNOWS_CONVENTION true
+#define KCTF_WORD		8
+#define KCTF_MAX_IN_REGISTERS	(2 * KCTF_WORD)
+#define KCTF_UNCERTAIN(what)	"its place is not certain: it, or a value before it, " what
 
-/* These fill in the type, place and offset of @search->arg. */
+/* On other machines the functions below do not exist, and the compiler drops their calls. */
+#define KCTF_KNOWS_CONVENTION \
+	((IS_ENABLED(CONFIG_X86_64) && !IS_ENABLED(CONFIG_UML)) || IS_ENABLED(CONFIG_ARM64))
+
+/* passing.c */
 int kctf_locate_result(struct kctf_arg_search *search);
+s64 kctf_examine_parameter(struct kctf_arg_search *search, unsigned int index);
+
+/* The rest are the machine's. Return: why it is not certain how such a value is passed; or NULL. */
+const char *kctf_machine_doubt(const struct kctf_type_traits *traits, s64 size);
+
+/* Fills in the type, place and offset of @search->arg. */
 int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index);
 
-/* Return: the address of the argument's value, which is in @copy if it was in registers. */
-u64 kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
-		     struct kctf_arg_copy *copy);
-#else
-#define KCTF_KNOWS_CONVENTION false
+/* Gives the address of the argument's value, which is in @copy if it was in registers. */
+int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
+		     struct kctf_arg_copy *copy, u64 *address);
 
-static inline int kctf_locate_result(struct kctf_arg_search *search)
-{
-	return -EOPNOTSUPP;
-}
-
-static inline int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
-{
-	return -EOPNOTSUPP;
-}
-
-static inline u64 kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
-				   struct kctf_arg_copy *copy)
-{
-	return 0;
-}
-#endif
+/* Return: where the caller wants the result, if that is of a type that is returned in memory. */
+u64 kctf_result_address_on_entry(const struct pt_regs *regs);
 
 #endif /* KCTF_CONVENTION_H */

@@ -300,9 +300,9 @@ static noinline_for_stack int look_up_symbol(const struct kctf_context *ctx,
 	return 0;
 }
 
-int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct kctf_type *type)
+int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, size_t len,
+		       struct kctf_type *type)
 {
-	size_t len = name ? strnlen(name, KCTF_MAX_QUERY) : 0;
 	const struct kctf_slot *slot;
 	enum kctf_role role;
 	struct kctf_key key;
@@ -322,6 +322,7 @@ int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct 
 
 int kctf_find_symbol(const struct kctf_dict *view, const char *name, struct kctf_type *type)
 {
-	return __kctf_find_symbol(KCTF_CONTEXT(view), name, type);
+	return __kctf_find_symbol(KCTF_CONTEXT(view), name,
+				  name ? strnlen(name, KCTF_MAX_QUERY) : 0, type);
 }
 EXPORT_SYMBOL_GPL(kctf_find_symbol);

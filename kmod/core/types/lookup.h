@@ -37,7 +37,8 @@ u32 kctf_match_id(const struct kctf_match *match);
 struct kctf_type kctf_match_symbol_type(const struct kctf_match *match);
 void kctf_match_enumerator(const struct kctf_context *ctx, const struct kctf_match *match,
 			   struct kctf_enumerator *found);
-int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, struct kctf_type *type);
+int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, size_t len,
+		       struct kctf_type *type);
 
 u32 kctf_complete_forward(const struct kctf_context *ctx, u32 forward);
 const char *kctf_next_name(const struct kctf_dict *view, enum kctf_class class, u32 *position);

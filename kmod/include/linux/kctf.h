@@ -654,7 +654,7 @@ struct kctf_arg_copy {
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
  * certain: in a compiler's clone such as ``foo.isra.0``, at or after a floating-point
- * or packed argument, and on any machine but x86-64. See kctf_explain_arg().
+ * argument, and on any machine but x86-64 and arm64. See kctf_explain_arg().
  */
 int kctf_find_arg(const struct kctf_dict *view, const char *function, const char *which,
 		  struct kctf_arg *arg);
@@ -680,9 +680,34 @@ const char *kctf_explain_arg(const struct kctf_dict *view, const char *function,
  *	argument.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 0; -EFAULT; or -EOPNOTSUPP on any machine but x86-64.
+ * Return: 0; -EFAULT; or, on arm64, -EOPNOTSUPP for a result of over 16 bytes, which
+ * only kctf_result_read() can fetch.
  */
 int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 		  struct kctf_arg_copy *copy, u64 *root);
+
+/**
+ * kctf_result_prepare() - note on entry to a function where its result is to go
+ * @regs: The registers at the function's first instruction.
+ * @copy: Receives the note. Keep it for this call's kctf_result_read().
+ *
+ * A large result is returned in memory, at an address that arm64 gives only on entry.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ */
+void kctf_result_prepare(const struct pt_regs *regs, struct kctf_arg_copy *copy);
+
+/**
+ * kctf_result_read() - fetch a result of any size, as the root for an accessor
+ * @arg: What kctf_find_arg() gave for ``retval``.
+ * @regs: The registers at the function's return.
+ * @copy: What kctf_result_prepare() filled in. Otherwise as for kctf_arg_read().
+ * @root: As for kctf_arg_read().
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: 0 or -EFAULT.
+ */
+int kctf_result_read(const struct kctf_arg *arg, const struct pt_regs *regs,
+		     struct kctf_arg_copy *copy, u64 *root);
 
 #endif /* _LINUX_KCTF_H */

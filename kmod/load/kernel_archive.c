@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Loads the running kernel's archive, checks it, and fills the registry from it. */
+
+#include <linux/moduleparam.h>
+
+#include "load.h"
+
+static char *archive;
+module_param(archive, charp, 0444);
+MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vmlinux.ctfa)");
+
+static struct kctf_loaded_file file;
+
+static int open_types(struct kctf_error *error)
+{
+	struct kctf_module_types *vmlinux = kctf_open_parent(&file.archive, error);
+	int err;
+
+	if (IS_ERR(vmlinux))
+		return PTR_ERR(vmlinux);
+	err = kctf_check_kernel(&file.archive, vmlinux, error);
+	if (!err) {
+		err = kctf_registry_init(&file.archive, vmlinux);
+		if (err)
+			kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
+	}
+	if (err)
+		kctf_close_parent();
+	return err;
+}
+
+static const char *advice_for(int err)
+{
+	if (kctf_is_transient(err))
+		return "try again";
+	if (IS_ENABLED(MODULE))
+		return "make an archive with \"ctftool build\", or name one with archive=PATH";
+	return "put an archive from \"ctftool build\" there, and write 1 to /sys/kernel/ctf/rescan";
+}
+
+static int load_types(const char *path)
+{
+	struct kctf_error error;
+	int err;
+
+	err = kctf_load_file(&file, path, &error);
+	if (!err)
+		err = open_types(&error);
+	if (!err)
+		return 0;
+	kctf_unload_file(&file);
+	/* Built in, it is normal for the archive to come later, with the root filesystem. */
+	if (err == -ENOENT && !IS_ENABLED(MODULE))
+		pr_info("there is no %*pE yet; once there is, write 1 to /sys/kernel/ctf/rescan\n",
+			(int)strlen(path), path);
+	else
+		pr_err("%*pE: %s; %s\n", (int)strlen(path), path, error.text, advice_for(err));
+	return err;
+}
+
+/*
+ * It may be called again after a failure, whose cause it has logged.
+ *
+ * Return: the archive, or an ERR_PTR().
+ */
+const struct kctf_loaded_file *kctf_load_kernel_archive(void)
+{
+	char *path;
+	int err;
+
+	if (archive && *archive)
+		path = kstrdup(archive, GFP_KERNEL);
+	else
+		path = kctf_modules_path("kernel/vmlinux.ctfa");
+	if (!path)
+		return ERR_PTR(-ENOMEM);
+	err = load_types(path);
+	kfree(path);
+	return err ? ERR_PTR(err) : &file;
+}
+
+void kctf_unload_kernel_archive(void)
+{
+	kctf_registry_exit();
+	kctf_close_parent();
+	kctf_unload_file(&file);
+}
