@@ -8,12 +8,12 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
-NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest lint manual \
-	deb package-test bench)
+NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest arm64 sandbox \
+	lint manual deb package-test bench)
 # Only these goals install packages. Any other lists what is missing, and stops.
 INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 
-.PHONY: tools module demo shell test test-host test-cross test-fuzz test-guest test-thorough \
+.PHONY: tools module graft demo shell test test-host test-cross test-fuzz test-guest test-thorough \
 	test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
@@ -22,10 +22,11 @@ tools: build/ctftool
 help:
 	@echo 'tools         build build/ctftool (the default)'
 	@echo 'module        build kctf.ko for the kernel in KDIR'
+	@echo 'graft         add kctf to the kernel source tree in LINUX'
 	@echo 'deb           build the Debian package'
 	@echo 'install       install under PREFIX and DESTDIR; uninstall undoes it'
 	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
-	@echo '              KERNEL=6.12 (the default), 6.1, gctf or debug chooses its kernel'
+	@echo '              KERNEL=6.12 (the default), 6.1, newest, arm64, gctf or debug'
 	@echo 'shell         the same guest, with a prompt'
 	@echo 'test          run the next four; TESTS=WORD picks tests by name'
 	@echo 'test-host     run the tests that need no kernel'
@@ -51,12 +52,21 @@ $(NEEDS): need-%:
 module: need-module
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-demo shell: build/ctftool need-guest $(if $(filter gctf debug,$(KERNEL)),need-kernel-build)
+graft:
+	@tools/graft.sh '$(LINUX)'
+
+DEMO_NEEDS_newest := need-sandbox
+DEMO_NEEDS_arm64 := build/arm64/ctftool
+DEMO_NEEDS_gctf := need-kernel-build
+DEMO_NEEDS_debug := need-kernel-build
+GUEST_TEST_NEEDS := need-guest need-kernel-build need-manual need-sandbox
+
+demo shell: build/ctftool need-guest $(DEMO_NEEDS_$(KERNEL))
 	@$(PYTHON) -m guest.demo $@
 
 # The slowest suites go first, so that no core idles at the end.
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
-	need-guest need-kernel-build need-manual
+	$(GUEST_TEST_NEEDS)
 	@$(PYTHON) -m run guest $(MACHINES:%=host:%) host fuzz $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
@@ -68,7 +78,7 @@ test-cross: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS)
 test-fuzz fuzz: $(FUZZ_TARGETS) build/asan/ctftool
 	@$(if $(filter fuzz,$@),KCTF_FUZZ_SECONDS=$(FUZZ_SECONDS)) $(PYTHON) -m run fuzz $(TESTS:%=-k %)
 
-test-guest test-thorough: $(GUEST_TEST_PROGRAMS) need-guest need-kernel-build need-manual
+test-guest test-thorough: $(GUEST_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
 	@$(if $(filter test-thorough,$@),KCTF_THOROUGH=1) $(PYTHON) -m run guest $(TESTS:%=-k %)
 
 test-package: deb need-package-test

@@ -47,6 +47,13 @@ def run(*command, **options):
     return done.stdout
 
 
+def from_cache(script, *arguments):
+    """Runs a script of tests/guest that prints a cached path; its progress stays visible."""
+    return pathlib.Path(subprocess.run(
+        [ROOT / "tests/guest" / script, *arguments], check=True, stdout=subprocess.PIPE,
+        text=True).stdout.strip())
+
+
 def ctftool(*arguments, **options):
     options.setdefault("text", True)
     return subprocess.run([CHECKED / "ctftool", *map(str, arguments)],

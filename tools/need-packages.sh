@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# need-packages.sh [--list] GROUP...: install what a make target needs on Debian 12.
+# need-packages.sh [--list] GROUP...: install what a make target needs on Debian 12 or 13.
 # With --list, or on any other system, only say what is missing.
 set -euo pipefail
 
@@ -9,8 +9,8 @@ set -euo pipefail
 tools() {
 	cat <<-END
 	make command make
-	gcc command gcc
-	libc6-dev file /usr/include/stdio.h
+	gcc compiler ${CC:-cc}
+	libc6-dev header stdio.h
 	pkgconf command pkg-config
 	libglib2.0-dev library glib-2.0
 	libarchive-dev library libarchive
@@ -33,7 +33,7 @@ host-tests() {
 	xz-utils command xz
 	zstd command zstd
 	clang command clang
-	libclang-rt-14-dev runtime libclang_rt.fuzzer-$(uname -m).a
+	libclang-rt-dev runtime libclang_rt.fuzzer-$(uname -m).a
 	binutils-dev file /usr/include/ctf-api.h
 	END
 }
@@ -72,7 +72,23 @@ guest() {
 	busybox-static static busybox
 	cpio command cpio
 	pahole command pahole
+	gcc-12 command gcc-12
+	xz-utils command xz
 	END
+}
+
+arm64() {
+	tools
+	cat <<-END
+	gcc-12-aarch64-linux-gnu command aarch64-linux-gnu-gcc-12
+	libc6-dev-arm64-cross file /usr/aarch64-linux-gnu/lib/libc.a
+	qemu-system-arm command qemu-system-aarch64
+	qemu-user command qemu-aarch64
+	END
+}
+
+sandbox() {
+	echo bubblewrap command bwrap
 }
 
 lint() {
@@ -118,6 +134,8 @@ package-test() {
 is_present() {
 	case $1 in
 	command) command -v "$2" ;;
+	compiler) command -v "${2%% *}" ;;
+	header) ${CC:-cc} -E -include "$2" - </dev/null ;;
 	file) [ -e "$2" ] ;;
 	library) pkg-config --exists "$2" ;;
 	runtime) [ -e "$(clang -print-file-name="$2")" ] ;;
@@ -131,7 +149,7 @@ missing_packages() {
 	for group; do
 		case $group in
 		tools | module | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
-		lint | manual | deb | package-test | bench) "$group" ;;
+		arm64 | sandbox | lint | manual | deb | package-test | bench) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
 	done | while read -r package kind name; do
@@ -139,8 +157,8 @@ missing_packages() {
 	done | sort -u
 }
 
-is_debian_12() {
-	grep -qx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="12"' /etc/os-release
+is_known_debian() {
+	grep -qx 'ID=debian' /etc/os-release && grep -qx 'VERSION_ID="1[23]"' /etc/os-release
 } 2>/dev/null
 
 as_root() {
@@ -165,8 +183,8 @@ list=$(missing_packages "$@")
 [ -n "$list" ] || exit 0
 mapfile -t missing <<<"$list"
 
-if ! $may_install || ! is_debian_12; then
-	echo "Install what Debian 12 calls: ${missing[*]}" >&2
+if ! $may_install || ! is_known_debian; then
+	echo "Install what Debian calls: ${missing[*]}" >&2
 	exit 1
 fi
 echo "Installing: ${missing[*]}"

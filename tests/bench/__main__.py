@@ -10,7 +10,8 @@ import sys
 from bench import answers
 from bench.tenfold import tenfold
 from guest.kernels import kernel
-from guest.qemu import boot, choose_accelerator, libraries_of, standard_files
+from guest.machines import X86_64
+from guest.qemu import boot, choose_accelerator, standard_files
 from support import BUILD, ROOT, run
 
 WORK = BUILD / "bench"
@@ -94,7 +95,8 @@ def measure_in_guest(stock):
     pahole = shutil.which("pahole")
     # The module calls functions through pointers that the kernel never takes.
     outcome = boot(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
-        **files, **libraries_of(pahole), "bin/pahole": pahole, "processes": WORK / "processes",
+        **files, **X86_64.libraries_of(pahole), "bin/pahole": pahole,
+        "processes": WORK / "processes",
         "kctf_bench.ko": modules / "tests/bench/kctf_bench.ko"}, parameters="ibt=off")
     if outcome.fault:
         raise SystemExit(outcome.explain())

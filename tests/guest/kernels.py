@@ -3,19 +3,9 @@
 
 import lzma
 import os
-import pathlib
-import subprocess
 
-from support import BUILD, ROOT, once, run
-
-HERE = pathlib.Path(__file__).parent
-
-
-def from_cache(script, *arguments):
-    """Runs a script that prints a cached path; its progress stays visible."""
-    return pathlib.Path(subprocess.run(
-        [HERE / script, *arguments], check=True, stdout=subprocess.PIPE,
-        text=True).stdout.strip())
+from guest.machines import ARM64, X86_64
+from support import BUILD, ROOT, from_cache, once, run
 
 
 def link_sources(destination):
@@ -26,7 +16,7 @@ def link_sources(destination):
     for source in [ROOT / "Kbuild", *(ROOT / "kmod").rglob("*.[ch]"),
                    *(ROOT / "tests/kunit").glob("*.[ch]"),
                    *(ROOT / "tests/guest/modules").glob("*.c"),
-                   *(ROOT / "tests").rglob("Kbuild"), ROOT / "kmod/samples/Kbuild",
+                   *(ROOT / "tests").rglob("Kbuild"), *(ROOT / "kmod").rglob("Kbuild"),
                    ROOT / "tests/bench/kctf_bench.c"]:
         link = destination / source.relative_to(ROOT)
         if not link.is_symlink() and not source.name.endswith(".mod.c"):
@@ -37,18 +27,25 @@ def link_sources(destination):
 class Kernel:
     """Subclasses give name, kdir, image, release and build_arguments."""
 
+    machine = X86_64
+    # What runs a command in the system that the kernel's compiler needs.
+    in_build_system = []
+
     @property
     def work(self):
         path = BUILD / "guest" / self.kdir.name
         path.mkdir(parents=True, exist_ok=True)
         return path
 
-    def make(self, work, *variables):
+    def make_modules(self, work, *variables):
         """A compiler warning is an error."""
-        link_sources(work)
-        run("make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir, f"M={work}",
-            *variables, "KCFLAGS=-Werror -fcallgraph-info=su", "modules",
+        run(*self.in_build_system, "make", "-s", f"-j{os.cpu_count()}", "-C", self.kdir,
+            f"M={work}", *variables, "KCFLAGS=-Werror -fcallgraph-info=su", "modules",
             env={"PATH": os.environ["PATH"]})
+
+    def make(self, work, *variables):
+        link_sources(work)
+        self.make_modules(work, *variables)
 
     @once
     def own_modules(self, with_tests):
@@ -72,8 +69,10 @@ class GctfKernel(Kernel):
 
     def __init__(self, name):
         self.name = name
-        self.kdir = from_cache("kernel.sh",
-                               "debug" if name == "debug" else "build")
+        self.use_build(from_cache("kernel.sh", "debug" if name == "debug" else "build"))
+
+    def use_build(self, kdir):
+        self.kdir = kdir
         self.image = self.kdir / "arch/x86/boot/bzImage"
         self.release = (
             self.kdir / "include/config/kernel.release").read_text().strip()
@@ -108,8 +107,13 @@ class StockKernel(Kernel):
         self.name = series
         self.release = root.name.removeprefix("stock-")
         self.kdir = root / f"usr/src/linux-headers-{self.release}"
-        self.image = root / f"boot/vmlinuz-{self.release}"
         self.modules = root / f"lib/modules/{self.release}"
+        self.image, = *root.glob("boot/vmlinuz-*"), *self.modules.glob("vmlinuz")
+        if series == "arm64":
+            self.machine = ARM64
+        if series == "newest":
+            self.in_build_system = ["bwrap", "--dev-bind", "/", "/",
+                                    "--ro-bind", root / "usr", "/usr"]
         self.builtin_list = self.modules / "modules.builtin"
         self.build_arguments = ["--image", self.image,
                                 "--modules", self.modules]
@@ -124,6 +128,6 @@ class StockKernel(Kernel):
 def kernel(name):
     if name in ("gctf", "debug"):
         return GctfKernel(name)
-    if name in ("6.1", "6.12"):
+    if name in ("6.1", "6.12", "newest", "arm64"):
         return StockKernel(name)
-    raise SystemExit(f"KERNEL is 6.12, 6.1, gctf or debug, not {name}")
+    raise SystemExit(f"KERNEL is 6.12, 6.1, newest, arm64, gctf or debug, not {name}")

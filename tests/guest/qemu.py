@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 
 from guest import kernels
+from guest.machines import X86_64
 from support import BUILD, once, run
 
 HERE = pathlib.Path(__file__).parent
@@ -20,6 +21,8 @@ EMULATION = "tcg,thread=single"
 # Safe for a kernel that patches no code while it runs.
 PARALLEL_EMULATION = "tcg,thread=multi"
 KVM_TRIAL_SECONDS = 8
+# On a busy host, x86's check of its timer can fail for want of a tick.
+ALWAYS = "panic=-1 oops=panic no_timer_check"
 # Allocation profiling warns if its own allocation is failed. kmemleak does not.
 FOR_FAULT_INJECTION = "sysctl.vm.mem_profiling=never"
 FAULT = re.compile(r"\b(WARNING:|BUG:|Oops|Kernel panic|UBSAN:|Call Trace:"
@@ -57,9 +60,9 @@ class Outcome:
                 f"--- kernel log ---\n{self.log}")
 
 
-def make_initramfs(directory, script, files):
+def make_initramfs(directory, script, files, machine=X86_64):
     root = directory / "root"
-    files = {"init": HERE / "init", "bin/busybox": shutil.which("busybox"),
+    files = {"init": HERE / "init", "bin/busybox": machine.busybox,
              "script": script.encode(),
              "etc/passwd": b"root::0:0::/:/bin/sh\nuser::1000:1000::/:/bin/sh\n",
              **files}
@@ -79,18 +82,18 @@ def make_initramfs(directory, script, files):
     return directory / "initramfs"
 
 
-def start(image, parameters, devices, accelerator, seconds, interactive=False):
+def start(image, parameters, devices, accelerator, seconds, interactive=False, machine=X86_64):
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         log, output = pathlib.Path(name, "log"), pathlib.Path(name, "output")
         command = [
-            "qemu-system-x86_64", "-accel", accelerator, "-nodefaults",
+            *machine.qemu, "-accel", accelerator, "-nodefaults",
             "-nic", "none", "-display", "none", "-no-reboot", "-m", "1G",
             "-smp", str(CPUS), "-kernel", image, *devices,
-            "-append", f"console=ttyS0 panic=-1 oops=panic {parameters}",
-            "-serial", f"file:{log}",
-            *(["-chardev", "stdio,id=user,signal=off", "-serial",
-               "chardev:user"] if interactive else
-              ["-serial", f"file:{output}"])]
+            "-append", f"console={machine.console} {ALWAYS} {parameters}",
+            "-chardev", f"file,id=log,path={log}",
+            "-chardev",
+            "stdio,id=user,signal=off" if interactive else f"file,id=user,path={output}",
+            *machine.serial_ports]
         timed_out = False
         try:
             complaints = subprocess.run(
@@ -108,11 +111,11 @@ def start(image, parameters, devices, accelerator, seconds, interactive=False):
 def boot(kernel, script, files={}, seconds=600, accelerator=None,
          interactive=False, parameters="", qemu_options=()):
     """Runs a shell script in a guest that has {path: file or bytes}."""
-    accelerator = accelerator or choose_accelerator()
+    accelerator = accelerator or (choose_accelerator() if kernel.machine is X86_64 else EMULATION)
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
-        initramfs = make_initramfs(pathlib.Path(name), script, files)
+        initramfs = make_initramfs(pathlib.Path(name), script, files, kernel.machine)
         return start(kernel.image, parameters, ["-initrd", initramfs, *qemu_options],
-                     accelerator, seconds, interactive)
+                     accelerator, seconds, interactive, kernel.machine)
 
 
 @once
@@ -132,16 +135,12 @@ def choose_accelerator():
     return memo.read_text()
 
 
-def libraries_of(program):
-    return {path: path for path in re.findall(r"(/\S+) \(0x", run("ldd", program))}
-
-
 def standard_files(kernel, with_tests=True):
     """kctf installed as a user would have it, with its modules in /."""
     modules = f"lib/modules/{kernel.release}"
-    return {**libraries_of(BUILD / "ctftool"),
+    return {**kernel.machine.libraries_of(kernel.machine.ctftool),
             **{module.name: module
                for module in kernel.own_modules(with_tests)},
-            "bin/ctftool": BUILD / "ctftool",
+            "bin/ctftool": kernel.machine.ctftool,
             f"{modules}/modules.builtin": kernel.builtin_list,
             f"{modules}/kernel/vmlinux.ctfa": kernel.archive}

@@ -6,7 +6,8 @@ import re
 import unittest
 
 from guest.qemu import HERE, boot, standard_files
-from host.ctf_writer import locate_members
+from host import hostile, samples
+from host.ctf_writer import DIALECTS, Dict, locate_members
 from support import Cases
 
 IS_THOROUGH = bool(os.environ.get("KCTF_THOROUGH"))
@@ -27,6 +28,17 @@ def with_corrupt_member(archive, name):
     member = locate_members(data)[name]
     data[member[len(member) // 2]] ^= 0xff
     return bytes(data)
+
+
+def kunit_files(release):
+    """Each is installed as a module's types, which KUnit then asks for."""
+    doubling = Dict()
+    hostile.add_doubling(doubling)
+    files = {f"{dialect}_{suffix}": samples.in_elf(dialect, order, bits, compress=bits == 32)
+             for dialect in DIALECTS
+             for suffix, order, bits in [("le64", "<", 64), ("be32", ">", 32)]}
+    return {f"lib/modules/{release}/ctf/{name}.ctf": contents
+            for name, contents in {**files, "hostile": doubling.pack()}.items()}
 
 
 class GuestCases(Cases):

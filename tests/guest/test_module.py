@@ -7,10 +7,10 @@ import shutil
 import textwrap
 
 from guest.kernels import kernel
-from guest.qemu import FOR_FAULT_INJECTION, HERE, libraries_of
-from guest.relay import GuestCases, only_if_thorough, with_corrupt_member
-from host import hostile, samples
-from host.ctf_writer import DIALECTS, Dict, locate_members
+from guest.qemu import FOR_FAULT_INJECTION, HERE
+from guest.relay import GuestCases, kunit_files, only_if_thorough, with_corrupt_member
+from host import hostile
+from host.ctf_writer import Dict, locate_members
 from support import BUILD, ROOT, once, run
 
 
@@ -64,7 +64,7 @@ class OnEveryKernel:
     def test_out_of_tree(self):
         built = {path.name: path for path in self.kernel.own_modules(True)}
         only_ctf = self.dir / "only-ctf.ko"
-        run("objcopy", "-R", ".BTF", built["kctf_described.ko"], only_ctf)
+        run(self.kernel.machine.objcopy, "-R", ".BTF", built["kctf_described.ko"], only_ctf)
         self.run_cases(self.kernel, "out_of_tree", {
             "real-loop.ko": self.kernel.module("loop"),
             "only-ctf.ko": only_ctf})
@@ -76,12 +76,10 @@ class OnEveryKernel:
                             re.M)
         for name, text in blocks:
             self.write(f"tutorial/{name}", textwrap.dedent(text).lstrip())
-        plain = {"PATH": os.environ["PATH"]}
         self.kernel.own_modules(True)
         for headers in f"KCTF_INCLUDE={ROOT}/kmod/include", f"KCTF_ROOT={installation()}":
-            run("make", "-C", self.kernel.kdir, f"M={self.dir}/tutorial", headers,
-                "KCFLAGS=-Werror", f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers",
-                env=plain)
+            self.kernel.make_modules(self.dir / "tutorial", headers,
+                                     f"KBUILD_EXTRA_SYMBOLS={self.kernel.work}/Module.symvers")
         return self.dir / "tutorial/watch_opens.ko"
 
     def test_tracer(self):
@@ -107,10 +105,13 @@ class OnStockKernels(OnEveryKernel):
             f"{modules}/{path.name}": path
             for path in self.kernel.modules.rglob("xfs.ko*")})
 
+    def tracing_files(self):
+        run(self.kernel.machine.compiler, "-static", HERE / "setsockopt.c",
+            "-o", self.dir / "calls")
+        return {"tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"}
+
     def test_tracer_with_btf(self):
-        run("gcc", "-static", HERE / "setsockopt.c", "-o", self.dir / "calls")
-        self.run_cases(self.kernel, "tracer_btf", {
-            "tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"})
+        self.run_cases(self.kernel, "tracer_btf", self.tracing_files())
 
     def test_namesakes(self):
         no_functions = Dict()
@@ -131,44 +132,49 @@ class Stock612(OnStockKernels, GuestCases):
         long, tar = Dict(), shutil.which("tar")
         hostile.add_long_enum(long, "long_enum", 10000)
         self.run_cases(self.kernel, "reads", {
-            **libraries_of(tar), "gnu-tar": tar,
+            **self.kernel.machine.libraries_of(tar), "gnu-tar": tar,
             f"lib/modules/{self.kernel.release}/ctf/long.ctf": long.pack()})
 
     def test_probe_sweep(self):
-        run("gcc", "-static", HERE / "setsockopt.c", "-o", self.dir / "calls")
-        self.run_cases(self.kernel, "probe_sweep", {
-            "tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"},
-            {"stride": 15, "least": 1500}, seconds=7200)
+        self.run_cases(self.kernel, "probe_sweep", self.tracing_files(),
+                       {"stride": 15, "least": 1500}, seconds=7200)
+
+
+# These are the same on every kernel, or slow.
+NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "namesakes", "out_of_tree",
+                  "running_kernel", "tracer_losses")
+
+
+@only_if_thorough(*NOT_EVERY_TIME)
+class Newest(OnStockKernels, GuestCases):
+    kernel_name, other_name = "newest", "6.12"
+
+
+@only_if_thorough(*NOT_EVERY_TIME)
+class Arm64(OnStockKernels, GuestCases):
+    kernel_name, other_name = "arm64", "6.1"
+
+    def test_devices(self):
+        self.run_cases(self.kernel, "arm64_devices", {"tracing.sh": HERE / "tracing.sh"})
 
 
 class OnOwnKernels(OnEveryKernel):
     other_name = "6.12"
-
-    def dialect_files(self):
-        """Each is installed as a module's types, which KUnit then asks for."""
-        return {
-            f"lib/modules/{self.kernel.release}/ctf/{dialect}_{suffix}.ctf":
-            samples.in_elf(dialect, order, bits, compress=bits == 32)
-            for dialect in DIALECTS
-            for suffix, order, bits in [("le64", "<", 64), ("be32", ">", 32)]}
 
     def test_native_only_build(self):
         work = self.kernel.work.with_name(f"{self.kernel.work.name}-native")
         self.kernel.make(work, "KCTF_DIALECTS=native")
         self.assertNotIn("translate", run("nm", work / "kctf.ko"))
         self.run_cases(self.kernel, "native_only", {
-            **self.dialect_files(), "kctf.ko": work / "kctf.ko"})
+            **kunit_files(self.kernel.release), "kctf.ko": work / "kctf.ko"})
 
     def test_kunit(self):
         self.kernel.own_modules(True)
         # Straight from the compiler, since ld would change packed structs.
         fixtures = self.kernel.work / "tests/kunit/fixtures.o"
-        doubling = Dict()
-        hostile.add_doubling(doubling)
-        installed = f"lib/modules/{self.kernel.release}/ctf"
         log = self.run_script(self.kernel, "kunit", {
-            **self.dialect_files(), f"{installed}/kctf_test.ctf": fixtures,
-            f"{installed}/hostile.ctf": doubling.pack()},
+            **kunit_files(self.kernel.release),
+            f"lib/modules/{self.kernel.release}/ctf/kctf_test.ctf": fixtures},
             parameters=FOR_FAULT_INJECTION if self.kernel_name == "debug" else "").log
         ktap = log[log.rindex("\nKTAP version 1"):]
         suites = re.findall(r"^(?:not )?ok \d+ .*", ktap, re.M)
@@ -184,6 +190,7 @@ class OnOwnKernels(OnEveryKernel):
              "\n".join(re.findall(rf"# {name}: (.*)", detail)))
             for detail, failed, name, skipped in cases])
         self.assertEqual([line for line in suites if line[:3] == "not"], [])
+        self.assertNotIn("# SKIP", ktap)
 
     def link_with_libctf(self, name, *arguments):
         objects = "".join(f"{module} {path}\n"

@@ -4,7 +4,7 @@
 
 CHECKED_PROGRAMS := ctftool ask damage
 HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
-GUEST_TEST_PROGRAMS := build/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
+GUEST_TEST_PROGRAMS := build/ctftool build/arm64/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
 READER_SOURCES := $(CORE_SOURCES) \
@@ -37,6 +37,21 @@ $(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h)
 		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \
 		$(filter %.c,$^) $(WRAP) -o $@ \
 		"$$(tests/host/foreign_zlib.sh $(subst i686,i386,$(notdir $(@D))))"
+
+# For the arm64 guest. pkg-config is pointed at the libraries that the script unpacks.
+ARM64_CC = root=$$(tests/guest/arm64_root.sh) && export PKG_CONFIG_SYSROOT_DIR=$$root \
+	PKG_CONFIG_LIBDIR=$$root/usr/lib/aarch64-linux-gnu/pkgconfig:$$root/usr/share/pkgconfig && \
+	aarch64-linux-gnu-gcc-12 --sysroot="$$root"
+
+build/arm64/obj/%.o: %.c | need-arm64
+	@mkdir -p $(@D)
+	$(call say,CC,$< (arm64))$(ARM64_CC) $(HOST_FLAGS) $(WARNINGS) -Werror -O2 -MMD -MP -c $< -o $@
+
+build/arm64/ctftool: $(patsubst %.c,build/arm64/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+	$(call say,LD,$@)$(ARM64_CC) $^ $(TOOL_LIBS) \
+		-Wl,-rpath-link="$$root/usr/lib/aarch64-linux-gnu" -o $@
+
+-include $(shell find build/arm64 -name '*.d' 2>/dev/null)
 
 build/compare-with-libctf: PEER_LIBS := -lctf
 build/compare-with-libctf build/compare-with-libbpf: build/compare-with-%: \

@@ -3,6 +3,7 @@
 
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 
@@ -33,8 +34,8 @@ class Make(Cases):
             self.assertFalse(ran_installer, arguments)
 
     def test_the_demo_and_the_package_install_what_they_need(self):
-        if "(bookworm)" not in pathlib.Path("/etc/os-release").read_text():
-            self.skipTest("packages are installed only on Debian 12")
+        if not re.search(r"\((bookworm|trixie)\)", pathlib.Path("/etc/os-release").read_text()):
+            self.skipTest("packages are installed only on Debian 12 and 13")
         for goal in "demo", "deb", "test-package":
             self.assertTrue(self.make_without_libraries(goal)[1], goal)
             (self.dir / "ran").unlink()

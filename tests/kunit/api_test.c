@@ -52,9 +52,12 @@ static void a_failure_leaves_the_result_alone(struct kunit *test)
 
 static void a_module_has_its_own_symbols_and_sees_vmlinux(struct kunit *test)
 {
-	struct kctf_dict *ext2 = kctf_dict_get("ext2");
+	struct kctf_dict *ext2;
 	struct kctf_type type;
 
+	if (!IS_MODULE(CONFIG_EXT2_FS) || !IS_MODULE(CONFIG_FAT_FS))
+		kunit_skip(test, "it needs ext2 and fat as modules");
+	ext2 = kctf_dict_get("ext2");
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ext2);
 	KUNIT_EXPECT_EQ(test, kctf_find_symbol(ext2, "ext2_iget", &type), 0);
 	KUNIT_EXPECT_EQ(test, kctf_find_symbol(ext2, "vfs_read", &type), 0);
@@ -70,11 +73,26 @@ static void shared_names_can_be_told(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, "vfs_read"), 1);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "vfs_read"), 0);
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, __func__), 1);
-	KUNIT_EXPECT_EQ(test, kctf_count_symbols("kctf-test", __func__), 1);
-	KUNIT_EXPECT_EQ(test, kctf_count_symbols("vmlinux", __func__), 0);
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("kctf-test", __func__), IS_ENABLED(MODULE));
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("vmlinux", __func__), !IS_ENABLED(MODULE));
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, ""), -EINVAL);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "nosuch"), -ENOENT);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, NULL), -EINVAL);
+}
+
+static void a_renamed_function_is_the_function(struct kunit *test)
+{
+	struct kctf_arg arg;
+
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, "vfs_read.llvm.123"), 1);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "vfs_read.llvm.123"), 0);
+	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "name_show.llvm.123"), 1);
+	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read.llvm.123", "3", &arg),
+			kctf_find_arg(test->priv, "vfs_read", "3", &arg));
+	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read.llvm.1.cold", "3", &arg),
+			-EOPNOTSUPP);
+	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read.part.0.llvm.1", "3", &arg),
+			-EOPNOTSUPP);
 }
 
 static struct kunit_case api_cases[] = {
@@ -83,6 +101,7 @@ static struct kunit_case api_cases[] = {
 	KUNIT_CASE(a_failure_leaves_the_result_alone),
 	KUNIT_CASE(a_module_has_its_own_symbols_and_sees_vmlinux),
 	KUNIT_CASE(shared_names_can_be_told),
+	KUNIT_CASE(a_renamed_function_is_the_function),
 	{}
 };
 

@@ -4,8 +4,10 @@
 #include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/kprobes.h>
+#ifdef CONFIG_X86_LOCAL_APIC
 #include <asm/apic.h>
 #include <asm/nmi.h>
+#endif
 
 #include "fixtures.h"
 
@@ -64,6 +66,7 @@ static void expect_right_values(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, seen.text, "{.small = 2, .text = \"second\"}");
 }
 
+#ifdef CONFIG_X86_LOCAL_APIC
 static int on_nmi(unsigned int reason, struct pt_regs *regs)
 {
 	use_everything();
@@ -80,6 +83,12 @@ static void from_an_nmi(struct kunit *test)
 	unregister_nmi_handler(NMI_LOCAL, "kctf");
 	KUNIT_EXPECT_TRUE(test, seen.in_nmi);
 }
+#else
+static void from_an_nmi(struct kunit *test)
+{
+	kunit_skip(test, "it raises its NMI with x86's APIC");
+}
+#endif
 
 static void on_irq(struct irq_work *work)
 {
@@ -107,6 +116,7 @@ static void from_a_kprobe(struct kunit *test)
 {
 	struct kprobe probe = { .symbol_name = "fixture_returns_big", .pre_handler = on_kprobe };
 
+	need_kprobes(test);
 	prepare(test);
 	KUNIT_ASSERT_EQ(test, register_kprobe(&probe), 0);
 	fixture_returns_big(0);
@@ -168,9 +178,10 @@ static void expect_arg(struct kunit *test, const char *function, const char *whi
 	KUNIT_EXPECT_EQ_MSG(test, (s64)watched.value, expected, "%s $%s", function, which);
 }
 
-/* The pair does not fit the last register, which the seventh argument then takes. */
+/* On x86-64, the pair does not fit the last register, which the seventh argument then takes. */
 static void arguments_follow_the_calling_convention(struct kunit *test)
 {
+	need_kprobes(test);
 	expect_arg(test, "fixture_many", "1", "$", -1);
 	expect_arg(test, "fixture_many", "5", "$", 5);
 	expect_arg(test, "fixture_many", "6", "kernel", 6);
@@ -179,7 +190,9 @@ static void arguments_follow_the_calling_convention(struct kunit *test)
 	expect_arg(test, "fixture_many", "9", "$", -9);
 	expect_arg(test, "fixture_many", "retval", "$", -10);
 	expect_arg(test, "fixture_returns_big", "1", "$", 10);
-	expect_arg(test, "fixture_returns_big", "retval", "words[2]", 10);
+	/* Elsewhere it takes kctf_result_read(), which the guest's test of arguments covers. */
+	if (IS_ENABLED(CONFIG_X86_64))
+		expect_arg(test, "fixture_returns_big", "retval", "words[2]", 10);
 	expect_arg(test, "fixture_returns_pair", "retval", "is_kernel", 1);
 	expect_arg(test, "fixture_takes_crossing", "1", "second", 0xabcde);
 	expect_arg(test, "fixture_takes_crossing", "2", "&marker[5]",
@@ -192,7 +205,7 @@ static void uncertain_arguments_are_refused(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "fixture_takes_packed", "1", &arg), 0);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "fixture_takes_packed", "3", &arg),
-			-EOPNOTSUPP);
+			IS_ENABLED(CONFIG_ARM64) ? 0 : -EOPNOTSUPP);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read.isra.0", "1", &arg), -EOPNOTSUPP);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read", "0", &arg), -ERANGE);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "snprintf", "4", &arg), -ERANGE);
@@ -206,7 +219,10 @@ static void each_refusal_has_its_reason(struct kunit *test)
 	static const struct {
 		const char *function, *which, *reason;
 	} refusals[] = {
-		{ "fixture_takes_packed", "3", "is packed" }, { "vfs_read.isra.0", "1", "clone" },
+#ifdef CONFIG_X86_64
+		{ "fixture_takes_packed", "3", "is packed" },
+#endif
+		{ "vfs_read.isra.0", "1", "clone" },
 		{ "vfs_read", "0", "numbered from 1" }, { "vfs_read", "5", "fewer parameters" },
 		{ "vfs_read", "file", "use a number" }, { "kfree", "retval", "returns nothing" },
 		{ "jiffies", "1", "a variable" }, { "nosuch", "1", "no function" },

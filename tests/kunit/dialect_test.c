@@ -30,8 +30,7 @@ static void every_dialect_opens(struct kunit *test)
 	struct kctf_enumerator enumerator;
 	struct kctf_type type;
 
-	test->priv = kctf_dict_get(module);
-	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, test->priv);
+	KUNIT_ASSERT_EQ(test, get_dict(test, module), 0);
 
 	KUNIT_EXPECT_EQ(test, member_named(test, "sample", "grid[1]").bit_offset / 8,
 			offsetof(struct sample, grid[1]));

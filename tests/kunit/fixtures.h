@@ -76,8 +76,7 @@ long fixture_takes_crossing(struct fixture_crossing crossing, struct fixture_mar
 
 static inline int get_fixtures(struct kunit *test)
 {
-	test->priv = kctf_dict_get(KBUILD_MODNAME);
-	return PTR_ERR_OR_ZERO(test->priv);
+	return get_dict(test, KBUILD_MODNAME);
 }
 
 struct kctf_accessor *compiled(struct kunit *test, const char *root, const char *expression);

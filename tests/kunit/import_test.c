@@ -18,7 +18,7 @@ struct getter {
 
 static atomic_t getters_started, imports;
 
-static void get_dict(struct work_struct *work)
+static void run_getter(struct work_struct *work)
 {
 	atomic_inc(&getters_started);
 	while (atomic_read(&getters_started) < NR_GETTERS)
@@ -40,10 +40,12 @@ static void two_first_users_import_once(struct kunit *test)
 	struct getter getters[NR_GETTERS];
 	int i;
 
-	KUNIT_ASSERT_GE(test, num_online_cpus(), NR_GETTERS);
+	need_kprobes(test);
+	if (num_online_cpus() < NR_GETTERS)
+		kunit_skip(test, "it needs two CPUs");
 	KUNIT_ASSERT_EQ(test, register_kprobe(&probe), 0);
 	for (i = 0; i < NR_GETTERS; i++) {
-		INIT_WORK_ONSTACK(&getters[i].work, get_dict);
+		INIT_WORK_ONSTACK(&getters[i].work, run_getter);
 		schedule_work_on(i, &getters[i].work);
 	}
 	for (i = 0; i < NR_GETTERS; i++) {

@@ -62,7 +62,9 @@ static void bitfields_cover_the_bits_that_setting_them_sets(struct kunit *test)
 	EXPECT_BITFIELD(struct task_struct, sched_reset_on_fork);
 	EXPECT_BITFIELD(struct task_struct, in_iowait);
 	EXPECT_BITFIELD(struct task_struct, dl.dl_overrun);
+#ifdef CONFIG_X86
 	EXPECT_BITFIELD(struct task_struct, thread.tls_array[1].dpl);
+#endif
 	EXPECT_BITFIELD(struct device, power.can_wakeup);
 	EXPECT_BITFIELD(struct device, offline);
 	EXPECT_BITFIELD(struct perf_event_attr, precise_ip);

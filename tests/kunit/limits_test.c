@@ -16,6 +16,7 @@ static void a_killed_task_gives_up_and_leaves_no_mark(struct kunit *test)
 	ssize_t answered;
 	char text[16];
 
+	need_ctffs(test);
 	reclaim_dicts(test);
 	allow_signal(SIGKILL);
 	send_sig(SIGKILL, current, 0);
@@ -101,6 +102,8 @@ static void a_function_that_was_not_looked_up_is_marked(struct kunit *test)
 	unsigned int count = 0;
 	struct kctf_type array;
 
+	if (!IS_ENABLED(MODULE))
+		kunit_skip(test, "it needs a function that is in a module");
 	KUNIT_ASSERT_TRUE(test, pointers && text);
 	memset_l(pointers, (unsigned long)a_long_string_is_only_cut_short, 1000);
 	do {
@@ -114,8 +117,7 @@ static void a_function_that_was_not_looked_up_is_marked(struct kunit *test)
 
 static int get_hostile(struct kunit *test)
 {
-	test->priv = kctf_dict_get("hostile");
-	return PTR_ERR_OR_ZERO(test->priv);
+	return get_dict(test, "hostile");
 }
 
 static struct kunit_case limits_cases[] = {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Members of real kernel structs, as the compiler lays them out. */
+/*
+ * Members of real kernel structs, as the compiler lays them out. Only those that Linux 6.1 to 7.3
+ * all have are listed, and those of one machine come last.
+ */
 #ifndef KCTF_TEST_MEMBERS_H
 #define KCTF_TEST_MEMBERS_H
 
@@ -73,8 +76,6 @@ static const struct known_member known_members[] = {
 	KNOWN(task_struct, sighand),
 	KNOWN(task_struct, blocked.sig[0]),
 	KNOWN(task_struct, pending.signal),
-	KNOWN(task_struct, thread.sp),
-	KNOWN(task_struct, thread.tls_array[2]),
 	KNOWN(task_struct, restart_block.futex.uaddr),
 	KNOWN(task_struct, restart_block.nanosleep.rmtp),
 	KNOWN(task_struct, thread_info.flags),
@@ -92,7 +93,6 @@ static const struct known_member known_members[] = {
 	KNOWN(mm_struct, brk),
 	KNOWN(mm_struct, arg_start),
 	KNOWN(mm_struct, saved_auxv[7]),
-	KNOWN(mm_struct, context.ctx_id),
 	KNOWN(mm_struct, flags),
 	KNOWN(mm_struct, exe_file),
 	KNOWN(vm_area_struct, vm_start),
@@ -108,14 +108,11 @@ static const struct known_member known_members[] = {
 	KNOWN(page, flags),
 	KNOWN(page, lru),
 	KNOWN(page, lru.prev),
-	KNOWN(page, mlock_count),
 	KNOWN(page, buddy_list),
 	KNOWN(page, mapping),
-	KNOWN(page, index),
 	KNOWN(page, private),
 	KNOWN(page, pp_magic),
 	KNOWN(page, dma_addr),
-	KNOWN(page, compound_head),
 	KNOWN(page, callback_head.func),
 	KNOWN(page, _mapcount),
 	KNOWN(page, page_type),
@@ -164,9 +161,6 @@ static const struct known_member known_members[] = {
 	KNOWN(dentry, d_op),
 	KNOWN(dentry, d_sb),
 	KNOWN(dentry, d_lru),
-	KNOWN(dentry, d_wait),
-	KNOWN(dentry, d_u.d_alias.pprev),
-	KNOWN(dentry, d_u.d_rcu),
 	KNOWN(file, f_mode),
 	KNOWN(file, f_op),
 	KNOWN(file, f_mapping),
@@ -220,15 +214,6 @@ static const struct known_member known_members[] = {
 	KNOWN(sk_buff, data),
 	KNOWN(sk_buff, truesize),
 	KNOWN(sk_buff, users),
-	KNOWN(pt_regs, r15),
-	KNOWN(pt_regs, bp),
-	KNOWN(pt_regs, bx),
-	KNOWN(pt_regs, ax),
-	KNOWN(pt_regs, di),
-	KNOWN(pt_regs, orig_ax),
-	KNOWN(pt_regs, ip),
-	KNOWN(pt_regs, flags),
-	KNOWN(pt_regs, sp),
 	KNOWN(module, state),
 	KNOWN(module, list),
 	KNOWN(module, name),
@@ -276,6 +261,28 @@ static const struct known_member known_members[] = {
 	KNOWN(kernel_siginfo, _sifields._sigchld._stime),
 	KNOWN(kernel_siginfo, _sifields._sigfault._addr_bnd._upper),
 	KNOWN(kernel_siginfo, _sifields._rt._sigval.sival_ptr),
+#ifdef CONFIG_X86_64
+	KNOWN(task_struct, thread.sp),
+	KNOWN(task_struct, thread.tls_array[2]),
+	KNOWN(mm_struct, context.ctx_id),
+	KNOWN(pt_regs, r15),
+	KNOWN(pt_regs, bp),
+	KNOWN(pt_regs, bx),
+	KNOWN(pt_regs, ax),
+	KNOWN(pt_regs, di),
+	KNOWN(pt_regs, orig_ax),
+	KNOWN(pt_regs, ip),
+	KNOWN(pt_regs, flags),
+	KNOWN(pt_regs, sp),
+#elif defined(CONFIG_ARM64)
+	KNOWN(task_struct, thread.cpu_context.sp),
+	KNOWN(mm_struct, context.id),
+	KNOWN(pt_regs, regs[30]),
+	KNOWN(pt_regs, sp),
+	KNOWN(pt_regs, pc),
+	KNOWN(pt_regs, user_regs.pstate),
+	KNOWN(pt_regs, orig_x0),
+#endif
 };
 
 #endif /* KCTF_TEST_MEMBERS_H */

@@ -27,6 +27,7 @@ static void starve(struct kunit *test, const char *module, s64 (*attempt)(const 
 	unsigned int nth, refusals = 0;
 	bool has_struck = true;
 
+	need_ctffs(test);
 	for (nth = 1; has_struck; nth++) {
 		s64 size;
 

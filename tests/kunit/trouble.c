@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What the suites that disturb imports share. The harness has mounted ctffs. */
+/* What the suites that disturb imports share. */
 
 #include <linux/file.h>
 #include <linux/fs.h>
@@ -33,6 +33,15 @@ ssize_t read_text(const char *path, char *text, size_t size)
 	if (len > 0)
 		text[len] = '\0';
 	return len;
+}
+
+/* Suites that are built in run before anything is mounted. */
+void need_ctffs(struct kunit *test)
+{
+	char state[16];
+
+	if (read_text(TYPES "vmlinux/state", state, sizeof(state)) == -ENOENT)
+		kunit_skip(test, "ctffs is not mounted");
 }
 
 void expect_state(struct kunit *test, const char *module, const char *expected)

@@ -6,6 +6,7 @@
 
 #define TYPES "/sys/kernel/ctf/types/"
 
+void need_ctffs(struct kunit *test);
 void reclaim_dicts(struct kunit *test);
 ssize_t read_text(const char *path, char *text, size_t size);
 void expect_state(struct kunit *test, const char *module, const char *expected);

@@ -29,7 +29,14 @@ trace 'fat_file_release $2->f_path.dentry->d_name.name
 is "tracing it imports them" imported "$(cat fat/state)"
 cat /mnt/on-fat >/dev/null
 matches "it names a file that the module read" '*name="on-fat" *i_attrs=32 *isvfat=1' "$(traced)"
+trace 'vfs_read *$1->f_inode->i_sb->s_type'
+cat /mnt/on-fat /proc/uptime >/dev/null
+matches "it follows strings of a module, and of vmlinux" '*{.name = "vfat"*{.name = "proc"*' "$(traced)"
 umount /mnt
+
+trace 'vfs_write *$2'
+echo text >/dev/null
+matches "it does not read user memory" '*vfs_write: \*$2=<-[E1]*>*' "$(traced)"
 
 trace 'vfs_read ((struct file *)$3)->f_inode->i_ino *$2'
 dd if=/tmp/really-read of=/dev/null count=1 2>/dev/null
@@ -46,11 +53,15 @@ trace 'vfs_read (u8)$3'
 dd if=/tmp/really-read of=/dev/null bs=258 count=1 2>/dev/null
 matches "it casts to u8" '*(u8)$3=2*' "$(traced)"
 
-succeeds "a function with two names is found by either" trace vmlinux:__x64_sys_getpid
+case $(uname -m) in
+aarch64) getpid=__arm64_sys_getpid switch=cpu_switch_to ;;
+*) getpid=__x64_sys_getpid switch=__switch_to ;;
+esac
+succeeds "a function with two names is found by either" trace vmlinux:$getpid
 rejects "but a module's is not vmlinux's" vmlinux:fat_file_release "vmlinux has no such function"
 trace clear
-rejects "a return probe on a switch of tasks is refused" '__switch_to $retval' \
-	"__switch_to: cannot be probed"
+rejects "a return probe on a switch of tasks is refused" "$switch"' $retval' \
+	"$switch: cannot be probed"
 
 rejects "a bad path is blamed" 'vfs_read $1->f_path.dentyr' 'at "dentyr": no such member'
 rejects "a bad parameter is blamed" 'vfs_read $fiel' 'vfs_read: $fiel: *parameter'
