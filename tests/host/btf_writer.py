@@ -36,11 +36,23 @@ class Btf:
     def integer(self, name, size):
         return self.add(INT, name, size, fixed=[1 << 24 | size * 8])
 
-    def pack(self):
+    def pack(self, layout=b"", order="<"):
+        """With a layout section, the header is the longer one of Linux 7.1."""
         types = b"".join(self.types)
-        return struct.pack("<HBB", 0xeb9f, 1, 0) + words(
-            24, 0, len(types), len(types), len(self.strings)
-        ) + types + self.strings
+        fields = [0, len(types), len(types) + len(layout), len(self.strings)]
+        if layout:
+            fields += [len(types), len(layout)]
+        body = [word for word, in struct.iter_unpack("<I", types)]
+        return struct.pack(f"{order}HBB{1 + len(fields) + len(body)}I", 0xeb9f, 1, 0,
+                           8 + 4 * len(fields), *fields, *body) + layout + self.strings
+
+
+def layout_of(nr_kinds=ENUM64 + 1):
+    """A layout section. Kinds after ENUM64 have nothing after their record."""
+    fixed = {INT: 4, ARRAY: 12, VAR: 4, DECL_TAG: 4}
+    each = {STRUCT: 12, UNION: 12, ENUM: 8, FUNC_PROTO: 8, DATASEC: 12, ENUM64: 12}
+    return b"".join(bytes([fixed.get(kind, 0), each.get(kind, 0), 0, 0])
+                    for kind in range(nr_kinds))
 
 
 def elf_with(test, name, sections, source="", *flags):

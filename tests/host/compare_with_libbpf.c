@@ -112,7 +112,7 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	if (!theirs || is_forward ||
 	    (by_tag && *name && (btf_is_composite(type) || btf_is_any_enum(type))))
 		return true;
-	if (kinds[btf_kind(type)] != kctf_record_kind(record) ||
+	if (btf_kind(type) >= NR_BTF_KINDS || kinds[btf_kind(type)] != kctf_record_kind(record) ||
 	    btf_vlen(type) != kctf_record_count(record))
 		return false;
 	if (btf_is_func_proto(type))
@@ -209,7 +209,7 @@ static void compare_record(struct sides *sides, u32 id)
 	};
 	const struct btf_type *type = btf__type_by_id(sides->btf, id);
 	const char *name = name_at(sides, type->name_off);
-	unsigned int class = classes[btf_kind(type)];
+	unsigned int class = btf_kind(type) < NR_BTF_KINDS ? classes[btf_kind(type)] : 0;
 	u32 i;
 
 	if (class && *name) {

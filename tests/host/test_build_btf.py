@@ -93,6 +93,43 @@ class FromBtf(Cases):
                 self.assertEqual(RELEASE.encode() in self.output.read_bytes(),
                                  name != "flat")
 
+    def test_btf_with_a_layout_section_is_read_in_every_form(self):
+        for order in "<>":
+            packed = self.base.pack(btf.layout_of(), order)
+            own = Btf(self.base)
+            own.add(btf.STRUCT, "own", 24, ("core", self.core, 64))
+            elf_with(self, "mods/m.ko", {".BTF": own.pack(btf.layout_of(), order)})
+            for image in (self.write("raw", packed), elf_with(self, "elf", {".BTF": packed}),
+                          self.write("flat", bytes(64) + packed + b"rest")):
+                with self.subTest(order=order, form=image.name):
+                    warnings = self.build("--image", image, "--modules", self.dir / "mods")
+                    self.assertEqual(warnings, "")
+                    self.assert_answers(self.output, {"offsetof/own.core.b": 16}, "m")
+
+    def test_an_unknown_kind_is_refused_by_its_number(self):
+        # In five bits, as older headers read it, 34 is a pointer.
+        for kind in 0, 20, 34, 127:
+            whole, split = Btf(), Btf(self.base)
+            for types in whole, split:
+                types.add(kind, "", types.integer("int", 4))
+            layout = btf.layout_of(128)
+            message = f"its BTF has a type of kind {kind}, which"
+            done = ctftool("build", "--btf", self.write("raw", whole.pack(layout)),
+                           "-o", self.output)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(message, done.stderr)
+            elf_with(self, "mods/m.ko", {".BTF": split.pack(layout)})
+            self.assertRegex(self.build("--btf", self.vmlinux(), "--modules", self.dir / "mods"),
+                             f"skipped .*m.ko: {message}")
+
+    def test_a_count_of_more_than_16_bits_is_right_or_refused(self):
+        self.base.add(btf.ENUM, "vast", 4, *[("", 0)] * 65536, ("LAST", 7))
+        done = ctftool("build", "--btf", self.write("raw", self.base.pack()), "-o", self.output)
+        if done.returncode:
+            self.assertIn("65537 members, too many for this libbpf", done.stderr)
+        else:
+            self.assert_answers(self.output, {"value/LAST": 7})
+
     def test_modules_of_every_compression_and_built_in_ones(self):
         self.module("mods/kernel/plain.ko")
         run("xz", self.module("mods/kernel/fs/with-xz.ko"))

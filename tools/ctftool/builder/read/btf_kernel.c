@@ -7,6 +7,7 @@
 #include "binary.h"
 #include "btf_reader.h"
 #include "kernel_image.h"
+#include "raw_btf.h"
 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
 {
@@ -19,7 +20,7 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symb
 	*kernel = (struct btf_kernel) { .origin.is_from_btf = true };
 	if (!btf.size)
 		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --tree", path);
-	if (btf_is_split(btf))
+	if (raw_btf_is_split(btf))
 		die("%s: this is a module's BTF; name the kernel's, and give modules with --modules",
 		    path);
 	kernel->btf = btf_read(btf, NULL, &error);

@@ -9,6 +9,7 @@
 
 #include "binary.h"
 #include "btf_reader.h"
+#include "raw_btf.h"
 
 #define MAX_TAGS 64
 
@@ -96,9 +97,13 @@ static struct btf *parse_split(struct kctf_bytes bytes, struct btf *base)
 /* @base is NULL unless the BTF is split. Return: the types, or NULL. */
 struct btf *btf_read(struct kctf_bytes bytes, struct btf *base, struct kctf_error *error)
 {
+	g_autoptr(GBytes) readable = raw_btf_with_short_header(bytes);
 	struct btf *btf;
 	u32 id;
 
+	if (raw_btf_check_kinds(bytes, error))
+		return NULL;
+	bytes = bytes_of(readable);
 	libbpf_set_print(NULL);
 	btf = base ? parse_split(bytes, base) : btf__new(bytes.data, bytes.size);
 	if (!btf) {
@@ -117,24 +122,9 @@ struct btf *btf_read(struct kctf_bytes bytes, struct btf *base, struct kctf_erro
 	return btf;
 }
 
-/* Only BTF that stands alone starts its strings with the empty one. */
-bool btf_is_split(struct kctf_bytes btf)
-{
-	bool big_endian = btf.size && btf.data[0] == BTF_MAGIC >> 8;
-	u64 strings;
-
-	if (btf.size < sizeof(struct btf_header))
-		return false;
-	if (!kctf_read_uint(btf.data + offsetof(struct btf_header, str_len), 4, big_endian))
-		return true;
-	strings = kctf_read_uint(btf.data + offsetof(struct btf_header, hdr_len), 4, big_endian) +
-		  kctf_read_uint(btf.data + offsetof(struct btf_header, str_off), 4, big_endian);
-	return strings < btf.size && btf.data[strings];
-}
-
 bool module_btf_needs_vmlinux(struct kctf_bytes module)
 {
-	return btf_is_split(binary_section(module, ".BTF")) &&
+	return raw_btf_is_split(binary_section(module, ".BTF")) &&
 	       !binary_section(module, ".BTF.base").size;
 }
 
@@ -162,7 +152,7 @@ int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct b
 	if (!own.size)
 		return kctf_fail(error, -ENODATA, "it has no BTF");
 
-	base = btf_is_split(own) ? vmlinux : NULL;
+	base = raw_btf_is_split(own) ? vmlinux : NULL;
 	if (distilled.size) {
 		base = btf_read(distilled, NULL, error);
 		if (!base)

@@ -11,7 +11,6 @@ struct module_btf {
 };
 
 struct btf *btf_read(struct kctf_bytes bytes, struct btf *base, struct kctf_error *error);
-bool btf_is_split(struct kctf_bytes btf);
 bool module_btf_needs_vmlinux(struct kctf_bytes module);
 int module_btf_read(struct module_btf *types, struct kctf_bytes module, struct btf *vmlinux,
 		    struct kctf_error *error);

@@ -3,6 +3,7 @@
 
 #include "binary.h"
 #include "kernel_image.h"
+#include "raw_btf.h"
 
 /* Fields of the x86 boot protocol. */
 #define BZIMAGE_SETUP_SECTORS	0x1f1
@@ -68,24 +69,6 @@ char *image_release(struct kctf_bytes image)
 	return NULL;
 }
 
-/* Return: the BTF that starts @bytes, or nothing if its header makes no sense. */
-static struct kctf_bytes btf_at(struct kctf_bytes bytes, bool big_endian)
-{
-	struct kctf_bytes btf = {};
-	u64 size = 0;
-
-	if (bytes.size < sizeof(struct btf_header) ||
-	    kctf_read_uint(bytes.data + offsetof(struct btf_header, type_off), 4, big_endian) ||
-	    memcmp(bytes.data + offsetof(struct btf_header, type_len),
-		   bytes.data + offsetof(struct btf_header, str_off), 4))
-		return btf;
-	size += kctf_read_uint(bytes.data + offsetof(struct btf_header, hdr_len), 4, big_endian);
-	size += kctf_read_uint(bytes.data + offsetof(struct btf_header, str_off), 4, big_endian);
-	size += kctf_read_uint(bytes.data + offsetof(struct btf_header, str_len), 4, big_endian);
-	kctf_bytes_slice(bytes, 0, size, &btf);
-	return btf;
-}
-
 /* A flat image has no sections. It may embed BPF programs; its own BTF is larger. */
 struct kctf_bytes image_btf(struct kctf_bytes image)
 {
@@ -101,8 +84,8 @@ struct kctf_bytes image_btf(struct kctf_bytes image)
 			/* Raw BTF, perhaps damaged: what is inside it does not count. */
 			if (rest.data == image.data)
 				return image;
-			if (btf_at(rest, big_endian).size > largest.size)
-				largest = btf_at(rest, big_endian);
+			if (raw_btf_at(rest).size > largest.size)
+				largest = raw_btf_at(rest);
 		}
 	}
 	return largest;

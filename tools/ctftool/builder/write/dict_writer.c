@@ -355,6 +355,7 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 		put_prototype(writer, type);
 		break;
 	default:
+		/* The reader has refused every kind that is not named in this file. */
 		put_record(writer, name, reference_kinds[btf_kind(type)], 0,
 			   ctf_id(writer, type->type));
 	}
