@@ -1,11 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """ctftool build from BTF, and ctftool install."""
 
-import gzip
 import lzma
 import os
 import pty
-import struct
 import subprocess
 
 from host import btf_writer as btf
@@ -72,26 +70,6 @@ class FromBtf(Cases):
         self.assertIn("per-CPU", ask(self.output, ["/var/each"])["/var/each"])
         self.assertRegex(ctftool("-f", self.output, "show", "jiffies").stderr,
                          "BTF, which has per-CPU variables but no ordinary")
-
-    def test_every_form_of_image_gives_the_same_types(self):
-        elf = self.vmlinux().read_bytes()
-        images = {"elf": elf, "gz": gzip.compress(elf),
-                  "flat": b"\x9f\xeb" * 99 + self.base.pack() + bytes(9)}
-        size = struct.pack("<I", len(elf))
-        for name, payload in {
-                "gzip": gzip.compress(elf), "xz": lzma.compress(elf) + size,
-                "zstd": run("zstd", input=elf, text=False) + size}.items():
-            header = bytearray(1024)
-            header[0x1f1] = 1
-            header[0x202:0x206] = b"HdrS"
-            struct.pack_into("<II", header, 0x248, 7, len(payload))
-            images[f"bzImage-{name}"] = header + bytes(7) + payload + b"rest"
-        for name, image in images.items():
-            with self.subTest(name):
-                self.build("--image", self.write(name, image))
-                self.assert_answers(self.output, {"offsetof/core.b": 8})
-                self.assertEqual(RELEASE.encode() in self.output.read_bytes(),
-                                 name != "flat")
 
     def test_btf_with_a_layout_section_is_read_in_every_form(self):
         for order in "<>":

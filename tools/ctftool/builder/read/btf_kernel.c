@@ -5,13 +5,14 @@
 #include <unistd.h>
 
 #include "binary.h"
+#include "boot_image.h"
 #include "btf_reader.h"
 #include "kernel_image.h"
 #include "raw_btf.h"
 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
 {
-	g_autoptr(GBytes) contents = image_read(path);
+	g_autoptr(GBytes) contents = boot_image_read(path);
 	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
 	g_autofree char *release = btf.data == image.data ? NULL : image_release(image);
 	struct target *target = &kernel->origin.target;

@@ -1,51 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Unpacks a bzImage or a compressed image, and finds the release and the BTF in it. */
+/* Finds the release and the BTF in a bare kernel, which may be ELF or flat. */
 
 #include "binary.h"
 #include "kernel_image.h"
 #include "raw_btf.h"
 
-/* Fields of the x86 boot protocol. */
-#define BZIMAGE_SETUP_SECTORS	0x1f1
-#define BZIMAGE_MAGIC		0x202
-#define BZIMAGE_PAYLOAD_OFFSET	0x248
-#define BZIMAGE_PAYLOAD_SIZE	0x24c
-#define BZIMAGE_HEADER_END	0x250
-#define SECTOR_SIZE		512
-
 #define BANNER			"Linux version "
-
-/* Return: the compressed kernel within a bzImage, or else the whole file. */
-static GBytes *bzimage_payload(const char *path, GBytes *contents)
-{
-	struct kctf_bytes file = bytes_of(contents), payload;
-	u64 start;
-
-	if (file.size < BZIMAGE_HEADER_END || memcmp(file.data + BZIMAGE_MAGIC, "HdrS", 4))
-		return g_bytes_ref(contents);
-	start = (1 + file.data[BZIMAGE_SETUP_SECTORS]) * SECTOR_SIZE;
-	start += get_unaligned_le32(file.data + BZIMAGE_PAYLOAD_OFFSET);
-	if (!kctf_bytes_slice(file, start, get_unaligned_le32(file.data + BZIMAGE_PAYLOAD_SIZE),
-			      &payload) || payload.size < sizeof(u32))
-		die("%s: the kernel image is truncated", path);
-	/* Kbuild appends the size to every format but gzip, which ends with it anyway. */
-	if (memcmp(payload.data, "\x1f\x8b", 2))
-		payload.size -= sizeof(u32);
-	return g_bytes_new_from_bytes(contents, start, payload.size);
-}
-
-/* Return: the kernel, decompressed. It may be ELF, a flat image, or only BTF. */
-GBytes *image_read(const char *path)
-{
-	g_autoptr(GBytes) contents = file_read(path);
-	g_autoptr(GBytes) payload = bzimage_payload(path, contents);
-	struct kctf_error error;
-	GBytes *image = unpack(payload, &error);
-
-	if (!image)
-		die("%s: %s", path, error.text);
-	return image;
-}
 
 /* Moves @rest to the next occurrence of @needle. */
 static bool seek(struct kctf_bytes *rest, const void *needle, size_t size)

@@ -5,7 +5,6 @@
 
 #include "builder/model.h"
 
-GBytes *image_read(const char *path);
 char *image_release(struct kctf_bytes image);
 struct kctf_bytes image_btf(struct kctf_bytes image);
 
