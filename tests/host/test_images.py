@@ -3,6 +3,7 @@
 
 import gzip
 import lzma
+import re
 import struct
 
 from host import btf_writer as btf
@@ -40,6 +41,14 @@ def zboot(method, packed):
     return header.ljust(200, b"\0") + packed + size_after(method) + b"rest"
 
 
+def note(owner, kind, data, order="<"):
+    def padded(text):
+        return text + bytes(-len(text) % 4)
+
+    return (struct.pack(f"{order}III", len(owner) + 1, len(data), kind) +
+            padded(owner + b"\0") + padded(data))
+
+
 class Images(Cases):
     def setUp(self):
         super().setUp()
@@ -52,11 +61,11 @@ class Images(Cases):
         return elf_with(self, "vmlinux", {".BTF": self.types.pack()},
                         f'char banner[] = "{BANNER}";').read_bytes()
 
-    def flat(self, *parts):
+    def flat(self, *parts, order="<"):
         """An arm64 Image."""
         header = struct.pack("<56x4s4x", b"ARM\x64")
-        return b"".join([header, *parts, b"\x9f\xeb" * 99, self.types.pack(), BANNER.encode(),
-                         bytes(9)])
+        return b"".join([header, *parts, b"\x9f\xeb" * 99, self.types.pack(order=order),
+                         BANNER.encode(), bytes(9)])
 
     def efi_program(self, **sections):
         """Binutils writes the PE file."""
@@ -124,3 +133,29 @@ class Images(Cases):
                 self.assertEqual(done.returncode, 2)
                 self.assertRegex(done.stderr, rf"\Actftool: \S*image: .*{cause}.*\n\Z")
                 self.assertFalse(self.output.exists())
+
+    def test_a_flat_image_names_its_machine(self):
+        self.archive_of(self.flat())
+        self.assertRegex(run("readelf", "-h", self.output), "Machine: +AArch64")
+        self.archive_of(self.flat().replace(b"ARM", b"???"))
+        self.assertRegex(run("readelf", "-h", self.output), "Machine: +None")
+
+    def test_a_flat_image_gives_its_own_build_id_or_none(self):
+        own, other = bytes(range(20)), bytes(range(100, 120))
+        for order in "<>":
+            ours, theirs = (note(b"GNU", 3, data, order) for data in (own, other))
+            salt = note(b"Linux", 0x100, b"salt\0", order)
+            lto = note(b"Linux", 0x101, bytes(4), order)
+            vdso, module, gap = theirs + salt, theirs + salt + lto, bytes(24)
+            for name, (runs, expected) in {
+                    "between vDSOs": ([vdso, ours + lto + salt, vdso], [own.hex()]),
+                    "last of its notes": ([vdso, lto + salt + ours, vdso], [own.hex()]),
+                    "only a vDSO has one": ([vdso, salt + lto, vdso], []),
+                    "no LTO note": ([vdso, ours + salt], []),
+                    "two in the run": ([ours + lto + theirs], []),
+                    "an embedded module": ([module, ours + lto], [])}.items():
+                with self.subTest(name, order=order):
+                    self.archive_of(self.flat(gap.join(runs), order=order))
+                    info = ctftool("-f", self.output, "info").stdout
+                    self.assertIn(RELEASE, info)
+                    self.assertEqual(re.findall("[0-9a-f]{40}", info), expected)

@@ -4,7 +4,6 @@
 #include <elf.h>
 #include <unistd.h>
 
-#include "binary.h"
 #include "boot_image.h"
 #include "btf_reader.h"
 #include "kernel_image.h"
@@ -32,8 +31,8 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symb
 			    ELFCLASS64 : ELFCLASS32;
 	target->byte_order = btf__endianness(kernel->btf) == BTF_BIG_ENDIAN ?
 			     ELFDATA2MSB : ELFDATA2LSB;
-	binary_target(image, target);
-	binary_build_id(image, &kernel->build_id);
+	image_target(image, target);
+	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
 	if (with_symbols)
 		kernel->symbols = symbol_table_of_elf(image) ?:
 				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds the release and the BTF in a bare kernel, which may be ELF or flat. */
+/* Finds the release, machine, build ID and BTF of a bare kernel, which may be ELF or flat. */
+
+#include <elf.h>
 
 #include "binary.h"
+#include "flat_build_id.h"
 #include "kernel_image.h"
 #include "raw_btf.h"
 
 #define BANNER			"Linux version "
+
+/* In the header of arm64's flat image. */
+#define ARM64_MAGIC_OFFSET	0x38
+#define ARM64_MAGIC		"ARM\x64"
 
 /* Moves @rest to the next occurrence of @needle. */
 static bool seek(struct kctf_bytes *rest, const void *needle, size_t size)
@@ -27,6 +34,26 @@ char *image_release(struct kctf_bytes image)
 			return g_strndup(release, strcspn(release, " "));
 	}
 	return NULL;
+}
+
+/* Leaves @target alone unless the image says what it is for. */
+void image_target(struct kctf_bytes image, struct target *target)
+{
+	struct kctf_bytes magic;
+
+	if (kctf_elf_matches(image))
+		binary_target(image, target);
+	else if (kctf_bytes_slice(image, ARM64_MAGIC_OFFSET, strlen(ARM64_MAGIC), &magic) &&
+		 !memcmp(magic.data, ARM64_MAGIC, magic.size))
+		target->machine = EM_AARCH64;
+}
+
+void image_build_id(struct kctf_bytes image, bool big_endian, struct kctf_build_id *id)
+{
+	if (kctf_elf_matches(image))
+		binary_build_id(image, id);
+	else
+		flat_build_id(image, big_endian, id);
 }
 
 /* A flat image has no sections. It may embed BPF programs; its own BTF is larger. */
