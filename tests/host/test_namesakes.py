@@ -129,6 +129,13 @@ class Symbols(Cases):
         self.build("--image", self.write("flat", image))
         self.assert_twins(3)
 
+    def test_a_rename_by_thin_lto_is_counted_and_a_clone_is_not(self):
+        names = ["twin.llvm.1", "twin.llvm.18446744073709551615", "twin.isra.0", "twin.llvm.1.cold",
+                 "twin.cold.llvm.1", "single.llvm.2", *(f"other{i}" for i in range(600))]
+        image = bytes(64) + kallsyms_of(names) + self.types.pack()
+        self.build("--image", self.write("flat", image))
+        self.assert_twins(2)
+
     def test_a_module_does_not_silently_borrow_a_prototype(self):
         own = Btf(self.types)
         own.add(btf.STRUCT, "own", 0)

@@ -46,6 +46,19 @@ class PastedText(Cases):
             "[Sat Dec 26 01:02:03 2026]  vfs_read+0x1c/0x80 fs/read_write.c:565",
             "ffffffff81234567 T vfs_read", "?|vfs_read+0x1c/0x80"]))
 
+    def test_a_name_from_thin_lto_is_the_sources_and_no_clone(self):
+        renamed = "vfs_read.llvm.12345678901234567890"
+        for command in "show", "find", "show --json":
+            self.assert_same(f"{command} vfs_read", *(
+                f"{command.replace(' ', '|')}|{line}" for line in [
+                    renamed, f"{renamed}+28", f"RIP: 0010:{renamed}+0x1c/0x80",
+                    f"ffffffff81234567 t {renamed}"]))
+        self.assert_same("show runqueues", "show|runqueues.llvm.7")
+        self.assertEqual(without_comments(self.outcome("show", "both.llvm.7")[1]), "long int both;")
+        for clone in "vfs_read.specialized.1.llvm.7", "vfs_read.llvm.7.cold", "vfs_read.llvm.":
+            self.assertIn(f"{clone} is a compiler's clone",
+                          self.outcome("show", f"{clone}+0x1c/0x80")[1])
+
     def test_a_frames_module_chooses_the_view(self):
         self.assertIn("status_show(char *)", self.outcome("show", "-m", "my_fs", "status_show")[1])
         self.assert_same(

@@ -15,11 +15,13 @@ enum exit_status request_parse(const struct selection *selection, struct request
 	const char *query = request->pasted.query;
 	/* The length of "foo" in "foo.isra.0". */
 	size_t len = strcspn(query, ".+");
+	g_autofree char *symbol = g_strndup(query, strcspn(query, "+"));
+	bool is_clone = symbol_length_before_rename(symbol) > len;
 	struct kctf_scan scan;
 	int err;
 
-	if (query[len] == '.')
-		request->clone = g_strndup(query, strcspn(query, "+"));
+	if (is_clone)
+		request->clone = g_steal_pointer(&symbol);
 	request->name = g_strndup(query, len);
 	err = kctf_scan_start(&scan, request->name);
 	if (!err)
@@ -29,16 +31,19 @@ enum exit_status request_parse(const struct selection *selection, struct request
 	if (err)
 		return explain_failure(selection, request->name, err, &scan);
 
-	if (request->specifier.classes == KCTF_ANY_TYPE)
-		request->specifier.classes = query[len] || request->pasted.is_function ?
-					     BIT(KCTF_CLASS_FUNCTION) : ANY_CLASS;
+	if (request->specifier.classes == KCTF_ANY_TYPE) {
+		if (is_clone || strchr(query, '+') || request->pasted.is_function)
+			request->specifier.classes = BIT(KCTF_CLASS_FUNCTION);
+		else /* ThinLTO renames variables too. */
+			request->specifier.classes = query[len] ? KCTF_ANY_SYMBOL : ANY_CLASS;
+	}
 	/* The specifier's name is all that is needed from here on. */
 	memmove(request->name, request->specifier.name.text, request->specifier.name.len);
 	request->name[request->specifier.name.len] = '\0';
 	return EXIT_ANSWERED;
 }
 
-/* "a.b" is a member of a type or variable, unless it can only be a clone of function a. */
+/* "a.b" is a member of a type or variable, unless it can only be a clone or a rename of a. */
 bool is_path(const struct selection *selection, const struct pasted *pasted)
 {
 	const char *step = strpbrk(pasted->query, ".[");

@@ -5,6 +5,7 @@
 #include "symbol_table.h"
 
 #define KALLSYMS	"/proc/kallsyms"
+#define RENAME_MARK	".llvm."
 /* A name's value in the hash table is its count, with this bit if one of them is code. */
 #define IS_CODE		0x80000000U
 
@@ -36,12 +37,27 @@ static u32 value_of(const struct symbol_table *table, const char *name)
 	return table ? GPOINTER_TO_UINT(g_hash_table_lookup(table->counts, name)) : 0;
 }
 
-void symbol_table_add(struct symbol_table *table, const char *name, bool is_code)
+/*
+ * ThinLTO renames a static foo to foo.llvm.NUMBER so that other files can refer to it. Unlike
+ * a clone such as foo.isra.0, that is still foo, with foo's type.
+ *
+ * Return: the length of @symbol without that suffix.
+ */
+size_t symbol_length_before_rename(const char *symbol)
 {
+	const char *suffix = g_strrstr(symbol, RENAME_MARK);
+	const char *number = suffix ? suffix + strlen(RENAME_MARK) : "";
+
+	return *number && !number[strspn(number, G_CSET_DIGITS)] ? suffix - symbol : strlen(symbol);
+}
+
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code)
+{
+	char *name = g_string_chunk_insert_len(table->names, symbol,
+					       symbol_length_before_rename(symbol));
 	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0);
 
-	g_hash_table_insert(table->counts, g_string_chunk_insert(table->names, name),
-			    GUINT_TO_POINTER(value));
+	g_hash_table_insert(table->counts, name, GUINT_TO_POINTER(value));
 }
 
 /* @table may be NULL, here and below. */

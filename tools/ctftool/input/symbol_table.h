@@ -8,8 +8,10 @@
 
 struct symbol_table;
 
+size_t symbol_length_before_rename(const char *symbol);
+
 struct symbol_table *symbol_table_new(void);
-void symbol_table_add(struct symbol_table *table, const char *name, bool is_code);
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code);
 void symbol_table_free(struct symbol_table *table);
 
 /* Each gives NULL if there is no table to read. */
