@@ -27,6 +27,10 @@ static void on_glib_error(const char *domain, GLogLevelFlags level, const char *
 	g_log_default_handler(domain, level, message, data);
 }
 
+static void ignore_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+}
+
 /* If memory was not the cause, the signal takes its course. */
 static void on_crash(int number)
 {
@@ -48,6 +52,9 @@ void catch_lack_of_memory(void)
 	setenv("CHARSET", "UTF-8", true);
 	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
 			  on_glib_error, NULL);
+	/* GLib allocates state for its first message, and if it cannot, prints one of its own. */
+	g_log_set_handler("ctftool", G_LOG_LEVEL_DEBUG, ignore_message, NULL);
+	g_log("ctftool", G_LOG_LEVEL_DEBUG, "first");
 	sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
 	sigaction(SIGABRT, &action, NULL);
 	sigaction(SIGSEGV, &action, NULL);
