@@ -156,7 +156,6 @@ static const struct known_member known_members[] = {
 	KNOWN(dentry, d_name.hash_len),
 	KNOWN(dentry, d_name.name),
 	KNOWN(dentry, d_inode),
-	KNOWN(dentry, d_iname[3]),
 	KNOWN(dentry, d_lockref.count),
 	KNOWN(dentry, d_op),
 	KNOWN(dentry, d_sb),

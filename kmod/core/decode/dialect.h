@@ -49,7 +49,7 @@ static inline int kctf_translate_dict(struct kctf_records *records,
 				      struct kctf_raw_dict *raw, struct kctf_bytes rest,
 				      struct kctf_error *error)
 {
-	return kctf_corrupt(error, "this kctf reads only single dicts of GNU v3 in its own byte order; build it with KCTF_DIALECTS=all");
+	return kctf_corrupt(error, "this kctf reads only single dicts of GNU v3 in its own byte order; build it with CONFIG_KCTF_ALL_DIALECTS or KCTF_DIALECTS=all");
 }
 #else
 int kctf_translate_dict(struct kctf_records *records, const struct kctf_archive *archive,

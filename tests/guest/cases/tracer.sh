@@ -30,7 +30,7 @@ is "tracing it imports them" imported "$(cat fat/state)"
 cat /mnt/on-fat >/dev/null
 matches "it names a file that the module read" '*name="on-fat" *i_attrs=32 *isvfat=1' "$(traced)"
 trace 'vfs_read *$1->f_inode->i_sb->s_type'
-cat /mnt/on-fat /proc/uptime >/dev/null
+head -n 1 /mnt/on-fat /proc/uptime >/dev/null
 matches "it follows strings of a module, and of vmlinux" '*{.name = "vfat"*{.name = "proc"*' "$(traced)"
 umount /mnt
 

@@ -6,9 +6,9 @@
 # shellcheck source=tests/guest/tracing.sh
 . /tracing.sh
 
-# make_events COUNT: nothing else in the guest reads /dev/zero.
+# make_events COUNT: nothing else in the guest writes to /dev/null.
 make_events() {
-	dd if=/dev/zero of=/dev/null bs=7 count="$1" 2>/dev/null
+	dd if=/dev/zero of=/dev/null bs=7 count="$1" 2>/tmp/unwanted
 }
 
 # Prints the lines reported as lost since the last call.
@@ -18,12 +18,12 @@ lost() {
 
 # Counts the whole lines of its input.
 whole() {
-	grep -c '^[0-9]* read_zero: $3=7\( $retval=7\)\?$'
+	grep -c '^[0-9]* write_null: $3=7\( $retval=7\)\?$'
 }
 
-lost >/dev/null
+lost >/tmp/unwanted
 for expressions in '$3' '$3 $retval'; do
-	trace "read_zero $expressions"
+	trace "write_null $expressions"
 	rm -f /tmp/done
 	(make_events 20000 & make_events 25000; wait; touch /tmp/done) &
 	until [ -e /tmp/done ]; do
@@ -38,30 +38,30 @@ for expressions in '$3' '$3 $retval'; do
 	is "$expressions: no line is broken" "$got" "$(wc -l </tmp/lines)"
 done
 
-trace 'read_zero $3'
+trace 'write_null $3'
 make_events 5000
-head -n 1 /proc/kctf_trace >/dev/null
+head -n 1 /proc/kctf_trace >/tmp/unwanted
 cat /proc/kctf_trace >/tmp/lines
 is "after head, the next reader gets only whole lines" "$(wc -l </tmp/lines)" "$(whole </tmp/lines)"
-lost >/dev/null
+lost >/tmp/unwanted
 
 make_events 3
-dd if=/proc/kctf_trace of=/dev/null bs=5 count=1 2>/dev/null
+dd if=/proc/kctf_trace of=/tmp/unwanted bs=5 count=1 2>/tmp/unwanted
 is "a line that a reader left unfinished is lost, and counted" "2 1" \
 	"$(whole </proc/kctf_trace) $(lost)"
 make_events 3
 is "a reader may take a byte at a time" "3 0" \
-	"$(dd if=/proc/kctf_trace bs=1 2>/dev/null | whole) $(lost)"
+	"$(dd if=/proc/kctf_trace bs=1 2>/tmp/unwanted | whole) $(lost)"
 
 trace clear
-trace 'read_zero *$1->f_inode->i_sb *$1->f_inode *$1'
+trace 'write_null *$1->f_inode->i_sb *$1->f_inode *$1'
 make_events 1
 trace clear
 cat /proc/kctf_trace >/tmp/lines
-matches "a line that is too long ends in a mark" "1024 *read_zero: *<cut>" \
+matches "a line that is too long ends in a mark" "1024 *write_null: *<cut>" \
 	"$(wc -c </tmp/lines) $(cat /tmp/lines)"
 
-trace 'read_zero $3'
+trace 'write_null $3'
 make_events 9
 rmmod kctf_trace
 is "lines that were never read are counted at unload" 9 "$(lost)"

@@ -16,7 +16,7 @@ enum exit_status request_parse(const struct selection *selection, struct request
 	/* The length of "foo" in "foo.isra.0". */
 	size_t len = strcspn(query, ".+");
 	g_autofree char *symbol = g_strndup(query, strcspn(query, "+"));
-	bool is_clone = symbol_length_before_rename(symbol) > len;
+	bool is_clone = kctf_source_name_length(symbol) > len;
 	struct kctf_scan scan;
 	int err;
 

@@ -5,7 +5,6 @@
 #include "symbol_table.h"
 
 #define KALLSYMS	"/proc/kallsyms"
-#define RENAME_MARK	".llvm."
 /* A name's value in the hash table is its count, with this bit if one of them is code. */
 #define IS_CODE		0x80000000U
 
@@ -37,24 +36,9 @@ static u32 value_of(const struct symbol_table *table, const char *name)
 	return table ? GPOINTER_TO_UINT(g_hash_table_lookup(table->counts, name)) : 0;
 }
 
-/*
- * ThinLTO renames a static foo to foo.llvm.NUMBER so that other files can refer to it. Unlike
- * a clone such as foo.isra.0, that is still foo, with foo's type.
- *
- * Return: the length of @symbol without that suffix.
- */
-size_t symbol_length_before_rename(const char *symbol)
-{
-	const char *suffix = g_strrstr(symbol, RENAME_MARK);
-	const char *number = suffix ? suffix + strlen(RENAME_MARK) : "";
-
-	return *number && !number[strspn(number, G_CSET_DIGITS)] ? suffix - symbol : strlen(symbol);
-}
-
 void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code)
 {
-	char *name = g_string_chunk_insert_len(table->names, symbol,
-					       symbol_length_before_rename(symbol));
+	char *name = g_string_chunk_insert_len(table->names, symbol, kctf_source_name_length(symbol));
 	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0);
 
 	g_hash_table_insert(table->counts, name, GUINT_TO_POINTER(value));
@@ -108,6 +92,7 @@ struct symbol_table *symbol_table_of_running(const char *module)
 	g_autofree char *text = contents ? text_of(contents) : NULL;
 	struct symbol_table *table = contents ? symbol_table_new() : NULL;
 	char *rest = text, *line;
+	bool is_in_data = false;
 
 	while ((line = strsep(&rest, "\n"))) {
 		const char *type, *name;
@@ -116,10 +101,13 @@ struct symbol_table *symbol_table_of_running(const char *module)
 		type = strsep(&line, " ");
 		name = strsep(&line, "\t");
 		strsep(&line, "[");
+		/* Linux 7.3 on x86 lists its variables as text, but the lines are in order. */
+		if (name && (!strcmp(name, "_sdata") || !strcmp(name, "_edata")))
+			is_in_data = !strcmp(name, "_sdata");
 		/* A live patch lists the symbols that it imports too. */
 		if (name && *type != 'U' &&
 		    !kctf_module_name_cmp(strsep(&line, "]") ?: KCTF_VMLINUX_NAME, module))
-			symbol_table_add(table, name, strchr("tTW", *type));
+			symbol_table_add(table, name, !is_in_data && strchr("tTW", *type));
 	}
 	return table;
 }

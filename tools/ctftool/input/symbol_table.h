@@ -8,7 +8,6 @@
 
 struct symbol_table;
 
-size_t symbol_length_before_rename(const char *symbol);
 
 struct symbol_table *symbol_table_new(void);
 void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code);
