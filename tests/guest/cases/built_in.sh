@@ -15,7 +15,7 @@ mount -t ctffs none $types && cd $types || exit
 case $at_boot in
 archive) matches "it loads at boot" "loaded $archive;*" "$(kctf_log)" ;;
 nothing) matches "it says what it waits for" "there is no $archive yet;*rescan" "$(kctf_log)" ;;
-*) matches "it refuses another build's" "$archive: *another*rescan" "$(kctf_log)" ;;
+*) matches "it refuses another build's" "$archive: *build ID*rescan" "$(kctf_log)" ;;
 esac
 
 if [ "$at_boot" != archive ]; then
@@ -41,5 +41,5 @@ is "with $at_boot, ctftool answers" "$(cat vmlinux/sizeof/inode)" "$(ctftool siz
 insmod /kctf_trace.ko || exit
 # shellcheck disable=SC2016 # the dollar is the tracer's
 echo 'vfs_read $1->f_path.dentry->d_name.name' >/proc/kctf_trace
-cat /etc/passwd >/dev/null
+head -n 1 /etc/passwd >/dev/null
 matches "with $at_boot, a module can use the API" '*name="passwd"*' "$(cat /proc/kctf_trace)"

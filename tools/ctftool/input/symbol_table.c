@@ -2,6 +2,7 @@
 /* Counts the names in an ELF symbol table, or in the running kernel's. */
 
 #include "read_file.h"
+#include "core/c_words.h"
 #include "symbol_table.h"
 
 #define KALLSYMS	"/proc/kallsyms"
