@@ -29,9 +29,9 @@ class InTree(GuestCases):
         release = (build / "include/config/kernel.release").read_text().strip()
         run(BUILD / "ctftool", "build", "--tree", build, "-o", self.dir / "kunit.ctfa")
         initramfs = make_initramfs(self.dir / name, "", {
-            f"lib/modules/{release}/kernel/vmlinux.ctfa": self.dir / "kunit.ctfa",
-            **kunit_files(release)})
+            "vmlinux.ctfa": self.dir / "kunit.ctfa", **kunit_files(release)})
         self.kunit_py(source, "exec", build, f"--json={self.dir}/report", "kctf*",
+                      "--kernel_args=kctf.archive=/vmlinux.ctfa",
                       f"--qemu_args=-initrd {initramfs} -smp 2 -accel {EMULATION} -nic none")
         cases = list(cases_of(json.loads((self.dir / "report").read_text())))
         self.relay(name, [({"PASS": "passed", "SKIP": "skipped"}.get(case["status"], "failed"),

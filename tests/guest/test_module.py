@@ -140,7 +140,7 @@ class Stock612(OnStockKernels, GuestCases):
                        {"stride": 15, "least": 1500}, seconds=7200)
 
 
-# These are the same on every kernel, or slow.
+# Every run does these on three other kernels.
 NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "namesakes", "out_of_tree",
                   "running_kernel", "tracer_losses")
 
@@ -162,8 +162,10 @@ class OnOwnKernels(OnEveryKernel):
     other_name = "6.12"
 
     def test_native_only_build(self):
-        work = self.kernel.work.with_name(f"{self.kernel.work.name}-native")
-        self.kernel.make(work, "KCTF_DIALECTS=native")
+        """It is built from what make install leaves for DKMS, so that nothing there is missing."""
+        installed, = installation().glob("usr/src/kctf-*")
+        work = shutil.copytree(installed, self.dir / "source")
+        self.kernel.make_modules(work, "KCTF_DIALECTS=native", "KCTF_SAMPLES=n")
         self.assertNotIn("translate", run("nm", work / "kctf.ko"))
         self.run_cases(self.kernel, "native_only", {
             **kunit_files(self.kernel.release), "kctf.ko": work / "kctf.ko"})
