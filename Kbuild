@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
 # Builds the modules outside a kernel's tree. There is no Kconfig here, so this file makes its
-# choices. kctf.ko is made in this folder, and so is not left to a descent into kmod/.
+# choices. It includes kmod/Kbuild, rather than descend there, so that kctf.ko is made here.
 
 CONFIG_KCTF := m
 
@@ -14,7 +14,6 @@ CONFIG_KCTF_ALL_DIALECTS := $(if $(filter all,$(KCTF_DIALECTS)),y)
 
 KCTF_SAMPLES ?= $(if $(filter yy,$(CONFIG_KRETPROBES)$(CONFIG_PROC_FS)),m)
 CONFIG_KCTF_SAMPLE_TRACER := $(KCTF_SAMPLES)
-CONFIG_KCTF_KUNIT_TEST :=
 
 kctf-folder := kmod/
 include $(src)/kmod/Kbuild

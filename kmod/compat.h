@@ -48,9 +48,13 @@ static inline const void *kctf_module_rodata(const struct module *mod, size_t *s
 #ifndef KCTF_HAS_INODE_INIT_TS
 static inline void kctf_inode_init_times(struct inode *inode)
 {
-	inode->i_ctime = current_time(inode);
-	inode->i_mtime = inode->i_ctime;
-	inode->i_atime = inode->i_ctime;
+	inode->i_mtime = current_time(inode);
+	inode->i_atime = inode->i_mtime;
+#ifdef KCTF_HAS_SET_CTIME
+	inode_set_ctime_current(inode);
+#else
+	inode->i_ctime = inode->i_mtime;
+#endif
 }
 #else
 #define kctf_inode_init_times simple_inode_init_ts
@@ -92,9 +96,9 @@ static inline struct shrinker *kctf_shrinker_add(const struct shrinker *model)
 
 /* The parameters of d_revalidate() that come before the dentry. */
 #ifdef KCTF_HAS_REVALIDATE_NAME
-#define KCTF_REVALIDATE_NAME struct inode *directory, const struct qstr *name,
+#define KCTF_REVALIDATE_EXTRA_PARAMS struct inode *directory, const struct qstr *name,
 #else
-#define KCTF_REVALIDATE_NAME
+#define KCTF_REVALIDATE_EXTRA_PARAMS
 #endif
 
 #ifdef KCTF_HAS_CONST_BIN_READ

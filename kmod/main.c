@@ -5,7 +5,7 @@
  */
 
 #include <linux/module.h>
-/* It does not include what it needs itself. */
+/* This header is not self-contained, so it comes after module.h. */
 #include <linux/initrd.h>
 
 #include "fs/fs.h"
@@ -41,7 +41,8 @@ unload:
 		kctf_unload_kernel_archive();
 	return err;
 }
-late_initcall(kctf_init);
+/* After IMA's late initcall, so that its policy covers the archive. */
+late_initcall_sync(kctf_init);
 
 static void __exit kctf_exit(void)
 {

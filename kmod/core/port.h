@@ -45,15 +45,16 @@ static inline void kctf_zlib_end(z_stream *stream)
 	kctf_free(stream->workspace);
 }
 
-/* The no-fault copy refuses these itself on x86, but would read them on most other machines. */
+/* The no-fault copy refuses these itself on x86, but would read them on arm64 and others. */
 static inline bool kctf_is_user_address(u64 address)
 {
-	if (IS_ENABLED(CONFIG_X86) || IS_ENABLED(CONFIG_ALTERNATE_USER_ADDRESS_SPACE))
+	if (IS_ENABLED(CONFIG_X86) || !IS_ENABLED(CONFIG_MMU) ||
+	    !IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE))
 		return false;
 	/* The top byte may be a tag, so the bit below it chooses the page tables. */
 	if (IS_ENABLED(CONFIG_ARM64))
 		return !(address & BIT_ULL(55));
-	return address < TASK_SIZE_MAX;
+	return (unsigned long)address < TASK_SIZE_MAX;
 }
 
 /* Copies from the memory that values are read from. Return: 0 or -EFAULT. */

@@ -293,7 +293,7 @@ static const struct super_operations ctffs_sops = {
 };
 
 /* An answer that someone holds open may be out of date for the next to ask. */
-static int ctffs_revalidate(KCTF_REVALIDATE_NAME struct dentry *dentry, unsigned int flags)
+static int ctffs_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry, unsigned int flags)
 {
 	const struct kctf_module *module;
 

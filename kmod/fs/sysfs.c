@@ -10,10 +10,10 @@
 #define MOUNT_POINT "types"
 
 static struct kobject *directory;
-/* Built in, there may be no archive until a rescan. The lock is for that change. */
+/* Built in, there may be no archive until a rescan. The lock guards the next two. */
 static DEFINE_MUTEX(load_lock);
 static const struct kctf_loaded_file *loaded;
-static bool is_archive_shown;
+static bool has_archive_files;
 
 static ssize_t archive_read(struct file *file, struct kobject *kobj,
 			    KCTF_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
@@ -35,12 +35,12 @@ static struct bin_attribute archive_attr = {
 
 static struct kobj_attribute source_attr = __ATTR_RO_MODE(source, KCTF_FILE_MODE);
 
-/* Adds the files that describe the archive, if they are due. */
-static int show_archive(void)
+/* Adds the files that describe the archive, once one is loaded. */
+static int add_archive_files(void)
 {
 	int err;
 
-	if (!loaded || is_archive_shown)
+	if (!loaded || has_archive_files)
 		return 0;
 	archive_attr.size = loaded->bytes.size;
 	err = sysfs_create_bin_file(directory, &archive_attr);
@@ -51,7 +51,7 @@ static int show_archive(void)
 		sysfs_remove_bin_file(directory, &archive_attr);
 		return err;
 	}
-	is_archive_shown = true;
+	has_archive_files = true;
 	pr_info("loaded %*pE; for lookups, mount -t ctffs none /sys/kernel/ctf/" MOUNT_POINT "\n",
 		(int)strlen(loaded->path), loaded->path);
 	return 0;
@@ -85,7 +85,7 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 		return -EINTR;
 	err = load_or_rescan();
 	if (!err)
-		err = show_archive();
+		err = add_archive_files();
 	mutex_unlock(&load_lock);
 	return err ? err : (ssize_t)count;
 }
@@ -103,7 +103,7 @@ int kctf_sysfs_init(const struct kctf_loaded_file *file)
 		return -ENOMEM;
 	err = sysfs_create_mount_point(directory, MOUNT_POINT);
 	if (!err)
-		err = show_archive();
+		err = add_archive_files();
 	if (!err)
 		err = sysfs_create_file(directory, &rescan_attr.attr);
 	if (err)

@@ -69,20 +69,20 @@ void kctf_unwatch_modules(void)
 }
 
 /* Return: all zero if @mod is NULL. */
-struct kctf_module_report kctf_report_on(const struct module *mod)
+struct kctf_module_info kctf_module_info(const struct module *mod)
 {
-	struct kctf_module_report report = {};
+	struct kctf_module_info info = {};
 
 	if (!mod)
-		return report;
-	report.name = mod->name;
-	report.rodata.data = kctf_module_rodata(mod, &report.rodata.size);
+		return info;
+	info.name = mod->name;
+	info.rodata.data = kctf_module_rodata(mod, &info.rodata.size);
 #ifdef CONFIG_KALLSYMS
-	report.symtab_size = mod->core_kallsyms.num_symtab;
+	info.symtab_size = mod->core_kallsyms.num_symtab;
 #endif
-	report.is_out_of_tree = test_bit(TAINT_OOT_MODULE, &mod->taints);
-	report.is_going = READ_ONCE(mod->state) == MODULE_STATE_GOING;
-	return report;
+	info.is_out_of_tree = test_bit(TAINT_OOT_MODULE, &mod->taints);
+	info.is_going = READ_ONCE(mod->state) == MODULE_STATE_GOING;
+	return info;
 }
 
 static int count_in_module(const struct module *mod, const char *name)

@@ -11,7 +11,7 @@
 #include "core/bytes.h"
 
 /* What a loaded module says of itself. It holds while the module is in memory. */
-struct kctf_module_report {
+struct kctf_module_info {
 	const char *name;
 	struct kctf_bytes rodata;
 	u32 symtab_size;
@@ -36,7 +36,7 @@ static inline struct kset *kctf_module_kset(void)
 #ifdef CONFIG_MODULES
 int kctf_watch_modules(kctf_module_watcher *watcher);
 void kctf_unwatch_modules(void);
-struct kctf_module_report kctf_report_on(const struct module *mod);
+struct kctf_module_info kctf_module_info(const struct module *mod);
 int kctf_count_in_modules(const char *module, const char *name);
 #else
 static inline int kctf_watch_modules(kctf_module_watcher *watcher)
@@ -48,9 +48,9 @@ static inline void kctf_unwatch_modules(void)
 {
 }
 
-static inline struct kctf_module_report kctf_report_on(const struct module *mod)
+static inline struct kctf_module_info kctf_module_info(const struct module *mod)
 {
-	return (struct kctf_module_report) {};
+	return (struct kctf_module_info) {};
 }
 
 static inline int kctf_count_in_modules(const char *module, const char *name)

@@ -68,7 +68,7 @@ bool kctf_module_has_types(const struct kctf_module *module)
 
 static void choose_types(struct kctf_module *module)
 {
-	const struct kctf_module_report loaded = kctf_report_on(module->loaded);
+	const struct kctf_module_info loaded = kctf_module_info(module->loaded);
 	const struct kctf_module_facts facts = {
 		.archived = kctf_describe_candidate(module->archived, loaded.rodata),
 		.installed = kctf_describe_candidate(module->installed, loaded.rodata),
@@ -94,9 +94,9 @@ static void update_loaded(struct kctf_module *module, const struct module *mod, 
 {
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
-	if (!is_going && !kctf_report_on(mod).is_going) {
+	if (!is_going && !kctf_module_info(mod).is_going) {
 		module->loaded = mod;
-		WRITE_ONCE(module->symtab_size, kctf_report_on(mod).symtab_size);
+		WRITE_ONCE(module->symtab_size, kctf_module_info(mod).symtab_size);
 	} else if (module->loaded == mod) {
 		module->loaded = NULL;
 	}
@@ -122,10 +122,10 @@ u32 kctf_module_symtab_size(const char *name)
 /* This runs for LIVE too, since the module may have been added here after its COMING. */
 static void module_changed(const struct module *mod, bool is_going)
 {
-	const struct kctf_module_report report = kctf_report_on(mod);
-	struct kctf_module *module = kctf_module_find(report.name);
+	const struct kctf_module_info info = kctf_module_info(mod);
+	struct kctf_module *module = kctf_module_find(info.name);
 
-	update_largest_symtab(report.symtab_size);
+	update_largest_symtab(info.symtab_size);
 	if (module)
 		update_loaded(module, mod, is_going);
 }
@@ -363,8 +363,10 @@ void kctf_registry_exit(void)
 	struct kctf_module *module;
 	unsigned long number;
 
+	is_ready = false;
 	if (shrinker)
 		kctf_shrinker_remove(shrinker);
+	shrinker = NULL;
 	kctf_unwatch_modules();
 	hash_init(by_name);
 	xa_for_each(&by_number, number, module) {

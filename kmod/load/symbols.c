@@ -13,7 +13,7 @@
 #include <linux/sizes.h>
 
 #include "loaded_modules.h"
-#include "module_types.h"
+#include "registry.h"
 #include "symbols.h"
 
 #define FIRST_ROOM	8192
@@ -148,6 +148,8 @@ int kctf_count_symbols(const char *module, const char *name)
 	might_sleep();
 	if (!name || !*name)
 		return -EINVAL;
+	if (!kctf_registry_is_ready())
+		return -ENOENT;
 	if (!module || !strcmp(module, KCTF_VMLINUX_NAME))
 		count = count_in_vmlinux(name);
 	return count < 0 ? count : count + kctf_count_in_modules(module, name);

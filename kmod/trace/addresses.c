@@ -23,19 +23,19 @@ static const void *to_pointer(u64 address)
  */
 bool kctf_hook_may_be_device(u64 address)
 {
-	u64 interrupted_answer, answer, type;
+	u64 saved_par, par, type;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	interrupted_answer = read_sysreg_par();
+	saved_par = read_sysreg_par();
 	asm volatile("at s1e1r, %0" : : "r" (address));
 	isb();
-	answer = read_sysreg_par();
-	write_sysreg(interrupted_answer, par_el1);
+	par = read_sysreg_par();
+	write_sysreg(saved_par, par_el1);
 	local_irq_restore(flags);
 
-	type = answer >> PAR_TYPE_SHIFT;
-	return answer & SYS_PAR_EL1_F || (type != MAIR_ATTR_NORMAL && type != MAIR_ATTR_NORMAL_TAGGED);
+	type = par >> PAR_TYPE_SHIFT;
+	return par & SYS_PAR_EL1_F || (type != MAIR_ATTR_NORMAL && type != MAIR_ATTR_NORMAL_TAGGED);
 }
 #else
 /* ioremap() maps devices into the vmalloc range. */

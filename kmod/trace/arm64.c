@@ -40,7 +40,7 @@ static noinline_for_stack bool is_named(const struct kctf_context *ctx, u32 id,
 
 /*
  * A struct of two words starts at an even word if a member has an aligned(16) attribute, which
- * CTF omits. For the two that the kernel passes most, its compiler can be asked.
+ * CTF omits. The BUILD_BUG_ON()s show that the two commonest such types have none.
  */
 static bool is_known_to_be_word_aligned(const struct kctf_context *ctx, u32 id)
 {

@@ -38,7 +38,9 @@ static inline int kctf_refuse_arg(struct kctf_arg_search *search, int err, const
 int kctf_locate_result(struct kctf_arg_search *search);
 s64 kctf_examine_parameter(struct kctf_arg_search *search, unsigned int index);
 
-/* The rest are the machine's. Return: why it is not certain how such a value is passed; or NULL. */
+/* The file for each machine defines the rest. */
+
+/* Return: why it is not certain how this machine passes such a value; or NULL. */
 const char *kctf_machine_doubt(const struct kctf_type_traits *traits, s64 size);
 
 /* Fills in the type, place and offset of @search->arg. */

@@ -27,10 +27,15 @@ static noinline_for_stack const char *doubt_about(const struct kctf_context *ctx
 		return KCTF_UNCERTAIN("has an incomplete type");
 	if (size > U16_MAX)
 		return KCTF_UNCERTAIN("is over 64 KiB");
+	/* C passes no arrays, but that is how BTF describes a vector. */
+	if (__kctf_type_kind(ctx, __kctf_type_resolve(ctx, type)) == KCTF_ARRAY)
+		return KCTF_UNCERTAIN("is a vector");
 	doubt = kctf_machine_doubt(&traits, size);
 	if (doubt || size > KCTF_MAX_IN_REGISTERS)
 		return doubt;
-	/* GCC and Clang disagree on these. */
+	/* GCC and Clang disagree on some of these. */
+	if (traits.is_packed)
+		return KCTF_UNCERTAIN("is packed");
 	if (traits.has_empty_array)
 		return KCTF_UNCERTAIN("has a flexible array");
 	/* A transparent union is passed as its first member: a pointer or an integer. */

@@ -18,8 +18,6 @@ const char *kctf_machine_doubt(const struct kctf_type_traits *traits, s64 size)
 		return NULL;
 	if (traits->has_float)
 		return KCTF_UNCERTAIN("is floating-point");
-	if (traits->is_packed)
-		return KCTF_UNCERTAIN("is packed");
 	/* GCC and Clang disagree on __int128 in the last register. */
 	if (traits->align > KCTF_WORD)
 		return KCTF_UNCERTAIN("is 128 bits wide");

@@ -20,14 +20,16 @@ mirror() {
 # write_sources SUITE FILE
 write_sources() {
 	local deb="deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
-	local codename=${1%-backports} main security
+	local main own
 
-	main=$(mirror Debian) && security=$(mirror Debian-Security) || exit
-	printf '%s\n' "$deb $main $codename main" "$deb $main $1 main" \
-		"$deb $security $codename-security main" | uniq >"$2"
+	main=$(mirror Debian) || exit
+	own=$main
+	[[ $1 != *-security ]] || own=$(mirror Debian-Security) || exit
+	printf '%s\n' "$deb $main ${1%-*} main" "$deb $own $1 main" | uniq >"$2"
 }
 
-# use_apt SUITE ARCHITECTURE: make the functions below see that suite, as of today.
+# use_apt SUITE ARCHITECTURE: make the functions below see that suite, as of today, and the
+# release that it adds to.
 use_apt() {
 	local state=$cache/apt-$1-$2
 

@@ -27,7 +27,7 @@ unpack_kernel() {
 	# Kbuild's programs run here, whatever the kernel is for.
 	use_apt "$suite" amd64
 	unpack "$1" "$kbuild"
-	if [ "$suite" != bookworm ]; then
+	if [ "$suite" != bookworm-security ]; then
 		echo "Fetching the compiler that it was built with"
 		mapfile -t parts < <(with_dependencies "$headers" "${build_tools[@]}" |
 			grep -v '^linux-\(headers\|base\|kbuild\)')
@@ -39,9 +39,9 @@ unpack_kernel() {
 }
 
 case ${1:-} in
-6.1) suite=bookworm series=linux-headers-cloud-amd64 ;;
-6.12) suite=bookworm series=linux-headers-6.12-cloud-amd64 ;;
-arm64) suite=bookworm series=linux-headers-6.12-cloud-arm64 ;;
+6.1) suite=bookworm-security series=linux-headers-cloud-amd64 ;;
+6.12) suite=bookworm-security series=linux-headers-6.12-cloud-amd64 ;;
+arm64) suite=bookworm-security series=linux-headers-6.12-cloud-arm64 ;;
 newest) suite=trixie-backports series=linux-headers-cloud-amd64 ;;
 *) die "usage: stock.sh 6.1|6.12|arm64|newest" ;;
 esac

@@ -169,6 +169,8 @@ class OnOwnKernels(OnEveryKernel):
         self.assertNotIn("translate", run("nm", work / "kctf.ko"))
         self.run_cases(self.kernel, "native_only", {
             **kunit_files(self.kernel.release), "kctf.ko": work / "kctf.ko"})
+        run("make", "-C", self.kernel.kdir, f"M={work}", "clean", env={"PATH": os.environ["PATH"]})
+        self.assertEqual(list(work.rglob("*.o")), [])
 
     def test_kunit(self):
         self.kernel.own_modules(True)

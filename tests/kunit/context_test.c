@@ -205,7 +205,7 @@ static void uncertain_arguments_are_refused(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "fixture_takes_packed", "1", &arg), 0);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "fixture_takes_packed", "3", &arg),
-			IS_ENABLED(CONFIG_ARM64) ? 0 : -EOPNOTSUPP);
+			-EOPNOTSUPP);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read.isra.0", "1", &arg), -EOPNOTSUPP);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "vfs_read", "0", &arg), -ERANGE);
 	KUNIT_EXPECT_EQ(test, kctf_find_arg(test->priv, "snprintf", "4", &arg), -ERANGE);
@@ -219,10 +219,7 @@ static void each_refusal_has_its_reason(struct kunit *test)
 	static const struct {
 		const char *function, *which, *reason;
 	} refusals[] = {
-#ifdef CONFIG_X86_64
-		{ "fixture_takes_packed", "3", "is packed" },
-#endif
-		{ "vfs_read.isra.0", "1", "clone" },
+		{ "fixture_takes_packed", "3", "is packed" }, { "vfs_read.isra.0", "1", "clone" },
 		{ "vfs_read", "0", "numbered from 1" }, { "vfs_read", "5", "fewer parameters" },
 		{ "vfs_read", "file", "use a number" }, { "kfree", "retval", "returns nothing" },
 		{ "jiffies", "1", "a variable" }, { "nosuch", "1", "no function" },

@@ -209,8 +209,8 @@ int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name);
  * only the name that ``%pS`` gives is counted.
  *
  * Context: Process context. May sleep.
- * Return: The count; -EINVAL for a NULL or empty name; -ENOMEM; or -EINTR if the caller
- * was killed.
+ * Return: The count; -EINVAL for a NULL or empty name; -ENOENT if kctf is built in and has
+ * no archive yet; -ENOMEM; or -EINTR if the caller was killed.
  */
 int kctf_count_symbols(const char *module, const char *name);
 
@@ -654,7 +654,7 @@ struct kctf_arg_copy {
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
  * certain: in a compiler's clone such as ``foo.isra.0``, at or after a floating-point
- * argument, and on any machine but x86-64 and arm64. See kctf_explain_arg().
+ * or packed argument, and on any machine but x86-64 and arm64. See kctf_explain_arg().
  */
 int kctf_find_arg(const struct kctf_dict *view, const char *function, const char *which,
 		  struct kctf_arg *arg);
