@@ -7,9 +7,6 @@
 # shellcheck source=tests/guest/cache.sh
 . "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/cache.sh"
 
-# shellcheck disable=SC2034 # for the scripts that source this
-host_codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-
 # mirror LABEL
 mirror() {
 	# shellcheck disable=SC2016 # apt expands this

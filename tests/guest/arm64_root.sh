@@ -9,6 +9,7 @@ set -euo pipefail
 # shellcheck source=tests/guest/apt.sh
 . "$(dirname "$(realpath "$0")")/apt.sh"
 
+host_codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 wanted=(busybox-static libarchive-dev libbpf-dev libelf-dev libglib2.0-dev libjson-c-dev)
 
 unpack_root() {

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
 # foreign_zlib.sh ARCH: print the path of libz.a for a Debian architecture, first
-# unpacking it if the cache does not have it.
+# unpacking it if the cache does not have it. Debian 12's links on later releases too.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
@@ -11,7 +11,7 @@ set -euo pipefail
 architecture=$1
 
 unpack_zlib() {
-	use_apt "$host_codename" "$architecture"
+	use_apt bookworm "$architecture"
 	unpack "$1" zlib1g-dev
 }
 
