@@ -65,7 +65,7 @@ uninstall:
 
 # Debian's tools want debian/ at the top, so they get a copy of the sources.
 deb: need-deb
-	rm -rf build/deb
+	rm -rf build/deb build/kctf_*.deb
 	mkdir -p build/deb/kctf
 	tar -c --exclude='*.o' --exclude='.*.cmd' --exclude='*.mod.c' \
 		Makefile Kbuild README.md Documentation kmod tools | tar -x -C build/deb/kctf
