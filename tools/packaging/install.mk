@@ -26,6 +26,7 @@ TEXTS = 644:build/ctftool.1:$(PREFIX)/share/man/man1/ctftool.1 \
 	644:$(PACKAGING)/udev.rules:$(SYSTEM_LIBDIR)/udev/rules.d/90-kctf.rules \
 	644:$(PACKAGING)/modprobe.conf:$(SYSTEM_LIBDIR)/modprobe.d/kctf.conf \
 	644:$(PACKAGING)/dkms.conf:$(DKMS_DIR)/dkms.conf \
+	755:$(PACKAGING)/keep-symbols:$(DKMS_DIR)/keep-symbols \
 	$(foreach file,$(MODULE_SOURCES),644:$(file):$(DKMS_DIR)/$(file))
 UNIT_LINK = $(SYSTEM_LIBDIR)/systemd/system/sysinit.target.wants/$(MOUNT_UNIT)
 
