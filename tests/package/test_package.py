@@ -1,80 +1,75 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""make install and the Debian package. These are slow, and need root."""
+"""The package on Debian 12, with DKMS 3.0, and on Debian 13, with DKMS 3.2."""
 
-import os
-import pathlib
 import shutil
 
-from guest.kernels import from_cache
-from guest.qemu import choose_accelerator, start
-from guest.relay import GuestCases
-from support import BUILD, ROOT, run
+from package.debs import released_deb
+from package.fixture import PackageCases
 
-HERE = pathlib.Path(__file__).parent
-SERVICE = """
-[Unit]
-After=basic.target
-SuccessAction=reboot-force
-FailureAction=reboot-force
-
-[Service]
-Type=oneshot
-ExecStartPre=stty -F /dev/ttyS1 -onlcr
-ExecStart=sh -c 'sh /boots.sh >/dev/ttyS1 2>&1'
-"""
+# Has DKMS take the module from /built. Under emulation, compiling it takes too long.
+WITHOUT_COMPILING = 'MAKE[0]="cp /built/kctf.ko /built/Module.symvers ."\n'
+# Options of Debian's kernels that need GCC, or a newer Clang than Debian 12's.
+NOT_FOR_CLANG = ("CC_NO_|CC_IMPLICIT_FALLTHROUGH|CC_HAS_MIN_FUNCTION|NAMED_AS"
+                 "|X86_SEG_SUPPORT|RETHUNK|_SLS|MCOUNT_USE_CC|INIT_STACK_ALL_ZERO")
 
 
-class Package(GuestCases):
-    @property
-    def deb(self):
-        path, = BUILD.glob("kctf_*.deb")
-        return path
+def pretend_that_clang_built(system):
+    """DKMS believes a kernel's configuration only if its headers have no vmlinux."""
+    system.run(f"cd /lib/modules/{system.release}/build; rm -f vmlinux;"
+               " sed -i -E '/^CC |CROSS_COMPILE/d' .kernelvariables;"
+               r" sed -i -E 's/CC_IS_GCC/CC_IS_CLANG/; s/(CONFIG_GCC_VERSION.)[0-9]+/\10/;"
+               f" /{NOT_FOR_CLANG}/d'"
+               " .config include/config/auto.conf include/generated/autoconf.h")
+
+
+def unpack_module(system, destination):
+    system.run(f"xz -dcf $(modinfo -k {system.release} -n kctf) >{destination}")
+
+
+class OnEachDebian:
+    def test_a_guest_needs_no_manual_step(self):
+        system = self.system
+        self.assert_set_up(system, system.install(self.deb))
+        self.check_boot(system, "first boot", "working", "spoil_archive")
+        self.check_boot(system, "second boot", "bad_archive", "bad_kernel", "no_image", "removal")
+
+    def test_an_upgrade_from_the_released_package(self):
+        system = self.system
+        system.install(released_deb(self.suite))
+        old = system.copy(self.dir / "old")
+
+        output = system.install(self.deb)
+        self.assertIn("1 upgraded", output)
+        self.assert_set_up(system, output)
+        self.assertEqual(system.run("dpkg --verify kctf; find /usr/src -name kctf-0.1"), "")
+
+        system.run("mkdir /built; cp /var/lib/kctf/*/Module.symvers /built")
+        unpack_module(system, "/built/kctf.ko")
+        shutil.copytree(system.root / "built", old.root / "built")
+        shutil.copy(self.deb, old.root / "kctf.deb")
+        (old.root / "etc/dkms/kctf.conf").write_text(WITHOUT_COMPILING)
+        self.check_boot(old, "upgrade", "upgrade")
+        self.check_boot(old, "boot after the upgrade", "working")
+
+        # The boots changed only the disk. As make install does, this removes nothing first.
+        self.assert_set_up(old, old.run("dpkg-deb --fsys-tarfile /kctf.deb | tar -C / -x;"
+                                        " kctf-setup add"))
+
+    def test_dkms_builds_with_clang_for_a_kernel_that_clang_built(self):
+        system = self.system
+        pretend_that_clang_built(system)
+        self.assert_set_up(system, system.install(self.deb))
+        unpack_module(system, "/kctf.ko")
+        self.assertIn("clang version", system.run("readelf -p .comment /kctf.ko"))
 
     def test_lintian_reports_no_errors(self):
-        self.figures = run("lintian", "--allow-root", "--fail-on", "error",
-                           self.deb)
+        shutil.copy(self.deb, self.system.root / "kctf.deb")
+        self.figures = self.system.run("lintian --allow-root --fail-on error /kctf.deb")
 
-    def test_an_installed_ctftool_outlives_its_clone(self):
-        clone, prefix = self.dir / "clone", self.dir / "prefix"
-        make = "make", f"-j{os.cpu_count()}", "-C", clone, f"PREFIX={prefix}"
-        run("git", "clone", ROOT, clone)
-        run(*make, "install")
-        run(*make, "install", f"DESTDIR={self.dir}/staged")
-        run(*make, "uninstall", f"DESTDIR={self.dir}/staged")
-        self.assertEqual(run("find", self.dir / "staged", "!", "-type", "d"),
-                         "")
-        shutil.rmtree(clone)
-        self.assertEqual(run(prefix / "bin/ctftool", "-f",
-                             self.compile("struct s { char c[5]; };"),
-                             "sizeof", "s"), "5\n")
 
-    def make_disk(self):
-        root = self.dir / "root"
-        root.mkdir()
-        run("tar", "-C", root, "-xf", from_cache(HERE / "root.sh"))
-        for path in self.deb, HERE / "boots.sh", HERE / "../guest/checks.sh":
-            shutil.copy(path, root)
-        # In a mount namespace of its own, so that nothing stays mounted.
-        run("unshare", "--mount", "chroot", root, "sh", "-c",
-            f"mount -t proc none /proc && dpkg -i /{self.deb.name}")
-        self.write("root/etc/systemd/system/checks.service", SERVICE)
-        run("chroot", root, "systemctl", "add-wants", "multi-user.target",
-            "checks.service")
-        run("/sbin/mke2fs", "-q", "-t", "ext4", "-d", root, self.dir / "disk",
-            "2G")
-        image, = root.glob("boot/vmlinuz-*")
-        return image, self.dir / "disk"
+class Debian12(OnEachDebian, PackageCases):
+    suite = "bookworm"
 
-    def test_a_debian_guest_needs_no_manual_step(self):
-        if os.geteuid():
-            self.skipTest("making a Debian root needs root")
-        image, disk = self.make_disk()
-        for name in "first boot", "second boot":
-            outcome = start(
-                image, "root=/dev/nvme0n1 rw",
-                ["-drive", f"file={disk},format=raw,if=none,id=root",
-                 "-device", "nvme,drive=root,serial=root"],
-                choose_accelerator(), seconds=400)
-            if outcome.fault:
-                self.fail(outcome.explain())
-            self.relay_checks(name, outcome.output)
+
+class Debian13(OnEachDebian, PackageCases):
+    suite = "trixie"

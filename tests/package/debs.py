@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Builds the package inside each Debian, against that Debian's libraries."""
+
+import os
+import pathlib
+import shutil
+import tempfile
+import unittest
+
+from package.debian import Debian, root_tarball
+from support import BUILD, ROOT, once, run
+
+# The commit of version 0.1.
+RELEASED = "f29dab6"
+
+
+def build(suite, sources, destination):
+    """Runs make deb on a tar archive of the sources."""
+    with tempfile.TemporaryDirectory(prefix="kctf-") as name:
+        system = Debian.unpack(suite, pathlib.Path(name, "root"))
+        (system.root / "sources.tar").write_bytes(sources)
+        system.run("mkdir /kctf; cd /kctf; tar -xf /sources.tar; make deb")
+        deb, = system.root.glob("kctf/build/kctf_*.deb")
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        # Checkouts share the cache, so none may see half a file.
+        shutil.copy(deb, f"{destination}.{os.getpid()}")
+        os.rename(f"{destination}.{os.getpid()}", destination)
+
+
+@once
+def current_deb(suite):
+    path = BUILD / "package" / suite / "kctf.deb"
+    build(suite, run("tar", "-C", ROOT, "-c", "--exclude=./build", "--exclude=./.git", ".",
+                     text=False), path)
+    return path
+
+
+@once
+def released_deb(suite):
+    path = root_tarball(suite).with_name(f"kctf-{RELEASED}.deb")
+    if not path.exists():
+        if not run("git", "-C", ROOT, "rev-list", "--ignore-missing", "-1", RELEASED):
+            raise unittest.SkipTest(f"this clone lacks the released commit, {RELEASED}")
+        build(suite, run("git", "-C", ROOT, "archive", RELEASED, text=False), path)
+    return path
