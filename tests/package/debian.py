@@ -4,9 +4,8 @@
 import pathlib
 import shutil
 
-from guest.kernels import from_cache
 from guest.qemu import choose_accelerator, start
-from support import once, run
+from support import from_cache, once, run
 
 HERE = pathlib.Path(__file__).parent
 # The guests need no initramfs.
@@ -79,7 +78,7 @@ class Debian:
             self.make_disk()
         return start(
             self.root / f"boot/vmlinuz-{self.release}",
-            f"root=/dev/nvme0n1 rw no_timer_check systemd.setenv=CASES={','.join(cases)}",
+            f"root=/dev/nvme0n1 rw systemd.setenv=CASES={','.join(cases)}",
             ["-drive", f"file={self.disk},format=raw,if=none,id=root,cache=unsafe",
              "-device", "nvme,drive=root,serial=root"],
             choose_accelerator(), seconds=900)
