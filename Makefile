@@ -34,7 +34,7 @@ help:
 	@echo 'test-fuzz     run each fuzzer briefly, from a fixed seed'
 	@echo 'test-guest    run the tests that need a kernel'
 	@echo 'test-thorough run them all under the sanitisers too, and race for longer'
-	@echo 'test-package  install the package in a Debian guest (slow; needs root)'
+	@echo 'test-package  install the package on Debian 12 and 13 (slow; needs root)'
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
 	@echo 'bench         measure kctf beside libctf, pahole, bpftool and BTF'
@@ -81,7 +81,7 @@ test-fuzz fuzz: $(FUZZ_TARGETS) build/asan/ctftool
 test-guest test-thorough: $(GUEST_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
 	@$(if $(filter test-thorough,$@),KCTF_THOROUGH=1) $(PYTHON) -m run guest $(TESTS:%=-k %)
 
-test-package: deb need-package-test
+test-package: need-package-test
 	@$(PYTHON) -m run package $(TESTS:%=-k %)
 
 lint: need-lint

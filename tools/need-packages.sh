@@ -125,7 +125,6 @@ package-test() {
 	guest
 	cat <<-END
 	git command git
-	lintian command lintian
 	mmdebstrap command mmdebstrap
 	e2fsprogs file /sbin/mke2fs
 	END
