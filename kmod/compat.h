@@ -17,6 +17,9 @@
 #error "kctf needs CONFIG_ZLIB_INFLATE and CONFIG_SYSFS"
 #endif
 
+/* Not IS_BUILTIN(CONFIG_KCTF), which outside a tree would be about the kernel's own copy. */
+#define KCTF_IS_BUILT_IN (!__is_defined(MODULE))
+
 #ifndef KCTF_HAS_LINUX_UNALIGNED
 #include <asm/unaligned.h>
 #else

@@ -16,13 +16,14 @@ static int __init kctf_init(void)
 	const struct kctf_loaded_file *file;
 	int err;
 
-	if (!IS_ENABLED(MODULE))
+	if (KCTF_IS_BUILT_IN)
 		wait_for_initramfs();
 	file = kctf_load_kernel_archive();
-	if (IS_ERR(file) && IS_ENABLED(MODULE))
-		return PTR_ERR(file);
-	if (IS_ERR(file))
+	if (IS_ERR(file)) {
+		if (!KCTF_IS_BUILT_IN)
+			return PTR_ERR(file);
 		file = NULL;
+	}
 
 	err = kctf_sysfs_init(file);
 	if (err)
@@ -37,7 +38,7 @@ remove_sysfs:
 	kctf_sysfs_exit();
 unload:
 	/* Built in, the API is already open to other code, so the types have to stay. */
-	if (IS_ENABLED(MODULE))
+	if (!KCTF_IS_BUILT_IN)
 		kctf_unload_kernel_archive();
 	return err;
 }

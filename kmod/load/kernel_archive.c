@@ -33,7 +33,7 @@ static const char *advice_for(int err)
 {
 	if (kctf_is_transient(err))
 		return "try again";
-	if (IS_ENABLED(MODULE))
+	if (!KCTF_IS_BUILT_IN)
 		return "make an archive with \"ctftool build\", or name one with archive=PATH";
 	return "put an archive from \"ctftool build\" there, and write 1 to /sys/kernel/ctf/rescan";
 }
@@ -50,7 +50,7 @@ static int load_types(const char *path)
 		return 0;
 	kctf_unload_file(&file);
 	/* Built in, it is normal for the archive to come later, with the root filesystem. */
-	if (err == -ENOENT && !IS_ENABLED(MODULE))
+	if (err == -ENOENT && KCTF_IS_BUILT_IN)
 		pr_info("there is no %*pE yet; once there is, write 1 to /sys/kernel/ctf/rescan\n",
 			(int)strlen(path), path);
 	else

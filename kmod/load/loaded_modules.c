@@ -7,7 +7,7 @@
 #include "core/container/container.h"
 #include "loaded_modules.h"
 
-static kctf_module_watcher *tell_watcher;
+static kctf_module_watcher_t tell_watcher;
 
 /* Return: NULL for a built-in module. */
 static struct module *module_of(struct kobject *kobj)
@@ -49,7 +49,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 static struct notifier_block module_notifier = { .notifier_call = module_changed };
 
 /* @watcher also hears of the modules that are loaded already. */
-int kctf_watch_modules(kctf_module_watcher *watcher)
+int kctf_watch_modules(kctf_module_watcher_t watcher)
 {
 	struct module *mod = NULL;
 	int err;

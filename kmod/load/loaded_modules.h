@@ -20,7 +20,7 @@ struct kctf_module_info {
 };
 
 /* It is called when @mod comes, when it has started, and when it goes. */
-typedef void kctf_module_watcher(const struct module *mod, bool is_going);
+typedef void (*kctf_module_watcher_t)(const struct module *mod, bool is_going);
 
 /* Return: the kobjects of /sys/module, which has many built-in modules too. */
 static inline struct kset *kctf_module_kset(void)
@@ -34,12 +34,12 @@ static inline struct kset *kctf_module_kset(void)
 }
 
 #ifdef CONFIG_MODULES
-int kctf_watch_modules(kctf_module_watcher *watcher);
+int kctf_watch_modules(kctf_module_watcher_t watcher);
 void kctf_unwatch_modules(void);
 struct kctf_module_info kctf_module_info(const struct module *mod);
 int kctf_count_in_modules(const char *module, const char *name);
 #else
-static inline int kctf_watch_modules(kctf_module_watcher *watcher)
+static inline int kctf_watch_modules(kctf_module_watcher_t watcher)
 {
 	return 0;
 }

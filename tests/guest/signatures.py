@@ -57,7 +57,7 @@ def as_c(signatures):
         passed = ", ".join(f"VALUE({each.name}, {at})" for at, each in enumerate(parameters, 1))
         sizes = ", ".join(str(each.kept or f"sizeof({each.name})")
                           for each in (result, *parameters))
-        lines += [f"CALLEE {result.name} callee_{number}({declared})",
+        lines += [f"static __attribute__((noipa)) {result.name} callee_{number}({declared})",
                   f"{{ return VALUE({result.name}, 0); }}",
                   f"static void call_{number}(void) {{ callee_{number}({passed}); }}"]
         rows.append(f'{{ "callee_{number}", callee_{number}, call_{number}, {{ {sizes} }} }},')

@@ -73,8 +73,8 @@ static void shared_names_can_be_told(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, "vfs_read"), 1);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "vfs_read"), 0);
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, __func__), 1);
-	KUNIT_EXPECT_EQ(test, kctf_count_symbols("kctf-test", __func__), IS_ENABLED(MODULE));
-	KUNIT_EXPECT_EQ(test, kctf_count_symbols("vmlinux", __func__), !IS_ENABLED(MODULE));
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("kctf-test", __func__), __is_defined(MODULE));
+	KUNIT_EXPECT_EQ(test, kctf_count_symbols("vmlinux", __func__), !__is_defined(MODULE));
 	KUNIT_EXPECT_EQ(test, kctf_count_symbols(NULL, ""), -EINVAL);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, "nosuch"), -ENOENT);
 	KUNIT_EXPECT_EQ(test, kctf_symbol_is_shared(test->priv, NULL), -EINVAL);

@@ -112,7 +112,7 @@ static void sameness_holds_across_dicts(struct kunit *test)
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, vmlinux);
 	KUNIT_EXPECT_EQ(test, kctf_find_type(vmlinux, "fixture", &theirs),
-			IS_ENABLED(MODULE) ? -ENOENT : 0);
+			__is_defined(MODULE) ? -ENOENT : 0);
 	KUNIT_EXPECT_EQ(test, kctf_find_type(vmlinux, "list_head", &theirs), 0);
 	KUNIT_EXPECT_TRUE(test,
 			  kctf_types_same(theirs, member_named(test, "fixture", "link").type));
@@ -128,7 +128,7 @@ static void sameness_holds_across_dicts(struct kunit *test)
 static void an_address_gives_its_modules_dict(struct kunit *test)
 {
 	struct kctf_dict *own = kctf_dict_get_for_address((unsigned long)fixture_many);
-	struct kctf_dict *expected = kctf_dict_get(IS_ENABLED(MODULE) ? KBUILD_MODNAME : "vmlinux");
+	struct kctf_dict *expected = kctf_dict_get(__is_defined(MODULE) ? KBUILD_MODNAME : "vmlinux");
 
 	KUNIT_EXPECT_NOT_ERR_OR_NULL(test, own);
 	KUNIT_EXPECT_PTR_EQ(test, own, expected);

@@ -102,7 +102,7 @@ static void a_function_that_was_not_looked_up_is_marked(struct kunit *test)
 	unsigned int count = 0;
 	struct kctf_type array;
 
-	if (!IS_ENABLED(MODULE))
+	if (!__is_defined(MODULE))
 		kunit_skip(test, "it needs a function that is in a module");
 	KUNIT_ASSERT_TRUE(test, pointers && text);
 	memset_l(pointers, (unsigned long)a_long_string_is_only_cut_short, 1000);

@@ -16,7 +16,6 @@
 #define LARGEST		64
 
 #define VALUE(type, place) (*(type *)values[place])
-#define CALLEE static __attribute__((__noipa__))
 
 struct signature {
 	const char *name;
