@@ -7,7 +7,7 @@ import re
 import shutil
 import subprocess
 
-from support import ROOT, Cases
+from support import ROOT, Cases, run
 
 
 class Make(Cases):
@@ -32,6 +32,14 @@ class Make(Cases):
             complaint, ran_installer = self.make_without_libraries(*arguments)
             self.assertIn(package, complaint)
             self.assertFalse(ran_installer, arguments)
+
+    def test_the_tools_need_only_a_compiler_and_the_libraries(self):
+        """As on another distribution, with no dpkg and no gcc."""
+        for name in "bash", "clang", "pkg-config", "cat", "sort", "flock":
+            self.write(f"bin/{name}", f'#!/bin/sh\nexec {shutil.which(name)} "$@"\n').chmod(0o755)
+        (self.dir / "bin/make").symlink_to(shutil.which("make"))
+        run(self.dir / "bin/make", "-C", ROOT, "need-tools", "CC=clang",
+            env={"PATH": f"{self.dir}/bin"})
 
     def test_the_demo_and_the_package_install_what_they_need(self):
         if not re.search(r"\((bookworm|trixie)\)", pathlib.Path("/etc/os-release").read_text()):
