@@ -29,9 +29,11 @@ kctf-frame-error-$(CONFIG_CC_IS_CLANG) := -Werror=frame-larger-than
 ccflags-y += -Wframe-larger-than=$(KCTF_FRAME_LIMIT) $(kctf-frame-error-y)
 endif
 
-# Only the guest harness asks for the test and benchmark modules.
-obj-$(KCTF_TESTS) += tests/guest/modules/
-ifdef CONFIG_KUNIT
-obj-$(KCTF_TESTS) += tests/kunit/
+# Only the guest harness asks for the test and benchmark modules. An installed copy lacks their
+# folders, and "make clean" would descend into any that obj- names.
+ifdef KCTF_TESTS
+obj-m += tests/guest/modules/ $(if $(CONFIG_KUNIT),tests/kunit/)
 endif
-obj-$(KCTF_BENCH) += tests/bench/
+ifdef KCTF_BENCH
+obj-m += tests/bench/
+endif

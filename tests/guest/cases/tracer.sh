@@ -45,7 +45,7 @@ matches "it survives bad pointers" '*i_ino=<-[E1]*> \*$2=<-[E1]*>*' "$(traced)"
 trace 'copy_from_kernel_nofault $3'
 trace 'vfs_read $1->f_pos'
 dmesg -c >/dev/null
-cat /proc/uptime >/dev/null
+head -n 1 /proc/uptime >/dev/null
 matches "it can probe what kctf itself calls" '*vfs_read: $1->f_pos=0*' "$(traced)"
 matches "and counts the calls that this hides" '*lines were lost*' "$(dmesg)"
 
