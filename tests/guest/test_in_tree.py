@@ -28,7 +28,7 @@ class InTree(GuestCases):
         """Gives the kernel in the build directory its archive, and has kunit.py boot it."""
         release = (build / "include/config/kernel.release").read_text().strip()
         run(BUILD / "ctftool", "build", "--tree", build, "-o", self.dir / "kunit.ctfa")
-        initramfs = make_initramfs(self.dir / name, "", {
+        initramfs = make_initramfs(self.dir / "kunit", "", {
             "vmlinux.ctfa": self.dir / "kunit.ctfa", **kunit_files(release)})
         self.kunit_py(source, "exec", build, f"--json={self.dir}/report", "kctf*",
                       "--kernel_args=kctf.archive=/vmlinux.ctfa",

@@ -61,13 +61,16 @@ static void roots_and_bare_names(struct kunit *test)
 
 static void a_cast_names_another_modules_types(struct kunit *test)
 {
-	struct kctf_accessor *accessor =
-		compiled(test, "void *", "&((struct ext2:ext2_inode_info *)$)->vfs_inode");
-	struct kctf_dict *ext2 = kctf_dict_get("ext2");
+	struct kctf_accessor *accessor;
 	struct kctf_member member;
+	struct kctf_dict *ext2;
 	struct kctf_type type;
 	u64 value;
 
+	if (!IS_ENABLED(CONFIG_EXT2_FS) || !IS_ENABLED(CONFIG_NLS_ISO8859_1))
+		kunit_skip(test, "it needs ext2 and nls_iso8859-1");
+	accessor = compiled(test, "void *", "&((struct ext2:ext2_inode_info *)$)->vfs_inode");
+	ext2 = kctf_dict_get("ext2");
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, ext2);
 	KUNIT_EXPECT_EQ(test, kctf_find_type(ext2, "ext2_inode_info", &type) ?:
 			      kctf_find_member(type, "vfs_inode", &member), 0);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Members of real kernel structs, as the compiler lays them out. Only those that Linux 6.1 to 7.3
- * all have are listed, and those of one machine come last.
+ * all have are listed, and those of one configuration or machine come last.
  */
 #ifndef KCTF_TEST_MEMBERS_H
 #define KCTF_TEST_MEMBERS_H
@@ -213,16 +213,6 @@ static const struct known_member known_members[] = {
 	KNOWN(sk_buff, data),
 	KNOWN(sk_buff, truesize),
 	KNOWN(sk_buff, users),
-	KNOWN(module, state),
-	KNOWN(module, list),
-	KNOWN(module, name),
-	KNOWN(module, name[8]),
-	KNOWN(module, mkobj.kobj.kref),
-	KNOWN(module, syms),
-	KNOWN(module, num_syms),
-	KNOWN(module, init),
-	KNOWN(module, taints),
-	KNOWN(module, refcnt),
 	KNOWN(cred, usage),
 	KNOWN(cred, uid),
 	KNOWN(cred, egid),
@@ -260,6 +250,18 @@ static const struct known_member known_members[] = {
 	KNOWN(kernel_siginfo, _sifields._sigchld._stime),
 	KNOWN(kernel_siginfo, _sifields._sigfault._addr_bnd._upper),
 	KNOWN(kernel_siginfo, _sifields._rt._sigval.sival_ptr),
+#ifdef CONFIG_MODULES
+	KNOWN(module, state),
+	KNOWN(module, list),
+	KNOWN(module, name),
+	KNOWN(module, name[8]),
+	KNOWN(module, mkobj.kobj.kref),
+	KNOWN(module, syms),
+	KNOWN(module, num_syms),
+	KNOWN(module, init),
+	KNOWN(module, taints),
+	KNOWN(module, refcnt),
+#endif
 #ifdef CONFIG_X86_64
 	KNOWN(task_struct, thread.sp),
 	KNOWN(task_struct, thread.tls_array[2]),
