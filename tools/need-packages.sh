@@ -30,6 +30,7 @@ host-tests() {
 	cat <<-END
 	python3 command python3
 	binutils command objdump
+	binutils-gold command ld.gold
 	xz-utils command xz
 	zstd command zstd
 	clang command clang
