@@ -10,7 +10,8 @@
 
 static unsigned long inputs, accepted;
 
-static void report(void)
+/* Not atexit(), which allocates: libFuzzer would suspect a leak, and run the input twice. */
+static void __attribute__((destructor)) report(void)
 {
 	fprintf(stderr, "kctf: %lu inputs, %lu accepted\n", inputs, accepted);
 }
@@ -18,8 +19,7 @@ static void report(void)
 /* Shows whether a run gets past the first checks. */
 void count_input(bool is_accepted)
 {
-	if (!inputs++)
-		atexit(report);
+	inputs++;
 	accepted += is_accepted;
 }
 
