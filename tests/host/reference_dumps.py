@@ -43,6 +43,7 @@ def parse_ours(text):
 
 
 def parse_objdump(text):
+    """A hidden type is in brackets, or in binutils 2.44 in braces."""
     dicts = {}
     parts = re.split(r"^CTF archive member: (.*):$", text, flags=re.M)
     for member, body in zip([None, *parts[1::2]], parts[::2]):
@@ -50,16 +51,16 @@ def parse_objdump(text):
         types = {}
         dicts[member] = types, [
             (name, int(id_, 0)) for name, id_ in
-            re.findall(r"^    (\S+) -> \[?(0x\w+)", head, re.M)]
+            re.findall(r"^    (\S+) -> [\[{]?(0x\w+)", head, re.M)]
         for line in rest.partition("\n  Strings:")[0].splitlines():
             own = line.partition(" -> ")[0]
-            if found := re.match(r"    \[?(0x\w+): \(kind (\d+)\)", own):
+            if found := re.match(r"    [\[{]?(0x\w+): \(kind (\d+)\)", own):
                 last = types[int(found[1], 0)] = new_type(
                     kind="slice" if "[slice" in own else KINDS[int(found[2])])
                 indent = None
                 if size := re.search(r"\(size (0x\w+)\)", own):
                     last["size"] = int(size[1], 0)
-            elif found := re.match(r"( +)\[(0x\w+)\] (\S*): \[?ID (0x\w+)", own):
+            elif found := re.match(r"( +)\[(0x\w+)\] (\S*): [\[{]?ID (0x\w+)", own):
                 # The members of members are indented further.
                 indent = indent or found[1]
                 if found[1] == indent:
