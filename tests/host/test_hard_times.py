@@ -23,6 +23,9 @@ INTERRUPTER = """
     return result; }
 AFTER(g_mkstemp_full) AFTER(g_file_open_tmp)
 """
+# GLib 2.84's printf writes a line of its own to stderr, past any log handler.
+LACK_OF_MEMORY = (r"\A(\S*/gprintf\.c:\d+: failed to allocate memory\n)?"
+                  r"ctftool: [^\n]*(out of|allocate) memory\n\Z")
 
 
 class HardTimes(Cases):
@@ -67,8 +70,7 @@ class HardTimes(Cases):
             size, whole = least, run(BUILD / "ctftool", *arguments)
             while (done := self.capped(size, *arguments)).returncode:
                 self.assertEqual(done.returncode, 2, (size, arguments, done.stderr))
-                self.assertRegex(done.stderr, r"\Actftool: [^\n]*(out of|allocate) memory\n\Z",
-                                 (size, arguments))
+                self.assertRegex(done.stderr, LACK_OF_MEMORY, (size, arguments))
                 size += 256 + (size - least) // 12
             self.assertEqual((done.stdout, done.stderr), (whole, ""), (size, arguments))
             self.assertGreater(size, least, arguments)
