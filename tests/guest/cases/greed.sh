@@ -57,7 +57,7 @@ for operation in "an import:large/sizeof/int" "a query:hostile/offsetof/doubling
 done
 
 # The kernel remarks on its clocks when the host keeps the guest waiting.
-is "none of this logs anything" "" "$(dmesg | grep -vE '(clocksource|hrtimer): ')"
+is "none of this logs anything" "" "$(dmesg | grep -vE '(clocksource|hrtimer|tsc): ')"
 as_user 'cat broken*/sizeof/int' 2>/dev/null
 is "nor does asking about the corrupt files" 0 "$(dmesg | grep -c unusable)"
 is "each still has its reason" 100 "$(grep -l '^failed: .*truncated' broken*/state | wc -l)"
