@@ -27,6 +27,7 @@ TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
     ("input/", "input.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("builder/model.", ANY), ("builder/read/", "read.h"),
+    ("builder/debuginfo/", "debuginfo.h"), ("builder/headers/", "headers.h"),
     ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
 PROGRAMS = [CORE + KERNEL, CORE + TOOL, CORE[:1] + SAMPLES]
 DOORS = dict(CORE + KERNEL + SAMPLES + TOOL)

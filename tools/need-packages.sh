@@ -16,6 +16,7 @@ tools() {
 	libarchive-dev library libarchive
 	libjson-c-dev library json-c
 	libbpf-dev library libbpf
+	libdw-dev library libdw
 	libelf-dev library libelf
 	zlib1g-dev library zlib
 	END

@@ -9,6 +9,7 @@
 #ifdef __KERNEL__
 
 #include <linux/bitops.h>
+#include <linux/crc32.h>
 #include <linux/ctype.h>
 #include <linux/errno.h>
 #include <linux/export.h>
@@ -33,6 +34,8 @@
 	kvcalloc(count, size, GFP_KERNEL | __GFP_NOWARN)
 #define kctf_free(memory) kvfree(memory)
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
+/* As zlib computes it. */
+#define kctf_crc32(sum, bytes, size) (~crc32_le(~(sum), bytes, size))
 
 static inline int kctf_zlib_begin(z_stream *stream)
 {
@@ -138,6 +141,7 @@ typedef __s64 s64;
 #define kctf_zalloc calloc
 #define kctf_free free
 #define kctf_sort qsort
+#define kctf_crc32 crc32
 #define kctf_zlib_begin inflateInit
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate

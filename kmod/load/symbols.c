@@ -27,12 +27,6 @@ static struct {
 	size_t room;
 } vmlinux_names;
 
-struct symbol {
-	unsigned long start;
-	unsigned long size;
-	char name[KSYM_SYMBOL_LEN];
-};
-
 static u64 hash_name(const char *name)
 {
 	static const siphash_key_t key;
@@ -40,22 +34,30 @@ static u64 hash_name(const char *name)
 	return siphash(name, kctf_source_name_length(name), &key);
 }
 
-/* Return: false if no symbol of vmlinux covers @address. */
-static bool find_symbol_at(unsigned long address, struct symbol *symbol)
+/* sprint_symbol() gives "NAME+0x1c/0x80 [MODULE]". Return: false if no symbol covers @address. */
+bool kctf_running_symbol_at(unsigned long address, struct kctf_running_symbol *symbol)
 {
+	char *place, *module;
 	unsigned long offset;
-	char *place;
 
 	*symbol->name = '\0';
 	sprint_symbol(symbol->name, address);
 	place = strrchr(symbol->name, '+');
-	if (!place || strchr(place, '[') ||
-	    sscanf(place, "+%lx/%lx", &offset, &symbol->size) != 2 ||
+	if (!place || sscanf(place, "+%lx/%lx", &offset, &symbol->size) != 2 ||
 	    offset >= symbol->size)
 		return false;
+	module = strchr(place, '[');
+	symbol->module = module ? strsep(&module, "]") + 1 : KCTF_VMLINUX_NAME;
 	*place = '\0';
 	symbol->start = address - offset;
 	return true;
+}
+
+/* Return: false if no symbol of vmlinux covers @address. */
+static bool find_symbol_at(unsigned long address, struct kctf_running_symbol *symbol)
+{
+	return kctf_running_symbol_at(address, symbol) &&
+	       !strcmp(symbol->module, KCTF_VMLINUX_NAME);
 }
 
 static int add_name(const char *name)
@@ -77,7 +79,7 @@ static int add_name(const char *name)
 }
 
 /* From one function of vmlinux down to the first symbol, and then up to the last. */
-static int walk_vmlinux(struct symbol *symbol)
+static int walk_vmlinux(struct kctf_running_symbol *symbol)
 {
 	unsigned long address, end;
 	int err;
@@ -116,7 +118,7 @@ static void forget_vmlinux(void)
 
 static int read_vmlinux(void)
 {
-	struct symbol *symbol = kmalloc(sizeof(*symbol), GFP_KERNEL);
+	struct kctf_running_symbol *symbol = kmalloc(sizeof(*symbol), GFP_KERNEL);
 	int err = symbol ? walk_vmlinux(symbol) : -ENOMEM;
 
 	kfree(symbol);

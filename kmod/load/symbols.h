@@ -3,8 +3,18 @@
 #ifndef KCTF_SYMBOLS_H
 #define KCTF_SYMBOLS_H
 
+#include <linux/kallsyms.h>
+
 #include "core/types/types.h"
 
+struct kctf_running_symbol {
+	unsigned long start;
+	unsigned long size;
+	const char *module;	/* may point into @name */
+	char name[KSYM_SYMBOL_LEN];
+};
+
+bool kctf_running_symbol_at(unsigned long address, struct kctf_running_symbol *symbol);
 int kctf_count_symbols_named(const struct kctf_dict *view, const char *name, unsigned int classes,
 			     struct kctf_match *match, struct kctf_symbol_counts *counts);
 

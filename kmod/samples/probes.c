@@ -267,33 +267,46 @@ static int check_unique(const struct probe *probe)
 	return -ENOTUNIQ;
 }
 
-/* This ignores -ENOENT, for a function that has no type: compile_expression() reports it. */
-static int check_prototype(const struct kctf_dict *view, const char *function)
+/*
+ * If the function's name is shared, only its address can give its type. This ignores -ENOENT,
+ * for a function that has no type: compile_expression() reports it.
+ */
+static int find_if_shared(const struct kctf_dict *view, const struct probe *probe, bool *is_shared,
+			  struct kctf_type *type)
 {
-	int shared = kctf_symbol_is_shared(view, function);
+	int err = kctf_symbol_is_shared(view, probe->function);
 
-	if (shared <= 0)
-		return shared == -ENOENT ? 0 : shared;
-	pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n",
-	       function);
-	return -ENOTUNIQ;
+	if (err <= 0)
+		return err == -ENOENT ? 0 : err;
+	*is_shared = true;
+	err = kctf_find_symbol_at(view, (unsigned long)probe->kretprobe.kp.addr, type);
+	if (err)
+		pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n",
+		       probe->function);
+	return err;
 }
 
+/* @type is NULL if the name is enough. */
 static int compile_expression(const struct kctf_dict *view, const char *function,
-			      struct expression *expression)
+			      const struct kctf_type *type, struct expression *expression)
 {
 	size_t start = strchr(expression->text, '$') + 1 - expression->text;
 	size_t len = name_length(expression->text + start);
 	char *which = kstrndup(expression->text + start, len, GFP_KERNEL);
 	char *rooted = kstrdup(expression->text, GFP_KERNEL);
 	struct kctf_blame blame;
+	const char *reason;
 	int err = -ENOMEM;
 
 	if (!which || !rooted)
 		goto out;
-	err = kctf_find_arg(view, function, which, &expression->arg);
+	if (type)
+		err = kctf_find_arg_of(*type, which, &expression->arg, &reason);
+	else
+		err = kctf_find_arg(view, function, which, &expression->arg);
 	if (err) {
-		pr_err("%s: $%s: %s\n", function, which, kctf_explain_arg(view, function, which));
+		pr_err("%s: $%s: %s\n", function, which,
+		       type ? reason : kctf_explain_arg(view, function, which));
 		goto out;
 	}
 	/* To kctf the root is a bare "$". Spaces keep the blame's offsets right. */
@@ -315,14 +328,17 @@ static int compile_expressions(struct probe *probe)
 	const struct kprobe *kprobe = &probe->kretprobe.kp;
 	struct kctf_dict *view = kctf_dict_get_for_address((unsigned long)kprobe->addr);
 	int err = PTR_ERR_OR_ZERO(view);
+	struct kctf_type type;
+	bool is_shared = false;
 	unsigned int i;
 
 	if (err)
 		pr_err("%s: its module has no usable types (%pe)\n", kprobe->symbol_name, view);
 	else if (probe->nr_expressions)
-		err = check_prototype(view, probe->function);
+		err = find_if_shared(view, probe, &is_shared, &type);
 	for (i = 0; !err && i < probe->nr_expressions; i++)
-		err = compile_expression(view, probe->function, &probe->expressions[i]);
+		err = compile_expression(view, probe->function, is_shared ? &type : NULL,
+					 &probe->expressions[i]);
 	kctf_dict_put(view);
 	return err;
 }

@@ -29,41 +29,67 @@ static int parameter_index(struct kctf_arg_search *search, const char *which)
 	return kctf_refuse_arg(search, -ENOENT, "no such parameter");
 }
 
-static int locate_in_view(struct kctf_arg_search *search, const char *function, const char *which)
+static int check_request(struct kctf_arg_search *search, const char *name)
 {
-	int err = __kctf_find_symbol(search->ctx, function, kctf_source_name_length(function),
-				     &search->function);
-
-	if (err == -ENOTUNIQ)
-		return kctf_refuse_arg(search, err, "several functions have this name");
-	if (err)
-		return kctf_refuse_arg(search, err, "the types have no function of this name");
-	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
-		return kctf_refuse_arg(search, -EINVAL, "it is a variable, not a function");
-	if (!strcmp(which, "retval"))
-		return kctf_locate_result(search);
-	err = parameter_index(search, which);
-	return err < 0 ? err : kctf_locate_parameter(search, err);
-}
-
-static int locate(struct kctf_arg_search *search, const char *function, const char *which)
-{
-	struct kctf_scalar scalar;
-	int err;
-
-	if (!function || !which)
+	if (!name)
 		return kctf_refuse_arg(search, -EINVAL, "no function, or no parameter, was named");
-	if (strnlen(function, KCTF_MAX_QUERY) == KCTF_MAX_QUERY ||
-	    strnlen(which, KCTF_MAX_QUERY) == KCTF_MAX_QUERY)
+	if (strnlen(name, KCTF_MAX_QUERY) == KCTF_MAX_QUERY)
 		return kctf_refuse_arg(search, -E2BIG, "the name is too long");
 	if (!KCTF_KNOWS_CONVENTION)
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "arguments can be located only on x86-64 and arm64");
-	if (memchr(function, '.', kctf_source_name_length(function)))
-		return kctf_refuse_arg(search, -EOPNOTSUPP,
-				       "it is a compiler's clone, whose arguments may differ from the source's");
+	return 0;
+}
 
-	err = locate_in_view(search, function, which);
+static int find_function(struct kctf_arg_search *search, const char *name)
+{
+	size_t len = kctf_source_name_length(name);
+	int err = 0;
+
+	if (!memchr(name, '.', len))
+		err = __kctf_find_symbol(search->ctx, name, len, &search->function);
+	if (err == -ENOTUNIQ)
+		return kctf_refuse_arg(search, err, KCTF_SEVERAL_FUNCTIONS);
+	if (err)
+		return kctf_refuse_arg(search, err, "the types have no function of this name");
+	return KCTF_KNOWS_CONVENTION ? kctf_choose_site(search, name, len) : 0;
+}
+
+static int locate_in_function(struct kctf_arg_search *search, const char *which)
+{
+	const struct kctf_site_details *site = kctf_site_of(search->function);
+	bool has_places = site && site->flags & KCTF_SITE_HAS_PLACES;
+	int index;
+
+	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
+		return kctf_refuse_arg(search, -EINVAL, "it is a variable, not a function");
+	if (!strcmp(which, "retval")) {
+		if (!has_places)
+			return kctf_locate_result(search);
+		return kctf_refuse_arg(search, -EOPNOTSUPP,
+				       "the compiler has changed how it is called, and may have dropped its result");
+	}
+	index = parameter_index(search, which);
+	if (index < 0)
+		return index;
+	return has_places ? kctf_locate_in_site(search, index) : kctf_locate_parameter(search, index);
+}
+
+/* Starts from the name @function or, if that is NULL, from @search->function. */
+static int locate(struct kctf_arg_search *search, const char *function, const char *which)
+{
+	struct kctf_scalar scalar;
+	int err = check_request(search, which);
+
+	if (!err && (function || !search->function.dict))
+		err = check_request(search, function);
+	if (err || !KCTF_KNOWS_CONVENTION)
+		return err;
+
+	if (function)
+		err = find_function(search, function);
+	if (!err)
+		err = locate_in_function(search, which);
 	scalar = kctf_scalar_of(search->ctx, search->arg.type);
 	if (kctf_must_stop(search->ctx))
 		return kctf_refuse_arg(search, -E2BIG, "its types are too complex to search");
@@ -92,6 +118,20 @@ const char *kctf_explain_arg(const struct kctf_dict *view, const char *function,
 }
 EXPORT_SYMBOL_GPL(kctf_explain_arg);
 
+int kctf_find_arg_of(struct kctf_type function, const char *which, struct kctf_arg *arg,
+		     const char **reason)
+{
+	struct kctf_arg_search search = { KCTF_CONTEXT(function.dict), function };
+	int err = locate(&search, NULL, which);
+
+	if (!err)
+		*arg = search.arg;
+	else if (reason)
+		*reason = search.reason;
+	return err;
+}
+EXPORT_SYMBOL_GPL(kctf_find_arg_of);
+
 int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 		  struct kctf_arg_copy *copy, u64 *root)
 {
@@ -101,9 +141,15 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 
 	if (!KCTF_KNOWS_CONVENTION)
 		return -EOPNOTSUPP;
-	err = kctf_arg_address(arg, regs, copy, &address);
-	if (err)
-		return err;
+	if (arg->place == KCTF_BUILT_IN) {
+		/* Both machines are little-endian, so the word starts with a narrower value. */
+		copy->words[0] = kctf_place_at(arg->type.dict, arg->offset).value;
+		address = (unsigned long)copy->words;
+	} else {
+		err = kctf_arg_address(arg, regs, copy, &address);
+		if (err)
+			return err;
+	}
 	if (scalar.bits)
 		return kctf_scalar_load(scalar, address, root);
 	*root = address;

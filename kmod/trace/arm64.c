@@ -92,6 +92,17 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 	return 0;
 }
 
+bool kctf_machine_place(struct kctf_place place, struct kctf_arg *arg)
+{
+	arg->place = IN_WORDS;
+	if (place.kind == KCTF_PLACE_STACK) {
+		arg->offset = NR_REGISTERS + place.value / KCTF_WORD;
+		return place.value <= U16_MAX && !(place.value % KCTF_WORD);
+	}
+	arg->offset = place.value;
+	return place.value < NR_REGISTERS;
+}
+
 /* Return: the address of a word of the arguments, which is in @copy if it was in a register. */
 static u64 address_of_word(u32 word, const struct pt_regs *regs, struct kctf_arg_copy *copy)
 {

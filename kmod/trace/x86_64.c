@@ -63,6 +63,24 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 	return 0;
 }
 
+bool kctf_machine_place(struct kctf_place place, struct kctf_arg *arg)
+{
+	/* DWARF's numbers for rdi, rsi, rdx, rcx, r8 and r9. */
+	static const u8 numbers[NR_REGISTERS] = { 5, 4, 1, 2, 8, 9 };
+
+	if (place.kind == KCTF_PLACE_STACK) {
+		arg->place = ON_STACK;
+		arg->offset = place.value;
+		return place.value <= U16_MAX;
+	}
+	arg->place = IN_REGISTERS;
+	for (arg->offset = 0; arg->offset < NR_REGISTERS; arg->offset++) {
+		if (numbers[arg->offset] == place.value)
+			return true;
+	}
+	return false;
+}
+
 int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
 		     struct kctf_arg_copy *copy, u64 *address)
 {

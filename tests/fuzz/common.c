@@ -101,6 +101,20 @@ static void exercise_arguments(const struct kctf_dict *view, const char *functio
 	}
 }
 
+static void exercise_sites(const struct kctf_dict *view, const char *name)
+{
+	const struct kctf_context *ctx = KCTF_CONTEXT_WITH(view, USUAL_WORK, false);
+	struct kctf_site site;
+	struct kctf_arg arg;
+
+	kctf_seek_sites(ctx, kctf_nearest_role(view), name, strlen(name), &site);
+	while (kctf_next_site(ctx, name, strlen(name), true, &site)) {
+		assert(strlen(kctf_symbol_source(kctf_site_type(&site))) < KCTF_MAX_NAME);
+		kctf_find_arg_of(kctf_site_type(&site), "1", &arg, NULL);
+		exercise_arguments(view, kctf_site_text(&site, site.details->name));
+	}
+}
+
 /* The core, and then the parts of kctf.ko that read values. */
 void exercise_all(const struct kctf_dict *view)
 {
@@ -121,6 +135,7 @@ void exercise_all(const struct kctf_dict *view)
 	}
 	while (kctf_next_symbol(view, &symbols, &name, &type)) {
 		exercise_arguments(view, name);
+		exercise_sites(view, name);
 		exercise_accessor(type, "$[1]");
 	}
 }

@@ -20,6 +20,6 @@ build/fuzz/obj/%.o: %.c | need-host-tests $(FUZZ_HEADERS)
 build/fuzz/files: WRAP := -Wl,--wrap=inflateInit_
 $(FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
 	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) \
-		-Wl,--wrap=kctf_work_limit -lz -o $@
+		$(EXERCISE_WRAP) -lz -o $@
 
 -include $(shell find build/fuzz/obj -name '*.d' 2>/dev/null)

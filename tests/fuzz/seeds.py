@@ -7,10 +7,10 @@ import zlib
 
 from host import samples
 from host.ctf_writer import DIALECTS, archive, elf, locate_members
+from host.details import DETAILS_HEADER, split_details
 from host.fake_tree import merge
 from support import ROOT, run
 
-DETAILS_HEADER = 40
 SHARED = """
 typedef int pid_t; typedef unsigned char u8; struct hidden;
 struct list { struct list *next, *prev; };
@@ -64,12 +64,12 @@ def members_of(data):
 
 def stored_archive(data):
     """The same for an archive that ctftool wrote, with its .kctf section."""
-    details = data[data.rindex(b"kctf\1\0\0\0"):]
+    header, details = split_details(data)
     return elf({
         ".ctf": archive({name: stored(member, 52) if member[3] & 1 else member
                          for name, member in members_of(data).items()}),
-        ".kctf": details[:80] + archive({name: stored(member, DETAILS_HEADER)
-                                         for name, member in members_of(details).items()})})[0]
+        ".kctf": header + archive({name: stored(member, DETAILS_HEADER)
+                                   for name, member in members_of(details).items()})})[0]
 
 
 def files(test):
@@ -82,7 +82,8 @@ def files(test):
                        "mod": samples.child(dialect)})
     yield samples.parent("gnu_v3").pack() * 2
     yield stored_archive(fixture(test).read_bytes())
-    yield stored_archive((ROOT / "tests/host/released/format-1.ctfa").read_bytes())
+    for released in sorted((ROOT / "tests/host/released").glob("*.ctfa")):
+        yield stored_archive(released.read_bytes())
     objects = [test.compile(source, f"seed{i}") for i, source in enumerate([SHARED, *TWINS])]
     yield objects[0].read_bytes()
     run("ld", "-r", *objects[1:], "-o", test.dir / "linked")

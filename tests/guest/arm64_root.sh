@@ -10,7 +10,7 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/apt.sh"
 
 host_codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-wanted=(busybox-static libarchive-dev libbpf-dev libelf-dev libglib2.0-dev libjson-c-dev)
+wanted=(busybox-static libarchive-dev libbpf-dev libdw-dev libelf-dev libglib2.0-dev libjson-c-dev)
 
 unpack_root() {
 	local link packages
@@ -28,5 +28,6 @@ unpack_root() {
 	done
 }
 
-fill_once "$cache/arm64-$host_codename" unpack_root
-echo "$cache/arm64-$host_codename"
+root=$cache/arm64-$host_codename-$(echo "${wanted[*]}" | sha256sum | cut -c1-12)
+fill_once "$root" unpack_root
+echo "$root"

@@ -21,7 +21,7 @@ def main():
     chosen = kernel(os.environ.get("KERNEL", "6.12"))
     print(f"Building kctf.ko and the archive for Linux {chosen.release}",
           flush=True)
-    files = standard_files(chosen, with_tests=False)
+    files = standard_files(chosen, with_tests=False, archive=chosen.full_archive)
     print("Booting the guest", flush=True)
     if sys.argv[1] == "shell":
         outcome = boot(chosen, SHELL, files, interactive=True)

@@ -19,14 +19,15 @@ show "cat 'vmlinux/offsetof/task_struct.pid_links[2].pprev'"
 show 'cat vmlinux/at/inode+0x28'
 show 'cat vmlinux/func/vfs_read'
 show 'cat vmlinux/var/runqueues'
-# BTF has no ordinary globals.
-[ ! -e vmlinux/var/jiffies ] || show 'cat vmlinux/var/jiffies'
+show 'cat vmlinux/var/init_task'
+show 'cat vmlinux/value/TASK_UNINTERRUPTIBLE'
 echo
 show 'cat loop/state'
 show 'cat loop/sizeof/loop_device'
 show 'cat loop/state'
 echo
 show 'ctftool bits sk_buff.cloned'
+show "ctftool value 'O_*' 0x80002"
 echo
 show 'insmod /kctf_trace.ko'
 show "echo 'vfs_read \$1->f_path.dentry->d_name.name \$3 \$retval' >/proc/kctf_trace"

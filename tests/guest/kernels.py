@@ -3,6 +3,8 @@
 
 import lzma
 import os
+import shlex
+import subprocess
 
 from guest.machines import ARM64, X86_64
 from support import BUILD, ROOT, from_cache, once, run
@@ -61,6 +63,32 @@ class Kernel:
         run(BUILD / "ctftool", "build", *self.build_arguments, "-o", path)
         return path
 
+    @property
+    def archive_place(self):
+        return f"lib/modules/{self.release}/kernel/vmlinux.ctfa"
+
+    @property
+    @once
+    def build_environment(self):
+        """In which ctftool's make runs where the kernel's compiler is."""
+        wrapper = self.work / "bin/make"
+        wrapper.parent.mkdir(exist_ok=True)
+        wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, self.in_build_system))} '
+                           '/usr/bin/make "$@"\n')
+        wrapper.chmod(0o755)
+        return {"PATH": f"{wrapper.parent}:{os.environ['PATH']}"}
+
+    @property
+    @once
+    def full_archive(self):
+        """With the headers too, none of which may be left out."""
+        path = self.work / "full.ctfa"
+        done = subprocess.run([BUILD / "ctftool", "build", *self.build_arguments, "--headers",
+                               self.kdir, "-o", path], env=self.build_environment, text=True,
+                              stderr=subprocess.PIPE)
+        assert not done.returncode and "left out" not in done.stderr, done.stderr
+        return path
+
 
 class GctfKernel(Kernel):
     """A small kernel with KUnit, compiled with -gctf; "debug" has sanitisers."""
@@ -78,6 +106,15 @@ class GctfKernel(Kernel):
             self.kdir / "include/config/kernel.release").read_text().strip()
         self.builtin_list = self.kdir / "modules.builtin"
         self.build_arguments = ["--tree", self.kdir]
+
+    @property
+    @once
+    def dwarf_archive(self):
+        """Only the kernel "debug" has DWARF."""
+        path = self.work / "dwarf.ctfa"
+        run(BUILD / "ctftool", "build", "--dwarf", self.kdir / "vmlinux", "--modules", self.kdir,
+            "-o", path)
+        return path
 
     def module(self, name):
         return next(path.with_suffix(".ko") for path in self.module_objects()

@@ -135,7 +135,7 @@ def choose_accelerator():
     return memo.read_text()
 
 
-def standard_files(kernel, with_tests=True):
+def standard_files(kernel, with_tests=True, archive=None):
     """kctf installed as a user would have it, with its modules in /."""
     modules = f"lib/modules/{kernel.release}"
     return {**kernel.machine.libraries_of(kernel.machine.ctftool),
@@ -143,4 +143,4 @@ def standard_files(kernel, with_tests=True):
                for module in kernel.own_modules(with_tests)},
             "bin/ctftool": kernel.machine.ctftool,
             f"{modules}/modules.builtin": kernel.builtin_list,
-            f"{modules}/kernel/vmlinux.ctfa": kernel.archive}
+            kernel.archive_place: archive or kernel.archive}

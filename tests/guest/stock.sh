@@ -1,9 +1,9 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# stock.sh 6.1|6.12|arm64|newest: print the directory that holds that cloud kernel of Debian's
+# stock.sh 6.1|6.12|arm64|newest [debug]: print the directory that holds that cloud kernel of Debian's
 # and its headers, first unpacking them if the cache does not have them. Installing the
-# packages would change how this machine boots.
+# packages would change how this machine boots. With "debug", it holds its debug files instead.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
@@ -38,17 +38,27 @@ unpack_kernel() {
 	sed -i "s,/usr/src/,$1/usr/src/," "$1/usr/src/$headers/Makefile"
 }
 
+unpack_debug_files() {
+	echo "Fetching, without installing, the debug files of Linux $release (over 300 MB)"
+	unpack "$1" "linux-image-$release-dbg"
+}
+
 case ${1:-} in
 6.1) suite=bookworm-security series=linux-headers-cloud-amd64 ;;
 6.12) suite=bookworm-security series=linux-headers-6.12-cloud-amd64 ;;
 arm64) suite=bookworm-security series=linux-headers-6.12-cloud-arm64 ;;
 newest) suite=trixie-backports series=linux-headers-cloud-amd64 ;;
-*) die "usage: stock.sh 6.1|6.12|arm64|newest" ;;
+*) die "usage: stock.sh 6.1|6.12|arm64|newest [debug]" ;;
 esac
 
 use_apt "$suite" "${series##*-}"
 headers=$(dependencies "$series" linux-headers-)
 [ -n "$headers" ] || die "$suite has no $series"
 release=${headers#linux-headers-}
-fill_once "$cache/stock-$release" unpack_kernel
-echo "$cache/stock-$release"
+if [ "${2:-}" = debug ]; then
+	fill_once "$cache/stock-debug-$release" unpack_debug_files
+	echo "$cache/stock-debug-$release"
+else
+	fill_once "$cache/stock-$release" unpack_kernel
+	echo "$cache/stock-$release"
+fi

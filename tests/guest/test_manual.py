@@ -42,7 +42,7 @@ class Manual(GuestCases):
         super().setUp()
         self.stock = kernel("6.12")
         self.write("bin/ctftool", f"""#!/bin/sh
-            [ "$1" = diff ] || set -- -f '{self.stock.archive}' "$@"
+            [ "$1" = diff ] || set -- -f '{self.stock.full_archive}' "$@"
             exec '{BUILD}/ctftool' "$@"
             """).chmod(0o755)
 
@@ -54,7 +54,8 @@ class Manual(GuestCases):
         for command, expected in examples:
             self.assert_like(self.shell(f"{command}; true"), expected, command)
         self.assertGreater(len(examples), 15)
-        self.assertIn("void memcpy(void);", self.shell("ctftool show memcpy"))
+        self.assertIn("void memcpy(void);",
+                      run(BUILD / "ctftool", "-f", self.stock.archive, "show", "memcpy"))
         self.figures = f"{len(examples)} examples"
 
     def test_pasted_text(self):
@@ -80,6 +81,7 @@ class Manual(GuestCases):
             *sessions(page("tutorial.rst"), "    # ")]
         script = "".join(f"{command}\necho {END_MARK}\n" for command, _ in examples)
         outputs = self.boot(self.stock, f". /checks.sh; load\n{script}", {
+            self.stock.archive_place: self.stock.full_archive,
             "kmod/samples/kctf_trace.ko": self.stock.work / "kmod/samples/kctf_trace.ko"
         }).output.split(END_MARK)
         for (command, expected), output in zip(examples, outputs[:-1], strict=True):

@@ -10,14 +10,9 @@ from guest.kernels import kernel
 from guest.qemu import FOR_FAULT_INJECTION, HERE
 from guest.relay import GuestCases, kunit_files, only_if_thorough, with_corrupt_member
 from host import hostile
-from host.ctf_writer import Dict, locate_members
+from host.ctf_writer import Dict
+from host.details import recorded_build_id, resealed, without_details
 from support import BUILD, ROOT, once, run
-
-
-def recorded_build_id(archive):
-    details = archive[archive.rindex(b"kctf\1\0\0\0"):]
-    start = locate_members(details)["shared_ctf"].start
-    return details[start + 1:start + 1 + details[start]]
 
 
 @once
@@ -56,10 +51,10 @@ class OnEveryKernel:
             "real-loop.ko": self.kernel.module("loop"),
             "other-kernel": kernel(self.other_name).archive,
             "other-release": kernel(self.other_name).release.encode(),
-            "other-build": archive.replace(build_id, build_id[::-1]),
+            "other-build": resealed(archive.replace(build_id, build_id[::-1])),
             "other-layout": foreign.pack(),
             "toy.o": self.compile("struct toy { int a; } toy;"),
-            "no-ids": archive.replace(b"\0.kctf\0", b"\0.none\0")})
+            "no-ids": without_details(archive)})
 
     def test_out_of_tree(self):
         built = {path.name: path for path in self.kernel.own_modules(True)}
@@ -93,8 +88,10 @@ class OnEveryKernel:
         self.run_cases(self.kernel, "tracer_losses", {"tracing.sh": HERE / "tracing.sh"})
 
     def test_demo(self):
-        output = self.boot(self.kernel, (HERE / "demo.sh").read_text()).output
+        output = self.boot(self.kernel, (HERE / "demo.sh").read_text(),
+                           {self.kernel.archive_place: self.kernel.full_archive}).output
         self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
+                                 r"struct task_struct init_task;.*TASK_UNINTERRUPTIBLE\n2\n.*"
                                  r"\ndormant\n.*\nimported\n.*name=\"passwd\"")
 
 

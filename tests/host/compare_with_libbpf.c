@@ -3,6 +3,11 @@
  * compare-with-libbpf ARCHIVE: checks that nothing was lost from BTF. Each line
  * of input is "MODULE<tab>ELF-FILE", vmlinux first. Every named type, function,
  * variable and enumerator that libbpf reads must be the same in the module's view.
+ *
+ * An archive from DWARF may differ where BTF is known to lose the truth. BTF flattens arrays of
+ * arrays, and makes up prototypes for assembly. It may also have a function's prototype, or its
+ * parameters' names, from a namesake that was inlined or overridden. Each function whose type
+ * differs is listed as "function MODULE:NAME", for the caller to judge.
  */
 
 #include <bpf/btf.h>
@@ -18,7 +23,7 @@ struct sides {
 	GHashTable *functions;	/* how many bear each name */
 };
 
-static unsigned long nr_types, nr_symbols, nr_enumerators;
+static unsigned long nr_types, nr_symbols, nr_enumerators, nr_flattened, nr_false;
 
 static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag);
 
@@ -72,6 +77,30 @@ static bool same_enumerators(const struct sides *sides, const struct btf_type *t
 			return false;
 	}
 	return btf_kflag(type) == kctf_enum_is_signed(sides->ours, ours);
+}
+
+static bool is_from_dwarf(const struct sides *sides)
+{
+	return kctf_own_records(sides->ours->view)->producer.is_from_dwarf;
+}
+
+static u32 length_of(const struct sides *sides, u32 array)
+{
+	return ((const struct kctf_array *)kctf_record_data(kctf_id_record(sides->ours, array)))->length;
+}
+
+static bool same_array(struct sides *sides, const struct btf_array *theirs, u32 ours, bool by_tag)
+{
+	u32 length = length_of(sides, ours), element = kctf_id_target(sides->ours, ours);
+
+	while (theirs->nelems != length || !same_type(sides, theirs->type, element, by_tag)) {
+		if (!is_from_dwarf(sides) || kctf_id_kind(sides->ours, element) != KCTF_K_ARRAY)
+			return false;
+		length *= length_of(sides, element);
+		element = kctf_id_target(sides->ours, element);
+	}
+	nr_flattened += element != kctf_id_target(sides->ours, ours);
+	return true;
 }
 
 static bool same_prototype(struct sides *sides, const struct btf_type *type, u32 ours)
@@ -128,10 +157,7 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	if (btf_is_any_enum(type))
 		return same_enumerators(sides, type, ours);
 	if (btf_is_array(type))
-		return btf_array(type)->nelems ==
-		       ((const struct kctf_array *)kctf_record_data(record))->length &&
-		       same_type(sides, btf_array(type)->type, kctf_id_target(sides->ours, ours),
-				 by_tag);
+		return same_array(sides, btf_array(type), ours, by_tag);
 	return same_type(sides, type->type, kctf_id_target(sides->ours, ours),
 			 by_tag || btf_is_ptr(type));
 }
@@ -168,7 +194,8 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 	if (btf_is_var(symbol))
 		return kctf_type_is_percpu(ours) == is_percpu(sides, id);
 	/* Statics of one name and type count as one, whatever they call their parameters. */
-	if (GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, kctf_match_name(match))) > 1)
+	if (is_from_dwarf(sides) ||
+	    GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, kctf_match_name(match))) > 1)
 		return true;
 	for (i = 0; i < btf_vlen(type); i++) {
 		if (strcmp(kctf_next_parameter(&names),
@@ -176,6 +203,15 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 			return false;
 	}
 	return true;
+}
+
+/* Whether it is "void f(void)", as pahole describes every function in assembly. */
+static bool is_bare_function(const struct sides *sides, u32 id)
+{
+	const struct btf_type *symbol = btf__type_by_id(sides->btf, id);
+
+	return btf_is_func(symbol) && !btf__type_by_id(sides->btf, symbol->type)->type &&
+	       !btf_vlen(btf__type_by_id(sides->btf, symbol->type));
 }
 
 /* With the class of enumerators, @value is what the name must have. */
@@ -195,7 +231,12 @@ static void expect(struct sides *sides, u32 id, const char *name, unsigned int c
 			return;
 		}
 	}
-	report_difference("%s: %s (BTF ID %u)", sides->module, name, id);
+	if (is_from_dwarf(sides) && is_bare_function(sides, id))
+		nr_false++;
+	else if (is_from_dwarf(sides) && btf_is_func(btf__type_by_id(sides->btf, id)))
+		printf("function %s:%s\n", sides->module, name);
+	else
+		report_difference("%s: %s (BTF ID %u)", sides->module, name, id);
 }
 
 static void compare_record(struct sides *sides, u32 id)
@@ -260,4 +301,6 @@ void compare_file(const struct kctf_context *ours, char **fields)
 void print_summary(void)
 {
 	printf("%lu types, %lu symbols, %lu enumerators", nr_types, nr_symbols, nr_enumerators);
+	if (nr_flattened || nr_false)
+		printf(" (BTF flattens %lu arrays, and has %lu false prototypes)", nr_flattened, nr_false);
 }

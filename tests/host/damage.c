@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * damage truncate|mutate|starve|kill FILE: runs the core on each prefix of the file,
- * on each of many one-byte changes, with each allocation failing in turn, or with
- * its task killed at each pause in turn.
+ * damage truncate|mutate|flip|starve|kill FILE: runs the core on each prefix of the file,
+ * on each of many one-byte changes, with each bit flipped, with each allocation failing in
+ * turn, or with its task killed at each pause in turn. Only flip heeds the checksums.
  * The sanitisers judge memory; the output is "N opened, N refused".
  */
 
@@ -48,7 +48,7 @@ static int try(const u8 *data, size_t size)
 {
 	u8 *copy = memcpy(malloc(size ?: 1), data, size);
 	int err = exercise_file((struct kctf_bytes) { copy, size },
-				trouble ? ask_nothing : exercise_core);
+				trouble || heeds_checksums ? ask_nothing : exercise_core);
 
 	free(copy);
 	if (err)
@@ -69,6 +69,19 @@ static void mutate(u8 *data, size_t size)
 			try(data, size);
 			data[at] ^= flips[i];
 		}
+	}
+}
+
+static void flip(u8 *data, size_t size)
+{
+	size_t bit;
+
+	heeds_checksums = true;
+	for (bit = 0; bit < 8 * size; bit++) {
+		data[bit / 8] ^= BIT(bit % 8);
+		if (!try(data, size))
+			printf("byte %zu is not covered\n", bit / 8);
+		data[bit / 8] ^= BIT(bit % 8);
 	}
 }
 
@@ -112,6 +125,8 @@ int main(int argc, char **argv)
 		ok = disturb(data, size);
 	else if (!strcmp(argv[1], "mutate"))
 		mutate(data, size);
+	else if (!strcmp(argv[1], "flip"))
+		flip(data, size);
 	else
 		while (size--)
 			try(data, size);

@@ -13,6 +13,24 @@ u32 __wrap_kctf_work_limit(void)
 	return work_allowed;
 }
 
+bool heeds_checksums;
+
+/* A checksum guards only against accidents, so what lies behind it must be safe without it. */
+int __wrap_kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
+			    struct kctf_error *error)
+{
+	int err = __real_kctf_check_frame(file, ctf, details, error);
+
+	return heeds_checksums ? err : 0;
+}
+
+int __wrap_kctf_check_entry(const struct kctf_entry *entry, struct kctf_error *error)
+{
+	int err = __real_kctf_check_entry(entry, error);
+
+	return heeds_checksums ? err : 0;
+}
+
 void allow_work(u32 work)
 {
 	work_allowed = work;
@@ -72,6 +90,7 @@ static void ask_about_type(const struct kctf_dict *view, const char *name)
 	struct kctf_type type;
 
 	ask(view, "sizeof", "%s[3]", name);
+	ask(view, "alignof", "%s", name);
 	ask(view, "at", "%s+70", name);
 	if (kctf_find_type(view, name, &type))
 		return;
@@ -80,6 +99,7 @@ static void ask_about_type(const struct kctf_dict *view, const char *name)
 		return;
 	for (; at.position < min(kctf_id_count(ctx, at.id), PARTS_ASKED); at.position++) {
 		ask(view, "bits", "%s.%s", name, kctf_member_name(ctx, at));
+		ask(view, "alignof", "%s.%s", name, kctf_member_name(ctx, at));
 		ask(view, "offsetof", "%s.%s[1].x", name, kctf_member_name(ctx, at));
 		ask(view, "at", "%s+%llu", name, kctf_member_placement(ctx, at).bit_offset / 8);
 	}
@@ -88,6 +108,7 @@ static void ask_about_type(const struct kctf_dict *view, const char *name)
 void exercise_core(const struct kctf_dict *view)
 {
 	const struct kctf_question *question;
+	struct kctf_macro macro;
 	const char *name;
 	u32 at;
 
@@ -97,10 +118,14 @@ void exercise_core(const struct kctf_dict *view)
 			assert(ask(view, question->name, "%s", name) != -ENOENT);
 			if (BIT(question->class) & KCTF_ANY_TYPE)
 				ask_about_type(view, name);
+			else
+				ask(view, "alignof", "%s", name);
 		}
 	}
 	for (at = 0; (name = kctf_next_name(view, KCTF_CLASS_ENUMERATOR, &at)); at++)
 		ask(view, "value", "%s", name);
+	for (at = 0; kctf_macro_at(view, at, &macro); at++)
+		ask(view, "value", "%s", macro.name);
 	exercise_api(view);
 }
 

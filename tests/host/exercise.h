@@ -20,6 +20,8 @@ int exercise_query(const struct kctf_dict *view, const char *question, const cha
 		   char *answer, size_t size);
 
 /* Sets the limit on the work of each call of the public API from now on. */
+extern bool heeds_checksums;
+
 void allow_work(u32 work);
 
 #define USUAL_WORK (1 << 15)

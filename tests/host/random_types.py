@@ -5,11 +5,15 @@ import dataclasses
 import itertools
 import random
 
+from support import run
+
 INTEGERS = {"char": 8, "signed char": 8, "unsigned char": 8, "short": 16,
             "unsigned short": 16, "int": 32, "unsigned": 32, "long": 32,
             "unsigned long": 32, "long long": 64, "unsigned long long": 64,
             "_Bool": 1}
 OTHERS = ["float", "double", "long double", "_Complex double", "void *"]
+EXACT_ONLY = ["__int128", "_Complex float"]
+WIDE_RANGES = [(-999, 999), (0, (1 << 32) - 1), (0, (1 << 64) - 1), (-1 << 62, 1 << 62)]
 PATHS_PER_TYPE = 40
 
 PROLOGUE = r"""
@@ -38,7 +42,9 @@ static void print_set_bits(const char *query, const void *value, size_t size)
     value.m = -1; \
     print_set_bits(#T "." #m, &value, sizeof(value)); \
 } while (0)
-#define VALUE(E) printf("value/" #E "=%lld\n", (long long)E)
+#define VALUE(E) printf(E < 0 ? "value/" #E "=%lld\n" : "value/" #E "=%llu\n", (long long)E)
+#define ALIGN(T) printf("alignof/" #T "=%zu\n", __alignof__(T))
+#define MEMBER_ALIGN(T, m) printf("alignof/" #T "." #m "=%zu\n", __alignof__(((T *)0)->m))
 """
 
 
@@ -52,7 +58,10 @@ class Type:
 
 
 class Generator:
-    def __init__(self, seed):
+    """With exact, the types also have what only DWARF records, and alignments are measured."""
+
+    def __init__(self, seed, exact=False):
+        self.exact = exact
         self.random = random.Random(seed)
         self.numbers = itertools.count()
         self.definitions = []
@@ -89,8 +98,8 @@ class Generator:
         elif roll < 0.5:
             chosen = Type("int (*", ")(const char *, ...)")
         else:
-            chosen = Type(self.random.choice(["", "", "volatile "]) +
-                          self.random.choice([*INTEGERS, *OTHERS]))
+            chosen = Type(self.random.choice(["", "", "volatile ", *["_Atomic "] * self.exact]) +
+                          self.random.choice([*INTEGERS, *OTHERS, *EXACT_ONLY * self.exact]))
         while self.random.random() < 0.3 and chosen.weight < 300:
             chosen = self.array_of(chosen)
         return chosen
@@ -109,8 +118,8 @@ class Generator:
             if roll < 0.25:
                 lines.append(self.bitfield(name))
                 paths.append((f".{name}", True))
-            # Never first: GCC would then misplace the first named member.
-            elif roll < 0.3 and lines:
+            # If it is first, GCC's CTF misplaces the first named member.
+            elif roll < 0.3 and (lines or self.exact):
                 lines.append(f"int :{self.random.randint(0, 9)};")
             elif roll < 0.4 and depth < 3:
                 inner = self.aggregate("", depth + 1)
@@ -127,6 +136,8 @@ class Generator:
                 weight += member.weight
         keyword = self.random.choice(["struct", "struct", "union"])
         packed = self.random.choice(["", "", "", "__attribute__((packed))"])
+        if self.exact and self.random.random() < 0.15:
+            packed += f" __attribute__((aligned({self.random.choice([2, 16, 64, 4096])})))"
         return Type(f"{keyword} {packed} {tag} {{ {' '.join(lines)} }}", "",
                     self.some(paths), weight + count)
 
@@ -137,6 +148,11 @@ class Generator:
         self.checks += [
             f"{'BITFIELD' if is_bitfield else 'MEMBER'}({name}, {suffix[1:]});"
             for suffix, is_bitfield in defined.paths if suffix[0] == "."]
+        if self.exact:
+            self.checks.append(f"ALIGN({name});")
+            self.checks += [f"MEMBER_ALIGN({name}, {suffix[1:]});"
+                            for suffix, is_bitfield in defined.paths
+                            if suffix[0] == "." and not is_bitfield]
 
     def add_aggregate(self):
         tag = self.fresh("tag")
@@ -153,7 +169,8 @@ class Generator:
     def add_enum(self):
         name = f"enum {self.fresh('tag')}"
         constants = [self.fresh("CONSTANT") for _ in range(3)]
-        body = ", ".join(f"{constant} = {self.random.randint(-999, 999)}"
+        least, most = self.random.choice(WIDE_RANGES) if self.exact else (-999, 999)
+        body = ", ".join(f"{constant} = {self.random.randint(least, most)}{'ULL' * (not least)}"
                          for constant in constants)
         self.definitions.append(f"{name} {{ {body} }};")
         self.checks += [f"VALUE({constant});" for constant in constants]
@@ -162,6 +179,11 @@ class Generator:
 
     def types(self):
         return "\n".join(self.definitions)
+
+    def measure(self, test, compiler="gcc"):
+        """Maps each "QUESTION/QUERY" to the compiler's answer."""
+        run(compiler, "-w", test.write("measure.c", self.program()), "-o", test.dir / "measure")
+        return dict(line.split("=") for line in run(test.dir / "measure").splitlines())
 
     def program(self):
         """Prints a "QUESTION/QUERY=ANSWER" line for each check."""

@@ -187,8 +187,8 @@ class FromBtf(Cases):
         for how in "mutate", "starve":
             self.assertRegex(run(*core_program("damage"), how, self.output),
                              r"^[1-9]\d* opened, [1-9]\d* refused")
-        data = self.output.read_bytes().replace(b"kctf\1", b"kctf\2")
-        self.assert_refused(self.write("newer", data), "format 2 is unknown")
+        data = self.output.read_bytes().replace(b"kctf\2", b"kctf\3")
+        self.assert_refused(self.write("newer", data), "format 3 is unknown")
 
     def install(self, module, *arguments):
         return ctftool("install", module, *arguments, "-o", self.output)

@@ -6,18 +6,12 @@ import re
 
 from host.fake_tree import merge
 from host.random_types import Generator
-from support import Cases, ask, run
+from support import Cases, ask
 
 SEEDS = range(int(os.environ.get("KCTF_SEEDS", 6)))
 
 
 class RandomTypes(Cases):
-    def measure(self, generator):
-        source = self.write("measure.c", generator.program())
-        run("gcc", "-w", source, "-o", self.dir / "measure")
-        return dict(line.split("=")
-                    for line in run(self.dir / "measure").splitlines())
-
     def assert_at_finds_each_member(self, path, expected):
         wanted = {}
         for query, answer in expected.items():
@@ -36,7 +30,7 @@ class RandomTypes(Cases):
         total = nested = 0
         for seed in SEEDS:
             generator = Generator(seed)
-            expected = self.measure(generator)
+            expected = generator.measure(self)
             total += len(expected)
             nested += sum("][" in query for query in expected)
             compiled = self.compile(generator.types(), "types")

@@ -3,12 +3,15 @@
 #ifndef TESTS_WRAPPED_H
 #define TESTS_WRAPPED_H
 
+#include "core/container/container.h"
 #include "core/meter.h"
 #include "core/yield.h"
 
 typeof(calloc) __real_calloc, __wrap_calloc;
 typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;
 typeof(inflateInit_) __real_inflateInit_, __wrap_inflateInit_;
+typeof(kctf_check_frame) __real_kctf_check_frame, __wrap_kctf_check_frame;
+typeof(kctf_check_entry) __real_kctf_check_entry, __wrap_kctf_check_entry;
 typeof(kctf_yield) __wrap_kctf_yield;
 typeof(kctf_work_limit) __wrap_kctf_work_limit;
 

@@ -32,6 +32,7 @@ class PackageCases(GuestCases):
         """Takes the output of the command that should have set it up."""
         self.assertEqual(complaints(output), [], output)
         self.assert_has_archive(system)
+        system.run(f"ctftool -f /lib/modules/{system.release}/kernel/vmlinux.ctfa value HZ")
         version = system.run("ctftool --version").split()[1]
         self.assertRegex(system.run("dkms status 2>/dev/null"),
                          rf"\Akctf/{version}, {re.escape(system.release)}, \w+: installed\n\Z")

@@ -3,6 +3,7 @@
 
 import shutil
 
+from host.details import recorded_build_id, resealed
 from package.debs import released_deb
 from package.fixture import PackageCases
 
@@ -61,6 +62,28 @@ class OnEachDebian:
         self.assert_set_up(system, system.install(self.deb))
         unpack_module(system, "/kctf.ko")
         self.assertIn("clang version", system.run("readelf -p .comment /kctf.ko"))
+
+    def test_a_richer_archive_is_kept_until_its_kernel_changes(self):
+        system = self.system
+        modules = f"/lib/modules/{system.release}"
+        archive = f"{modules}/kernel/vmlinux.ctfa"
+        system.run(f"mv {modules}/build /headers")
+        system.install(self.deb)
+
+        def sources_after(script):
+            system.run(f"{script}; kctf-setup add || true")
+            return system.run(f"ctftool -f {archive} info | sed -n 's/^sources: //p'").strip()
+
+        self.assertEqual(sources_after("true"), "btf")
+        system.run(f"mv /headers {modules}/build; ctftool build --best -o /made.ctfa"
+                   f" --image /boot/vmlinuz-{system.release}; mv {modules}/build /headers")
+        self.assertEqual(sources_after("ctftool adopt /made.ctfa"), "btf headers")
+        self.assertEqual(sources_after(
+            f"sha256sum {archive} >/var/lib/kctf/{system.release}/archive.sha256"), "btf headers")
+        made = (system.root / "made.ctfa").read_bytes()
+        build_id = recorded_build_id(made)
+        (system.root / "made.ctfa").write_bytes(resealed(made.replace(build_id, build_id[::-1])))
+        self.assertEqual(sources_after(f"cp /made.ctfa {archive}"), "btf")
 
     def test_lintian_reports_no_errors(self):
         shutil.copy(self.deb, self.system.root / "kctf.deb")

@@ -26,16 +26,17 @@ _ctftool() {
 	# An empty reply falls back to file names.
 	COMPREPLY=()
 	case $previous in
-	-f | --file | --parent | -o | --output | --tree | --image | --modules | --btf | --size) return ;;
+	-f | --file | --parent | -o | --output | --tree | --image | --modules | --btf | --dwarf | \
+		--headers | --size) return ;;
 	--array-order) _ctftool_words 'c reversed' "$word" && return ;;
-	--kind) _ctftool_words 'struct union enum typedef base func var enumerator' "$word" && return ;;
+	--kind) _ctftool_words 'struct union enum typedef base func var enumerator macro' "$word" && return ;;
 	-m | --module) command=module ;;
 	--embeds | --points-to) command=sizeof ;;
 	esac
 	case $word:$command in
 	-*) _ctftool_words "$("$1" --help | grep -o -- '--[a-z-]*' | sort -u)" "$word" ;;
 	*:) _ctftool_words "$("$1" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$word" ;;
-	*:diff | *:build | *:install | *:info | *:check | *:dump) ;;
+	*:diff | *:build | *:adopt | *:install | *:info | *:check | *:dump) ;;
 	*)
 		mapfile -t COMPREPLY < <("$1" "${types[@]}" complete -- "$command" "$word" \
 			2>/dev/null </dev/null)

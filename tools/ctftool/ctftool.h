@@ -33,12 +33,15 @@ struct options {
 	const char *size;
 	const char *embeds;
 	const char *points_to;
-	/* For build and install: */
+	/* For build, install and adopt: */
 	const char *output;
 	const char *tree;
 	const char *image;
 	const char *modules;
 	const char *btf;
+	const char *dwarf;
+	const char *headers;
+	bool best;
 };
 
 struct invocation {

@@ -4,7 +4,7 @@
 # under the sanitisers, for the tests.
 
 CHECKED := build/asan
-TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libelf zlib
+TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf zlib
 
 # value/ needs memory to read, which ctftool does not have.
 VALUE_SOURCES := $(wildcard kmod/core/value/*.c)

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Unwraps a file down to its dicts, without looking inside them. */
 
-#include "archive.h"
+#include "checksums.h"
 #include "core/yield.h"
 #include "module_name.h"
 
 /* What ld calls the parent; a bare dict gets the same name. */
 #define LD_PARENT_NAME	".ctf"
 #define SUN_SECTION	".SUNW_ctf"
+#define CORRUPT_DETAILS	"the " KCTF_DETAILS_SECTION " section is corrupt"
 #define FIRST_GCC_WITH_ARRAYS_IN_ORDER 14
 
 static int compare_entries(const void *a, const void *b)
@@ -66,8 +67,9 @@ static int read_entry(struct kctf_bytes table, u32 index,
 	else
 		size = get_unaligned_le64(rest.data);
 	/* A dict that is out of bounds stays empty, and fails alone when opened. */
-	if (size >= sizeof(size))
-		kctf_bytes_slice(rest, sizeof(size), size - sizeof(size), &entry->dict);
+	if (size >= sizeof(size) &&
+	    kctf_bytes_slice(rest, sizeof(size), size - sizeof(size), &entry->dict))
+		entry->padding = min_t(u64, -size & (sizeof(size) - 1), rest.size - size);
 	return 0;
 }
 
@@ -255,34 +257,49 @@ static int attach_details(struct kctf_archive *archive, struct kctf_bytes table,
 	return err;
 }
 
-static int read_details(struct kctf_archive *archive, struct kctf_bytes section,
-			struct kctf_error *error)
+/* Reads the header of the .kctf section, and gives the archive that follows it. */
+static int read_details_header(struct kctf_archive *archive, struct kctf_bytes section,
+			       struct kctf_bytes *table, struct kctf_error *error)
 {
 	const struct kctf_details_section_header *header = (const void *)section.data;
-	struct kctf_bytes table;
-	int err;
+	u32 version;
 
 	if (section.size < offsetof(struct kctf_details_section_header, flags) ||
 	    memcmp(header->magic, KCTF_DETAILS_MAGIC, sizeof(header->magic)))
-		goto corrupt;
-	if (get_unaligned_le32(header->version) != KCTF_DETAILS_VERSION)
-		return kctf_corrupt(error, "archive format %u is unknown to this kctf, which reads format %u",
-				    get_unaligned_le32(header->version), KCTF_DETAILS_VERSION);
-	if (!kctf_bytes_from(section, sizeof(*header), &table) ||
+		return kctf_corrupt(error, CORRUPT_DETAILS);
+	version = get_unaligned_le32(header->version);
+	if (!version || version > KCTF_DETAILS_VERSION)
+		return kctf_corrupt(error, "archive format %u is unknown to this kctf, which reads formats 1 to %u",
+				    version, KCTF_DETAILS_VERSION);
+	archive->has_checksums = version > 1;
+	if (!kctf_bytes_from(section, sizeof(*header) -
+			     (archive->has_checksums ? 0 : sizeof(header->checksum)), table) ||
 	    header->release[sizeof(header->release) - 1])
-		goto corrupt;
+		return kctf_corrupt(error, CORRUPT_DETAILS);
 
-	archive->from_ctftool = true;
+	archive->format = version;
+	archive->flags = get_unaligned_le32(header->flags);
 	archive->array_order = KCTF_ARRAYS_IN_ORDER;
 	archive->release = header->release;
-	archive->is_from_btf =
-		get_unaligned_le32(header->flags) & KCTF_DETAILS_FROM_BTF;
-	archive->has_symbol_counts = get_unaligned_le32(header->flags) & KCTF_DETAILS_SYMBOL_COUNTS;
-	err = attach_details(archive, table, error);
-	if (!err || err == -ENOMEM)
+	return 0;
+}
+
+static int read_dicts_and_details(struct kctf_archive *archive, struct kctf_bytes file,
+				  struct kctf_bytes ctf, struct kctf_bytes details,
+				  struct kctf_error *error)
+{
+	struct kctf_bytes table;
+	int err;
+
+	err = read_details_header(archive, details, &table, error);
+	if (!err && archive->has_checksums)
+		err = kctf_check_frame(file, ctf, details, error);
+	if (!err)
+		err = read_dicts(archive, ctf, error);
+	if (err)
 		return err;
-corrupt:
-	return kctf_corrupt(error, "the " KCTF_DETAILS_SECTION " section is corrupt");
+	err = attach_details(archive, table, error);
+	return !err || err == -ENOMEM ? err : kctf_corrupt(error, CORRUPT_DETAILS);
 }
 
 /* @entry may be NULL. Return: an ID of size 0 if none was recorded. */
@@ -359,10 +376,11 @@ static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 	archive->prefers_dynsym = kctf_elf_links_to_dynsym(&elf, SUN_SECTION);
 	archive->pointer_size = elf.word_size;
 	archive->array_order = array_order_of(comments);
-	err = read_dicts(archive, ctf, error);
-	if (!err && details.data)
-		err = read_details(archive, details, error);
-	return err;
+	if (details.data)
+		return read_dicts_and_details(archive, file, ctf, details, error);
+	if (!memcmp(file.data + KCTF_ELF_MARK_OFFSET, KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC)))
+		return kctf_corrupt(error, "corrupt: ctftool wrote it, but it has no " KCTF_DETAILS_SECTION " section");
+	return read_dicts(archive, ctf, error);
 }
 
 /* Return: 0, -ENODATA for an ELF file without CTF, or another negative errno. */

@@ -18,6 +18,7 @@ struct kctf_entry {
 	const char *name;
 	struct kctf_bytes dict;
 	struct kctf_bytes details;	/* its part of the .kctf section, if there is one */
+	u8 padding;			/* the bytes that follow the dict in an archive */
 };
 
 /*
@@ -36,9 +37,9 @@ struct kctf_archive {
 	struct kctf_elf_symbols dynsym;
 	bool prefers_dynsym;		/* names symbols, in a dialect with no flag for that */
 	bool is_archive;		/* and not a lone dict */
-	bool from_ctftool;
-	bool is_from_btf;
-	bool has_symbol_counts;
+	bool has_checksums;
+	u8 format;			/* of the .kctf section; 0 unless ctftool wrote the file */
+	u32 flags;			/* of that section */
 	const char *release;		/* of the kernel; empty if unknown */
 };
 

@@ -8,6 +8,7 @@
 
 #include "archive.h"
 #include "build_id.h"
+#include "checksums.h"
 #include "elf_file.h"
 #include "module_choice.h"
 #include "module_name.h"

@@ -219,6 +219,7 @@ bool kctf_elf_symbol(const struct kctf_elf_symbols *symbols, size_t index,
 		.is_defined = section,
 		.is_object = (*info & 0xf) == SYMBOL_TYPE_OBJECT,
 		.is_function = (*info & 0xf) == SYMBOL_TYPE_FUNCTION,
+		.is_global = *info >> 4,
 		.is_absolute_zero = section == SECTION_INDEX_ABSOLUTE && !value,
 	};
 	return true;

@@ -29,6 +29,7 @@ struct kctf_elf_symbol {
 	bool is_defined;
 	bool is_object;
 	bool is_function;
+	bool is_global;
 	bool is_absolute_zero;
 };
 

@@ -140,7 +140,8 @@ static int decode(struct kctf_records *records, const struct kctf_archive *archi
 	/* libctf sets one of these flags, and GCC neither. */
 	records->producer.is_libctf = raw->dialect == &kctf_gnu_v3 &&
 				      raw->flags & (KCTF_F_INDEX_SORTED | KCTF_F_DYNSTR);
-	records->producer.is_from_btf = archive->is_from_btf;
+	records->producer.is_from_btf = archive->flags & KCTF_DETAILS_FROM_BTF;
+	records->producer.is_from_dwarf = archive->flags & KCTF_DETAILS_FROM_DWARF;
 	/* Only GCC's own CTF can be backwards, though a converter keeps GCC's .comment. */
 	records->producer.array_order = may_be_reversed ? archive->array_order :
 							  KCTF_ARRAYS_IN_ORDER;

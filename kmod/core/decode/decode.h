@@ -18,6 +18,7 @@ struct kctf_producer {
 	bool lacks_slices;		/* it describes a bit-field as a narrow integer */
 	bool is_libctf;			/* which, as in ld, gives every enum 4 bytes */
 	bool is_from_btf;
+	bool is_from_dwarf;
 };
 
 /* What decoding may have had to allocate, where the file cannot be read in place. */

@@ -8,22 +8,14 @@
 
 #include "core/bytes.h"
 #include "core/format/format.h"
+#include "core/meter.h"
 
 struct kctf_ctf_dict;
 
-/* These point into the file, or into the inflated tables. kctf_section.h has the layout. */
 struct kctf_details {
-	void *tables;
-	const struct kctf_enum_details *enums;
-	const u8 *values;
-	const u8 *symbols;
-	struct kctf_bytes names;
-	const struct kctf_forward_details *forwards;
-	const u8 *counts;
-	u32 nr_forwards;
-	u32 nr_counts;
-	u32 nr_enums;
-	u32 nr_symbols;
+	void *buffer;
+	/* These point into the buffer or the file. kctf_section.h has their layouts. */
+	struct kctf_bytes tables[KCTF_NR_TABLES];
 };
 
 const struct kctf_enum_details *kctf_enum_details(const struct kctf_ctf_dict *dict, u32 index);
@@ -31,8 +23,18 @@ u64 kctf_detailed_value(const struct kctf_ctf_dict *dict, const struct kctf_enum
 			u32 position);
 u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index);
 u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name);
-bool kctf_symbol_is_percpu(const struct kctf_ctf_dict *dict, u32 symbol);
-struct kctf_bytes kctf_symbol_parameters(const struct kctf_ctf_dict *dict, u32 symbol);
+u32 kctf_symbol_word(const struct kctf_ctf_dict *dict, u32 symbol);
+struct kctf_bytes kctf_parameters_at(const struct kctf_ctf_dict *dict, u32 word);
 const char *kctf_next_parameter(struct kctf_bytes *parameters);
+u8 kctf_table_byte(const struct kctf_ctf_dict *dict, enum kctf_table table, u32 index);
+u8 kctf_member_alignment_byte(const struct kctf_ctf_dict *dict, u32 index, u32 position);
+const char *kctf_details_name(const struct kctf_ctf_dict *dict, const u8 *word);
+u32 kctf_seek_name(const struct kctf_ctf_dict *dict, struct kctf_meter *meter,
+		   enum kctf_table table, size_t entry_size, const char *name, size_t len);
+
+static inline bool kctf_symbol_is_percpu(const struct kctf_ctf_dict *dict, u32 symbol)
+{
+	return kctf_symbol_word(dict, symbol) & KCTF_SYMBOL_PERCPU;
+}
 
 #endif /* KCTF_DETAILS_H */

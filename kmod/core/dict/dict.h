@@ -73,6 +73,17 @@ u32 kctf_enum_at_word(const struct kctf_ctf_dict *dict, u32 word, u32 *position)
 /* Stands for ID 0, which producers use for a type that they cannot describe. */
 extern const struct kctf_record kctf_no_record;
 
+static inline const void *kctf_table_entries(const struct kctf_ctf_dict *dict, enum kctf_table table)
+{
+	return dict->details.tables[table].data;
+}
+
+static inline u32 kctf_table_length(const struct kctf_ctf_dict *dict, enum kctf_table table,
+				    size_t entry_size)
+{
+	return dict->details.tables[table].size / entry_size;
+}
+
 static inline bool kctf_record_is_large_struct(const struct kctf_record *record)
 {
 	return kctf_record_count(record) >= KCTF_LARGE_STRUCT &&

@@ -82,22 +82,25 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 	struct kctf_name_counts counts;
 	int err;
 
+	err = archive->has_checksums ? kctf_check_entry(entry, error) : 0;
+	if (err)
+		return err;
 	err = kctf_decode(records, archive, entry->dict, parent ? &parent->records : NULL, error);
 	if (err)
 		return err;
 	err = validate_and_repair(records, &counts, error);
 	if (err)
 		return err;
-	if (archive->from_ctftool) {
-		err = kctf_read_details(dict, entry->details, error);
+	if (archive->format) {
+		err = kctf_read_details(dict, archive->format, entry->details, error);
 		if (err)
 			return err;
 	}
 
 	dict->parent = records->is_child ? parent : NULL;
 	dict->is_vmlinux = entry == archive->vmlinux;
-	dict->from_ctftool = archive->from_ctftool;
-	dict->has_symbol_counts = archive->has_symbol_counts;
+	dict->from_ctftool = archive->format;
+	dict->has_symbol_counts = archive->flags & KCTF_DETAILS_SYMBOL_COUNTS;
 	dict->pointer_size = dict->parent ? dict->parent->pointer_size : archive->pointer_size;
 	if (!dict->pointer_size)
 		dict->pointer_size = guess_pointer_size(records, archive->claims_ilp32 ? 4 : 8);
@@ -119,6 +122,6 @@ void kctf_destroy_dict(struct kctf_ctf_dict *dict)
 		kctf_free(dict->names[i].slots);
 	kctf_free(dict->member_slots);
 	kctf_free(dict->signed_enums);
-	kctf_free(dict->details.tables);
+	kctf_free(dict->details.buffer);
 	kctf_records_free(&dict->records);
 }

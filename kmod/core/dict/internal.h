@@ -16,7 +16,7 @@ int kctf_locate_types(struct kctf_records *records, struct kctf_name_counts *cou
 		      struct kctf_error *error);
 int kctf_check_references(const struct kctf_records *records, struct kctf_error *error);
 int kctf_check_chains(const struct kctf_records *records, struct kctf_error *error);
-int kctf_read_details(struct kctf_ctf_dict *dict, struct kctf_bytes stored,
+int kctf_read_details(struct kctf_ctf_dict *dict, u32 version, struct kctf_bytes stored,
 		      struct kctf_error *error);
 int kctf_find_signed_enums(struct kctf_ctf_dict *dict, struct kctf_error *error);
 int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_name_counts *counts,

@@ -81,6 +81,9 @@ enum kctf_record_kind {
 	KCTF_NR_KINDS
 };
 
+/* CTF has no kind for _Atomic, so ctftool writes a volatile record with this name. */
+#define KCTF_ATOMIC_NAME	"_Atomic"
+
 /* Set in the IDs of a child's own types. */
 #define KCTF_ID_CHILD		0x80000000U
 

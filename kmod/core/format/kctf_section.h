@@ -5,6 +5,8 @@
  * The section is a struct kctf_details_section_header and then an archive in CTF's own layout.
  * That archive has an entry for each dict, under the same name, which holds the dict's
  * details. Every number is little-endian, and nothing need be aligned.
+ *
+ * This describes format 2. The end of the file says how format 1 differs.
  */
 #ifndef KCTF_KCTF_SECTION_H
 #define KCTF_KCTF_SECTION_H
@@ -13,12 +15,20 @@
 
 #define KCTF_DETAILS_SECTION	".kctf"
 #define KCTF_DETAILS_MAGIC	"kctf"
-#define KCTF_DETAILS_VERSION	1
+#define KCTF_DETAILS_VERSION	2
 
-/* The archive was made from BTF, which has no variables but the per-CPU ones. */
-#define KCTF_DETAILS_FROM_BTF	0x1
-/* ctftool read the symbol tables, so a name that no appendix lists is not shared. */
-#define KCTF_DETAILS_SYMBOL_COUNTS	0x2
+/*
+ * The magic is also here, in the padding of the ELF header's e_ident. So a file whose section
+ * cannot be found is known to be damaged, and is not taken for plain CTF.
+ */
+#define KCTF_ELF_MARK_OFFSET	12
+
+/* A reader ignores a flag that it does not know. All but the second name a source. */
+#define KCTF_DETAILS_FROM_BTF		0x01
+/* ctftool read the symbol tables, so a name that no KCTF_TABLE_COUNTS lists is not shared. */
+#define KCTF_DETAILS_SYMBOL_COUNTS	0x02
+#define KCTF_DETAILS_FROM_DWARF		0x04
+#define KCTF_DETAILS_FROM_HEADERS	0x08
 
 #define KCTF_RELEASE_SIZE	68
 
@@ -27,6 +37,8 @@ struct kctf_details_section_header {
 	u8 version[4];
 	u8 flags[4];
 	char release[KCTF_RELEASE_SIZE];	/* of the kernel; empty if unknown */
+	/* The CRC-32 of the whole file, but for this field and the entries of the two archives. */
+	u8 checksum[4];
 };
 
 #define KCTF_BUILD_ID_MAX	35
@@ -38,27 +50,60 @@ struct kctf_build_id {
 
 /*
  * A dict's details start with this. Unless @tables_size is 0, a zlib stream follows, which
- * inflates to the tables. An appendix may follow the stream; readers that do not know of
- * it pass it over.
+ * inflates to the tables. Zeros then make the size a multiple of 8. The last four bytes are
+ * the CRC-32 of the dict as it is stored, its padding, and the rest of its details.
  */
 struct kctf_dict_details_header {
 	struct kctf_build_id build_id;	/* of the module; in the parent, of the kernel */
 	u8 tables_size[4];
 };
 
-/*
- * The tables are these counts, and then:
- * - the enums whose enumerators are not their 32-bit values sign-extended, or that
- *   are signed without a negative one, in order of type index;
- * - those enums' values, 64 bits each;
- * - a word for each entry of the variable section: KCTF_SYMBOL_PERCPU, or the
- *   offset of a function's parameter names, or 0;
- * - the names, each ending in a NUL, after an empty one.
- */
-struct kctf_tables_header {
-	u8 nr_enums[4];
-	u8 nr_values[4];
-	u8 nr_symbols[4];
+/* Each table is this and then its bytes. A reader skips one whose tag it does not know. */
+struct kctf_table_header {
+	u8 tag[4];
+	u8 size[4];
+};
+
+/* A table that is absent is empty. A "name" in any of them is an offset in KCTF_TABLE_NAMES. */
+enum kctf_table {
+	/* Strings, each ending in a NUL, after an empty one. */
+	KCTF_TABLE_NAMES,
+	/*
+	 * A struct kctf_enum_details for each enum whose enumerators are not their 32-bit values
+	 * sign-extended, or that is signed without a negative one, in order of type index.
+	 */
+	KCTF_TABLE_ENUMS,
+	/* Those enums' values, 64 bits each. */
+	KCTF_TABLE_VALUES,
+	/*
+	 * A word for each entry of the variable section: KCTF_SYMBOL_PERCPU; or the name of a
+	 * function's first parameter, which the others follow; or 0.
+	 */
+	KCTF_TABLE_SYMBOLS,
+	/* A struct kctf_forward_details for each forward of known size, in order of type index. */
+	KCTF_TABLE_FORWARDS,
+	/*
+	 * Counts of symbols, each a word and then a string that ends in a NUL. A name is listed
+	 * if several of the module's symbols have it, or if the module has a symbol of that name
+	 * for which the dict has no type.
+	 */
+	KCTF_TABLE_COUNTS,
+	/* A struct kctf_macro_details for each integer macro, in order of name. */
+	KCTF_TABLE_MACROS,
+	/*
+	 * An alignment byte for each type, by its index. Byte 0 is not 0 if the dict has every
+	 * aligned attribute. A table of bytes may stop short, and the rest are then 0.
+	 */
+	KCTF_TABLE_TYPE_ALIGNMENTS,
+	/* A struct kctf_member_details for each member with an aligned attribute, in order. */
+	KCTF_TABLE_MEMBER_ALIGNMENTS,
+	/* An alignment byte for each entry of the variable section, from its aligned attribute. */
+	KCTF_TABLE_SYMBOL_ALIGNMENTS,
+	/* A struct kctf_site_details for each site, in order of name. */
+	KCTF_TABLE_SITES,
+	/* A struct kctf_place_details for each parameter of the sites that have them. */
+	KCTF_TABLE_PLACES,
+	KCTF_NR_TABLES
 };
 
 struct kctf_enum_details {
@@ -69,21 +114,89 @@ struct kctf_enum_details {
 
 #define KCTF_SYMBOL_PERCPU	0x80000000U
 
-/*
- * The appendix is these counts, and then:
- * - the forwards whose size is known, in order of type index;
- * - the counts of symbols, each a word and then a name that ends in a NUL. A name is
- *   listed if several of the module's symbols have it, or if the module has a symbol of
- *   that name for which the dict has no type.
- */
-struct kctf_appendix_header {
-	u8 nr_forwards[4];
-	u8 nr_counts[4];
-};
-
 struct kctf_forward_details {
 	u8 type_index[4];
 	u8 size[4];
+};
+
+#define KCTF_MACRO_SIGNED	0x1
+/* It is defined as just another name, as O_NDELAY is. */
+#define KCTF_MACRO_ALIAS	0x2
+
+struct kctf_macro_details {
+	u8 name[4];
+	u8 value[8];	/* sign-extended, if it is signed */
+	u8 size;	/* of its type */
+	u8 flags;
+};
+
+/* An alignment byte is 0 if nothing is recorded. Else these bits are 1 + log2(alignment). */
+#define KCTF_ALIGN_ORDER	0x1f
+/* DWARF does not record packing. The layout shows that this struct or union is packed, */
+#define KCTF_ALIGN_PACKED	0x20
+/* or it would be the same if it were; */
+#define KCTF_ALIGN_MAY_BE_PACKED 0x40
+/* and so the alignment may not be the compiler's. */
+#define KCTF_ALIGN_INFERRED	0x80
+
+struct kctf_member_details {
+	u8 type_index[4];
+	u8 position[4];
+	u8 alignment;
+};
+
+/* Other symbols of the module have the same name, so only @anchor can tell which this is. */
+#define KCTF_SITE_SHARED	0x1
+/* It does not follow the calling convention, and has a place for each parameter. */
+#define KCTF_SITE_HAS_PLACES	0x2
+
+/*
+ * A site is one function or variable in the linked code. There is one for each symbol whose name
+ * is shared or is a clone's, for the original of a clone, and for each that has places.
+ */
+struct kctf_site_details {
+	u8 name[4];		/* of the symbol, such as "foo.isra.0" */
+	u8 symbol[4];		/* the entry of the variable section that has its type */
+	u8 parameters[4];	/* as in KCTF_TABLE_SYMBOLS, since namesakes share an entry */
+	u8 source[4];		/* the name of the file that was compiled */
+	u8 section[4];		/* the name of what @address counts from; empty once linked */
+	u8 address[8];
+	/* The name of a symbol that has no namesake or alias, and lies @distance bytes before. */
+	u8 anchor[4];
+	u8 distance[4];		/* signed */
+	u8 first_place[4];
+	u8 nr_places[4];
+	u8 flags;
+};
+
+/* Where a parameter is at a function's first instruction. */
+enum kctf_place_kind {
+	KCTF_PLACE_UNKNOWN,	/* and so is any kind that a reader does not know */
+	KCTF_PLACE_GONE,
+	KCTF_PLACE_CONSTANT,
+	KCTF_PLACE_REGISTER,	/* the value is DWARF's number for it */
+	KCTF_PLACE_STACK,	/* the value is the offset from the caller's stack pointer */
+};
+
+struct kctf_place_details {
+	u8 kind;
+	u8 value[8];
+};
+
+/*
+ * Format 1 has no checksums, no mark in the ELF header and no tags. Its zlib stream inflates
+ * to these counts, and then the tables ENUMS, VALUES, SYMBOLS and NAMES.
+ */
+struct kctf_v1_tables_header {
+	u8 nr_enums[4];
+	u8 nr_values[4];
+	u8 nr_symbols[4];
+};
+
+/* An appendix may follow the stream: these counts, and then the tables FORWARDS and COUNTS. */
+struct kctf_v1_appendix_header {
+	u8 nr_forwards[4];
+	u8 nr_counts[4];
 };
 
 #endif /* KCTF_KCTF_SECTION_H */

@@ -15,6 +15,7 @@ const struct kctf_question kctf_questions[KCTF_NR_QUESTIONS] = {
 	{ "bits", KCTF_NUMBERS, .quantity = KCTF_BITS },
 	{ "value", KCTF_NUMBERS, .quantity = KCTF_VALUE },
 	{ "at", KCTF_PATHS },
+	{ "alignof", KCTF_NUMBERS, .quantity = KCTF_ALIGNMENT },
 };
 
 const struct kctf_question *kctf_question_find(const char *name)

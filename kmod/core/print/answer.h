@@ -19,7 +19,7 @@ struct kctf_question {
 	enum kctf_quantity quantity;	/* that the numbers give */
 };
 
-#define KCTF_NR_QUESTIONS 11
+#define KCTF_NR_QUESTIONS 12
 
 extern const struct kctf_question kctf_questions[KCTF_NR_QUESTIONS];
 

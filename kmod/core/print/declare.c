@@ -13,6 +13,7 @@
 #define PARAMETER_WORK 6
 
 #define QUALIFIER_BIT(kind) BIT((kind) - KCTF_K_VOLATILE)
+#define ATOMIC_BIT QUALIFIER_BIT(KCTF_K_RESTRICT + 1)
 
 /* One link of the chain, with the qualifiers that apply to it. */
 struct link {
@@ -27,7 +28,9 @@ static struct link link_at(const struct kctf_context *ctx, u32 id, u8 qualifiers
 	for (;; id = kctf_id_target(ctx, id)) {
 		enum kctf_record_kind kind = kctf_id_kind(ctx, id);
 
-		if (kctf_kind_is_qualifier(kind))
+		if (kind == KCTF_K_VOLATILE && kctf_id_is_atomic(ctx, id))
+			qualifiers |= ATOMIC_BIT;
+		else if (kctf_kind_is_qualifier(kind))
 			qualifiers |= QUALIFIER_BIT(kind);
 		else if (kind != KCTF_K_SLICE)
 			return (struct link) { id, kind, qualifiers };
@@ -75,6 +78,8 @@ static void print_qualifiers(struct kctf_text *text, u8 qualifiers, unsigned int
 		print_word(text, "volatile");
 	if (qualifiers & QUALIFIER_BIT(KCTF_K_RESTRICT) && !(style & KCTF_STYLE_COMPILABLE))
 		print_word(text, "restrict");
+	if (qualifiers & ATOMIC_BIT)
+		print_word(text, KCTF_ATOMIC_NAME);
 }
 
 /* Return: "struct", "union" or "enum"; NULL for a type that has no tag. */

@@ -17,6 +17,7 @@
  * and an array whose size is unknown is taken to be of type 0, since C cannot declare it.
  */
 #define KCTF_STYLE_COMPILABLE	0x4
+#define KCTF_STYLE_ADDRESSES	0x8	/* give the address at which each site was linked */
 
 /* The name that a declaration introduces. */
 struct kctf_declared_name {

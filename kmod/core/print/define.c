@@ -414,6 +414,8 @@ int kctf_print_definitions(const struct kctf_context *ctx, struct kctf_text *tex
 		if (text->len)
 			kctf_text_char(text, '\n');
 		err = print_definition(ctx, text, match, style);
+		if (!err && kctf_match_is_symbol(match))
+			err = kctf_print_sites(ctx, text, match, style);
 	} while (!err && kctf_match_next(ctx, match));
 	return err;
 }
@@ -436,19 +438,4 @@ int kctf_print_member(const struct kctf_context *ctx, struct kctf_text *text,
 	end_member(&printer, &placement);
 	kctf_text_char(text, '\n');
 	return err;
-}
-
-/* Adds a comment if there are more symbols of @match's name than there are definitions. */
-void kctf_print_shared_warning(struct kctf_text *text, const struct kctf_match *match,
-			       struct kctf_symbol_counts counts)
-{
-	u32 nr_symbols = kctf_nr_symbols_sharing(match, counts);
-
-	if (nr_symbols <= match->count)
-		return;
-	kctf_text_format(text, "/* This name is shared by %u symbols. ", nr_symbols);
-	if (counts.in_module && !kctf_match_is_modules_own(match))
-		kctf_text_add(text, "The type is vmlinux's; the module's may differ. */\n");
-	else
-		kctf_text_add(text, "The others may have other types. */\n");
 }

@@ -17,6 +17,10 @@ int kctf_print_definitions(const struct kctf_context *ctx, struct kctf_text *tex
 			   struct kctf_match *match, unsigned int classes, unsigned int style);
 int kctf_print_member(const struct kctf_context *ctx, struct kctf_text *text,
 		      const struct kctf_member *member, const char *name, unsigned int style);
+
+/* symbol_remarks.c */
+int kctf_print_sites(const struct kctf_context *ctx, struct kctf_text *text,
+		     const struct kctf_match *match, unsigned int style);
 void kctf_print_shared_warning(struct kctf_text *text, const struct kctf_match *match,
 			       struct kctf_symbol_counts counts);
 

@@ -60,13 +60,39 @@ static int ask_bits(const struct kctf_context *ctx, struct kctf_scan *scan,
 static int ask_value(const struct kctf_context *ctx, struct kctf_scan *scan,
 		     struct kctf_numbers *numbers)
 {
-	struct kctf_enumerator enumerator;
-	int err = kctf_query_enumerator(ctx, scan, &enumerator);
+	struct kctf_constant constant;
+	int err = kctf_query_constant(ctx, scan, &constant);
 
 	if (err)
 		return err;
-	numbers->values[0] = enumerator.value;
-	numbers->is_signed = enumerator.is_signed;
+	numbers->values[0] = constant.value;
+	numbers->is_signed = constant.is_signed;
+	return 0;
+}
+
+static noinline_for_stack int ask_alignment(const struct kctf_context *ctx, struct kctf_scan *scan,
+					    struct kctf_numbers *numbers)
+{
+	const char *query = scan->next;
+	struct kctf_alignment alignment;
+	struct kctf_cursor last = {};
+	struct kctf_member member;
+	int err = kctf_query_path_to(ctx, scan, false, &member, &last);
+
+	if (err)
+		return err;
+	if (member.is_bitfield)
+		err = -EDOM;
+	else if (last.id)
+		err = kctf_member_alignment(ctx, last, &alignment);
+	else if (member.type.symbol)
+		err = kctf_variable_alignment(ctx, member.type, &alignment);
+	else
+		err = kctf_type_alignment(ctx, member.type, &alignment);
+	if (err)
+		return kctf_blame_query(scan, query, err, NULL);
+	numbers->values[0] = alignment.bytes;
+	numbers->is_inferred = alignment.is_inferred;
 	return 0;
 }
 
@@ -90,6 +116,9 @@ int kctf_ask_numbers(const struct kctf_context *ctx, enum kctf_quantity quantity
 		break;
 	case KCTF_VALUE:
 		err = ask_value(ctx, scan, numbers);
+		break;
+	case KCTF_ALIGNMENT:
+		err = ask_alignment(ctx, scan, numbers);
 		break;
 	}
 	return kctf_finish_question(ctx, query, scan, err);

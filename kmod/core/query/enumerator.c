@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Parses and looks up ENUMERATOR and ENUM.ENUMERATOR. */
+/* Parses and looks up ENUMERATOR, ENUM.ENUMERATOR and MACRO. */
 
 #include "query.h"
 
@@ -83,3 +83,39 @@ int kctf_find_enumerator(const struct kctf_dict *view, const char *name,
 	return err;
 }
 EXPORT_SYMBOL_GPL(kctf_find_enumerator);
+
+/* As kctf_query_enumerator(), but where no enumerator has a plain name, a macro may. */
+int kctf_query_constant(const struct kctf_context *ctx, struct kctf_scan *scan,
+			struct kctf_constant *found)
+{
+	struct kctf_enumerator enumerator;
+	struct kctf_macro macro;
+	int err = kctf_query_enumerator(ctx, scan, &enumerator);
+
+	if (!err) {
+		*found = (struct kctf_constant) { enumerator.value, enumerator.is_signed };
+		return 0;
+	}
+	if (err != -ENOENT || scan->classes != BIT(KCTF_CLASS_ENUMERATOR) ||
+	    !kctf_find_macro(ctx, scan->culprit.text, scan->culprit.len, &macro))
+		return err;
+	*found = (struct kctf_constant) { macro.value, macro.is_signed, .is_macro = true };
+	return 0;
+}
+
+int kctf_find_constant(const struct kctf_dict *view, const char *name, struct kctf_constant *found)
+{
+	const struct kctf_context *ctx = KCTF_CONTEXT(view);
+	struct kctf_constant constant;
+	struct kctf_scan scan;
+	int err;
+
+	err = kctf_scan_start(&scan, name);
+	if (err)
+		return err;
+	err = kctf_result_or_e2big(ctx, kctf_query_constant(ctx, &scan, &constant));
+	if (!err)
+		*found = constant;
+	return err;
+}
+EXPORT_SYMBOL_GPL(kctf_find_constant);

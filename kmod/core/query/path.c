@@ -7,11 +7,12 @@ struct step {
 	struct kctf_span text;	/* a member's name, or the whole subscript */
 	u64 index;
 	bool is_subscript;
+	struct kctf_cursor member;	/* once it is taken; zeroed for a subscript */
 };
 
 static int parse_step(struct kctf_scan *scan, bool needs_dot, struct step *step)
 {
-	step->is_subscript = kctf_scan_char(scan, '[');
+	*step = (struct step) { .is_subscript = kctf_scan_char(scan, '[') };
 	if (step->is_subscript) {
 		const char *start = scan->next - 1;
 		int err = kctf_scan_subscript(scan, &step->index);
@@ -77,27 +78,26 @@ static bool move_by(struct kctf_member *at, u64 bits)
 }
 
 static int enter_member(const struct kctf_context *ctx, struct kctf_member *at,
-			struct kctf_scan *scan, const struct step *step)
+			struct kctf_scan *scan, struct step *step)
 {
 	struct kctf_key key = kctf_key_of(step->text.text, step->text.len);
 	u32 id = kctf_id_resolve(ctx, at->type.id);
 	struct kctf_placement placement;
-	struct kctf_cursor found;
 	u64 holder_offset;
 	int err;
 
 	if (kctf_type_is_synthetic(&at->type) || !kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
 		return refuse_step(ctx, &at->type, scan, step);
-	err = kctf_search_members(ctx, id, &key, &found, &holder_offset);
+	err = kctf_search_members(ctx, id, &key, &step->member, &holder_offset);
 	if (err)
 		return kctf_scan_fail(scan, err, step->text, err == -ENOENT ?
 				      "no such member" : KCTF_TOO_COMPLEX);
 
-	placement = kctf_member_placement(ctx, found);
+	placement = kctf_member_placement(ctx, step->member);
 	if (!move_by(at, holder_offset) || !move_by(at, placement.bit_offset))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "the offset is too large");
 	at->type = kctf_type_of(ctx, placement.type);
-	at->name = kctf_member_name(ctx, found);
+	at->name = kctf_member_name(ctx, step->member);
 	at->is_bitfield = placement.is_bitfield;
 	at->bit_size = placement.bits;
 	return 0;
@@ -123,9 +123,12 @@ static int enter_element(const struct kctf_context *ctx, struct kctf_member *at,
 	return 0;
 }
 
-/* Takes the whole rest of the query: one step or more from @type. The first dot is optional. */
+/*
+ * Takes the whole rest of the query: one step or more from @type. The first dot is optional.
+ * @last, unless it is NULL, receives the member that the last step took.
+ */
 static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
-			struct kctf_scan *scan, struct kctf_member *member)
+			struct kctf_scan *scan, struct kctf_member *member, struct kctf_cursor *last)
 {
 	struct kctf_member at = { .type = type, .name = "" };
 	const char *start = scan->next;
@@ -144,6 +147,8 @@ static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
 		if (err)
 			return kctf_query_prefer_syntax_error(scan, err);
 		needs_dot = true;
+		if (last)
+			*last = step.member;
 	} while (kctf_scan_peek(scan));
 
 	if (!at.is_bitfield) {
@@ -157,9 +162,9 @@ static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
 	return 0;
 }
 
-/* Takes the whole rest of the query: a PATH or, unless @needs_member, only its root. */
-int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
-		    struct kctf_member *member)
+/* As kctf_query_path(). @last is left alone if there is only a root; see follow_steps(). */
+int kctf_query_path_to(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
+		       struct kctf_member *member, struct kctf_cursor *last)
 {
 	char next;
 	int err;
@@ -173,7 +178,7 @@ int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan, bool
 		return kctf_query_prefer_syntax_error(scan, err);
 	if (next != '.' && next != '[')
 		return kctf_scan_end(scan);
-	return follow_steps(ctx, member->type, scan, member);
+	return follow_steps(ctx, member->type, scan, member, last);
 }
 
 /* A short cut: most paths are one name that the struct declares itself. */
@@ -210,7 +215,7 @@ int kctf_find_member(struct kctf_type type, const char *path, struct kctf_member
 	if (err)
 		return err;
 	if (!find_own_member(ctx, type, scan.next, &found))
-		return follow_steps(ctx, type, &scan, member);
+		return follow_steps(ctx, type, &scan, member, NULL);
 	if (kctf_out_of_work(ctx))
 		return -E2BIG;
 	*member = found;

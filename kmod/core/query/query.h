@@ -30,13 +30,22 @@ int kctf_query_type(const struct kctf_context *ctx, struct kctf_scan *scan, unsi
 int kctf_query_root(const struct kctf_context *ctx, struct kctf_scan *scan, struct kctf_type *type);
 
 /* path.c */
-int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
-		    struct kctf_member *member);
+int kctf_query_path_to(const struct kctf_context *ctx, struct kctf_scan *scan, bool needs_member,
+		       struct kctf_member *member, struct kctf_cursor *last);
 int kctf_query_prefer_syntax_error(struct kctf_scan *scan, int err);
+
+/* Takes the whole rest of the query: a PATH or, unless @needs_member, only its root. */
+static inline int kctf_query_path(const struct kctf_context *ctx, struct kctf_scan *scan,
+				  bool needs_member, struct kctf_member *member)
+{
+	return kctf_query_path_to(ctx, scan, needs_member, member, NULL);
+}
 
 /* enumerator.c */
 int kctf_query_enumerator(const struct kctf_context *ctx, struct kctf_scan *scan,
 			  struct kctf_enumerator *found);
+int kctf_query_constant(const struct kctf_context *ctx, struct kctf_scan *scan,
+			struct kctf_constant *found);
 
 /* ask_question.c: each takes a whole query, and may sleep. */
 
@@ -44,13 +53,15 @@ enum kctf_quantity {
 	KCTF_SIZE,	/* in bytes */
 	KCTF_OFFSET,	/* in bytes */
 	KCTF_BITS,	/* an offset and a width */
-	KCTF_VALUE,	/* of an enumerator */
+	KCTF_VALUE,	/* of an enumerator or a macro */
+	KCTF_ALIGNMENT,	/* in bytes */
 };
 
 struct kctf_numbers {
 	u64 values[2];
 	u8 count;
 	bool is_signed;
+	bool is_inferred;	/* an alignment that the types do not record */
 };
 
 int kctf_ask_numbers(const struct kctf_context *ctx, enum kctf_quantity quantity,

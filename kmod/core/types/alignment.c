@@ -33,7 +33,7 @@ int kctf_scalar_align(const struct kctf_context *ctx, u32 id)
  * member before it ends at bit @end and the struct is not packed.
  */
 u64 kctf_natural_offset(const struct kctf_context *ctx, const struct kctf_placement *member,
-			u8 align, u64 end)
+			u16 align, u64 end)
 {
 	u64 unit = 8 * align;
 
@@ -46,7 +46,7 @@ u64 kctf_natural_offset(const struct kctf_context *ctx, const struct kctf_placem
 
 /* Adds member @at, which lies at @member, and whose type has alignment @align. */
 void kctf_shape_add_member(const struct kctf_context *ctx, struct kctf_shape *shape,
-			   struct kctf_cursor at, const struct kctf_placement *member, u8 align)
+			   struct kctf_cursor at, const struct kctf_placement *member, u16 align)
 {
 	/* An unnamed bit-field is only padding. */
 	if (member->is_bitfield && !*kctf_member_name(ctx, at))
@@ -157,11 +157,11 @@ int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
 	return find_traits(ctx, type, true, traits);
 }
 
-int kctf_type_align(struct kctf_type type)
+/* Return: the alignment that the layout implies, -ENODATA or -E2BIG. */
+int kctf_infer_align(const struct kctf_context *ctx, struct kctf_type type)
 {
 	struct kctf_type_traits traits;
-	int err = find_traits(KCTF_CONTEXT(type.dict), type, false, &traits);
+	int err = find_traits(ctx, type, false, &traits);
 
 	return err ? err : traits.align;
 }
-EXPORT_SYMBOL_GPL(kctf_type_align);

@@ -82,6 +82,12 @@ static inline const char *kctf_id_name(const struct kctf_context *ctx, u32 id)
 	return kctf_id_string(ctx, id, kctf_id_record(ctx, id)->name);
 }
 
+/* @id is a volatile record. */
+static inline bool kctf_id_is_atomic(const struct kctf_context *ctx, u32 id)
+{
+	return !strcmp(kctf_id_name(ctx, id), KCTF_ATOMIC_NAME);
+}
+
 /* What a pointer, alias, array or slice refers to, or a function returns. */
 static inline u32 kctf_id_target(const struct kctf_context *ctx, u32 id)
 {

@@ -14,7 +14,7 @@ u64 kctf_enumerator_value(const struct kctf_context *ctx, u32 id, u32 position)
 {
 	const struct kctf_ctf_dict *dict = kctf_id_dict(ctx->view, id);
 
-	kctf_charge(ctx, 1 + (dict->details.nr_enums ? KCTF_SEARCH_WORK : 1));
+	kctf_charge(ctx, 1 + (dict->details.tables[KCTF_TABLE_ENUMS].size ? KCTF_SEARCH_WORK : 1));
 	return kctf_stored_enumerator_value(dict, id & KCTF_ID_INDEX, position);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The public API's simple questions about one type. A zeroed type is of unknown kind. */
 
+#include "sites.h"
 #include "type.h"
 
 /* A slice only gives a member its width, so the API never shows one. */
@@ -28,6 +29,8 @@ enum kctf_kind __kctf_type_kind(const struct kctf_context *ctx, struct kctf_type
 		return type.rank ? KCTF_ARRAY : KCTF_POINTER;
 	if (kctf_record_kind(record) == KCTF_K_INTEGER && !record->size)
 		return KCTF_VOID;
+	if (kctf_record_kind(record) == KCTF_K_VOLATILE && kctf_id_is_atomic(ctx, type.id))
+		return KCTF_ATOMIC;
 	return kinds[kctf_record_kind(record)];
 }
 
@@ -40,9 +43,10 @@ EXPORT_SYMBOL_GPL(kctf_type_kind);
 const char *kctf_type_name(struct kctf_type type)
 {
 	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
+	enum kctf_kind kind = __kctf_type_kind(ctx, type);
 
 	/* GCC names a function's type after the function. */
-	if (!kctf_type_record_id(type) || __kctf_type_kind(ctx, type) == KCTF_FUNCTION)
+	if (!kctf_type_record_id(type) || kind == KCTF_FUNCTION || kind == KCTF_ATOMIC)
 		return "";
 	return kctf_id_name(ctx, type.id);
 }
@@ -131,26 +135,24 @@ s64 kctf_array_length(struct kctf_type type)
 }
 EXPORT_SYMBOL_GPL(kctf_array_length);
 
-/* A type's symbol is kept in the form of an ID, counted from 1, so that 0 can mean none. */
-static u32 symbol_index(struct kctf_type type)
-{
-	return (type.symbol & KCTF_ID_INDEX) - 1;
-}
-
 bool kctf_type_is_percpu(struct kctf_type variable)
 {
 	return variable.symbol &&
 	       kctf_symbol_is_percpu(kctf_id_dict(variable.dict, variable.symbol),
-				     symbol_index(variable));
+				     kctf_symbol_index(variable));
 }
 EXPORT_SYMBOL_GPL(kctf_type_is_percpu);
 
 struct kctf_bytes kctf_parameter_names(struct kctf_type function)
 {
+	const struct kctf_site_details *site = kctf_site_of(function);
+	const struct kctf_ctf_dict *dict;
+
 	if (!function.symbol)
 		return (struct kctf_bytes) {};
-	return kctf_symbol_parameters(kctf_id_dict(function.dict, function.symbol),
-				      symbol_index(function));
+	dict = kctf_id_dict(function.dict, function.symbol);
+	return kctf_parameters_at(dict, site ? get_unaligned_le32(site->parameters) :
+					       kctf_symbol_word(dict, kctf_symbol_index(function)));
 }
 
 /* No forward stands for a function, so none need be resolved. */

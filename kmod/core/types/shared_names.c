@@ -2,6 +2,7 @@
 /* The one rule for whether a symbol's type may really be that of another symbol of its name. */
 
 #include "shared_names.h"
+#include "sites.h"
 
 /* Return: the module's own dict; NULL if the view is vmlinux's. */
 static const struct kctf_ctf_dict *module_dict(const struct kctf_dict *view)
@@ -45,4 +46,17 @@ bool kctf_get_archived_counts(const struct kctf_match *match, struct kctf_symbol
 u32 kctf_nr_symbols_sharing(const struct kctf_match *match, struct kctf_symbol_counts counts)
 {
 	return counts.in_module + (kctf_match_is_modules_own(match) ? 0 : counts.in_vmlinux);
+}
+
+/* Return: how many of those are known to have one of the match's definitions. */
+u32 kctf_nr_symbols_described(const struct kctf_match *match)
+{
+	const struct kctf_context *ctx = KCTF_SLEEPING_CONTEXT(match->view);
+	struct kctf_site site;
+	u32 count = 0;
+
+	kctf_seek_sites(ctx, match->role, match->key.text, match->key.len, &site);
+	while (kctf_next_site(ctx, match->key.text, match->key.len, false, &site))
+		count++;
+	return count ?: match->count;
 }

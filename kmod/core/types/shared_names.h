@@ -18,5 +18,6 @@ struct kctf_symbol_counts {
 bool kctf_get_archived_counts(const struct kctf_match *match, struct kctf_symbol_counts *counts);
 bool kctf_match_is_modules_own(const struct kctf_match *match);
 u32 kctf_nr_symbols_sharing(const struct kctf_match *match, struct kctf_symbol_counts counts);
+u32 kctf_nr_symbols_described(const struct kctf_match *match);
 
 #endif /* KCTF_SHARED_NAMES_H */

@@ -77,7 +77,8 @@ static inline u32 kctf_id_resolve(const struct kctf_context *ctx, u32 id)
 
 static inline bool kctf_is_qualifier(enum kctf_kind kind)
 {
-	return kind == KCTF_VOLATILE || kind == KCTF_CONST || kind == KCTF_RESTRICT;
+	return kind == KCTF_VOLATILE || kind == KCTF_CONST || kind == KCTF_RESTRICT ||
+	       kind == KCTF_ATOMIC;
 }
 
 /* The one rule for subscripts. An array of length 0 is flexible, and so takes any index. */

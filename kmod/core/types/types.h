@@ -15,9 +15,11 @@
 #include "context.h"
 #include "inventory.h"
 #include "lookup.h"
+#include "macros.h"
 #include "member_at.h"
 #include "members.h"
 #include "shared_names.h"
+#include "sites.h"
 #include "type.h"
 #include "view.h"
 

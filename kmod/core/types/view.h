@@ -45,6 +45,12 @@ void kctf_view_init(struct kctf_dict *view, const struct kctf_ctf_dict *own,
 void kctf_view_init_without_vmlinux(struct kctf_dict *view, const struct kctf_ctf_dict *own,
 				    const struct kctf_ctf_dict *parent);
 
+/* Return: the role of the dict that is searched first. */
+static inline enum kctf_role kctf_nearest_role(const struct kctf_dict *view)
+{
+	return view->nr_searched ? view->search_order[0] : KCTF_ROLE_PARENT;
+}
+
 static inline u32 kctf_make_id(enum kctf_role role, u32 index)
 {
 	return (u32)role << KCTF_ID_ROLE_SHIFT | index;

@@ -91,6 +91,18 @@ struct kctf_enumerator {
 };
 
 /**
+ * struct kctf_constant - the value of an enumerator or of an integer macro
+ * @value: Its value, sign-extended if @is_signed.
+ * @is_signed: Whether to read @value as an s64.
+ * @is_macro: Whether it is a macro.
+ */
+struct kctf_constant {
+	u64 value;
+	bool is_signed;
+	bool is_macro;
+};
+
+/**
  * kctf_dict_get() - hold a module's view
  * @module: ``vmlinux`` or a module's name, in which ``-`` and ``_`` are equal.
  *	The module need not be loaded, and is not pinned.
@@ -151,6 +163,19 @@ int kctf_find_enumerator(const struct kctf_dict *view, const char *name,
 			 struct kctf_enumerator *found);
 
 /**
+ * kctf_find_constant() - look up an enumerator or an integer macro by name
+ * @view: Where to look.
+ * @name: As for kctf_find_enumerator(); or a macro's name, if no enumerator has that.
+ * @found: Receives the value.
+ *
+ * Only an archive that was made with the kernel's headers has macros.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: 0, or a negative errno.
+ */
+int kctf_find_constant(const struct kctf_dict *view, const char *name, struct kctf_constant *found);
+
+/**
  * kctf_find_member() - locate a member or array element
  * @type: A struct, union or array, or a typedef of one.
  * @path: Such as ``pid_links[2].pprev``. It passes through anonymous members,
@@ -184,6 +209,33 @@ s64 kctf_type_size(struct kctf_type type);
 struct kctf_dict *kctf_dict_get_for_address(unsigned long address);
 
 /**
+ * kctf_find_symbol_at() - look up the type of the function or variable at an address
+ * @view: What kctf_dict_get_for_address() gave for @address.
+ * @address: Within the function or variable.
+ * @type: Receives the type.
+ *
+ * Unlike kctf_find_symbol(), this never gives a namesake's type. With an archive that was
+ * made from DWARF, it also knows symbols that share a name, and clones such as ``foo.isra.0``.
+ *
+ * Context: Process context. May sleep.
+ * Return: 0; -ENOENT if no symbol covers @address, or it has no recorded type; -ENOTUNIQ if
+ * its name is shared, and the archive cannot tell which it is; -EINVAL if @view is another
+ * module's; -E2BIG; -ENOMEM; or -EINTR if the caller was killed.
+ */
+int kctf_find_symbol_at(const struct kctf_dict *view, unsigned long address,
+			struct kctf_type *type);
+
+/**
+ * kctf_symbol_source() - tell which file a function or variable was compiled from
+ * @symbol: What kctf_find_symbol_at() gave.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: Such as ``fs/open.c``, valid while the view is held; or an empty string. It is
+ * recorded for clones and for shared names, in an archive that was made from DWARF.
+ */
+const char *kctf_symbol_source(struct kctf_type symbol);
+
+/**
  * kctf_symbol_is_shared() - tell whether several symbols share a name
  * @view: Where to look.
  * @name: The symbol's name.
@@ -191,7 +243,8 @@ struct kctf_dict *kctf_dict_get_for_address(unsigned long address);
  * Static functions and variables can share a name, and BTF keeps one type for them
  * all. Also, if a module's symbol has no recorded type, a lookup finds vmlinux's symbol
  * of that name. In both cases kctf_find_symbol() and kctf_find_arg() may silently use
- * another symbol's type, so call this before trusting them about a particular address.
+ * another symbol's type, so call this before trusting them about a particular address,
+ * or use kctf_find_symbol_at().
  *
  * Context: Process context. May sleep.
  * Return: 1 if the name is shared; 0 if not; -ENOENT if @view has no such symbol;
@@ -231,6 +284,7 @@ int kctf_count_symbols(const char *module, const char *name);
  * @KCTF_VOLATILE: A volatile version of another type.
  * @KCTF_CONST: A const version of another type.
  * @KCTF_RESTRICT: A restrict version of another type.
+ * @KCTF_ATOMIC: An _Atomic version of another type. Only DWARF records these.
  */
 enum kctf_kind {
 	KCTF_UNKNOWN,
@@ -248,6 +302,7 @@ enum kctf_kind {
 	KCTF_VOLATILE,
 	KCTF_CONST,
 	KCTF_RESTRICT,
+	KCTF_ATOMIC,
 };
 
 /**
@@ -283,13 +338,13 @@ const char *kctf_type_name(struct kctf_type type);
 int kctf_type_declare(struct kctf_type type, const char *name, char *buffer, size_t size);
 
 /**
- * kctf_type_align() - give the alignment that a layout implies
+ * kctf_type_align() - give the alignment of a type
  * @type: The type.
  *
- * CTF does not record alignment, so this gives the natural alignment, or 1 for a struct
- * whose layout only packing can explain: a member is misaligned, the size is not a multiple
- * of the natural alignment, or a bit-field crosses a boundary of its type. It cannot detect
- * an aligned attribute, nor packing that left the layout unchanged.
+ * This gives the natural alignment, or 1 for a struct whose layout only packing can explain:
+ * a member is misaligned, the size is not a multiple of the natural alignment, or a bit-field
+ * crosses a boundary of its type. It knows of an aligned attribute only if the archive was
+ * made from DWARF. No source records packing that left the layout unchanged.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: The alignment in bytes, -ENODATA or -E2BIG.
@@ -377,7 +432,7 @@ int kctf_function_arity(struct kctf_type function, bool *is_variadic);
  * @index: The parameter's position, from 0.
  * @type: Receives its type.
  * @name: If not NULL, receives its name. The name is empty unless @function came from
- *	kctf_find_symbol() or kctf_next_symbol(), and the archive was made from BTF.
+ *	a lookup of a symbol, and the archive was made from BTF or DWARF.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, -ERANGE, -E2BIG, or -EINVAL for other types.
@@ -645,16 +700,21 @@ struct kctf_arg_copy {
 };
 
 /**
- * kctf_find_arg() - locate an argument by the calling convention
+ * kctf_find_arg() - locate an argument
  * @view: Where to look.
  * @function: The function's name.
  * @which: A parameter's name, its number from 1, or ``retval``.
  * @arg: Receives the argument's type and place.
  *
+ * The place follows from the calling convention. A compiler's clone, such as ``foo.isra.0``
+ * or ``foo.constprop.0``, has a convention of its own, which only an archive that was made
+ * from DWARF records. An argument that the clone has built in is read as that constant.
+ *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
- * certain: in a compiler's clone such as ``foo.isra.0``, at or after a floating-point
- * or packed argument, and on any machine but x86-64 and arm64. See kctf_explain_arg().
+ * certain: for a clone's result, and an argument that it does not get; at or after a
+ * floating-point or packed argument; and on any machine but x86-64 and arm64. See
+ * kctf_explain_arg().
  */
 int kctf_find_arg(const struct kctf_dict *view, const char *function, const char *which,
 		  struct kctf_arg *arg);
@@ -669,6 +729,19 @@ int kctf_find_arg(const struct kctf_dict *view, const char *function, const char
  * Return: A static string, such as "no such parameter"; NULL if the argument can be located.
  */
 const char *kctf_explain_arg(const struct kctf_dict *view, const char *function, const char *which);
+
+/**
+ * kctf_find_arg_of() - locate an argument of the function at an address
+ * @function: What kctf_find_symbol_at() gave.
+ * @which: As for kctf_find_arg().
+ * @arg: As for kctf_find_arg().
+ * @reason: If not NULL, receives after a failure what kctf_explain_arg() would give.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: As kctf_find_arg().
+ */
+int kctf_find_arg_of(struct kctf_type function, const char *which, struct kctf_arg *arg,
+		     const char **reason);
 
 /**
  * kctf_arg_read() - fetch an argument, as the root for an accessor

@@ -1,12 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Makes an archive, or the file of one module, from each kind of source. These exit on failure. */
+/*
+ * Makes an archive, or the file of one module, from each kind of source. Those that return
+ * nothing exit on failure.
+ */
 #ifndef CTFTOOL_BUILDER_H
 #define CTFTOOL_BUILDER_H
 
 #include "builder/read/read.h"
+#include "builder/write/write.h"
 
-void build_from_btf(struct btf_kernel *kernel, const char *modules, const char *output);
-void build_from_tree(const char *directory, const char *output);
+/* What goes with a source. Each directory may be NULL. */
+struct build {
+	const char *output;
+	const char *modules;
+	const char *headers;
+	bool headers_are_optional;	/* the user did not name them, so trouble is a warning */
+};
+
+struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,
+				     struct origin *origin);
+
+void build_from_btf(struct btf_kernel *kernel, const struct build *build);
+void build_from_tree(const char *directory, const struct build *build);
+int build_from_dwarf(const char *path, const struct btf_kernel *kernel, const struct build *build,
+		     struct kctf_error *error);
+void build_from_best(struct btf_kernel *kernel, struct build build);
 void build_from_module(const struct options *options, const char *path, struct kctf_bytes module,
 		       const char *output);
 

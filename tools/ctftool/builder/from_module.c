@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Makes a file with one dict, which needs no parent, from an out-of-tree module's BTF or CTF. */
+/* Makes a file with one dict, which needs no parent, from an out-of-tree module's own types. */
 
 #include <unistd.h>
 
 #include "builder.h"
+#include "builder/debuginfo/debuginfo.h"
 #include "builder/write/write.h"
 
 struct job {
@@ -21,11 +22,11 @@ static void read_kernel(const struct job *job, struct btf_kernel *kernel)
 	g_autofree char *image = g_strconcat("/boot/vmlinuz-", release, NULL);
 
 	if (named)
-		btf_kernel_read(kernel, named, false);
+		btf_kernel_read(kernel, named, NEEDS_BTF);
 	else if (!strcmp(release, running_release()))
-		btf_kernel_read_running(kernel, false);
+		btf_kernel_read_running(kernel, NEEDS_BTF);
 	else if (!access(image, F_OK))
-		btf_kernel_read(kernel, image, false);
+		btf_kernel_read(kernel, image, NEEDS_BTF);
 	else
 		die("%s: it is for Linux %s, which is neither running nor in /boot; name that kernel with --image",
 		    job->path, release);
@@ -54,7 +55,7 @@ static void write_from_btf(struct job *job, const char *name, const char *output
 		read_kernel(job, &kernel);
 	if (module_btf_read(&types, job->module, kernel.btf, &error))
 		die("%s: %s", job->path, error.text);
-	job->origin.is_from_btf = true;
+	job->origin.sources = KCTF_DETAILS_FROM_BTF;
 	write_types(job, name, &types, output);
 	module_btf_free(&types);
 	btf__free(kernel.btf);
@@ -68,7 +69,27 @@ static void write_from_ctf(const struct job *job, const char *name, const char *
 	module_btf_free(&types);
 }
 
-/* @module, the contents of @path, must have a name and a release, and BTF or CTF. */
+static void write_from_dwarf(struct job *job, const char *name, const char *output)
+{
+	struct graph *graph = graph_new();
+	struct debug_model *model;
+	struct kctf_error error;
+	int err;
+	struct debug_file *file = debug_file_read(graph, job->path, 1, &err, &error);
+
+	if (!file)
+		die("%s: %s", job->path, error.text);
+	remark_on_foreign_units(debug_file_identity(file)->nr_foreign_units);
+	model = debug_model_new(file, NULL);
+	debug_model_dict(model)->is_module = true;
+	job->origin.sources = KCTF_DETAILS_FROM_DWARF;
+	archive_write_module(name, debug_model_dict(model), &job->origin, output);
+	debug_model_free(model);
+	debug_file_free(file);
+	graph_free(graph);
+}
+
+/* @module, the contents of @path, must have a name and a release, and BTF, CTF or DWARF. */
 void build_from_module(const struct options *options, const char *path, struct kctf_bytes module,
 		       const char *output)
 {
@@ -78,9 +99,14 @@ void build_from_module(const struct options *options, const char *path, struct k
 
 	binary_target(module, &job.origin.target);
 	g_strlcpy(job.origin.release, release, sizeof(job.origin.release));
-	/* BTF first: ld merged the CTF, and can get the size of a struct wrong. */
-	if (binary_section(module, ".BTF").size)
+	job.origin.path = path;
+	/* BTF comes before CTF, which ld merged and can have the size of a struct wrong. */
+	if (options->best && binary_has_dwarf(module))
+		write_from_dwarf(&job, name, output);
+	else if (binary_section(module, ".BTF").size)
 		write_from_btf(&job, name, output);
-	else
+	else if (binary_section(module, ".ctf").size)
 		write_from_ctf(&job, name, output);
+	else
+		write_from_dwarf(&job, name, output);
 }

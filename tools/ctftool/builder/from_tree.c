@@ -5,7 +5,7 @@
 #include "builder/write/write.h"
 
 /* The build ID and the symbols stay unknown if the unit has not been linked. */
-static struct dict_model model_of_unit(const struct unit *unit, const struct btf *btf)
+static struct dict_model model_of_unit(const struct unit *unit, struct btf *btf)
 {
 	struct kctf_error error;
 	g_autoptr(GBytes) linked = file_try_read_regular(unit->linked, &error);
@@ -31,7 +31,7 @@ static void add_module(struct merge *merge, struct archive_writer *writer,
 	btf__free(split);
 }
 
-void build_from_tree(const char *directory, const char *output)
+void build_from_tree(const char *directory, const struct build *build)
 {
 	struct archive_writer *writer;
 	struct origin origin = {};
@@ -50,14 +50,14 @@ void build_from_tree(const char *directory, const char *output)
 
 	vmlinux = merge_unit(merge, units[0], NULL);
 	model = model_of_unit(units[0], vmlinux);
-	writer = archive_writer_new(&model, &origin);
+	writer = start_archive(build, &model, &origin);
 	symbol_table_free(model.symbols);
 	for (i = 1; i < tree.units->len; i++)
 		add_module(merge, writer, units[i], vmlinux);
 	for (i = 0; i < tree.builtins->len; i++)
 		archive_writer_add_builtin(writer, tree.builtins->pdata[i]);
 	clear_progress();
-	archive_writer_finish(writer, output);
+	archive_writer_finish(writer, build->output);
 
 	btf__free(vmlinux);
 	merge_free(merge);

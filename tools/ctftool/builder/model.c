@@ -1,21 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Walks the references between the types of the model. */
+/* Walks the references and the names in the types of the model, and adds to it. */
 
 #include "model.h"
+
+/* Return: where @type keeps each type that it refers to; NULL once @position is past them. */
+u32 *btf_reference_field(struct btf_type *type, u32 position)
+{
+	if (btf_is_composite(type) && position < btf_vlen(type))
+		return &btf_members(type)[position].type;
+	if (btf_is_array(type) && position < 2)
+		return position ? &btf_array(type)->index_type : &btf_array(type)->type;
+	if (btf_is_func_proto(type) && position <= btf_vlen(type))
+		return position ? &btf_params(type)[position - 1].type : &type->type;
+	if (!position && (btf_is_ptr(type) || btf_is_mod(type) || btf_is_typedef(type) ||
+			  btf_is_func(type) || btf_is_var(type)))
+		return &type->type;
+	return NULL;
+}
 
 /* Gives each type that @type refers to. Return: false once @position is past them. */
 bool btf_reference(const struct btf_type *type, u32 position, u32 *id)
 {
-	if (btf_is_composite(type) && position < btf_vlen(type))
-		*id = btf_members(type)[position].type;
-	else if (btf_is_array(type) && position < 2)
-		*id = position ? btf_array(type)->index_type : btf_array(type)->type;
-	else if (btf_is_func_proto(type) && position <= btf_vlen(type))
-		*id = position ? btf_params(type)[position - 1].type : type->type;
-	else if (!position && (btf_is_ptr(type) || btf_is_mod(type) || btf_is_typedef(type) ||
-			       btf_is_func(type) || btf_is_var(type)))
-		*id = type->type;
+	const u32 *field = btf_reference_field((struct btf_type *)type, position);
+
+	if (field)
+		*id = *field;
+	return field;
+}
+
+/* Return: false once @position is past the names of @type's parts. */
+bool btf_part_name(const struct btf_type *type, u32 position, u32 *name)
+{
+	if (position >= btf_vlen(type))
+		return false;
+	if (btf_is_composite(type))
+		*name = btf_members(type)[position].name_off;
+	else if (btf_is_enum(type))
+		*name = btf_enum(type)[position].name_off;
+	else if (btf_is_enum64(type))
+		*name = btf_enum64(type)[position].name_off;
+	else if (btf_is_func_proto(type))
+		*name = btf_params(type)[position].name_off;
 	else
 		return false;
 	return true;
+}
+
+void model_mark_percpu(struct btf *btf, u32 variable)
+{
+	if (btf__add_datasec(btf, PERCPU_SECTION, 0) < 0 || btf__add_datasec_var_info(btf, variable, 0, 0))
+		die_of_no_memory();
+}
+
+/* Takes over @exact. */
+void model_set_exact(struct dict_model *model, u32 id, struct exact_type *exact)
+{
+	if (!model->exact_types)
+		model->exact_types = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_hash_table_insert(model->exact_types, GUINT_TO_POINTER(id), exact);
+}
+
+void site_free(void *site)
+{
+	g_clear_pointer(&((struct site *)site)->places, g_array_unref);
+	g_free(site);
 }

@@ -2,6 +2,7 @@
 /*
  * The model that read/ makes of every source, and that write/ turns into an archive. The types
  * are kept in libbpf's struct btf whatever they came from, because libbpf can deduplicate them.
+ * What BTF cannot hold is kept beside it.
  */
 #ifndef CTFTOOL_MODEL_H
 #define CTFTOOL_MODEL_H
@@ -21,14 +22,59 @@
 /* Keeps an enum that GCC emptied from being taken for a forward. */
 #define NO_ENUMERATOR_NAME	"(none)"
 
+struct exact_member {
+	u64 bit_offset;
+	u16 bits;
+	u8 alignment;	/* from an aligned attribute, or 0 */
+};
+
+/* What DWARF says of a type or a variable, and BTF has no room for. */
+struct exact_type {
+	u64 size;	/* of a struct or union */
+	u32 nr_members;
+	u8 alignment;	/* an alignment byte, as in the details */
+	bool is_atomic;	/* the BTF says volatile */
+	struct exact_member members[];
+};
+
+struct place {
+	u64 value;
+	enum kctf_place_kind kind;
+};
+
+/* struct kctf_site_details says what the fields mean. */
+struct site {
+	u32 symbol;	/* a BTF ID */
+	const char *name;
+	const char *source;
+	const char *section;
+	const char *anchor;
+	u64 address;
+	s32 distance;
+	bool is_shared;
+	GArray *places;	/* NULL if the function follows the calling convention */
+};
+
+struct macro {
+	char *name;
+	u64 value;
+	u8 size;
+	u8 flags;	/* as in the details */
+};
+
 /* What one dict is made from. */
 struct dict_model {
-	const struct btf *btf;			/* NULL for an empty child */
+	struct btf *btf;			/* NULL for an empty child */
 	struct symbol_table *symbols;		/* NULL if there is none to read */
 	struct kctf_build_id build_id;
 	bool is_module;
 	/* The BTF's base has only the names and sizes of the kernel's structs and enums. */
 	bool has_distilled_base;
+	bool is_from_dwarf;			/* so every aligned attribute is known */
+	/* Each of these may be NULL. */
+	GHashTable *exact_types;		/* by BTF ID */
+	GPtrArray *sites;
+	GArray *macros;				/* in order of name */
 };
 
 /* The ELF identity of the kernel, which the archive takes on. */
@@ -42,9 +88,32 @@ struct target {
 struct origin {
 	struct target target;
 	char release[KCTF_RELEASE_SIZE];
-	bool is_from_btf;
+	char version[KCTF_RELEASE_SIZE];	/* as from uname -v; only for checking headers */
+	u32 sources;				/* KCTF_DETAILS_FROM_* */
+	const char *path;			/* of the source, for messages; may be NULL */
 };
 
 bool btf_reference(const struct btf_type *type, u32 position, u32 *id);
+u32 *btf_reference_field(struct btf_type *type, u32 position);
+bool btf_part_name(const struct btf_type *type, u32 position, u32 *name);
+void model_mark_percpu(struct btf *btf, u32 variable);
+void model_set_exact(struct dict_model *model, u32 id, struct exact_type *exact);
+void site_free(void *site);
+
+static inline const char *btf_type_name(const struct btf *btf, u32 id)
+{
+	return btf__name_by_offset(btf, btf__type_by_id(btf, id)->name_off);
+}
+
+static inline size_t exact_type_size(u32 nr_members)
+{
+	return sizeof(struct exact_type) + nr_members * sizeof(struct exact_member);
+}
+
+/* Return: NULL if the BTF is all that is known. */
+static inline const struct exact_type *model_exact_type(const struct dict_model *model, u32 id)
+{
+	return model->exact_types ? g_hash_table_lookup(model->exact_types, GUINT_TO_POINTER(id)) : NULL;
+}
 
 #endif /* CTFTOOL_MODEL_H */

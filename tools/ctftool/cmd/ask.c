@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* ctftool sizeof, offsetof, bits and at: the questions that ctffs also answers. */
+/* ctftool sizeof, offsetof, bits, alignof and at: the questions that ctffs also answers. */
 
 #include "ask.h"
 #include "cmd.h"
@@ -12,6 +12,7 @@ static void print_numbers_as_json(const char *query, enum kctf_quantity quantity
 		[KCTF_OFFSET] = { "offset" },
 		[KCTF_BITS] = { "bit_offset", "bit_size" },
 		[KCTF_VALUE] = { "value" },
+		[KCTF_ALIGNMENT] = { "alignment" },
 	};
 	json_object *object = json_new_object();
 	unsigned int i;
@@ -19,6 +20,8 @@ static void print_numbers_as_json(const char *query, enum kctf_quantity quantity
 	json_set_string(object, "query", query);
 	for (i = 0; i < numbers->count; i++)
 		json_set_value(object, keys[quantity][i], numbers->values[i], numbers->is_signed);
+	if (quantity == KCTF_ALIGNMENT)
+		json_set(object, "is_inferred", json_object_new_boolean(numbers->is_inferred));
 	json_print(object);
 }
 
@@ -27,11 +30,9 @@ static void print_numbers(const struct kctf_numbers *numbers, bool in_hex)
 	unsigned int i;
 
 	for (i = 0; i < numbers->count; i++) {
-		u64 value = numbers->values[i];
-		bool is_negative = numbers->is_signed && (s64)value < 0;
+		g_autofree char *text = number_text(numbers->values[i], numbers->is_signed, in_hex);
 
-		printf(in_hex ? "%s0x%llx%c" : "%s%llu%c", is_negative ? "-" : "",
-		       is_negative ? -value : value, i + 1 < numbers->count ? ' ' : '\n');
+		printf("%s%c", text, i + 1 < numbers->count ? ' ' : '\n');
 	}
 }
 
@@ -47,6 +48,10 @@ static int answer_numbers(const struct kctf_context *ctx, enum kctf_quantity qua
 		print_numbers_as_json(pasted->query, quantity, &numbers);
 	else
 		print_numbers(&numbers, pasted->options.hex);
+	if (numbers.is_inferred)
+		complain("the alignment is inferred from the layout, since %s",
+			 kctf_own_records(ctx->view)->producer.is_from_dwarf ?
+			 "DWARF does not record packing" : "these types record no aligned attribute or packing");
 	return 0;
 }
 
@@ -92,6 +97,19 @@ static int answer_paths(const struct kctf_context *ctx, const struct pasted *pas
 	return err;
 }
 
+static void warn_of_enumerator(const struct kctf_dict *view, const char *query,
+			       const struct kctf_enumerator *enumerator)
+{
+	g_autofree char *value = NULL;
+	struct kctf_macro macro;
+
+	warn_of_enum_values(enumerator->type);
+	if (!find_macro(view, query, &macro) || macro.value == enumerator->value)
+		return;
+	value = number_text(macro.value, macro.is_signed, false);
+	complain("warning: that is an enumerator's value; the macro %s is %s", query, value);
+}
+
 /* Call after @query has been answered. */
 static void print_warnings(const struct selection *selection, const char *command,
 			   const char *query)
@@ -102,7 +120,7 @@ static void print_warnings(const struct selection *selection, const char *comman
 
 	if (!strcmp(command, "value")) {
 		if (!kctf_find_enumerator(&selection->view, query, &enumerator))
-			warn_of_enum_values(enumerator.type);
+			warn_of_enumerator(&selection->view, query, &enumerator);
 		return;
 	}
 	if (!find_root(&selection->view, query, &root)) {

@@ -9,43 +9,64 @@
 #define DEFAULT_OUTPUT "vmlinux.ctfa"
 
 /* By default this writes where kctf.ko looks. */
-static void build_for_running_kernel(const struct options *options)
+static void build_for_running_kernel(struct build build)
 {
 	g_autofree char *modules = modules_path(running_release(), NULL);
-	g_autofree char *default_path = modules_path(running_release(), ARCHIVE_IN_MODULES);
-	g_autofree char *directory = g_path_get_dirname(default_path);
-	bool has_modules = !access(modules, F_OK);
+	g_autofree char *default_path = NULL;
 	struct btf_kernel kernel;
 
-	btf_kernel_read_running(&kernel, true);
-	if (!options->output && (g_mkdir_with_parents(directory, 0755) || access(directory, W_OK)))
-		die("cannot write %s: %s; run as root, or name another file with -o", default_path,
-		    strerror(errno));
-	if (!options->modules && !has_modules)
+	btf_kernel_read_running(&kernel, NEEDS_SYMBOLS);
+	if (!build.output) {
+		default_path = prepare_archive_path(running_release());
+		build.output = default_path;
+	}
+	if (!build.modules && !access(modules, F_OK))
+		build.modules = modules;
+	if (!build.modules && kernel.btf)
 		complain("warning: there is no %s, so the archive has no modules", modules);
-	build_from_btf(&kernel, options->modules ?: has_modules ? modules : NULL,
-		       options->output ?: default_path);
-	btf__free(kernel.btf);
+	build_from_best(&kernel, build);
+	if (default_path)
+		remark_if_loaded();
+	btf_kernel_free(&kernel);
+}
+
+static void build_for_image(const struct options *options, struct build build)
+{
+	struct btf_kernel kernel;
+
+	btf_kernel_read(&kernel, options->image ?: options->btf,
+			NEEDS_SYMBOLS | (options->best ? 0 : NEEDS_BTF));
+	if (options->best)
+		build_from_best(&kernel, build);
+	else
+		build_from_btf(&kernel, &build);
+	btf_kernel_free(&kernel);
 }
 
 enum exit_status command_build(const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
-	struct btf_kernel kernel;
+	int nr_sources = !!options->tree + !!options->image + !!options->btf + !!options->dwarf;
+	struct build build = {
+		options->output ?: nr_sources ? DEFAULT_OUTPUT : NULL, options->modules, options->headers
+	};
+	struct kctf_error error;
 
-	if (!!options->tree + !!options->image + !!options->btf > 1)
-		die("give only one of --tree, --image and --btf");
+	if (nr_sources > 1)
+		die("give only one of --tree, --image, --btf and --dwarf");
 	if (options->tree && options->modules)
 		die("--modules does not go with --tree, which finds the modules itself");
+	if (options->best && (options->tree || options->dwarf))
+		die("--best does not go with --%s; add the headers with --headers",
+		    options->tree ? "tree" : "dwarf");
 
-	if (options->tree) {
-		build_from_tree(options->tree, options->output ?: DEFAULT_OUTPUT);
-	} else if (options->image || options->btf) {
-		btf_kernel_read(&kernel, options->image ?: options->btf, true);
-		build_from_btf(&kernel, options->modules, options->output ?: DEFAULT_OUTPUT);
-		btf__free(kernel.btf);
-	} else {
-		build_for_running_kernel(options);
-	}
+	if (options->tree)
+		build_from_tree(options->tree, &build);
+	else if (options->image || options->btf)
+		build_for_image(options, build);
+	else if (!options->dwarf)
+		build_for_running_kernel(build);
+	else if (build_from_dwarf(options->dwarf, NULL, &build, &error))
+		die("%s: %s", options->dwarf, error.text);
 	return EXIT_ANSWERED;
 }

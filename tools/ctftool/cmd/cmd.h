@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The commands, which main.c calls. Each has a file of its name; ask.c has four of them. */
+/* The commands, which main.c calls. Each has a file of its name; ask.c has five of them. */
 #ifndef CTFTOOL_CMD_H
 #define CTFTOOL_CMD_H
 
@@ -7,7 +7,7 @@
 
 typedef enum exit_status command_fn(const struct invocation *invocation);
 
-command_fn command_ask;	/* sizeof, offsetof, bits and at */
+command_fn command_ask;	/* sizeof, offsetof, bits, alignof and at */
 command_fn command_value;
 command_fn command_show;
 command_fn command_list;
@@ -18,6 +18,7 @@ command_fn command_info;
 command_fn command_check;
 command_fn command_dump;
 command_fn command_build;
+command_fn command_adopt;
 command_fn command_install;
 command_fn command_complete;
 

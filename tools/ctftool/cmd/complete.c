@@ -41,6 +41,7 @@ enum exit_status command_complete(const struct invocation *invocation)
 	const char *dot = strrchr(word, '.');
 	struct selection selection;
 	enum exit_status status = selection_open(&selection, &invocation->options);
+	struct kctf_macro macro;
 	u32 i;
 
 	if (status)
@@ -53,6 +54,8 @@ enum exit_status command_complete(const struct invocation *invocation)
 	} else if (!strcmp(command, "value")) {
 		offer_names(&selection.view, word,
 			    BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
+		for_each_macro(i, &macro, &selection.view)
+			offer("", macro.name, word);
 	} else {
 		offer_names(&selection.view, word, strstr("show find header list", command) ?
 			    ANY_CLASS : KCTF_ANY_TYPE);

@@ -13,6 +13,21 @@ static void set_build_id(json_object *object, const struct kctf_entry *entry)
 		json_set_string(object, "build_id", kctf_build_id_text(id, text));
 }
 
+/* An archive of format 1 or 2 that names no source was made from a -gctf build. */
+static void set_sources(json_object *file, u32 flags)
+{
+	json_object *sources = json_add_array(file, "sources");
+
+	if (flags & KCTF_DETAILS_FROM_DWARF)
+		json_append_string(sources, "dwarf");
+	if (flags & KCTF_DETAILS_FROM_BTF)
+		json_append_string(sources, "btf");
+	if (!json_object_array_length(sources))
+		json_append_string(sources, "gctf");
+	if (flags & KCTF_DETAILS_FROM_HEADERS)
+		json_append_string(sources, "headers");
+}
+
 static void describe_file(json_object *file, const struct ctf_file *input)
 {
 	const struct kctf_archive *archive = &input->archive;
@@ -29,12 +44,24 @@ static void describe_file(json_object *file, const struct ctf_file *input)
 	if (*release)
 		json_set_string(file, "release", release);
 	set_build_id(file, archive->parent);
+	if (!archive->format)
+		return;
+	json_set_number(file, "format", archive->format);
+	set_sources(file, archive->flags);
 }
 
 static void print_file(json_object *file)
 {
-	json_object_object_foreach(file, key, value)
-		printf("%s: %s\n", key, json_object_get_string(value));
+	json_object_object_foreach(file, key, value) {
+		size_t i;
+
+		printf("%s:", key);
+		if (!json_object_is_type(value, json_type_array))
+			printf(" %s", json_object_get_string(value));
+		for (i = 0; json_object_is_type(value, json_type_array) && i < json_object_array_length(value); i++)
+			printf(" %s", json_object_get_string(json_object_array_get_idx(value, i)));
+		putchar('\n');
+	}
 	printf("\n%-24s %-16s %-6s %8s %8s %9s %9s\n", "dict", "dialect", "role", "types",
 	       "symbols", "stored", "decoded");
 }

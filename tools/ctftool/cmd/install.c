@@ -25,8 +25,9 @@ static bool install_module(const struct options *options, const char *path)
 	/* These go into a path, and come from the file. */
 	if (!is_one_file_name(name) || !is_one_file_name(release))
 		die("%s: not a kernel module", path);
-	if (!binary_section(module, ".BTF").size && !binary_section(module, ".ctf").size)
-		die("%s: it has neither BTF nor CTF; build it with KCFLAGS=-gctf", path);
+	if (!binary_section(module, ".BTF").size && !binary_section(module, ".ctf").size &&
+	    !binary_has_dwarf(module))
+		die("%s: it has neither BTF nor CTF nor DWARF; build it with KCFLAGS=-gctf", path);
 
 	output = options->output ? g_strdup(options->output) : installed_types_path(release, name);
 	directory = g_path_get_dirname(output);

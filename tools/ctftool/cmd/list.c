@@ -7,6 +7,8 @@
 #include "report/report.h"
 
 #define DEFAULT_CLASSES (ANY_CLASS & ~BIT(KCTF_CLASS_ENUMERATOR))
+/* Macros are in no class, but --kind takes them with the classes. */
+#define MACROS BIT(KCTF_NR_CLASSES)
 #define MAX_MEMBERS_SEARCHED (1U << 18)
 
 struct filter {
@@ -32,8 +34,8 @@ static unsigned int parse_kinds(const char *list)
 			    (class == KCTF_CLASS_VARIABLE && !strcmp(*kind, "variable")))
 				break;
 		}
-		if (class == KCTF_NR_CLASSES)
-			die("--kind takes struct, union, enum, typedef, base, func, var or enumerator, not %s",
+		if (class == KCTF_NR_CLASSES && strcmp(*kind, "macro"))
+			die("--kind takes struct, union, enum, typedef, base, func, var, enumerator or macro, not %s",
 			    *kind);
 		classes |= BIT(class);
 	}
@@ -134,13 +136,38 @@ static void print_line(const struct kctf_match *match)
 }
 
 /* One at a time, since a kernel's whole list would take ten times the memory of its types. */
-static void print_element(const struct kctf_match *match, bool is_first)
+static void print_element(const struct kctf_match *match, const struct kctf_macro *macro, bool is_first)
 {
 	json_object *element = json_new_object();
 
-	definition_to_json(element, match, false);
+	if (match)
+		definition_to_json(element, match, false);
+	else
+		macro_to_json(element, macro);
 	putchar(is_first ? '[' : ',');
 	json_print_inline(element);
+}
+
+/* Return: whether anything has been listed, here or before. */
+static bool list_macros(const struct kctf_dict *view, const struct filter *filter, bool as_json, bool found)
+{
+	struct kctf_macro macro;
+	u32 i;
+
+	if (filter->by_size || filter->embedded.dict || filter->pointee.dict)
+		return found;
+	for_each_macro(i, &macro, view) {
+		g_autofree char *name = escaped(macro.name);
+
+		if (filter->glob && fnmatch(filter->glob, macro.name, 0))
+			continue;
+		if (as_json)
+			print_element(NULL, &macro, !found);
+		else
+			printf("macro\t%s\n", name);
+		found = true;
+	}
+	return found;
 }
 
 static enum exit_status list(const struct selection *selection, const struct filter *filter,
@@ -154,20 +181,26 @@ static enum exit_status list(const struct selection *selection, const struct fil
 		if (!passes(filter, match))
 			continue;
 		if (as_json)
-			print_element(match, !found);
+			print_element(match, NULL, !found);
 		else
 			print_line(match);
 		warn_of_bad_layout(definition_type(match));
 		found = true;
 	}
+	if (filter->classes & MACROS)
+		found = list_macros(&selection->view, filter, as_json, found);
 	if (as_json)
 		puts(found ? "]" : "[]");
 
 	if (found)
 		return EXIT_ANSWERED;
+	if (filter->classes == MACROS) {
+		explain_lack_of_macro(selection, "nothing matches, and");
+		return EXIT_NO_ANSWER;
+	}
 	if (filter->glob && !strpbrk(filter->glob, "*?[") && !filter->by_size &&
 	    !filter->embedded.dict && !filter->pointee.dict)
-		return explain_missing(selection, filter->glob, filter->classes);
+		return explain_missing(selection, filter->glob, filter->classes & ANY_CLASS);
 	complain("nothing matches");
 	return EXIT_NO_ANSWER;
 }

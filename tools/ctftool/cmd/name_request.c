@@ -76,6 +76,13 @@ GArray *request_look_up(const struct kctf_dict *view, const struct request *requ
 	return definitions_named(view, request->name, request->specifier.classes);
 }
 
+/* Return: whether the request could be for a macro, and one has the name. */
+bool request_find_macro(const struct selection *selection, const struct request *request,
+			struct kctf_macro *macro)
+{
+	return request->specifier.classes == ANY_CLASS && find_macro(&selection->view, request->name, macro);
+}
+
 enum exit_status request_explain_miss(const struct selection *selection,
 				      const struct request *request)
 {
@@ -91,6 +98,26 @@ enum exit_status request_explain_miss(const struct selection *selection,
 	return explain_missing(selection, request->name, request->specifier.classes);
 }
 
+static void add_sites(json_object *object, const struct kctf_match *match)
+{
+	json_object *sites = NULL;
+	struct kctf_site site = {};
+
+	while (kctf_next_site_of_match(KCTF_UNLIMITED_CONTEXT(match->view), match, &site)) {
+		g_autofree char *source = escaped_path(kctf_site_text(&site, site.details->source));
+		const char *section = kctf_site_text(&site, site.details->section);
+		json_object *added;
+
+		sites = sites ?: json_add_array(object, "sites");
+		added = json_append_object(sites);
+		json_set_name(added, "symbol", kctf_site_text(&site, site.details->name));
+		json_set_string(added, "source", source);
+		if (*section)
+			json_set_name(added, "section", section);
+		json_set_number(added, "address", get_unaligned_le64(site.details->address));
+	}
+}
+
 json_object *request_add_json(json_object *array, const struct kctf_match *match,
 			      const struct request *request, struct kctf_symbol_counts counts,
 			      bool in_full)
@@ -101,7 +128,9 @@ json_object *request_add_json(json_object *array, const struct kctf_match *match
 	definition_to_json(object, match, in_full);
 	if (request->clone)
 		json_set_name(object, "clone", request->clone);
-	if (nr_sharing > match->count)
+	if (nr_sharing > kctf_nr_symbols_described(match))
 		json_set_number(object, "shared_by", nr_sharing);
+	if (kctf_match_is_symbol(match))
+		add_sites(object, match);
 	return object;
 }

@@ -19,6 +19,8 @@ enum exit_status request_parse(const struct selection *selection, struct request
 void request_free(struct request *request);
 
 GArray *request_look_up(const struct kctf_dict *view, const struct request *request);
+bool request_find_macro(const struct selection *selection, const struct request *request,
+			struct kctf_macro *macro);
 enum exit_status request_explain_miss(const struct selection *selection,
 				      const struct request *request);
 json_object *request_add_json(json_object *array, const struct kctf_match *match,

@@ -6,7 +6,8 @@
 
 static unsigned int style_of(const struct options *options)
 {
-	return (options->expand ? KCTF_STYLE_EXPAND : 0) | (options->hex ? KCTF_STYLE_HEX : 0);
+	return (options->expand ? KCTF_STYLE_EXPAND : 0) | (options->hex ? KCTF_STYLE_HEX : 0) |
+	       KCTF_STYLE_ADDRESSES;
 }
 
 /* Return: false, after a complaint, if @err or the text's length shows that it is not whole. */
@@ -132,16 +133,33 @@ static void show_as_json(const struct selection *selection, GArray *found,
 	json_print(array);
 }
 
+static enum exit_status show_macro(const struct kctf_macro *macro, const struct options *options)
+{
+	json_object *array;
+
+	if (!options->json) {
+		print_macro(macro, options->hex);
+		return EXIT_ANSWERED;
+	}
+	array = json_new_array();
+	macro_to_json(json_append_object(array), macro);
+	json_print(array);
+	return EXIT_ANSWERED;
+}
+
 static enum exit_status show_name(struct selection *selection, struct request *request)
 {
 	enum exit_status status = request_parse(selection, request);
 	g_autoptr(GArray) found = NULL;
+	struct kctf_macro macro;
 	struct kctf_match *match;
 
 	if (status)
 		return status;
 	selection_follow_declaration(selection, request->name);
 	found = request_look_up(&selection->view, request);
+	if (!found->len && request_find_macro(selection, request, &macro))
+		return show_macro(&macro, &request->pasted.options);
 	if (!found->len)
 		return request_explain_miss(selection, request);
 	if (request->pasted.options.json)

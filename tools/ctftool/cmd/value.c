@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* ctftool value: from an enumerator to its value, or from a value to its enumerators. */
+/* ctftool value: from a constant to its value, or from a value to its constants. */
 
 #include "ask.h"
 #include "cmd.h"
+#include "value_glob.h"
 
 /* Cuts a number off the end of "ENUM 5", "ENUM=-5", "ENUM.0x5" or "5". */
 static bool take_number(char *query, u64 *number)
@@ -91,7 +92,7 @@ static void print_names(const GPtrArray *names, bool as_json)
 		json_object_put(object);
 }
 
-/* @query names an enum, or is empty for all of them. */
+/* @query names an enum, is a glob, or is empty for all enums. */
 static enum exit_status name_number(const struct options *options, const char *query, u64 number)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -100,7 +101,9 @@ static enum exit_status name_number(const struct options *options, const char *q
 
 	if (status)
 		return status;
-	if (*query)
+	if (is_glob(query))
+		status = name_by_glob(&selection, query, number, names);
+	else if (*query)
 		status = name_in_enum(&selection, query, number, names);
 	else
 		name_in_view(&selection.view, number, names);
@@ -116,6 +119,18 @@ static enum exit_status name_number(const struct options *options, const char *q
 	return status;
 }
 
+static enum exit_status list_matching(const struct pasted *pasted)
+{
+	struct selection selection;
+	enum exit_status status = selection_open(&selection, &pasted->options);
+
+	if (status)
+		return status;
+	status = list_constants(&selection, &pasted->options, pasted->query);
+	selection_close(&selection);
+	return status;
+}
+
 enum exit_status command_value(const struct invocation *invocation)
 {
 	enum exit_status status;
@@ -125,6 +140,8 @@ enum exit_status command_value(const struct invocation *invocation)
 	paste_read(&pasted, invocation, invocation->args);
 	if (take_number(pasted.query, &number))
 		status = name_number(&pasted.options, pasted.query, number);
+	else if (is_glob(pasted.query))
+		status = list_matching(&pasted);
 	else
 		status = ask(invocation->command, &pasted);
 	paste_free(&pasted);

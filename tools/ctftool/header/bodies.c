@@ -108,7 +108,7 @@ static struct member *members_in_order(struct header *h, u32 id, u32 count)
 static bool falls_in_place(struct header *h, const struct member *member, u64 end, bool is_packed)
 {
 	const struct kctf_placement *placement = &member->placement;
-	u8 align = is_packed ? 1 : layout_of(h, placement->type)->align;
+	u16 align = is_packed ? 1 : layout_of(h, placement->type)->align;
 
 	if (is_packed && placement->is_bitfield)
 		return placement->bit_offset == end;
@@ -163,6 +163,8 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 	g_string_append(out, "}");
 	if (shape_of(h, id).is_packed)
 		append_attribute(out, "packed");
+	if (facts_of(h, id)->needs_aligned)
+		g_string_append_printf(out, " __attribute__((aligned(%u)))", shape_of(h, id).align);
 	if (!members)
 		name_space_free(&own);
 	header_leave(h);

@@ -38,6 +38,20 @@ const struct facts *layout_of(struct header *h, u32 id)
 	return facts;
 }
 
+/* Only DWARF records what an aligned attribute did. */
+static void raise_to_recorded(struct header *h, u32 id, struct kctf_shape *shape)
+{
+	struct kctf_alignment recorded;
+
+	if (!kctf_id_producer(h->ctx->view, id)->is_from_dwarf ||
+	    kctf_type_alignment(h->ctx, kctf_type_of(h->ctx, id), &recorded) ||
+	    recorded.bytes <= shape->align || recorded.bytes > U16_MAX ||
+	    kctf_id_size(h->ctx, id) % recorded.bytes)
+		return;
+	shape->align = recorded.bytes;
+	facts_of(h, id)->needs_aligned = true;
+}
+
 /* @id is a struct or union. */
 struct kctf_shape shape_of(struct header *h, u32 id)
 {
@@ -54,6 +68,7 @@ struct kctf_shape shape_of(struct header *h, u32 id)
 				      layout_of(h, member.type)->align);
 	}
 	kctf_shape_finish(h->ctx, &shape, id);
+	raise_to_recorded(h, id, &shape);
 	facts_of(h, id)->shape = shape;
 	header_leave(h);
 	return shape;

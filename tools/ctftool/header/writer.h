@@ -15,9 +15,10 @@ struct facts {
 
 	/* Of a value of the type, from layout_of(): */
 	s64 size;
-	u8 align;		/* 0 until they are known */
+	u16 align;		/* 0 until they are known */
 	u8 is_expressible : 1;	/* C can declare one that has this size */
 
+	u8 needs_aligned : 1;	/* a struct or union whose members do not give it its alignment */
 	u8 is_visible : 1;	/* a query for its name gives this type */
 	u8 has_aliases : 1;	/* macros for its numbered names have been written */
 	u8 is_declared : 1;	/* its tag has been written */

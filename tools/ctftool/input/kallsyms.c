@@ -148,7 +148,8 @@ struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_end
 		g_string_truncate(text, 0);
 		for (i = 0; i < name.size; i++)
 			g_string_append(text, table.tokens[name.data[i]]);
-		symbol_table_add(symbols, text->str + 1, strchr("tTW", *text->str));
+		symbol_table_add(symbols, text->str + 1, strchr("tTW", *text->str),
+				 g_ascii_isupper(*text->str));
 	}
 	return symbols;
 }

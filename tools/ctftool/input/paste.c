@@ -168,7 +168,7 @@ static void clean_type_or_path(struct pasted *pasted, const char *command)
 	if (!pasted->module)
 		take_module(pasted);
 	rewrite(pasted, "^([^,.]+?)\\s*,\\s*", "\\1.");
-	if (!strcmp(command, "sizeof"))
+	if (!strcmp(command, "sizeof") || !strcmp(command, "alignof"))
 		drop_declared_name(pasted, was_statement);
 	else
 		rewrite(pasted, TYPE_THEN_MEMBER, "\\1.");
@@ -190,6 +190,17 @@ static void clean_number(struct pasted *pasted, const char *pattern)
 			 parts[2], digits);
 }
 
+/* Flags and modes, as in /proc/PID/fdinfo, are written in C's octal. They go with a glob. */
+static void clean_octal(struct pasted *pasted)
+{
+	g_auto(GStrv) parts = match(pasted->query, "^(.*[*?\\]].*[ =])(0[1-7][0-7]{0,20})$");
+
+	if (!parts)
+		return;
+	complain("%s is read as octal", parts[2]);
+	set_query(pasted, g_strdup_printf("%s%llu", parts[1], strtoull(parts[2], NULL, 8)));
+}
+
 static bool is_one_of(const char *command, const char *commands)
 {
 	g_auto(GStrv) names = g_strsplit(commands, " ", -1);
@@ -201,13 +212,15 @@ static void clean(struct pasted *pasted, const char *command)
 {
 	drop_typography(pasted);
 	take_module(pasted);
-	if (is_one_of(command, "sizeof offsetof bits")) {
+	if (is_one_of(command, "sizeof offsetof bits alignof")) {
 		clean_type_or_path(pasted, command);
 	} else if (!strcmp(command, "at")) {
 		rewrite(pasted, "^([^+]*[\\w*\\]])\\s+(" HEX "|\\d[[:xdigit:]]*)$", "\\1+\\2");
 		clean_number(pasted, "^(.*\\+\\s*)([[:xdigit:]]+)$");
 	} else if (!strcmp(command, "value")) {
 		drop_c_trimmings(pasted);
+		rewrite(pasted, "^#\\s*define\\s+(" NAME ")(?:\\s.*)?$", "\\1");
+		clean_octal(pasted);
 		clean_number(pasted, "^(|.*[ =.]-?)(\\d[[:xdigit:]]*|[[:xdigit:]]{16})$");
 	} else {
 		clean_name(pasted);

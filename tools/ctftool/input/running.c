@@ -15,9 +15,36 @@ const char *running_release(void)
 	return system.release;
 }
 
+const char *running_version(void)
+{
+	static struct utsname system;
+
+	uname(&system);
+	return system.version;
+}
+
 char *modules_path(const char *release, const char *name)
 {
 	return g_build_filename("/lib/modules", release, name, NULL);
+}
+
+/* Return: where kctf.ko looks for that kernel's archive, for g_free(). Exits unless it can be written. */
+char *prepare_archive_path(const char *release)
+{
+	char *path = modules_path(release, ARCHIVE_IN_MODULES);
+	g_autofree char *directory = g_path_get_dirname(path);
+
+	if (g_mkdir_with_parents(directory, 0755) || access(directory, W_OK))
+		die("cannot write %s: %s; run as root, or name another file with -o", path,
+		    strerror(errno));
+	return path;
+}
+
+/* Call after replacing the running kernel's archive. */
+void remark_if_loaded(void)
+{
+	if (!access(KCTF_SYSFS "/archive", F_OK))
+		complain("kctf answers from its old archive until it is loaded again: " RELOAD_COMMAND);
 }
 
 char *installed_types_path(const char *release, const char *module)

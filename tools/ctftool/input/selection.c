@@ -109,7 +109,7 @@ static void set_array_order(struct ctf_file *file, const char *order)
 	if (strcmp(order, "c") && strcmp(order, "reversed"))
 		die("--array-order is c or reversed, not %s", order);
 	for (; file; file = file->parent_file) {
-		if (!file->archive.from_ctftool)
+		if (!file->archive.format)
 			file->archive.array_order = *order == 'c' ? KCTF_ARRAYS_IN_ORDER :
 								    KCTF_ARRAYS_REVERSED;
 	}

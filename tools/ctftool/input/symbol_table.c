@@ -6,8 +6,9 @@
 #include "symbol_table.h"
 
 #define KALLSYMS	"/proc/kallsyms"
-/* A name's value in the hash table is its count, with this bit if one of them is code. */
+/* A name's value in the hash table is its count, with these bits if one of its symbols is so. */
 #define IS_CODE		0x80000000U
+#define IS_GLOBAL	0x40000000U
 
 struct symbol_table {
 	GHashTable *counts;
@@ -37,10 +38,10 @@ static u32 value_of(const struct symbol_table *table, const char *name)
 	return table ? GPOINTER_TO_UINT(g_hash_table_lookup(table->counts, name)) : 0;
 }
 
-void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code)
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global)
 {
 	char *name = g_string_chunk_insert_len(table->names, symbol, kctf_source_name_length(symbol));
-	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0);
+	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0) | (is_global ? IS_GLOBAL : 0);
 
 	g_hash_table_insert(table->counts, name, GUINT_TO_POINTER(value));
 }
@@ -48,12 +49,17 @@ void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_co
 /* @table may be NULL, here and below. */
 u32 symbol_table_count(const struct symbol_table *table, const char *name)
 {
-	return value_of(table, name) & ~IS_CODE;
+	return value_of(table, name) & ~(IS_CODE | IS_GLOBAL);
 }
 
 bool symbol_table_is_code(const struct symbol_table *table, const char *name)
 {
 	return value_of(table, name) & IS_CODE;
+}
+
+bool symbol_table_is_global(const struct symbol_table *table, const char *name)
+{
+	return value_of(table, name) & IS_GLOBAL;
 }
 
 /* Return: the names in no order, and then NULL; for g_free(). */
@@ -79,8 +85,9 @@ struct symbol_table *symbol_table_of_elf(struct kctf_bytes file)
 		return NULL;
 	table = symbol_table_new();
 	for (i = 0; kctf_elf_symbol(&symbols, i, &symbol); i++) {
-		if (symbol.name && symbol.is_defined && (symbol.is_function || symbol.is_object))
-			symbol_table_add(table, symbol.name, symbol.is_function);
+		if (symbol.name && symbol.is_defined &&
+		    (symbol.is_function || symbol.is_object || symbol.is_global))
+			symbol_table_add(table, symbol.name, symbol.is_function, symbol.is_global);
 	}
 	return table;
 }
@@ -108,7 +115,8 @@ struct symbol_table *symbol_table_of_running(const char *module)
 		/* A live patch lists the symbols that it imports too. */
 		if (name && *type != 'U' &&
 		    !kctf_module_name_cmp(strsep(&line, "]") ?: KCTF_VMLINUX_NAME, module))
-			symbol_table_add(table, name, !is_in_data && strchr("tTW", *type));
+			symbol_table_add(table, name, !is_in_data && strchr("tTW", *type),
+					 g_ascii_isupper(*type));
 	}
 	return table;
 }

@@ -8,9 +8,8 @@
 
 struct symbol_table;
 
-
 struct symbol_table *symbol_table_new(void);
-void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code);
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global);
 void symbol_table_free(struct symbol_table *table);
 
 /* Each gives NULL if there is no table to read. */
@@ -20,6 +19,7 @@ struct symbol_table *symbol_table_of_running(const char *module);
 
 u32 symbol_table_count(const struct symbol_table *table, const char *name);
 bool symbol_table_is_code(const struct symbol_table *table, const char *name);
+bool symbol_table_is_global(const struct symbol_table *table, const char *name);
 const char **symbol_table_names(const struct symbol_table *table);
 
 #endif /* CTFTOOL_SYMBOL_TABLE_H */

@@ -6,7 +6,6 @@
 #define MAX_SUGGESTIONS	5
 #define MAX_MODULES	8
 #define MAX_COMPARED	128
-#define ONLY_PERCPU	"these types come from BTF, which has per-CPU variables but no ordinary globals"
 
 struct suggestions {
 	const char *name;
@@ -123,6 +122,7 @@ static bool explain_symbol(const struct selection *selection, const char *name, 
 {
 	const char *module = selection->module ?: KCTF_VMLINUX_NAME;
 	struct symbol_table *table = symbols_at_hand(selection, module);
+	g_autofree char *opening = g_strconcat(name, " is a variable, but", NULL);
 	bool is_symbol, is_code;
 
 	if (!symbol_table_count(table, name) && strcmp(module, KCTF_VMLINUX_NAME)) {
@@ -133,11 +133,12 @@ static bool explain_symbol(const struct selection *selection, const char *name, 
 	is_symbol = symbol_table_count(table, name);
 	is_code = symbol_table_is_code(table, name);
 	symbol_table_free(table);
-	if (is_symbol && !is_code && selection->file->archive.is_from_btf)
-		complain("%s is a variable, but " ONLY_PERCPU, name);
+	if (is_code)
+		explain_lack_of_function(selection, name);
+	else if (is_symbol && lacks_variables(selection))
+		explain_lack_of_variable(selection, opening);
 	else if (is_symbol)
-		complain("%s is a %s, but the types do not describe it", name,
-			 is_code ? "function" : "variable");
+		complain("%s the types do not describe it", opening);
 	return is_symbol;
 }
 
@@ -164,23 +165,28 @@ static bool suggest_members_named(const struct kctf_dict *view, const char *name
 static bool explain_absence(const struct selection *selection, const char *name,
 			    unsigned int classes)
 {
-	bool is_from_btf = selection->file->archive.is_from_btf, has_table = false;
+	bool is_from_ctf = !(sources_of(selection) & (KCTF_DETAILS_FROM_BTF | KCTF_DETAILS_FROM_DWARF));
 	/* In a query, a variable may stand for its type. */
 	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
-	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), is_member;
+	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), has_table = false, is_member;
+	struct kctf_macro macro;
 
+	if (find_macro(&selection->view, name, &macro)) {
+		complain("there is a macro of that name; see ctftool value %s", name);
+		return true;
+	}
 	if (may_be_symbol && explain_symbol(selection, name, &has_table))
 		return true;
-	if (is_upper_case && classes & BIT(KCTF_CLASS_ENUMERATOR) && !is_from_btf)
+	if (is_upper_case && classes & BIT(KCTF_CLASS_ENUMERATOR) && is_from_ctf)
 		complain("it may be an enumerator above 2^31 - 1, which GCC leaves out of CTF");
 	if (is_upper_case && (may_be_symbol || classes & BIT(KCTF_CLASS_ENUMERATOR)))
-		complain("it may be a macro, and types do not describe macros");
+		explain_lack_of_macro(selection, "it may be a macro, and");
 	if (is_upper_case || !may_be_symbol)
 		return false;
 	is_member = suggest_members_named(&selection->view, name);
-	if (is_from_btf && !has_table)
-		complain(is_member ? "a global of that name would not be known: BTF has only per-CPU variables" :
-			 "if it is a variable: " ONLY_PERCPU);
+	if (lacks_variables(selection) && !has_table)
+		explain_lack_of_variable(selection, is_member ? "a global of that name might not be known:" :
+								"if it is a variable:");
 	return false;
 }
 
@@ -188,6 +194,7 @@ static void suggest_names(const struct selection *selection, const char *name, u
 {
 	g_autoptr(GArray) others = definitions_named(&selection->view, name, ANY_CLASS & ~classes);
 	struct suggestions suggestions;
+	struct kctf_macro macro;
 	const char *candidate;
 	unsigned int class;
 	u32 at;
@@ -208,6 +215,8 @@ static void suggest_names(const struct selection *selection, const char *name, u
 		     (candidate = kctf_next_name(&selection->view, class, &at)); at++)
 			consider(&suggestions, candidate);
 	}
+	for (at = 0; classes & BIT(KCTF_CLASS_ENUMERATOR) && kctf_macro_at(&selection->view, at, &macro); at++)
+		consider(&suggestions, macro.name);
 	finish_suggestions(&suggestions);
 }
 
@@ -300,9 +309,8 @@ enum exit_status explain_failure(const struct selection *selection, const char *
 	else if (err == -ENOENT)
 		suggest_parts(&selection->view, query, scan->culprit.text - query, culprit);
 	else if (err == -EINVAL && *culprit == '[' && scan->culprit.text > query &&
-		 scan->culprit.text[-1] == ']' &&
-		 selection->file->archive.is_from_btf)
-		complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
+		 scan->culprit.text[-1] == ']' && lacks_variables(selection))
+		explain_flat_array(selection);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }
 

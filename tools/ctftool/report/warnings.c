@@ -128,7 +128,7 @@ void warn_of_enum_values(struct kctf_type type)
 	u32 id = element_id(ctx, type);
 
 	if (kctf_id_kind(ctx, id) == KCTF_K_ENUM && !kctf_id_producer(ctx->view, id)->is_from_btf &&
-	    kctf_id_size(ctx, id) > (s64)sizeof(int))
+	    !kctf_id_producer(ctx->view, id)->is_from_dwarf && kctf_id_size(ctx, id) > (s64)sizeof(int))
 		complain("warning: CTF keeps only the low 32 bits of the constants of a 64-bit enum");
 }
 
@@ -137,7 +137,7 @@ void warn_if_shared(const struct selection *selection, const struct kctf_match *
 {
 	u32 nr_sharing = kctf_nr_symbols_sharing(match, count_symbols_named(selection, match));
 
-	if (nr_sharing > match->count)
+	if (nr_sharing > kctf_nr_symbols_described(match))
 		complain("warning: the name %s is shared by %u symbols, which may have other types",
 			 kctf_match_name(match), nr_sharing);
 }

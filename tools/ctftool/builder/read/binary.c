@@ -18,6 +18,11 @@ struct kctf_bytes binary_section(struct kctf_bytes file, const char *name)
 	return contents;
 }
 
+bool binary_has_dwarf(struct kctf_bytes file)
+{
+	return binary_section(file, ".debug_info").size || binary_section(file, ".zdebug_info").size;
+}
+
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id)
 {
 	struct kctf_bytes notes = binary_section(file, ".note.gnu.build-id");
@@ -57,7 +62,7 @@ char *module_info(struct kctf_bytes module, const char *key)
 }
 
 /* Return: @btf, with what the module's file adds. The caller frees the symbols. */
-struct dict_model module_model(struct kctf_bytes module, const struct btf *btf)
+struct dict_model module_model(struct kctf_bytes module, struct btf *btf)
 {
 	struct dict_model model = { btf, symbol_table_of_elf(module), .is_module = true };
 

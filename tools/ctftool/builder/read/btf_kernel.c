@@ -9,43 +9,68 @@
 #include "kernel_image.h"
 #include "raw_btf.h"
 
-void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols)
+static void read_btf(struct btf_kernel *kernel, const char *path, struct kctf_bytes btf)
 {
-	g_autoptr(GBytes) contents = boot_image_read(path);
-	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
-	g_autofree char *release = btf.data == image.data ? NULL : image_release(image);
 	struct target *target = &kernel->origin.target;
 	struct kctf_error error;
 
-	*kernel = (struct btf_kernel) { .origin.is_from_btf = true };
-	if (!btf.size)
-		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --tree", path);
 	if (raw_btf_is_split(btf))
 		die("%s: this is a module's BTF; name the kernel's, and give modules with --modules",
 		    path);
 	kernel->btf = btf_read(btf, NULL, &error);
 	if (!kernel->btf)
 		die("%s: %s", path, error.text);
-
-	target->elf_class = (btf__pointer_size(kernel->btf) ?: sizeof(void *)) == 8 ?
-			    ELFCLASS64 : ELFCLASS32;
+	if (btf__pointer_size(kernel->btf))
+		target->elf_class = btf__pointer_size(kernel->btf) == 8 ? ELFCLASS64 : ELFCLASS32;
 	target->byte_order = btf__endianness(kernel->btf) == BTF_BIG_ENDIAN ?
 			     ELFDATA2MSB : ELFDATA2LSB;
-	image_target(image, target);
-	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
-	if (with_symbols)
-		kernel->symbols = symbol_table_of_elf(image) ?:
-				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);
-	g_strlcpy(kernel->origin.release, release ?: "", sizeof(kernel->origin.release));
 }
 
-void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols)
+static const struct btf_kernel like_this_machine = {
+	.origin.sources = KCTF_DETAILS_FROM_BTF,
+	.origin.target.elf_class = sizeof(void *) == 8 ? ELFCLASS64 : ELFCLASS32,
+	.origin.target.byte_order = KCTF_BIG_ENDIAN ? ELFDATA2MSB : ELFDATA2LSB,
+};
+
+/* @needs is a mask of enum kernel_need. */
+void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
 {
-	if (access(RUNNING_BTF, F_OK))
-		die("the running kernel has no " RUNNING_BTF "; name a source with --image, --btf or --tree");
-	btf_kernel_read(kernel, RUNNING_BTF, false);
+	g_autoptr(GBytes) contents = boot_image_read(path);
+	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
+	struct target *target = &kernel->origin.target;
+
+	*kernel = like_this_machine;
+	if (btf.size)
+		read_btf(kernel, path, btf);
+	if (btf.data != image.data)
+		image_banner(image, &kernel->origin);
+	if (!btf.size && (needs & NEEDS_BTF || !*kernel->origin.release))
+		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --dwarf or --tree",
+		    path);
+	image_target(image, target);
+	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
+	if (needs & NEEDS_SYMBOLS)
+		kernel->symbols = symbol_table_of_elf(image) ?:
+				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);
+}
+
+void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
+{
+	*kernel = like_this_machine;
+	if (!access(RUNNING_BTF, F_OK))
+		btf_kernel_read(kernel, RUNNING_BTF, NEEDS_BTF);
+	else if (needs & NEEDS_BTF)
+		die("the running kernel has no " RUNNING_BTF "; name its image with --image");
 	running_build_id(&kernel->build_id);
-	if (with_symbols)
+	if (needs & NEEDS_SYMBOLS)
 		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
+	g_strlcpy(kernel->origin.version, running_version(), sizeof(kernel->origin.version));
+	g_strchomp(kernel->origin.version);
+}
+
+void btf_kernel_free(struct btf_kernel *kernel)
+{
+	symbol_table_free(kernel->symbols);
+	btf__free(kernel->btf);
 }

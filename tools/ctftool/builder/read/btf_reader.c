@@ -13,24 +13,6 @@
 
 #define MAX_TAGS 64
 
-/* Return: false once @position is past the names of @type's parts. */
-static bool part_name(const struct btf_type *type, u32 position, u32 *name)
-{
-	if (position >= btf_vlen(type))
-		return false;
-	if (btf_is_composite(type))
-		*name = btf_members(type)[position].name_off;
-	else if (btf_is_enum(type))
-		*name = btf_enum(type)[position].name_off;
-	else if (btf_is_enum64(type))
-		*name = btf_enum64(type)[position].name_off;
-	else if (btf_is_func_proto(type))
-		*name = btf_params(type)[position].name_off;
-	else
-		return false;
-	return true;
-}
-
 /* Split BTF does not say what its base is. On the wrong base, its names start in mid-string. */
 static bool name_is_valid(const struct btf *btf, u32 name)
 {
@@ -60,7 +42,7 @@ static bool record_is_valid(const struct btf *btf, const struct btf_type *type)
 		if (!id_is_a_type(btf, value))
 			return false;
 	}
-	for (i = 0; part_name(type, i, &value); i++) {
+	for (i = 0; btf_part_name(type, i, &value); i++) {
 		if (!name_is_valid(btf, value))
 			return false;
 	}

@@ -18,13 +18,19 @@ void module_btf_free(struct module_btf *types);
 
 /* A kernel's own BTF, and what is known of that kernel. */
 struct btf_kernel {
-	struct btf *btf;
+	struct btf *btf;		/* NULL if there is none, and it was not needed */
 	struct origin origin;
 	struct kctf_build_id build_id;
 	struct symbol_table *symbols;	/* NULL unless they were wanted and found */
 };
 
-void btf_kernel_read(struct btf_kernel *kernel, const char *path, bool with_symbols);
-void btf_kernel_read_running(struct btf_kernel *kernel, bool with_symbols);
+enum kernel_need {
+	NEEDS_BTF = 0x1,
+	NEEDS_SYMBOLS = 0x2,
+};
+
+void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs);
+void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs);
+void btf_kernel_free(struct btf_kernel *kernel);
 
 #endif /* CTFTOOL_BTF_READER_H */

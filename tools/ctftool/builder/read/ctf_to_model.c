@@ -221,10 +221,9 @@ static int convert_symbol(struct btf *btf, const struct pending_symbol *symbol)
 	if (symbol->may_merge)
 		return btf__add_func(btf, symbol->name, BTF_FUNC_STATIC, symbol->btf_type);
 	id = btf__add_var(btf, symbol->name, BTF_VAR_STATIC, symbol->btf_type);
-	if (id < 0 || !symbol->is_percpu)
-		return id;
-	return btf__add_datasec(btf, PERCPU_SECTION, 0) < 0 ? -ENOMEM :
-	       btf__add_datasec_var_info(btf, id, 0, 0);
+	if (id > 0 && symbol->is_percpu)
+		model_mark_percpu(btf, id);
+	return id;
 }
 
 /* Converts all that was queued, and frees the converter's own memory. */

@@ -22,18 +22,27 @@ static bool seek(struct kctf_bytes *rest, const void *needle, size_t size)
 	return found && kctf_bytes_from(*rest, found - rest->data, rest);
 }
 
-/* Return: the release in the kernel's banner, or NULL. */
-char *image_release(struct kctf_bytes image)
+/*
+ * Fills in the release and the version from "Linux version 6.12.1 (...) #1 SMP ...". An image may
+ * also have a banner from before it was linked, which has no number after its "#".
+ */
+void image_banner(struct kctf_bytes image, struct origin *origin)
 {
-	while (seek(&image, BANNER, strlen(BANNER))) {
-		const char *release;
+	while (!*origin->version && seek(&image, BANNER, strlen(BANNER))) {
+		const char *banner, *version;
 
 		kctf_bytes_from(image, strlen(BANNER), &image);
-		release = kctf_bytes_string(image, 0);
-		if (release && isdigit((u8)*release))
-			return g_strndup(release, strcspn(release, " "));
+		banner = kctf_bytes_string(image, 0);
+		if (!banner || !isdigit((u8)*banner))
+			continue;
+		if (!*origin->release)
+			g_strlcpy(origin->release, banner,
+				  min(strcspn(banner, " ") + 1, sizeof(origin->release)));
+		version = strstr(banner, ") #");
+		if (version && isdigit((u8)version[strlen(") #")]))
+			g_strlcpy(origin->version, version + strlen(") "), sizeof(origin->version));
+		g_strchomp(origin->version);
 	}
-	return NULL;
 }
 
 /* Leaves @target alone unless the image says what it is for. */

@@ -5,7 +5,7 @@
 
 #include "builder/model.h"
 
-char *image_release(struct kctf_bytes image);
+void image_banner(struct kctf_bytes image, struct origin *origin);
 void image_target(struct kctf_bytes image, struct target *target);
 void image_build_id(struct kctf_bytes image, bool big_endian, struct kctf_build_id *id);
 struct kctf_bytes image_btf(struct kctf_bytes image);

@@ -5,6 +5,8 @@
 
 #include "binary.h"
 #include "btf_reader.h"
+#include "import.h"
+#include "kernel_image.h"
 #include "merge.h"
 #include "tree.h"
 

@@ -5,6 +5,20 @@
 
 #include "ctftool.h"
 
+/* Of each entry of an archive. */
+#define ARCHIVE_ALIGNMENT 8
+
+static inline void append_byte(GByteArray *bytes, u8 value)
+{
+	g_byte_array_append(bytes, &value, 1);
+}
+
+static inline void append_padding(GByteArray *bytes)
+{
+	while (bytes->len % ARCHIVE_ALIGNMENT)
+		append_byte(bytes, 0);
+}
+
 static inline void append_le32(GByteArray *bytes, u32 value)
 {
 	value = htole32(value);

@@ -4,15 +4,12 @@
 #include <elf.h>
 
 #include "append.h"
-#include "archive_writer.h"
 #include "dict_writer.h"
 #include "elf_writer.h"
-
-#define ALIGNMENT 8
+#include "write.h"
 
 struct archive_writer {
 	const struct origin *origin;
-	const struct btf *vmlinux;
 	struct dict_writer *parent;
 	struct kctf_ctf_dict *parent_dict;
 	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
@@ -38,8 +35,8 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 		    struct kctf_error *error)
 {
 	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
-	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id);
-	struct kctf_archive archive = { .from_ctftool = true };
+	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id, dict);
+	struct kctf_archive archive = { .format = KCTF_DETAILS_VERSION };
 	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(details) };
 	int err = kctf_open_dict(&archive, &entry, writer->parent_dict, opened, error);
 
@@ -57,10 +54,10 @@ static void add_parent(struct archive_writer *writer, const char *name,
 {
 	struct kctf_error error;
 
-	writer->vmlinux = model->btf;
 	writer->parent = dict_writer_new(model, NULL);
 	if (add_dict(writer, name, writer->parent, model, &writer->parent_dict, &error))
-		die("the types are unusable: %s", error.text);
+		die("%s%sthe types are unusable: %s", writer->origin->path ?: "",
+		    writer->origin->path ? ": " : "", error.text);
 }
 
 /* vmlinux's BTF and @origin must outlive the writer. */
@@ -80,11 +77,11 @@ bool archive_writer_has(const struct archive_writer *writer, const char *module)
 	return g_tree_lookup(writer->dicts, module);
 }
 
-/* The BTF need not be split from vmlinux's. The name must be free. */
+/* If the BTF is split, its base is vmlinux's or a distilled one. The name must be free. */
 int archive_writer_add(struct archive_writer *writer, const char *module,
 		       const struct dict_model *model, struct kctf_error *error)
 {
-	bool is_child = !model->btf || btf__base_btf(model->btf) == writer->vmlinux;
+	bool is_child = !model->btf || (btf__base_btf(model->btf) && !model->has_distilled_base);
 	struct dict_writer *types = dict_writer_new(model, is_child ? writer->parent : NULL);
 	struct kctf_ctf_dict *opened = NULL;
 	int err = add_dict(writer, module, types, model, &opened, error);
@@ -102,13 +99,6 @@ void archive_writer_add_builtin(struct archive_writer *writer, const char *modul
 	if (!archive_writer_has(writer, module) &&
 	    archive_writer_add(writer, module, &(struct dict_model) {}, &error))
 		die("%s: %s", module, error.text);
-}
-
-static void append_padding(GByteArray *bytes)
-{
-	static const u8 zeros[ALIGNMENT];
-
-	g_byte_array_append(bytes, zeros, -bytes->len % ALIGNMENT);
 }
 
 static void append_archive(GByteArray *archive, GTree *contents, const struct target *target)
@@ -141,12 +131,31 @@ static void append_archive(GByteArray *archive, GTree *contents, const struct ta
 	append_array(archive, names);
 }
 
+/* Adds the mark and the checksum, which cover the ELF file's own bytes too. */
+static void seal(GByteArray *file)
+{
+	struct kctf_bytes whole = { file->data, file->len }, ctf, details;
+	struct kctf_error error;
+	struct kctf_elf elf;
+	u32 sum;
+
+	memcpy(file->data + KCTF_ELF_MARK_OFFSET, KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
+	if (kctf_elf_open(&elf, whole, &error) || kctf_elf_section(&elf, ".ctf", &ctf, &error) ||
+	    kctf_elf_section(&elf, KCTF_DETAILS_SECTION, &details, &error) ||
+	    !kctf_sum_frame(whole, ctf, details, &sum))
+		die("libelf has laid the sections out in a way that kctf cannot read");
+	sum = htole32(sum);
+	memcpy((u8 *)details.data + offsetof(struct kctf_details_section_header, checksum), &sum,
+	       sizeof(sum));
+}
+
 /* Writes the file and frees the writer. */
 void archive_writer_finish(struct archive_writer *writer, const char *path)
 {
 	const struct origin *origin = writer->origin;
 	g_autoptr(GByteArray) dicts = g_byte_array_new();
 	g_autoptr(GByteArray) details = g_byte_array_new();
+	g_autoptr(GByteArray) file = NULL;
 	const struct section sections[] = {
 		{ ".ctf", dicts },
 		{ KCTF_DETAILS_SECTION, details },
@@ -155,11 +164,13 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	append_archive(dicts, writer->dicts, &origin->target);
 	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
 	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details, (origin->is_from_btf ? KCTF_DETAILS_FROM_BTF : 0) |
-			   (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
+	append_le32(details, origin->sources | (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
 	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
+	append_le32(details, 0);
 	append_archive(details, writer->details, &origin->target);
-	write_elf(path, &origin->target, sections, ARRAY_SIZE(sections));
+	file = make_elf(&origin->target, sections, ARRAY_SIZE(sections));
+	seal(file);
+	write_atomically(path, (struct kctf_bytes) { file->data, file->len });
 
 	kctf_close_dict(writer->parent_dict);
 	dict_writer_free(writer->parent);

@@ -5,30 +5,41 @@
 #include "details_writer.h"
 
 struct details_writer {
-	GByteArray *enums;
-	GByteArray *values;
-	GByteArray *symbols;
-	GByteArray *names;
-	GHashTable *list_offsets;	/* many functions name their parameters alike */
-	GByteArray *forwards;
-	GTree *counts;			/* by name, so that the order is always the same */
-	bool says_anything;
+	GByteArray *tables[KCTF_NR_TABLES];
+	GHashTable *name_offsets;	/* many functions name their parameters alike */
 };
 
 struct details_writer *details_writer_new(void)
 {
 	struct details_writer *writer = g_new0(struct details_writer, 1);
+	unsigned int i;
 
-	writer->enums = g_byte_array_new();
-	writer->values = g_byte_array_new();
-	writer->symbols = g_byte_array_new();
-	writer->names = g_byte_array_new();
-	writer->list_offsets = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+	for (i = 0; i < KCTF_NR_TABLES; i++)
+		writer->tables[i] = g_byte_array_new();
+	writer->name_offsets = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
 						     (GDestroyNotify)g_bytes_unref, NULL);
-	writer->forwards = g_byte_array_new();
-	writer->counts = g_tree_new_full(compare_keys, NULL, g_free, NULL);
-	append_string(writer->names, "");
+	append_string(writer->tables[KCTF_TABLE_NAMES], "");
 	return writer;
+}
+
+/* @names is one name or several, each with its NUL. Return: their offset; 0 if all are empty. */
+static u32 add_names(struct details_writer *writer, const void *names, size_t size)
+{
+	GByteArray *table = writer->tables[KCTF_TABLE_NAMES];
+	g_autoptr(GBytes) key = g_bytes_new(names, size);
+	u32 offset = GPOINTER_TO_UINT(g_hash_table_lookup(writer->name_offsets, key));
+
+	if (offset || !memchr_inv(names, 0, size))
+		return offset;
+	offset = table->len;
+	g_byte_array_append(table, names, size);
+	g_hash_table_insert(writer->name_offsets, g_steal_pointer(&key), GUINT_TO_POINTER(offset));
+	return offset;
+}
+
+static void append_name(struct details_writer *writer, GByteArray *table, const char *name)
+{
+	append_le32(table, add_names(writer, name, strlen(name) + 1));
 }
 
 static u64 enum_value(const struct btf_type *type, u32 position)
@@ -56,107 +67,150 @@ static bool ctf_holds_enum(const struct btf_type *type)
 	return has_negative == btf_kflag(type);
 }
 
-/* Call in the order of the types. */
 void details_writer_add_enum(struct details_writer *writer, u32 index,
 			     const struct btf_type *type)
 {
+	GByteArray *enums = writer->tables[KCTF_TABLE_ENUMS], *values = writer->tables[KCTF_TABLE_VALUES];
 	u32 i;
 
 	if (ctf_holds_enum(type))
 		return;
-	append_le32(writer->enums, index);
-	append_le32(writer->enums, writer->values->len / sizeof(u64));
-	append_le32(writer->enums, btf_kflag(type));
+	append_le32(enums, index);
+	append_le32(enums, values->len / sizeof(u64));
+	append_le32(enums, btf_kflag(type));
 	for (i = 0; i < btf_vlen(type); i++)
-		append_le64(writer->values, enum_value(type, i));
-	writer->says_anything = true;
+		append_le64(values, enum_value(type, i));
 }
 
 /* Return: the word for a function of this type; 0 if no parameter has a name. */
 u32 details_writer_parameters(struct details_writer *writer, const struct btf *btf,
 			      const struct btf_type *prototype)
 {
-	GByteArray *names = g_byte_array_new();
-	g_autoptr(GBytes) list = NULL;
-	u32 i, offset;
+	g_autoptr(GByteArray) names = g_byte_array_new();
+	u32 i;
 
 	for (i = 0; i < btf_vlen(prototype); i++)
 		append_string(names, btf__name_by_offset(btf, btf_params(prototype)[i].name_off));
-	list = g_byte_array_free_to_bytes(names);
-	offset = GPOINTER_TO_UINT(g_hash_table_lookup(writer->list_offsets, list));
-	if (offset || g_bytes_get_size(list) == btf_vlen(prototype))
-		return offset;
-
-	offset = writer->names->len;
-	g_byte_array_append(writer->names, g_bytes_get_data(list, NULL), g_bytes_get_size(list));
-	g_hash_table_insert(writer->list_offsets, g_steal_pointer(&list), GUINT_TO_POINTER(offset));
-	return offset;
+	return add_names(writer, names->data, names->len);
 }
 
-/* Call for each entry of the variable section, in order. */
-void details_writer_add_symbol(struct details_writer *writer, u32 word)
+/* A table of bytes may stop short, so it grows only for one that is not 0. */
+static void set_byte(GByteArray *table, u32 index, u8 byte)
 {
-	append_le32(writer->symbols, word);
-	writer->says_anything |= !!word;
+	while (byte && table->len <= index)
+		append_byte(table, table->len == index ? byte : 0);
 }
 
-/* Call in the order of the types. */
+void details_writer_add_symbol(struct details_writer *writer, u32 word, u8 alignment)
+{
+	GByteArray *symbols = writer->tables[KCTF_TABLE_SYMBOLS];
+
+	set_byte(writer->tables[KCTF_TABLE_SYMBOL_ALIGNMENTS], symbols->len / sizeof(u32), alignment);
+	append_le32(symbols, word);
+}
+
 void details_writer_add_forward(struct details_writer *writer, u32 index, u32 size)
 {
-	append_le32(writer->forwards, index);
-	append_le32(writer->forwards, size);
-	writer->says_anything = true;
+	append_le32(writer->tables[KCTF_TABLE_FORWARDS], index);
+	append_le32(writer->tables[KCTF_TABLE_FORWARDS], size);
+}
+
+void details_writer_add_alignments(struct details_writer *writer, u32 index,
+				   const struct exact_type *exact)
+{
+	GByteArray *members = writer->tables[KCTF_TABLE_MEMBER_ALIGNMENTS];
+	u32 i;
+
+	set_byte(writer->tables[KCTF_TABLE_TYPE_ALIGNMENTS], index, exact->alignment);
+	for (i = 0; i < exact->nr_members; i++) {
+		if (!exact->members[i].alignment)
+			continue;
+		append_le32(members, index);
+		append_le32(members, i);
+		append_byte(members, exact->members[i].alignment);
+	}
 }
 
 void details_writer_add_count(struct details_writer *writer, const char *name, u32 count)
 {
-	g_tree_insert(writer->counts, g_strdup(name), GUINT_TO_POINTER(count));
-	writer->says_anything = true;
+	append_le32(writer->tables[KCTF_TABLE_COUNTS], count);
+	append_string(writer->tables[KCTF_TABLE_COUNTS], name);
 }
 
-static void append_appendix(GByteArray *details, const struct details_writer *writer)
+void details_writer_add_macro(struct details_writer *writer, const struct macro *macro)
 {
-	GTreeNode *node;
+	GByteArray *macros = writer->tables[KCTF_TABLE_MACROS];
 
-	if (!writer->forwards->len && !g_tree_nnodes(writer->counts))
-		return;
-	append_le32(details, writer->forwards->len / sizeof(struct kctf_forward_details));
-	append_le32(details, g_tree_nnodes(writer->counts));
-	append_array(details, writer->forwards);
-	for (node = g_tree_node_first(writer->counts); node; node = g_tree_node_next(node)) {
-		append_le32(details, GPOINTER_TO_UINT(g_tree_node_value(node)));
-		append_string(details, g_tree_node_key(node));
+	append_name(writer, macros, macro->name);
+	append_le64(macros, macro->value);
+	append_byte(macros, macro->size);
+	append_byte(macros, macro->flags);
+}
+
+/* @symbol is the entry of the variable section, and @parameters a word for it. */
+void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
+			     u32 parameters)
+{
+	GByteArray *sites = writer->tables[KCTF_TABLE_SITES], *places = writer->tables[KCTF_TABLE_PLACES];
+	u32 i, nr_places = site->places ? site->places->len : 0;
+
+	append_name(writer, sites, site->name);
+	append_le32(sites, symbol);
+	append_le32(sites, parameters);
+	append_name(writer, sites, site->source);
+	append_name(writer, sites, site->section);
+	append_le64(sites, site->address);
+	append_name(writer, sites, site->anchor);
+	append_le32(sites, site->distance);
+	append_le32(sites, nr_places ? places->len / sizeof(struct kctf_place_details) : 0);
+	append_le32(sites, nr_places);
+	append_byte(sites, (site->is_shared ? KCTF_SITE_SHARED : 0) |
+			   (site->places ? KCTF_SITE_HAS_PLACES : 0));
+	for (i = 0; i < nr_places; i++) {
+		append_byte(places, g_array_index(site->places, struct place, i).kind);
+		append_le64(places, g_array_index(site->places, struct place, i).value);
 	}
 }
 
-/* Frees the writer. Return: the dict's part of the section. */
-GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id)
+/* Return: the tables that say anything, each after its header. */
+static GByteArray *join_tables(const struct details_writer *writer)
 {
-	g_autoptr(GByteArray) tables = g_byte_array_new();
+	const GByteArray *symbols = writer->tables[KCTF_TABLE_SYMBOLS];
+	bool has_words = memchr_inv(symbols->data, 0, symbols->len);
+	GByteArray *joined = g_byte_array_new();
+	unsigned int tag;
+
+	for (tag = 0; tag < KCTF_NR_TABLES; tag++) {
+		const GByteArray *table = writer->tables[tag];
+
+		if (table->len <= (tag == KCTF_TABLE_NAMES) || (table == symbols && !has_words))
+			continue;
+		append_le32(joined, tag);
+		append_le32(joined, table->len);
+		append_array(joined, table);
+	}
+	return joined;
+}
+
+/* Frees the writer. @dict is as it is stored, with its padding. Return: its part of the section. */
+GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
+			      struct kctf_bytes dict)
+{
+	g_autoptr(GByteArray) tables = join_tables(writer);
 	GByteArray *details = g_byte_array_new();
+	unsigned int i;
 
-	if (writer->says_anything) {
-		append_le32(tables, writer->enums->len / sizeof(struct kctf_enum_details));
-		append_le32(tables, writer->values->len / sizeof(u64));
-		append_le32(tables, writer->symbols->len / sizeof(u32));
-		append_array(tables, writer->enums);
-		append_array(tables, writer->values);
-		append_array(tables, writer->symbols);
-		append_array(tables, writer->names);
-	}
 	g_byte_array_append(details, (const u8 *)id, sizeof(*id));
 	append_le32(details, tables->len);
 	if (tables->len)
 		append_deflated(details, tables);
-	append_appendix(details, writer);
+	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
+		append_byte(details, 0);
+	append_le32(details, kctf_sum_dict(dict, (struct kctf_bytes) { details->data, details->len }));
 
-	g_tree_unref(writer->counts);
-	g_byte_array_unref(writer->forwards);
-	g_hash_table_unref(writer->list_offsets);
-	g_byte_array_unref(writer->names);
-	g_byte_array_unref(writer->symbols);
-	g_byte_array_unref(writer->values);
-	g_byte_array_unref(writer->enums);
+	for (i = 0; i < KCTF_NR_TABLES; i++)
+		g_byte_array_unref(writer->tables[i]);
+	g_hash_table_unref(writer->name_offsets);
 	g_free(writer);
 	return g_byte_array_free_to_bytes(details);
 }

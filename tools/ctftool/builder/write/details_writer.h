@@ -8,13 +8,24 @@
 struct details_writer;
 
 struct details_writer *details_writer_new(void);
-void details_writer_add_enum(struct details_writer *writer, u32 index,
-			     const struct btf_type *type);
 u32 details_writer_parameters(struct details_writer *writer, const struct btf *btf,
 			      const struct btf_type *prototype);
-void details_writer_add_symbol(struct details_writer *writer, u32 word);
+
+/* Call these in the order of the types, */
+void details_writer_add_enum(struct details_writer *writer, u32 index,
+			     const struct btf_type *type);
 void details_writer_add_forward(struct details_writer *writer, u32 index, u32 size);
+void details_writer_add_alignments(struct details_writer *writer, u32 index,
+				   const struct exact_type *exact);
+/* this for each entry of the variable section, */
+void details_writer_add_symbol(struct details_writer *writer, u32 word, u8 alignment);
+/* and these in order of name. */
 void details_writer_add_count(struct details_writer *writer, const char *name, u32 count);
-GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id);
+void details_writer_add_macro(struct details_writer *writer, const struct macro *macro);
+void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
+			     u32 parameters);
+
+GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
+			      struct kctf_bytes dict);
 
 #endif /* CTFTOOL_DETAILS_WRITER_H */

@@ -28,9 +28,12 @@ struct symbol {
 	struct kctf_symbol entry;
 	const char *name;
 	u32 details;
+	u32 btf_id;
+	u8 alignment;
 };
 
 struct dict_writer {
+	const struct dict_model *model;	/* only while the writer is being made */
 	const struct btf *btf;
 	const struct dict_writer *parent;
 	u32 first_btf_id;
@@ -89,12 +92,13 @@ static u32 ctf_id(const struct dict_writer *writer, u32 btf_id)
 }
 
 /* Return: the ID of the record that @words describe, which may be a new one. */
-static u32 intern_record(struct dict_writer *writer, const u32 *words, size_t count)
+static u32 intern_record(struct dict_writer *writer, const u32 *words, size_t count,
+			 bool may_be_parents)
 {
 	g_autoptr(GBytes) key = g_bytes_new(words, count * sizeof(*words));
 	void *known = g_hash_table_lookup(writer->interned, key);
 
-	if (!known && writer->parent)
+	if (!known && writer->parent && may_be_parents)
 		known = g_hash_table_lookup(writer->parent->interned, key);
 	if (known)
 		return GPOINTER_TO_UINT(known);
@@ -106,13 +110,15 @@ static u32 intern_record(struct dict_writer *writer, const u32 *words, size_t co
 static u32 prototype_id(struct dict_writer *writer, const struct btf_type *type)
 {
 	g_autofree u32 *words = g_new(u32, 2 + btf_vlen(type));
-	u32 i;
+	u32 i, id, highest = 0;
 
 	words[0] = KCTF_K_FUNCTION;
-	words[1] = skip_type_tags(writer, type->type);
-	for (i = 0; i < btf_vlen(type); i++)
-		words[2 + i] = skip_type_tags(writer, btf_params(type)[i].type);
-	return intern_record(writer, words, 2 + btf_vlen(type));
+	for (i = 0; btf_reference(type, i, &id); i++) {
+		words[1 + i] = skip_type_tags(writer, id);
+		highest = max(highest, words[1 + i]);
+	}
+	/* What the headers added to the parent has the same BTF IDs as a module's own types. */
+	return intern_record(writer, words, 2 + btf_vlen(type), highest < writer->first_btf_id);
 }
 
 /* Marks the BTF's own records, and those of its base that the dict must copy. */
@@ -187,14 +193,14 @@ static void put_word(struct dict_writer *writer, u32 word)
 }
 
 static void put_record(struct dict_writer *writer, const char *name,
-		       enum kctf_record_kind kind, u32 count, u32 size_or_type)
+		       enum kctf_record_kind kind, u32 count, u64 size_or_type)
 {
 	put_word(writer, add_string(writer, name));
 	put_word(writer, kctf_info(kind, true, count));
-	put_word(writer, size_or_type);
+	put_word(writer, min_t(u64, size_or_type, KCTF_LONG_SIZE));
 	/* No other field can be this large. */
-	if (size_or_type == KCTF_LONG_SIZE) {
-		put_word(writer, 0);
+	if (size_or_type >= KCTF_LONG_SIZE) {
+		put_word(writer, size_or_type >> 32);
 		put_word(writer, size_or_type);
 	}
 	writer->last_written_id++;
@@ -237,7 +243,7 @@ static u32 slice_id(struct dict_writer *writer, u32 base, u32 bits)
 {
 	const u32 key[] = { KCTF_K_SLICE, base, bits };
 	u32 next_id = writer->last_id + 1;
-	u32 id = intern_record(writer, key, ARRAY_SIZE(key));
+	u32 id = intern_record(writer, key, ARRAY_SIZE(key), true);
 	struct {
 		struct kctf_record record;
 		struct kctf_slice slice;
@@ -255,21 +261,22 @@ static u32 slice_id(struct dict_writer *writer, u32 base, u32 bits)
 }
 
 static void put_aggregate(struct dict_writer *writer, const char *name,
-			  const struct btf_type *type)
+			  const struct btf_type *type, const struct exact_type *exact)
 {
+	u64 size = exact ? exact->size : type->size;
 	u32 i;
 
 	put_record(writer, name, btf_is_union(type) ? KCTF_K_UNION : KCTF_K_STRUCT,
-		   btf_vlen(type), type->size);
+		   btf_vlen(type), size);
 	for (i = 0; i < btf_vlen(type); i++) {
 		const struct btf_member *member = &btf_members(type)[i];
-		u32 bits = btf_member_bitfield_size(type, i);
-		u32 offset = btf_member_bit_offset(type, i);
+		u32 bits = exact ? exact->members[i].bits : btf_member_bitfield_size(type, i);
+		u64 offset = exact ? exact->members[i].bit_offset : btf_member_bit_offset(type, i);
 		u32 id = ctf_id(writer, member->type);
-		bool is_long = type->size >= KCTF_LONG_STRUCT;
+		bool is_long = size >= KCTF_LONG_STRUCT;
 
 		put_word(writer, add_name(writer, member->name_off));
-		put_word(writer, is_long ? 0 : offset);
+		put_word(writer, is_long ? offset >> 32 : offset);
 		put_word(writer, bits ? slice_id(writer, id, bits) : id);
 		if (is_long)
 			put_word(writer, offset);
@@ -312,7 +319,8 @@ static void put_prototype(struct dict_writer *writer, const struct btf_type *typ
 		put_word(writer, 0);
 }
 
-static void put_type(struct dict_writer *writer, const struct btf_type *type)
+static void put_type(struct dict_writer *writer, const struct btf_type *type,
+		     const struct exact_type *exact)
 {
 	static const u8 reference_kinds[] = {
 		[BTF_KIND_PTR] = KCTF_K_POINTER,
@@ -321,7 +329,8 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 		[BTF_KIND_CONST] = KCTF_K_CONST,
 		[BTF_KIND_RESTRICT] = KCTF_K_RESTRICT,
 	};
-	const char *name = btf_name(writer, type->name_off);
+	const char *name = exact && exact->is_atomic ? KCTF_ATOMIC_NAME :
+						       btf_name(writer, type->name_off);
 
 	switch (btf_kind(type)) {
 	case BTF_KIND_INT:
@@ -338,7 +347,7 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 		break;
 	case BTF_KIND_STRUCT:
 	case BTF_KIND_UNION:
-		put_aggregate(writer, name, type);
+		put_aggregate(writer, name, type, exact);
 		break;
 	case BTF_KIND_ENUM:
 	case BTF_KIND_ENUM64:
@@ -359,6 +368,9 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type)
 		put_record(writer, name, reference_kinds[btf_kind(type)], 0,
 			   ctf_id(writer, type->type));
 	}
+	if (exact)
+		details_writer_add_alignments(writer->details, writer->last_written_id & ~KCTF_ID_CHILD,
+					      exact);
 }
 
 /* Return: false unless @btf_id stands for one of the kernel's types, by its name and size. */
@@ -377,12 +389,16 @@ static bool put_distilled_type(struct dict_writer *writer, u32 btf_id)
 	return true;
 }
 
-static void add_symbol(struct dict_writer *writer, const struct btf_type *record, u8 marks)
+static void add_symbol(struct dict_writer *writer, u32 btf_id, u8 marks)
 {
+	const struct btf_type *record = btf__type_by_id(writer->btf, btf_id);
 	const struct btf_type *type = btf__type_by_id(writer->btf, record->type);
+	const struct exact_type *exact = model_exact_type(writer->model, btf_id);
 	struct symbol symbol = {
 		.entry.type = ctf_id(writer, record->type),
 		.name = btf_name(writer, record->name_off),
+		.btf_id = btf_id,
+		.alignment = exact ? exact->alignment : 0,
 	};
 
 	if (btf_is_func_proto(type))
@@ -406,6 +422,7 @@ static bool symbols_alike(const struct symbol *a, const struct symbol *b)
 	       !((a->details ^ b->details) & KCTF_SYMBOL_PERCPU);
 }
 
+/* Each symbol's entry then stands in place of its CTF ID. */
 static void sort_symbols(struct dict_writer *writer)
 {
 	struct symbol *symbols = (void *)writer->symbols->data;
@@ -415,12 +432,14 @@ static void sort_symbols(struct dict_writer *writer)
 	for (i = 0; i < writer->symbols->len; i++) {
 		/* Stored in this order, the names pack better, and are indexed in one sweep. */
 		symbols[i].entry.name = add_string(writer, symbols[i].name);
-		if (kept && symbols_alike(&symbols[kept - 1], &symbols[i]))
-			continue;
-		symbols[kept++] = symbols[i];
-		details_writer_add_symbol(writer->details, symbols[i].details);
+		if (!kept || !symbols_alike(&symbols[kept - 1], &symbols[i]))
+			symbols[kept++] = symbols[i];
+		symbols[kept - 1].alignment = min(symbols[kept - 1].alignment, symbols[i].alignment);
+		writer->ids[symbols[i].btf_id - writer->first_btf_id] = kept - 1;
 	}
 	g_array_set_size(writer->symbols, kept);
+	for (i = 0; i < kept; i++)
+		details_writer_add_symbol(writer->details, symbols[i].details, symbols[i].alignment);
 }
 
 static void put_types_and_symbols(struct dict_writer *writer)
@@ -432,10 +451,10 @@ static void put_types_and_symbols(struct dict_writer *writer)
 							      writer->first_btf_id + i);
 
 		if (writer->marks[i] & MARK_NEEDED && (btf_is_func(type) || btf_is_var(type)))
-			add_symbol(writer, type, writer->marks[i]);
+			add_symbol(writer, writer->first_btf_id + i, writer->marks[i]);
 		else if (writer->ids[i] == writer->last_written_id + 1 &&
 			 !put_distilled_type(writer, writer->first_btf_id + i))
-			put_type(writer, type);
+			put_type(writer, type, model_exact_type(writer->model, writer->first_btf_id + i));
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
@@ -467,12 +486,38 @@ static bool needs_symbol_count(const struct dict_writer *writer, const struct di
 static void count_symbols(struct dict_writer *writer, const struct dict_model *model)
 {
 	g_autofree const char **names = symbol_table_names(model->symbols);
+	g_autoptr(GTree) listed = g_tree_new_with_data(compare_keys, NULL);
 	const char **name;
+	GTreeNode *node;
 
 	for (name = names; *name; name++) {
 		if (needs_symbol_count(writer, model, *name))
-			details_writer_add_count(writer->details, *name,
-						 symbol_table_count(model->symbols, *name));
+			g_tree_insert(listed, (void *)*name, NULL);
+	}
+	for (node = g_tree_node_first(listed); node; node = g_tree_node_next(node))
+		details_writer_add_count(writer->details, g_tree_node_key(node),
+					 symbol_table_count(model->symbols, g_tree_node_key(node)));
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+	return strcmp((*(struct site *const *)a)->name, (*(struct site *const *)b)->name);
+}
+
+static void put_sites(struct dict_writer *writer, GPtrArray *sites)
+{
+	u32 i;
+
+	g_ptr_array_sort(sites, compare_sites);
+	for (i = 0; i < sites->len; i++) {
+		const struct site *site = sites->pdata[i];
+		const struct btf_type *type =
+			btf__type_by_id(writer->btf, btf__type_by_id(writer->btf, site->symbol)->type);
+
+		details_writer_add_site(writer->details, site,
+					writer->ids[site->symbol - writer->first_btf_id],
+					btf_is_func_proto(type) ?
+					details_writer_parameters(writer->details, writer->btf, type) : 0);
 	}
 }
 
@@ -485,12 +530,14 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
 	const struct btf *btf = model->btf;
+	u32 i;
 
 	if (model->has_distilled_base)
 		writer->nr_distilled_ids = btf__type_cnt(btf__base_btf(btf));
+	writer->model = model;
 	writer->btf = btf;
 	writer->parent = parent;
-	writer->first_btf_id = parent ? btf__type_cnt(parent->btf) : 1;
+	writer->first_btf_id = parent && btf ? btf__type_cnt(btf__base_btf(btf)) : 1;
 	writer->nr_btf_types = btf ? btf__type_cnt(btf) - writer->first_btf_id : 0;
 	writer->ids = g_new0(u32, writer->nr_btf_types);
 	writer->marks = g_new0(u8, writer->nr_btf_types);
@@ -512,9 +559,16 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	writer->last_id = writer->last_written_id;
 	if (btf)
 		mark_needed(writer);
+	if (model->is_from_dwarf)
+		details_writer_add_alignments(writer->details, 0, &(struct exact_type) { .alignment = 1 });
 	assign_ids(writer);
 	put_types_and_symbols(writer);
 	count_symbols(writer, model);
+	if (model->sites)
+		put_sites(writer, model->sites);
+	for (i = 0; model->macros && i < model->macros->len; i++)
+		details_writer_add_macro(writer->details, &g_array_index(model->macros, struct macro, i));
+	writer->model = NULL;
 	return writer;
 }
 
@@ -558,9 +612,13 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 }
 
 /* Call once, before freeing the writer. */
-GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id)
+GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id, GBytes *dict)
 {
-	return details_writer_finish(g_steal_pointer(&writer->details), id);
+	g_autoptr(GByteArray) padded = g_bytes_unref_to_array(g_bytes_ref(dict));
+
+	append_padding(padded);
+	return details_writer_finish(g_steal_pointer(&writer->details), id,
+				     (struct kctf_bytes) { padded->data, padded->len });
 }
 
 void dict_writer_free(struct dict_writer *writer)

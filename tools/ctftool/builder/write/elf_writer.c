@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Writes an ELF file with libelf, and puts it in place atomically. */
+/* Makes an ELF file with libelf. */
 
-#include <fcntl.h>
 #include <gelf.h>
-#include <sys/stat.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "elf_writer.h"
@@ -49,37 +48,25 @@ static bool fill_elf(Elf *elf, const struct target *target,
 	       elf_update(elf, ELF_C_WRITE) >= 0;
 }
 
-/* A reader sees the old file or the whole new one, even after a crash. */
-void write_elf(const char *path, const struct target *target, const struct section *sections,
-	       size_t count)
+/* libelf writes only to a file, so this gives it one in memory. */
+GByteArray *make_elf(const struct target *target, const struct section *sections, size_t count)
 {
-	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
-	struct stat existing;
-	int fd, cause;
-	sigset_t signals;
+	GByteArray *file = g_byte_array_new();
+	int fd = memfd_create("archive", MFD_CLOEXEC);
 	bool filled;
 	Elf *elf;
 
-	if (!stat(path, &existing) && !S_ISREG(existing.st_mode))
-		die("cannot write %s: it is not a regular file", path);
-	hold_signals(&signals);
-	fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
-	if (fd < 0)
-		die("cannot write %s: %s", path, strerror(errno));
-
 	elf_version(EV_CURRENT);
-	errno = 0;
-	elf = elf_begin(fd, ELF_C_WRITE, NULL);
+	errno = fd < 0 ? errno : 0;
+	elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_WRITE, NULL);
 	filled = elf && fill_elf(elf, target, sections, count);
-	cause = errno;
-	elf_end(elf);
-	if (filled && !fsync(fd) && !close(fd) && !rename(temporary, path)) {
-		release_signals(&signals);
-		return;
+	if (filled)
+		g_byte_array_set_size(file, lseek(fd, 0, SEEK_END));
+	if (!filled || pread(fd, file->data, file->len, 0) != (ssize_t)file->len) {
+		die_if_no_memory(errno);
+		die("cannot write the archive: %s", errno ? strerror(errno) : elf_errmsg(-1));
 	}
-
-	cause = filled ? errno : cause;
-	unlink(temporary);
-	die_if_no_memory(cause);
-	die("cannot write %s: %s", path, cause ? strerror(cause) : elf_errmsg(-1));
+	elf_end(elf);
+	close(fd);
+	return file;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Writes some sections as an ELF file. */
+/* Lays some sections out as an ELF file. */
 #ifndef CTFTOOL_ELF_WRITER_H
 #define CTFTOOL_ELF_WRITER_H
 
@@ -10,7 +10,6 @@ struct section {
 	const GByteArray *contents;
 };
 
-void write_elf(const char *path, const struct target *target, const struct section *sections,
-	       size_t count);
+GByteArray *make_elf(const struct target *target, const struct section *sections, size_t count);
 
 #endif /* CTFTOOL_ELF_WRITER_H */

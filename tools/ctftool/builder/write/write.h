@@ -5,4 +5,6 @@
 
 #include "archive_writer.h"
 
+void write_atomically(const char *path, struct kctf_bytes contents);
+
 #endif /* CTFTOOL_WRITE_H */

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the tables in a dict's details, of either format, and validates them. */
+
+#include "internal.h"
+
+static bool take(struct kctf_bytes *rest, u64 size, struct kctf_bytes *taken)
+{
+	return kctf_bytes_slice(*rest, 0, size, taken) && kctf_bytes_from(*rest, size, rest);
+}
+
+static bool take_array(struct kctf_bytes *rest, const u8 *count, size_t size,
+		       struct kctf_bytes *taken)
+{
+	return take(rest, (u64)get_unaligned_le32(count) * size, taken);
+}
+
+/* Takes one entry of KCTF_TABLE_COUNTS. */
+static bool skip_count(struct kctf_bytes *rest)
+{
+	const char *name = kctf_bytes_name(*rest, sizeof(u32));
+
+	return name && kctf_bytes_from(*rest, sizeof(u32) + strlen(name) + 1, rest);
+}
+
+static bool split_tagged(struct kctf_bytes *tables, struct kctf_bytes rest)
+{
+	u32 i;
+
+	for (i = 0; rest.size; i++) {
+		const struct kctf_table_header *header = (const void *)rest.data;
+		struct kctf_bytes table;
+		u32 tag;
+
+		if (!take(&rest, sizeof(*header), &table) ||
+		    !take_array(&rest, header->size, 1, &table))
+			return false;
+		tag = get_unaligned_le32(header->tag);
+		if (tag < KCTF_NR_TABLES && tables[tag].data)
+			return false;
+		if (tag < KCTF_NR_TABLES)
+			tables[tag] = table;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+static bool split_v1_tables(struct kctf_bytes *tables, struct kctf_bytes rest)
+{
+	const struct kctf_v1_tables_header *header = (const void *)rest.data;
+
+	if (!kctf_bytes_from(rest, sizeof(*header), &rest) ||
+	    !take_array(&rest, header->nr_enums, sizeof(struct kctf_enum_details),
+			&tables[KCTF_TABLE_ENUMS]) ||
+	    !take_array(&rest, header->nr_values, sizeof(u64), &tables[KCTF_TABLE_VALUES]) ||
+	    !take_array(&rest, header->nr_symbols, sizeof(u32), &tables[KCTF_TABLE_SYMBOLS]))
+		return false;
+	tables[KCTF_TABLE_NAMES] = rest;
+	return true;
+}
+
+static bool split_v1_appendix(struct kctf_bytes *tables, struct kctf_bytes rest)
+{
+	const struct kctf_v1_appendix_header *header = (const void *)rest.data;
+	struct kctf_bytes *counts = &tables[KCTF_TABLE_COUNTS];
+	u32 i;
+
+	if (!rest.size)
+		return true;
+	if (!kctf_bytes_from(rest, sizeof(*header), &rest) ||
+	    !take_array(&rest, header->nr_forwards, sizeof(struct kctf_forward_details),
+			&tables[KCTF_TABLE_FORWARDS]))
+		return false;
+	*counts = rest;
+	for (i = 0; i < get_unaligned_le32(header->nr_counts); i++) {
+		if (!skip_count(&rest))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	counts->size -= rest.size;
+	return true;
+}
+
+static bool is_name(const struct kctf_ctf_dict *dict, const u8 *word)
+{
+	return get_unaligned_le32(word) < dict->details.tables[KCTF_TABLE_NAMES].size;
+}
+
+static bool enums_are_valid(const struct kctf_ctf_dict *dict)
+{
+	const struct kctf_enum_details *enums = kctf_table_entries(dict, KCTF_TABLE_ENUMS);
+	u32 i, previous = 0;
+
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_ENUMS, sizeof(*enums)); i++) {
+		u32 index = get_unaligned_le32(enums[i].type_index);
+		u64 first = get_unaligned_le32(enums[i].first_value);
+		const struct kctf_record *record;
+
+		if (index <= previous || index > dict->records.nr_types)
+			return false;
+		record = kctf_record_at(&dict->records, index);
+		if (kctf_record_kind(record) != KCTF_K_ENUM || first + kctf_record_count(record) >
+		    kctf_table_length(dict, KCTF_TABLE_VALUES, sizeof(u64)))
+			return false;
+		previous = index;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+static bool symbols_are_valid(const struct kctf_ctf_dict *dict)
+{
+	u32 i, count = kctf_table_length(dict, KCTF_TABLE_SYMBOLS, sizeof(u32));
+
+	if (count && count != dict->records.nr_symbols)
+		return false;
+	for (i = 0; i < count; i++) {
+		if ((kctf_symbol_word(dict, i) & ~KCTF_SYMBOL_PERCPU) >=
+		    dict->details.tables[KCTF_TABLE_NAMES].size)
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+static bool counts_are_valid(struct kctf_bytes rest)
+{
+	u32 i;
+
+	for (i = 0; rest.size; i++) {
+		if (!skip_count(&rest))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+static bool macros_are_valid(const struct kctf_ctf_dict *dict)
+{
+	const struct kctf_macro_details *macros = kctf_table_entries(dict, KCTF_TABLE_MACROS);
+	u32 i;
+
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_MACROS, sizeof(*macros)); i++) {
+		if (!is_name(dict, macros[i].name))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+static bool site_is_valid(const struct kctf_ctf_dict *dict, const struct kctf_site_details *site)
+{
+	return is_name(dict, site->name) && is_name(dict, site->parameters) &&
+	       is_name(dict, site->source) && is_name(dict, site->section) &&
+	       is_name(dict, site->anchor) &&
+	       get_unaligned_le32(site->symbol) < dict->records.nr_symbols &&
+	       (u64)get_unaligned_le32(site->first_place) + get_unaligned_le32(site->nr_places) <=
+	       kctf_table_length(dict, KCTF_TABLE_PLACES, sizeof(struct kctf_place_details));
+}
+
+static bool sites_are_valid(const struct kctf_ctf_dict *dict)
+{
+	const struct kctf_site_details *sites = kctf_table_entries(dict, KCTF_TABLE_SITES);
+	u32 i;
+
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_SITES, sizeof(*sites)); i++) {
+		if (!site_is_valid(dict, &sites[i]))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
+/* The other tables refer to nothing. One that is out of order only makes its searches miss. */
+static bool tables_are_valid(const struct kctf_ctf_dict *dict)
+{
+	return enums_are_valid(dict) && symbols_are_valid(dict) &&
+	       counts_are_valid(dict->details.tables[KCTF_TABLE_COUNTS]) &&
+	       macros_are_valid(dict) && sites_are_valid(dict);
+}
+
+/* @stored is the dict's part of the .kctf section, whose format is @version. */
+int kctf_read_details(struct kctf_ctf_dict *dict, u32 version, struct kctf_bytes stored,
+		      struct kctf_error *error)
+{
+	const struct kctf_dict_details_header *header = (const void *)stored.data;
+	struct kctf_bytes packed, inflated, *tables = dict->details.tables;
+	bool is_split;
+	int err;
+
+	if (!kctf_bytes_from(stored, sizeof(*header), &packed))
+		goto corrupt;
+	inflated.size = get_unaligned_le32(header->tables_size);
+	if (!inflated.size && (version > 1 || !packed.size))
+		return 0;
+	if (inflated.size > KCTF_MAX_DICT_SIZE)
+		goto corrupt;
+	err = kctf_inflate(&packed, inflated.size, &dict->details.buffer, error);
+	if (kctf_is_transient(err))
+		return err;
+	if (err)
+		goto corrupt;
+
+	inflated.data = dict->details.buffer;
+	if (version > 1)
+		is_split = split_tagged(tables, inflated);
+	else
+		is_split = split_v1_tables(tables, inflated) && split_v1_appendix(tables, packed);
+	if (!is_split || !tables_are_valid(dict))
+		goto corrupt;
+	return tables[KCTF_TABLE_NAMES].size ? kctf_check_strings(tables[KCTF_TABLE_NAMES], error) : 0;
+corrupt:
+	return kctf_corrupt(error, "its part of the " KCTF_DETAILS_SECTION " section is corrupt");
+}

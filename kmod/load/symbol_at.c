@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Finds the type of the symbol at an address.
+ *
+ * Where symbols share a name, the address at which each was linked does not say which is which:
+ * KASLR moves vmlinux, and each section of a module moves by itself. So each site records how far
+ * it is from its "anchor", a symbol of its section that has no namesake.
+ */
+
+#include "registry.h"
+#include "symbols.h"
+
+struct search {
+	struct kctf_running_symbol symbol;
+	struct kctf_running_symbol anchor;
+};
+
+static bool is_at_site(struct search *search, const struct kctf_site *site)
+{
+	const char *name = kctf_site_text(site, site->details->anchor);
+	unsigned long address = search->symbol.start -
+				(long)(s32)get_unaligned_le32(site->details->distance);
+	struct kctf_running_symbol *anchor = &search->anchor;
+
+	if (!(site->details->flags & KCTF_SITE_SHARED))
+		return true;
+	return kctf_running_symbol_at(address, anchor) && anchor->start == address &&
+	       !strcmp(anchor->module, search->symbol.module) &&
+	       kctf_source_name_length(anchor->name) == strlen(name) &&
+	       !strncmp(anchor->name, name, strlen(name));
+}
+
+/* Return: 0; -ENOENT if the name has no sites; -ENOTUNIQ if none is the symbol's; or -E2BIG. */
+static int find_site(const struct kctf_dict *view, struct search *search, struct kctf_type *type)
+{
+	const struct kctf_context *ctx = KCTF_SLEEPING_CONTEXT(view);
+	const char *name = search->symbol.name;
+	size_t len = kctf_source_name_length(name);
+	bool is_in_vmlinux = !strcmp(search->symbol.module, KCTF_VMLINUX_NAME);
+	struct kctf_site site;
+
+	kctf_seek_sites(ctx, is_in_vmlinux ? KCTF_ROLE_PARENT : kctf_own_role(view), name, len,
+			&site);
+	while (kctf_next_site(ctx, name, len, false, &site)) {
+		if (is_at_site(search, &site)) {
+			*type = kctf_site_type(&site);
+			return 0;
+		}
+	}
+	if (kctf_must_stop(ctx))
+		return kctf_yield() ? -EINTR : -E2BIG;
+	return site.details ? -ENOTUNIQ : -ENOENT;
+}
+
+static int find_by_name(const struct kctf_dict *view, const struct kctf_running_symbol *symbol,
+			struct kctf_type *type)
+{
+	struct kctf_symbol_counts counts;
+	struct kctf_match match;
+	int err;
+
+	err = kctf_count_symbols_named(view, symbol->name, KCTF_ANY_SYMBOL, &match, &counts);
+	if (err)
+		return err;
+	if (match.count > 1 || kctf_nr_symbols_sharing(&match, counts) > 1)
+		return -ENOTUNIQ;
+	/* The symbol is a module's, and only its namesake in vmlinux has a type. */
+	if (!kctf_match_is_modules_own(&match) && counts.in_vmlinux &&
+	    strcmp(symbol->module, KCTF_VMLINUX_NAME))
+		return -ENOTUNIQ;
+	*type = kctf_match_symbol_type(&match);
+	return 0;
+}
+
+static int find_symbol_at(const struct kctf_dict *view, unsigned long address,
+			  struct search *search, struct kctf_type *type)
+{
+	int err;
+
+	if (!kctf_running_symbol_at(address, &search->symbol))
+		return -ENOENT;
+	if (kctf_module_name_cmp(search->symbol.module, kctf_view_module(view)))
+		return -EINVAL;
+	err = find_site(view, search, type);
+	return err == -ENOENT ? find_by_name(view, &search->symbol, type) : err;
+}
+
+int kctf_find_symbol_at(const struct kctf_dict *view, unsigned long address, struct kctf_type *type)
+{
+	struct search *search = kmalloc(sizeof(*search), GFP_KERNEL);
+	int err = search ? find_symbol_at(view, address, search, type) : -ENOMEM;
+
+	kfree(search);
+	return err;
+}
+EXPORT_SYMBOL_GPL(kctf_find_symbol_at);

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Takes apart, and changes, the .kctf section of an archive from ctftool."""
+
+import re
+import struct
+import zlib
+
+from host.ctf_writer import archive, elf, locate_members
+
+ARCHIVE_MAGIC = struct.pack("<Q", 0x8b47f2a4d7623eeb)
+DETAILS_HEADER = 40
+ELF_MARK = slice(12, 16)
+
+
+def split_details(data):
+    """Returns the section's header, and the rest of the file from its archive on."""
+    start = re.search(rb"(?s)kctf[\1\2]\0\0\0.{72,76}?" + re.escape(ARCHIVE_MAGIC), data).start()
+    end = data.index(ARCHIVE_MAGIC, start)
+    return data[start:end], data[end:]
+
+
+def recorded_build_id(data):
+    _, details = split_details(data)
+    start = locate_members(details)["shared_ctf"].start
+    return details[start + 1:start + 1 + details[start]]
+
+
+def without_details(data):
+    data = bytearray(data.replace(b"\0.kctf\0", b"\0.none\0"))
+    data[ELF_MARK] = bytes(4)
+    return bytes(data)
+
+
+def entries_of(data, base):
+    """The start and end of the part of an archive that holds its entries' bytes."""
+    end, start = struct.unpack_from("<2Q", data, base + 24)
+    return base + start, base + end
+
+
+def resealed(data):
+    """Computes the checksums of format 2 again, as kctf_section.h describes them."""
+    base = len(data) - len(split_details(data)[1])
+    dicts, details = locate_members(data), locate_members(data[base:])
+    data = bytearray(data)
+    for name, span in dicts.items():
+        start, end = base + details[name].start, base + details[name].stop - 4
+        stored = data[span.start:span.stop + -len(span) % 8]
+        struct.pack_into("<I", data, end, zlib.crc32(stored + data[start:end]))
+    first, second = entries_of(data, data.index(ARCHIVE_MAGIC)), entries_of(data, base)
+    struct.pack_into("<I", data, base - 4, zlib.crc32(
+        data[:first[0]] + data[first[1]:base - 4] + data[base:second[0]] + data[second[1]:]))
+    return bytes(data)
+
+
+def with_tables(data, change):
+    """Passes the inflated tables of each dict through a function."""
+    def rewritten(member):
+        size, = struct.unpack_from("<I", member, DETAILS_HEADER - 4)
+        tables = change(zlib.decompress(member[DETAILS_HEADER:]) if size else b"")
+        member = member[:DETAILS_HEADER - 4] + struct.pack("<I", len(tables))
+        member += zlib.compress(tables) + bytes(4)
+        return member + bytes(-len(member) % 8)
+
+    header, details = split_details(data)
+    return resealed(elf({
+        ".ctf": archive({name: data[span.start:span.stop]
+                         for name, span in locate_members(data).items()}),
+        ".kctf": header + archive({name: rewritten(details[span.start:span.stop])
+                                   for name, span in locate_members(details).items()})})[0])

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Makes an archive from the best that is installed for a kernel: its debug files, and its headers. */
+
+#include <unistd.h>
+
+#include "builder.h"
+#include "debug_files.h"
+
+void build_from_best(struct btf_kernel *kernel, struct build build)
+{
+	const char *release = kernel->origin.release;
+	g_autofree char *headers = modules_path(release, "build");
+	g_autofree char *makefile = g_build_filename(headers, "Makefile", NULL);
+	g_autofree char *vmlinux = find_debug_kernel(release, &kernel->build_id);
+	struct kctf_error error;
+
+	if (!build.headers && *release && !access(makefile, F_OK)) {
+		build.headers = headers;
+		build.headers_are_optional = true;
+	}
+	if (vmlinux && !build_from_dwarf(vmlinux, kernel, &build, &error))
+		return;
+	if (!kernel->btf && vmlinux)
+		die("%s: %s", vmlinux, error.text);
+	if (!kernel->btf)
+		die("Linux %s has no BTF, and its debug files are not installed; install them, or name a source with --dwarf or --tree",
+		    *release ? release : "of unknown release");
+	if (vmlinux)
+		complain("warning: using BTF rather than %s: %s", vmlinux, error.text);
+	build_from_btf(kernel, &build);
+}

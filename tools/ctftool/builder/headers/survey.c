@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Reads what the preprocessor made of the headers, to learn what is worth asking the compiler. */
+
+#include "probe.h"
+
+/* Moves *@text to the next identifier outside quotes. Return: its length, or 0 at the end. */
+static size_t next_word(const char **text)
+{
+	const char *at = *text;
+
+	while (*at && !kctf_word_length(at)) {
+		char first = *at++;
+
+		while (kctf_is_digit(first) && kctf_is_word_char(*at))
+			at++;
+		if (first != '"' && first != '\'')
+			continue;
+		while (*at && *at != first)
+			at += *at == '\\' && at[1] ? 2 : 1;
+		at += !!*at;
+	}
+	*text = at;
+	return kctf_word_length(at);
+}
+
+#define for_each_word(text, len) for (; (len = next_word(&text)); text += len)
+
+bool text_has_word(const char *text, const char *word)
+{
+	size_t len;
+
+	for_each_word(text, len) {
+		if (len == strlen(word) && !memcmp(text, word, len))
+			return true;
+	}
+	return false;
+}
+
+/* Two headers that define one name differently would make its value depend on their order. */
+static void take_definition(struct survey *survey, GHashTable *disputed, const char *text)
+{
+	size_t len = kctf_word_length(text);
+	g_autofree char *name = g_strndup(text, len);
+	const char *known = g_tree_lookup(survey->macros, name);
+
+	if (known && strcmp(known, text + len))
+		g_hash_table_add(disputed, g_strdup(name));
+	if (text[len] == '(' || g_hash_table_contains(disputed, name))
+		g_tree_remove(survey->macros, name);
+	else
+		g_tree_insert(survey->macros, g_steal_pointer(&name), g_strdup(text + len));
+}
+
+static void take_code(struct survey *survey, const char *line)
+{
+	const char *percpu = line, *end;
+	size_t len;
+
+	while ((percpu = strstr(percpu + 1, "\"" PERCPU_SECTION)) && (end = strchr(percpu, ';'))) {
+		for (len = 0; kctf_is_word_char(*(end - len - 1)); len++)
+			;
+		g_hash_table_add(survey->percpu, g_strndup(end - len, len));
+	}
+	for_each_word(line, len)
+		g_hash_table_add(survey->words, g_strndup(line, len));
+}
+
+/* @preprocessed has the definitions in it, as from "cc -E -dD". It is overwritten. */
+void survey_read(struct survey *survey, char *preprocessed)
+{
+	g_autoptr(GHashTable) disputed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	bool is_in_file = false;
+	char *line;
+
+	survey->macros = g_tree_new_full(compare_keys, NULL, g_free, g_free);
+	survey->words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	survey->percpu = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	while ((line = strsep(&preprocessed, "\n"))) {
+		/* The compiler's own macros, and the command line's, come from such as "<built-in>". */
+		if (g_str_has_prefix(line, "# "))
+			is_in_file = !strstr(line, "\"<");
+		else if (g_str_has_prefix(line, "#define ") && is_in_file)
+			take_definition(survey, disputed, g_strchomp(line + strlen("#define ")));
+		else if (g_str_has_prefix(line, "#undef "))
+			g_tree_remove(survey->macros, g_strstrip(line + strlen("#undef ")));
+		else if (*line && *line != '#')
+			take_code(survey, line);
+	}
+}
+
+void survey_free(struct survey *survey)
+{
+	g_clear_pointer(&survey->macros, g_tree_unref);
+	g_clear_pointer(&survey->words, g_hash_table_unref);
+	g_clear_pointer(&survey->percpu, g_hash_table_unref);
+}
+
+/* Whether the text is at most one expression, so that an error in it ends with its line. */
+static bool is_self_contained(const char *text)
+{
+	int depth = 0;
+
+	for (; *text && depth >= 0; text++) {
+		if (*text == '\'' && text[1] && text[2] == '\'')
+			text += 2;
+		else if (*text == '#' || (!depth && strchr("{;,\"", *text)) ||
+			 g_str_has_prefix(text, "({"))
+			return false;
+		else
+			depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
+	}
+	return !depth;
+}
+
+/*
+ * The compiler has the last word, but an error costs it time. And a word that the code never
+ * has could pass for an undeclared function, whose result has a size.
+ */
+bool survey_could_be_constant(const struct survey *survey, const char *expansion)
+{
+	size_t len;
+
+	/* Many stand for a member's path, such as "__sk_common.skc_family". */
+	if (!*expansion || expansion[kctf_word_length(expansion)] == '.' || !is_self_contained(expansion))
+		return false;
+	for_each_word(expansion, len) {
+		g_autofree char *word = g_strndup(expansion, len);
+
+		if (!g_hash_table_contains(survey->words, word) && !g_str_has_prefix(word, "__builtin_"))
+			return false;
+	}
+	return true;
+}

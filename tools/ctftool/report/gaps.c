@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* After a miss: what the archive's sources do not have, and the command that would add it. */
+
+#include "gaps.h"
+
+static void advise_headers(const struct selection *selection, const char *what)
+{
+	if (selection->is_live)
+		complain("to add %s: install the kernel's headers (linux-headers-%s), and run ctftool build",
+			 what, running_release());
+	else
+		complain("to add %s: ctftool build ... --headers /lib/modules/RELEASE/build", what);
+}
+
+static void advise_dwarf(const struct selection *selection, const char *what)
+{
+	if (selection->is_live)
+		complain("to add %s: install the kernel's debug files (linux-image-%s-dbg), and run ctftool build",
+			 what, running_release());
+	else
+		complain("to add %s: ctftool build --dwarf VMLINUX --modules DIR", what);
+}
+
+bool lacks_variables(const struct selection *selection)
+{
+	return (sources_of(selection) & (KCTF_DETAILS_FROM_BTF | KCTF_DETAILS_FROM_DWARF)) ==
+	       KCTF_DETAILS_FROM_BTF;
+}
+
+/* Call if lacks_variables(). @opening starts the sentence. */
+void explain_lack_of_variable(const struct selection *selection, const char *opening)
+{
+	if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
+		complain("%s these types have only the per-CPU variables, and the globals that common headers declare",
+			 opening);
+	} else {
+		complain("%s these types come from BTF, which has per-CPU variables but no ordinary globals",
+			 opening);
+		advise_headers(selection, "the common globals");
+	}
+	advise_dwarf(selection, "every variable");
+}
+
+void explain_lack_of_function(const struct selection *selection, const char *name)
+{
+	complain("%s is a function, but the types do not describe it", name);
+	if (lacks_variables(selection))
+		advise_dwarf(selection, "every function that is written in C");
+}
+
+/* @opening starts the sentence. */
+void explain_lack_of_macro(const struct selection *selection, const char *opening)
+{
+	if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
+		complain("%s only the integer macros of the kernel's common headers are recorded", opening);
+		return;
+	}
+	complain("%s types do not describe macros", opening);
+	if (sources_of(selection))
+		advise_headers(selection, "macros");
+}
+
+void explain_flat_array(const struct selection *selection)
+{
+	complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
+	advise_dwarf(selection, "arrays of arrays");
+}

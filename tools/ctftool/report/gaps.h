@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Says what an archive lacks for want of a source, and how to add it. */
+#ifndef CTFTOOL_GAPS_H
+#define CTFTOOL_GAPS_H
+
+#include "input/input.h"
+
+bool lacks_variables(const struct selection *selection);
+void explain_lack_of_variable(const struct selection *selection, const char *opening);
+void explain_lack_of_function(const struct selection *selection, const char *name);
+void explain_lack_of_macro(const struct selection *selection, const char *opening);
+void explain_flat_array(const struct selection *selection);
+
+/* Return: the KCTF_DETAILS_FROM_* of the kernel's archive, or else of the selection's file. */
+static inline u32 sources_of(const struct selection *selection)
+{
+	return (selection->file->parent_file ?: selection->file)->archive.flags;
+}
+
+#endif /* CTFTOOL_GAPS_H */
