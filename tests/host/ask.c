@@ -76,17 +76,32 @@ static int get_view(const char *module, struct kctf_dict *view)
 	return 0;
 }
 
+/* The question "inferred" is alignof, with a ~ before an answer that is only inferred. */
+static int reply_if_inferred(const struct kctf_dict *view, const char *query)
+{
+	struct kctf_numbers numbers;
+	struct kctf_scan scan;
+	int err = kctf_ask_numbers(KCTF_CONTEXT(view), KCTF_ALIGNMENT, query, &scan, &numbers);
+
+	if (!err)
+		printf("=%s%llu", numbers.is_inferred ? "~" : "", numbers.values[0]);
+	return err;
+}
+
 static int reply(char *line)
 {
 	static char buffer[2 * KCTF_MAX_TEXT];
 	struct kctf_text text = { .buffer = buffer, .size = sizeof(buffer) };
 	const char *module = strsep(&line, "/"), *name;
-	const struct kctf_question *question = kctf_question_find(strsep(&line, "/"));
+	const char *asked = strsep(&line, "/");
+	const struct kctf_question *question = kctf_question_find(asked);
 	struct kctf_dict view;
 	struct kctf_scan scan;
 	int failure = get_view(module, &view);
 	u32 at;
 
+	if (!failure && !strcmp(asked, "inferred"))
+		return reply_if_inferred(&view, line);
 	if (!failure && line)
 		failure = kctf_answer(KCTF_SLEEPING_CONTEXT(&view), &text, question, line, &scan);
 	if (failure)

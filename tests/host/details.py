@@ -44,7 +44,7 @@ def resealed(data):
     data = bytearray(data)
     for name, span in dicts.items():
         start, end = base + details[name].start, base + details[name].stop - 4
-        stored = data[span.start:span.stop + -len(span) % 8]
+        stored = data[span.start - 8:span.stop + -len(span) % 8]
         struct.pack_into("<I", data, end, zlib.crc32(stored + data[start:end]))
     first, second = entries_of(data, data.index(ARCHIVE_MAGIC)), entries_of(data, base)
     struct.pack_into("<I", data, base - 4, zlib.crc32(

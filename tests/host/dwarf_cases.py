@@ -24,7 +24,8 @@ class DwarfCases(Cases):
         """Takes {unit's name: source}."""
         objects = [self.object(unit, text, *flags, **options) for unit, text in sources.items()]
         (self.dir / name).parent.mkdir(parents=True, exist_ok=True)
-        run("gcc", "-nostdlib", "-Wl,--build-id", *link, *objects, "-o", self.dir / name)
+        run("gcc", "-nostdlib", "-Wl,--build-id,--unique=.data..percpu", *link,
+            *objects, "-o", self.dir / name)
         return self.dir / name
 
     def kernel(self, sources, *flags):

@@ -60,8 +60,9 @@ class Type:
 class Generator:
     """With exact, the types also have what only DWARF records, and alignments are measured."""
 
-    def __init__(self, seed, exact=False):
-        self.exact = exact
+    def __init__(self, seed, exact=False, may_pack=True, full_widths=True, atomics=False):
+        self.exact, self.may_pack = exact, may_pack
+        self.full_widths, self.atomics = full_widths, atomics
         self.random = random.Random(seed)
         self.numbers = itertools.count()
         self.definitions = []
@@ -98,8 +99,9 @@ class Generator:
         elif roll < 0.5:
             chosen = Type("int (*", ")(const char *, ...)")
         else:
-            chosen = Type(self.random.choice(["", "", "volatile ", *["_Atomic "] * self.exact]) +
-                          self.random.choice([*INTEGERS, *OTHERS, *EXACT_ONLY * self.exact]))
+            qualifier = self.random.choice(["", "", "volatile ", *["_Atomic "] * self.atomics])
+            base = self.random.choice([*INTEGERS, *OTHERS, *EXACT_ONLY * self.exact])
+            chosen = Type(base if (qualifier, base) == ("_Atomic ", "void *") else qualifier + base)
         while self.random.random() < 0.3 and chosen.weight < 300:
             chosen = self.array_of(chosen)
         return chosen
@@ -108,7 +110,8 @@ class Generator:
         if self.enums and self.random.random() < 0.1:
             return f"{self.random.choice(self.enums)} {name}:12;"
         base, bits = self.random.choice(list(INTEGERS.items()))
-        return f"{base} {name}:{self.random.randint(1, bits)};"
+        width = self.random.randint(1, bits)
+        return f"{base} {name}:{width - (not self.full_widths and width % 8 == 0)};"
 
     def aggregate(self, tag, depth):
         lines, paths, weight = [], [], 0
@@ -135,7 +138,10 @@ class Generator:
                           is_bitfield in [("", False)] + member.paths]
                 weight += member.weight
         keyword = self.random.choice(["struct", "struct", "union"])
-        packed = self.random.choice(["", "", "", "__attribute__((packed))"])
+        packed = self.random.choice(["", "", "", "__attribute__((packed))" * self.may_pack])
+        # The hole that this leaves would pass for proof that the struct is not packed.
+        if self.exact and packed:
+            lines = [line for line in lines if line != "int :0;"]
         if self.exact and self.random.random() < 0.15:
             packed += f" __attribute__((aligned({self.random.choice([2, 16, 64, 4096])})))"
         return Type(f"{keyword} {packed} {tag} {{ {' '.join(lines)} }}", "",

@@ -27,27 +27,30 @@ struct holds f; struct unseen g; char line __attribute__((aligned(128))); wide *
 
 
 class Types(DwarfCases):
-    def check_alignments(self, generator, expected, counts):
+    def check_alignments(self, expected, counts):
         """Packing can leave no trace, so only the answers that claim to be exact must be."""
-        replies = ask(self.output, (f"/{query}" for query in expected), inferred_mark=True)
+        replies = ask(self.output, (query.replace("alignof", "/inferred") for query in expected))
         for query, reply in zip(expected, replies.values()):
             is_right = reply.removeprefix("~") == expected[query]
             counts["inferred" if reply[0] == "~" else "exact", is_right] += 1
             if not is_right and reply[0] != "~":
-                self.fail(f"{query} is {expected[query]}, not {reply}:\n{generator.types()}")
+                self.fail(f"{query} is {expected[query]}, not {reply}")
 
     def check_random(self, compiler):
         counts = collections.Counter()
         for seed, may_pack in itertools.product(SEEDS, [False, True]):
-            generator = Generator(seed, exact=True, may_pack=may_pack)
+            flags = FORMS[seed % len(FORMS)]
+            # DWARF 4 has no _Atomic.
+            # Clang 14 misplaces a packed bit-field that is as wide as its type.
+            generator = Generator(seed, exact=True, may_pack=may_pack, atomics="-gdwarf-5" in flags,
+                                  full_widths=compiler == "gcc" or not may_pack)
             expected = generator.measure(self, compiler)
             alignments = {query: expected.pop(query) for query in list(expected)
                           if may_pack and query.startswith("alignof")}
-            flags = FORMS[seed % len(FORMS)]
             with self.subTest(seed=seed, may_pack=may_pack):
                 self.build(self.object("types", generator.types(), *flags, compiler=compiler))
                 self.assert_answers(self.output, expected)
-                self.check_alignments(generator, alignments, counts)
+                self.check_alignments(alignments, counts)
             counts["other", True] += len(expected)
         self.figures = (f"{counts['other', True]} answers; with packing, {counts['exact', True]} "
                         f"exact alignments, and {counts['inferred', True]} inferred rightly and "

@@ -18,3 +18,18 @@ class ReleasedFormats(Cases):
         self.assertEqual(info["release"], "6.99.0-test")
         self.assertEqual([len(each.get("build_id", "")) for each in info["dicts"]],
                          [0, 40, 40, 0])
+
+    def test_format_2(self):
+        path = ROOT / "tests/host/released/format-2.ctfa"
+        self.assert_answers(path, {
+            "bits/own.core.b": "576 3", "offsetof/core.grid[1][2]": 26, "alignof/core": 64,
+            "alignof/core.grid": 16, "alignof/each": 128, "value/WIDE": (1 << 64) - 128,
+            "value/LIMIT": -5, "value/MASK": (1 << 32) - 1}, "mod")
+        self.assert_answers(path, {"sizeof/core": 64}, "builtin")
+        replies = ask(path, ["/var/each", "/struct/core", "/func/twin", "/func/cloned"])
+        for reply, pattern in zip(replies.values(), [
+                "per-CPU", "_Atomic int c;", r"(?s)long int first.*in a\.c.*\*text.*in b\.c",
+                r"cloned\.constprop\.0.* in b\.c"]):
+            self.assertRegex(reply, pattern)
+        info = json.loads(ctftool("-f", path, "info", "--json").stdout)
+        self.assertEqual((info["format"], info["sources"]), (2, ["dwarf", "headers"]))

@@ -69,7 +69,7 @@ static int read_entry(struct kctf_bytes table, u32 index,
 	/* A dict that is out of bounds stays empty, and fails alone when opened. */
 	if (size >= sizeof(size) &&
 	    kctf_bytes_slice(rest, sizeof(size), size - sizeof(size), &entry->dict))
-		entry->padding = min_t(u64, -size & (sizeof(size) - 1), rest.size - size);
+		kctf_bytes_slice(rest, 0, size + (-size & (sizeof(size) - 1)), &entry->stored);
 	return 0;
 }
 

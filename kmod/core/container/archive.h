@@ -18,7 +18,7 @@ struct kctf_entry {
 	const char *name;
 	struct kctf_bytes dict;
 	struct kctf_bytes details;	/* its part of the .kctf section, if there is one */
-	u8 padding;			/* the bytes that follow the dict in an archive */
+	struct kctf_bytes stored;	/* in an archive: the dict, its size word and its padding */
 };
 
 /*

@@ -63,10 +63,10 @@ bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_b
 	return true;
 }
 
-/* @dict includes its padding, and @details leaves out the checksum that ends it. */
-u32 kctf_sum_dict(struct kctf_bytes dict, struct kctf_bytes details)
+/* @stored is the dict with its size word and padding. @details leaves out the checksum that ends it. */
+u32 kctf_sum_dict(struct kctf_bytes stored, struct kctf_bytes details)
 {
-	return add_bytes(add_bytes(0, dict.data, dict.data + dict.size), details.data,
+	return add_bytes(add_bytes(0, stored.data, stored.data + stored.size), details.data,
 			 details.data + details.size);
 }
 
@@ -83,11 +83,11 @@ int kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_
 
 int kctf_check_entry(const struct kctf_entry *entry, struct kctf_error *error)
 {
-	struct kctf_bytes dict = { entry->dict.data, entry->dict.size + entry->padding }, details;
+	struct kctf_bytes details;
 
-	if (dict.size &&
+	if (entry->stored.size &&
 	    kctf_bytes_slice(entry->details, 0, entry->details.size - sizeof(u32), &details) &&
-	    kctf_sum_dict(dict, details) == get_unaligned_le32(details.data + details.size))
+	    kctf_sum_dict(entry->stored, details) == get_unaligned_le32(details.data + details.size))
 		return 0;
 	return kctf_corrupt(error, "corrupt: its checksum is wrong");
 }

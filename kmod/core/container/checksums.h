@@ -7,7 +7,7 @@
 
 bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
 		    u32 *sum);
-u32 kctf_sum_dict(struct kctf_bytes dict, struct kctf_bytes details);
+u32 kctf_sum_dict(struct kctf_bytes stored, struct kctf_bytes details);
 int kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
 		     struct kctf_error *error);
 int kctf_check_entry(const struct kctf_entry *entry, struct kctf_error *error);

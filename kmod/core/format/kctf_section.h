@@ -51,7 +51,7 @@ struct kctf_build_id {
 /*
  * A dict's details start with this. Unless @tables_size is 0, a zlib stream follows, which
  * inflates to the tables. Zeros then make the size a multiple of 8. The last four bytes are
- * the CRC-32 of the dict as it is stored, its padding, and the rest of its details.
+ * the CRC-32 of the dict's size word, the dict, its padding, and the rest of its details.
  */
 struct kctf_dict_details_header {
 	struct kctf_build_id build_id;	/* of the module; in the parent, of the kernel */
@@ -130,7 +130,7 @@ struct kctf_macro_details {
 	u8 flags;
 };
 
-/* An alignment byte is 0 if nothing is recorded. Else these bits are 1 + log2(alignment). */
+/* In an alignment byte, these bits are 1 + log2(alignment), or 0 if that is not recorded. */
 #define KCTF_ALIGN_ORDER	0x1f
 /* DWARF does not record packing. The layout shows that this struct or union is packed, */
 #define KCTF_ALIGN_PACKED	0x20

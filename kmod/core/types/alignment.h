@@ -44,12 +44,6 @@ struct kctf_alignment {
 	bool is_inferred;	/* an attribute that left no trace could make it wrong */
 };
 
-/* Whether an _Atomic type of this size is aligned to its size, rather than as the plain type is. */
-static inline bool kctf_atomic_is_self_aligned(u64 size)
-{
-	return size && size <= 16 && !(size & (size - 1));
-}
-
 int kctf_type_alignment(const struct kctf_context *ctx, struct kctf_type type,
 			struct kctf_alignment *alignment);
 int kctf_member_alignment(const struct kctf_context *ctx, struct kctf_cursor at,

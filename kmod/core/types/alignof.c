@@ -16,20 +16,14 @@ static u8 byte_of_type(const struct kctf_context *ctx, u32 id)
 			       id & KCTF_ID_INDEX);
 }
 
-/* Return: false if the alignment byte records nothing. */
+/* Return: false if the alignment byte gives no alignment. */
 static bool take_recorded(u8 byte, struct kctf_alignment *alignment)
 {
+	alignment->is_inferred |= !!(byte & KCTF_ALIGN_INFERRED);
 	if (!(byte & KCTF_ALIGN_ORDER))
 		return false;
 	alignment->bytes = BIT((byte & KCTF_ALIGN_ORDER) - 1);
-	alignment->is_inferred |= !!(byte & KCTF_ALIGN_INFERRED);
 	return true;
-}
-
-static bool take_atomic(s64 size, struct kctf_alignment *alignment)
-{
-	alignment->bytes = size;
-	return kctf_atomic_is_self_aligned(size);
 }
 
 /* Whether the dict would say so if a typedef, a member or a variable had an aligned attribute. */
@@ -51,9 +45,6 @@ static bool find_recorded(const struct kctf_context *ctx, u32 *id, struct kctf_a
 			next = kctf_id_target(ctx, *id);
 		if (next == *id)
 			return false;
-		if (kind == KCTF_K_VOLATILE && kctf_id_is_atomic(ctx, *id) &&
-		    take_atomic(kctf_id_size(ctx, *id), alignment))
-			return true;
 		alignment->is_inferred |= kind == KCTF_K_TYPEDEF && !records_attributes(ctx, *id);
 		*id = next;
 	}

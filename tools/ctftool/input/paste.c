@@ -164,6 +164,8 @@ static void clean_type_or_path(struct pasted *pasted, const char *command)
 	g_autofree char *call = g_strdup_printf("^(?:%s)?\\s*\\((.*)\\)$", command);
 	bool was_statement = drop_c_trimmings(pasted);
 
+	if (!strcmp(command, "alignof"))
+		rewrite(pasted, "^(?:_Alignof|__alignof__)\\s*\\(", "(");
 	rewrite(pasted, call, "\\1");
 	if (!pasted->module)
 		take_module(pasted);

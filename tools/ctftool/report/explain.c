@@ -184,9 +184,12 @@ static bool explain_absence(const struct selection *selection, const char *name,
 	if (is_upper_case || !may_be_symbol)
 		return false;
 	is_member = suggest_members_named(&selection->view, name);
-	if (lacks_variables(selection) && !has_table)
-		explain_lack_of_variable(selection, is_member ? "a global of that name might not be known:" :
-								"if it is a variable:");
+	if (!lacks_variables(selection) || has_table)
+		return false;
+	if (is_member)
+		complain("a global of that name might not be known: only DWARF has them all");
+	else
+		explain_lack_of_variable(selection, "if it is a variable:");
 	return false;
 }
 

@@ -18,6 +18,7 @@ struct evidence {
 	u64 least;		/* the bounds on it, if the struct itself is not packed */
 	u64 most;
 	u64 demanded;		/* by aligned attributes, which packing does not override */
+	u64 excused;		/* the same, or more if Clang leaves that in doubt */
 	bool has_misfit;
 	bool has_hole;
 };
@@ -54,9 +55,17 @@ u8 scalar_alignment(const struct unit_reader *reader, u64 size, const char *name
 	return alignment_byte(align) | KCTF_ALIGN_INFERRED;
 }
 
+/* Return: an alignment byte for the _Atomic version of a type; 0 if it is as the plain one. */
 u8 atomic_alignment(const struct node *plain)
 {
-	return kctf_atomic_is_self_aligned(plain->size) ? alignment_byte(plain->size) : plain->alignment;
+	u8 own = plain->size <= MAX_SCALAR_ALIGN ? alignment_byte(plain->size) : 0;
+
+	if (!plain->alignment)
+		return KCTF_ALIGN_INFERRED;
+	/* GCC repeats the qualifiers of an array's elements on the array. */
+	if (node_is_array(plain) || own <= (plain->alignment & KCTF_ALIGN_ORDER))
+		return 0;
+	return own;
 }
 
 static u64 round_up_to(u64 number, u64 unit)
@@ -99,7 +108,7 @@ static u8 judge(struct evidence *all, u64 size)
 	u64 end = DIV_ROUND_UP(all->end, 8);
 
 	all->has_hole |= size > end && size == round_up_to(end, all->likely) &&
-			 size != round_up_to(end, all->demanded);
+			 size != round_up_to(end, all->excused);
 	if (size % all->likely) {
 		all->has_misfit = true;
 		all->likely = lowest_bit(size);
@@ -117,13 +126,13 @@ static u8 judge(struct evidence *all, u64 size)
 }
 
 /*
- * GCC records the alignment that an attribute led to. Clang records what it asked for, which
- * may be less; this corrects the members' attributes.
+ * GCC records the alignment that an attribute led to. Clang records what it asked for, which may
+ * be less, and repeats a type's own on each member; this drops such attributes from the members.
  */
 u8 aggregate_alignment(const struct unit_reader *reader, const struct node *head,
 		       struct draft_part *members)
 {
-	struct evidence evidence = { .likely = 1, .least = 1, .most = 1, .demanded = 1 };
+	struct evidence evidence = { .likely = 1, .least = 1, .most = 1, .demanded = 1, .excused = 1 };
 	u8 byte;
 	u32 i;
 
@@ -131,16 +140,17 @@ u8 aggregate_alignment(const struct unit_reader *reader, const struct node *head
 		struct part *member = &members[i].part;
 		u8 of_type = member->type ? member->type->alignment : 0;
 		u64 size = member->type ? member->type->size : 0;
+		bool is_idle = reader->unit->is_from_clang &&
+			       member->attribute <= (of_type & KCTF_ALIGN_ORDER);
+		u8 attribute = is_idle ? 0 : member->attribute;
 
-		if (member->attribute && reader->unit->is_from_clang &&
-		    member->attribute < (of_type & KCTF_ALIGN_ORDER))
-			member->attribute |= KCTF_ALIGN_INFERRED;
-		evidence.demanded = max(evidence.demanded, bytes_of_alignment(member->attribute));
+		evidence.excused = max(evidence.excused, bytes_of_alignment(member->attribute));
+		evidence.demanded = max(evidence.demanded, bytes_of_alignment(attribute));
 		if (member->bits)
 			weigh_bitfield(&evidence, member, bytes_of_alignment(of_type), size);
 		else
-			weigh_member(&evidence, member,
-				     member->attribute ?: of_type ?: KCTF_ALIGN_INFERRED, size);
+			weigh_member(&evidence, member, attribute ?: of_type ?: KCTF_ALIGN_INFERRED, size);
+		member->attribute = attribute;
 	}
 	byte = judge(&evidence, head->size);
 	/* GCC leaves out the members of a transparent union. */

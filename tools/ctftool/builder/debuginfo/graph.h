@@ -87,6 +87,20 @@ static inline bool node_is_derived(const struct node *node)
 	return node->kind >= NODE_POINTER;
 }
 
+/* Looks through typedefs and qualifiers. Return: NULL for void. */
+static inline const struct node *node_unaliased(const struct node *node)
+{
+	while (node && node->kind > NODE_POINTER && node->kind <= NODE_TYPEDEF)
+		node = node->target;
+	return node;
+}
+
+static inline bool node_is_array(const struct node *node)
+{
+	node = node_unaliased(node);
+	return node && node->kind == NODE_ARRAY;
+}
+
 /* Return: the tag that the node defines, or NULL. */
 static inline const struct node *node_tag(const struct node *node)
 {

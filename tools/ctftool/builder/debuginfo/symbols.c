@@ -130,13 +130,6 @@ static u32 count_namesakes(const struct table *table, const struct symbol *symbo
 	return count;
 }
 
-static bool is_unsized_array(const struct node *type)
-{
-	while (type && node_is_derived(type) && type->kind != NODE_POINTER && type->kind < NODE_ARRAY)
-		type = type->target;
-	return type && type->kind == NODE_ARRAY && !type->length;
-}
-
 static enum proof proof_of(const struct table *table, struct claim claim, const struct symbol *symbol)
 {
 	const struct entity *entity = claim.entity;
@@ -158,7 +151,9 @@ static enum proof proof_of(const struct table *table, struct claim claim, const 
 	/* An "extern inline" definition only shows how the real one is declared. */
 	if (!entity->is_declaration && !entity->is_inline)
 		return DEFINED_BY_NAME;
-	return is_unsized_array(entity->type) ? DECLARED_WITHOUT_LENGTH : DECLARED;
+	if (node_is_array(entity->type) && !node_unaliased(entity->type)->length)
+		return DECLARED_WITHOUT_LENGTH;
+	return DECLARED;
 }
 
 static void add_claim(struct symbol *symbol, struct claim claim, enum proof proof)

@@ -86,16 +86,15 @@ static const struct node *convert_alias(struct unit_reader *reader, Dwarf_Die *d
 
 	if (kind == NODE_TYPEDEF && !*name)
 		return damaged(reader, die, "a typedef has no name");
-	if (target) {
-		head.size = target->size;
-		head.alignment = kind == NODE_ATOMIC ? atomic_alignment(target) : target->alignment;
-	}
+	head.size = target ? target->size : 0;
 	/* Clang pads such a type to a power of two, and does not say so. */
 	if (kind == NODE_ATOMIC && reader->unit->is_from_clang && head.size < 16 &&
 	    head.size & (head.size - 1))
 		return unknown(reader);
 	head.attribute = attribute_alignment(attributes);
-	head.alignment = head.attribute ?: head.alignment;
+	if (kind == NODE_ATOMIC)
+		head.attribute = target ? head.attribute ?: atomic_alignment(target) : 0;
+	head.alignment = head.attribute & KCTF_ALIGN_ORDER ? head.attribute : target ? target->alignment : 0;
 	return leaf(reader, &head, name);
 }
 
@@ -107,6 +106,14 @@ static u64 subrange_length(struct attributes *subrange)
 	if (attribute_number(subrange, AT_COUNT, &number))
 		return number == U64_MAX ? 0 : number;
 	return attribute_number(subrange, AT_UPPER_BOUND, &number) ? number + 1 : 0;
+}
+
+/* GCC aligns an array of _Atomic elements as it would one of plain ones. Return: 0 if no matter. */
+static u8 alignment_without_atomic(const struct node *element)
+{
+	while (element && element->kind == NODE_TYPEDEF && !element->attribute)
+		element = element->target;
+	return element && element->kind == NODE_ATOMIC && element->attribute ? element->target->alignment : 0;
 }
 
 /* DWARF has one entry for all of an array's dimensions, and the graph a node for each. */
@@ -136,6 +143,8 @@ static const struct node *convert_array(struct unit_reader *reader, Dwarf_Die *d
 
 		head.size = element->size * head.length;
 		head.attribute = rank ? 0 : attribute;
+		if (!reader->unit->is_from_clang && !head.attribute)
+			head.attribute = alignment_without_atomic(element);
 		if (is_vector && !head.attribute)
 			head.attribute = alignment_byte(head.size) | (head.size > 16 ? KCTF_ALIGN_INFERRED : 0);
 		head.alignment = head.attribute ?: element->alignment;
@@ -225,12 +234,10 @@ static bool push_members(struct unit_reader *reader, Dwarf_Die *die, struct attr
 static bool push_enumerators(struct unit_reader *reader, Dwarf_Die *die,
 			     struct attributes *attributes, struct node *head)
 {
-	const struct node *base = convert_type_of(reader, attributes, true);
+	const struct node *base = node_unaliased(convert_type_of(reader, attributes, true));
 	bool have_values = true, more;
 	Dwarf_Die child;
 
-	while (base && node_is_derived(base))
-		base = base->target;
 	head->encoding = base ? base->encoding & BTF_INT_SIGNED : 0;
 	for_each_child(reader, die, &child, more) {
 		struct part enumerator = {};

@@ -8,7 +8,7 @@
 
 #define MAX_ROUNDS	16
 #define MAX_BAD_HEADERS	16
-#define LINES_PER_HEADER 3
+#define LINES_PER_HEADER 4
 #define EXPANSION_MARK	"kctf_expansion_"
 /* What the steps return when a header has been left out, so that they start again. */
 #define AGAIN		1
@@ -49,15 +49,19 @@ static void add_line(GArray *lines, char *text, const char *expansion)
 	g_array_append_val(lines, ((struct line) { text, g_strdup(expansion) }));
 }
 
-/* A header that this kernel or machine does not have is no trouble. */
+/*
+ * A header that this kernel or machine does not have is no trouble. The function after each
+ * catches one that ends in the middle of a declaration.
+ */
 static char *source_of(const struct probe *probe, const GArray *lines)
 {
 	GString *source = g_string_new(NULL);
 	u32 i;
 
 	for (i = 0; i < probe->headers->len; i++)
-		g_string_append_printf(source, "#if __has_include(<%s>)\n#include <%s>\n#endif\n",
-				       (char *)probe->headers->pdata[i], (char *)probe->headers->pdata[i]);
+		g_string_append_printf(source, "#if __has_include(<%s>)\n#include <%s>\n#endif\n"
+				       "static inline void kctf_after_%u(void) {}\n",
+				       (char *)probe->headers->pdata[i], (char *)probe->headers->pdata[i], i);
 	for (i = 0; lines->len && i < ARRAY_SIZE(preamble); i++)
 		g_string_append_printf(source, "%s\n", preamble[i]);
 	for (i = 0; i < lines->len; i++)
@@ -75,7 +79,7 @@ static void drop_users_of_undeclared(GArray *lines, const char *message)
 	for (i = 0; name && i < lines->len; i++) {
 		struct line *line = &g_array_index(lines, struct line, i);
 
-		if (line->expansion && strstr(line->expansion, name) && text_has_word(line->expansion, name))
+		if (line->expansion && strstr(line->expansion, name) && text_has_operand(line->expansion, name))
 			clear_line(line);
 	}
 }
@@ -145,9 +149,10 @@ static int preprocess(struct probe *probe, GArray *lines, char **text, struct kc
 	return err;
 }
 
+/* The bracket closes a call that the macro leaves open, which would swallow the rest of the file. */
 static gboolean ask_for_expansion(void *name, void *definition, void *lines)
 {
-	add_line(lines, g_strdup_printf(EXPANSION_MARK "%s %s", (char *)name, (char *)name), NULL);
+	add_line(lines, g_strdup_printf(EXPANSION_MARK "%s %s )", (char *)name, (char *)name), NULL);
 	return FALSE;
 }
 
@@ -165,7 +170,7 @@ static void ask_for_values(const struct probe *probe, char *text, GArray *lines)
 	char *name, *next = strstr(text, EXPANSION_MARK);
 
 	while ((name = next)) {
-		char *expansion;
+		char *expansion, *bracket;
 
 		name += strlen(EXPANSION_MARK);
 		next = strstr(name, EXPANSION_MARK);
@@ -174,6 +179,8 @@ static void ask_for_values(const struct probe *probe, char *text, GArray *lines)
 		expansion = name + kctf_word_length(name);
 		if (*expansion)
 			*expansion++ = '\0';
+		bracket = strrchr(expansion, ')');
+		*(bracket ?: expansion) = '\0';
 		if (survey_could_be_constant(&probe->survey, g_strstrip(expansion)))
 			add_line(lines, g_strdup_printf("kctf_ask(" PROBE_VALUE "%s, kctf_form_%s, %d, %s)",
 							name, name,

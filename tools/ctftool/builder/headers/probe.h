@@ -38,7 +38,7 @@ struct survey {
 void survey_read(struct survey *survey, char *preprocessed);
 void survey_free(struct survey *survey);
 bool survey_could_be_constant(const struct survey *survey, const char *expansion);
-bool text_has_word(const char *text, const char *word);
+bool text_has_operand(const char *text, const char *name);
 
 /* probe.c */
 struct probe {

@@ -3,6 +3,10 @@
 
 #include "probe.h"
 
+/* Those that a constant may need, whether or not any code has them. */
+#define KEYWORDS "sizeof _Alignof __alignof__ typeof __typeof__ const signed unsigned _Bool char " \
+	"short int long struct union enum"
+
 /* Moves *@text to the next identifier outside quotes. Return: its length, or 0 at the end. */
 static size_t next_word(const char **text)
 {
@@ -25,12 +29,17 @@ static size_t next_word(const char **text)
 
 #define for_each_word(text, len) for (; (len = next_word(&text)); text += len)
 
-bool text_has_word(const char *text, const char *word)
+/* Whether the name is in the text, and not where it could be a member's or a tag. */
+bool text_has_operand(const char *text, const char *name)
 {
+	const char *start = text, *before;
 	size_t len;
 
 	for_each_word(text, len) {
-		if (len == strlen(word) && !memcmp(text, word, len))
+		for (before = text; before > start && before[-1] == ' '; before--)
+			;
+		if (len == strlen(name) && !memcmp(text, name, len) &&
+		    (before == start || !(strchr(".>,", before[-1]) || kctf_is_word_char(before[-1]))))
 			return true;
 	}
 	return false;
@@ -75,6 +84,7 @@ void survey_read(struct survey *survey, char *preprocessed)
 	survey->macros = g_tree_new_full(compare_keys, NULL, g_free, g_free);
 	survey->words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	survey->percpu = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	take_code(survey, KEYWORDS);
 	while ((line = strsep(&preprocessed, "\n"))) {
 		/* The compiler's own macros, and the command line's, come from such as "<built-in>". */
 		if (g_str_has_prefix(line, "# "))

@@ -41,6 +41,14 @@ static inline void append_array(GByteArray *bytes, const GByteArray *more)
 	g_byte_array_append(bytes, more->data, more->len);
 }
 
+/* As an entry of an archive. */
+static inline void append_stored(GByteArray *bytes, GBytes *body)
+{
+	append_le64(bytes, sizeof(u64) + g_bytes_get_size(body));
+	g_byte_array_append(bytes, g_bytes_get_data(body, NULL), g_bytes_get_size(body));
+	append_padding(bytes);
+}
+
 static inline void append_deflated(GByteArray *bytes, const GByteArray *plain)
 {
 	uLongf size = compressBound(plain->len);

@@ -110,14 +110,10 @@ static void append_archive(GByteArray *archive, GTree *contents, const struct ta
 	u64 bodies_at;
 
 	for (node = g_tree_node_first(contents); node; node = g_tree_node_next(node)) {
-		struct kctf_bytes body = bytes_of(g_tree_node_value(node));
-
 		append_le64(entries, names->len);
 		append_le64(entries, bodies->len);
 		append_string(names, g_tree_node_key(node));
-		append_le64(bodies, sizeof(u64) + body.size);
-		g_byte_array_append(bodies, body.data, body.size);
-		append_padding(bodies);
+		append_stored(bodies, g_tree_node_value(node));
 	}
 
 	bodies_at = sizeof(struct kctf_archive_header) + entries->len;

@@ -192,7 +192,7 @@ static GByteArray *join_tables(const struct details_writer *writer)
 	return joined;
 }
 
-/* Frees the writer. @dict is as it is stored, with its padding. Return: its part of the section. */
+/* Frees the writer. @dict is as an archive stores it. Return: its part of the section. */
 GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
 			      struct kctf_bytes dict)
 {

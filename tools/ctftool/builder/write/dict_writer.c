@@ -614,11 +614,11 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 /* Call once, before freeing the writer. */
 GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id, GBytes *dict)
 {
-	g_autoptr(GByteArray) padded = g_bytes_unref_to_array(g_bytes_ref(dict));
+	g_autoptr(GByteArray) stored = g_byte_array_new();
 
-	append_padding(padded);
+	append_stored(stored, dict);
 	return details_writer_finish(g_steal_pointer(&writer->details), id,
-				     (struct kctf_bytes) { padded->data, padded->len });
+				     (struct kctf_bytes) { stored->data, stored->len });
 }
 
 void dict_writer_free(struct dict_writer *writer)

@@ -1,0 +1,147 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""ctftool build --dwarf on whole kernels: a test kernel in every run, and Debian's in a thorough one."""
+
+import collections
+import json
+import re
+import statistics
+import subprocess
+
+from guest.kernels import kernel
+from guest.relay import GuestCases, only_if_thorough
+from support import BUILD, ask, from_cache, once, run
+
+CTFTOOL = BUILD / "ctftool"
+
+
+def symbols_of(vmlinux):
+    """Yields (type, name, the name of its source file if it is local), in order of address."""
+    rows, file = [], None
+    for line in run("readelf", "-sW", vmlinux).splitlines():
+        fields = line.split()
+        if len(fields) == 8 and fields[3] == "FILE":
+            file = fields[7]
+        elif len(fields) == 8 and fields[3] in ("FUNC", "OBJECT"):
+            rows.append((fields[1], fields[3], fields[7], file if fields[4] == "LOCAL" else None))
+    return [row[1:] for row in sorted(rows, key=lambda row: row[0])]
+
+
+def timed(*command):
+    """Returns the seconds and the peak megabytes."""
+    done = subprocess.run(["/usr/bin/time", "-f", "%e %M", *command], check=True,
+                          stderr=subprocess.PIPE, text=True)
+    seconds, kilobytes = done.stderr.split()
+    return float(seconds), int(kilobytes) // 1000
+
+
+class OnEachKernel:
+    def test_variables(self):
+        """Those of assembly, and the BTF IDs that the kernel's macros make, have no type."""
+        names = [name for kind, name, file in symbols_of(self.vmlinux) if kind == "OBJECT" and
+                 "." not in name and not name.startswith("__BTF_ID") and
+                 not (file or "").endswith((".o", ".S"))]
+        replies = ask(self.archive, (f"/var/{name}" for name in names))
+        missing = sum(replies[f"/var/{name}"] == "ENOENT" for name in names)
+        self.figures = f"{len(names) - missing} of {len(names)} variables"
+        self.assertGreater(len(names), 5000)
+        self.assertLess(missing, 0.002 * len(names))
+
+    def test_each_address_finds_its_own_symbol_in_the_guest(self):
+        files = collections.defaultdict(list)
+        for _, name, file in symbols_of(self.vmlinux):
+            files[name].append(file)
+        shared = {name: each for name, each in files.items() if len(each) > 1 and
+                  re.fullmatch(r"(?!__pfx_)\w+(\.(isra|constprop)\.\d)*", name) and
+                  all((file or ".c").endswith(".c") for file in each)}
+        output = self.run_script(self.kernel, "dwarf", {
+            self.kernel.archive_place: self.archive, "names": "\n".join(shared).encode()}).output
+        found = collections.defaultdict(list)
+        for name, answer in re.findall(r"(?m)^at (\S+) (.*)$", output):
+            found[name].append(answer.split(":")[0].rpartition("/")[2])
+        pairs = [(name, got, expected) for name, answers in found.items()
+                 if len(answers) == len(shared[name])
+                 for got, expected in zip(answers, shared[name]) if expected]
+        told = [pair for pair in pairs if pair[1] not in ("shared", "unknown")]
+        self.assertEqual([pair for pair in told if pair[1] != pair[2]], [])
+        self.assertGreater(len(told), max(100, 0.9 * len(pairs)))
+        self.relay_checks(f"{self.kernel.name}.dwarf", output)
+        self.reporter.report("passed", self.id(), f"{len(told)} of {len(pairs)} told apart")
+
+
+class TestKernel(OnEachKernel, GuestCases):
+    def setUp(self):
+        super().setUp()
+        self.kernel = kernel("debug")
+        self.vmlinux, self.archive = self.kernel.kdir / "vmlinux", self.kernel.dwarf_archive
+
+    def test_every_struct_is_as_in_the_compilers_own_ctf(self):
+        names = [each["name"] for each in json.loads(run(
+            CTFTOOL, "-f", self.archive, "list", "--json", "--kind", "struct"))
+            if "___" not in each["name"]]
+        queries = [f"/struct/{name}" for name in names]
+        theirs = ask(self.kernel.archive, queries)
+        both = {query: text for query, text in ask(self.archive, queries).items()
+                if "{" in theirs[query] and "___" not in theirs[query]}
+
+        def numbers(text):
+            return re.findall(r"(\w+)\W*;\s+/\* +([\d: ]+)", text)
+
+        # GCC's CTF puts the first named member at 0, and has no size for a vector.
+        self.assertEqual([query for query, text in both.items()
+                          if numbers(text)[1:] != numbers(theirs[query])[1:]
+                          and "?" not in theirs[query]], [])
+        self.assertGreater(len(both), 2000)
+        self.figures = f"{len(both)} structs"
+
+
+@once
+def debug_root():
+    return from_cache("stock.sh", "6.12", "debug") / "usr/lib/debug"
+
+
+@once
+def best_archive():
+    """As kctf-setup makes it, where the headers and the debug files are installed."""
+    stock = kernel("6.12")
+    modules, path = f"/lib/modules/{stock.release}", stock.work / "best.ctfa"
+    run("unshare", "--map-root-user", "--mount", "sh", "-ec", f"""
+        mkdir -p {stock.work}/upper/debug {stock.work}/upper/modules
+        mount -t overlay -o lowerdir={stock.work}/upper:/usr/lib none /usr/lib
+        mount --bind {debug_root()} /usr/lib/debug
+        mount -t tmpfs none /lib/modules && mkdir {modules} && ln -s {stock.kdir} {modules}/build
+        {CTFTOOL} build --best --image {stock.image} --modules {stock.modules} -o {path}""")
+    return path
+
+
+@only_if_thorough("variables", "each_address_finds_its_own_symbol_in_the_guest",
+                  "every_type_agrees_with_btf", "speed")
+class DebiansKernel(OnEachKernel, GuestCases):
+    def setUp(self):
+        super().setUp()
+        self.kernel = kernel("6.12")
+        self.vmlinux = debug_root() / f"boot/vmlinux-{self.kernel.release}"
+        self.modules = debug_root() / f"lib/modules/{self.kernel.release}"
+        self.archive = best_archive()
+
+    def test_every_type_agrees_with_btf(self):
+        info = json.loads(run(CTFTOOL, "-f", self.archive, "info", "--json"))
+        self.assertEqual(info["sources"], ["dwarf", "headers"])
+        files = {"vmlinux": self.vmlinux, **{path.stem: path for path in self.modules.rglob("*.ko")}}
+        *functions, summary = run(BUILD / "compare-with-libbpf", self.archive, input="".join(
+            f"{name}\t{path}\n" for name, path in files.items())).splitlines()
+        self.figures = (f"{len(files) - 1} modules, {info['size']} bytes: {summary}; "
+                        f"{len(functions)} prototypes are a namesake's in BTF")
+        self.assertLess(len(functions), 50)
+        self.assertLess(info["size"], 8_000_000)
+
+    def test_speed(self):
+        """A benchmark, which asserts only the limits on memory. Run it alone."""
+        build = [CTFTOOL, "build", "--dwarf", self.vmlinux, "-o", self.dir / "out"]
+        pahole = ["pahole", "-j", f"--btf_encode_detached={self.dir}/btf", self.vmlinux]
+        rounds = [[timed(*command) for command in (build, pahole, [*build, "--modules", self.modules])]
+                  for _ in range(5)]
+        medians = [[statistics.median(column) for column in zip(*runs)] for runs in zip(*rounds)]
+        self.figures = "; ".join(f"{label}: {seconds} s, {size} MB" for label, (seconds, size)
+                                 in zip(["vmlinux", "pahole -j", "with modules"], medians))
+        self.assertLess(medians[0][1], 600)
+        self.assertLess(medians[2][1], 1500)
