@@ -67,7 +67,7 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 		if (!has_places)
 			return kctf_locate_result(search);
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
-				       "the compiler has changed how it is called, and may have dropped its result");
+				       "the compiler was free to change how it is called, and may have dropped its result");
 	}
 	index = parameter_index(search, which);
 	if (index < 0)

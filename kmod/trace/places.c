@@ -49,6 +49,8 @@ int kctf_locate_in_site(struct kctf_arg_search *search, unsigned int index)
 	struct kctf_place place = kctf_place_at(search->ctx->view, place_id);
 	s64 size = kctf_examine_parameter(search, index);
 
+	if (place.kind == KCTF_PLACE_USUAL)
+		return kctf_locate_parameter(search, index);
 	if (place.kind == KCTF_PLACE_GONE)
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "the compiler has removed it, or passes only what it points to");

@@ -7,7 +7,7 @@ TYPES = {"signed char": 8, "unsigned char": 8, "short": 16, "int": 32, "unsigned
          "long": 64, "unsigned long": 64}
 # What a function does with a parameter. Some of these assign to it before any code runs.
 USES = ["used", "used", "used", "constant", "constant", "unused", "loaded", "overwritten",
-        "copied", "advanced"]
+        "copied", "moved", "swapped", "advanced"]
 MAX_PARAMETERS = 11
 
 
@@ -19,15 +19,18 @@ def random_value(generator, name):
 
 def statement(use, at, other):
     return {"unused": "", "loaded": f"sink += *p{at};", "overwritten": f"p{at} = 77;",
-            "copied": f"p{at} = {other};", "advanced": f"p{at} += 3;"}.get(use, "")
+            "copied": f"p{at} = {other};", "advanced": f"p{at} += 3;",
+            "moved": f"p{at} = {other}; {other} = 9;",
+            "swapped": f"{{ long old = p{at}; p{at} = {other}; {other} = old; }}"}.get(use, "")
 
 
 def function(generator, file, number):
     """Returns its C text, and the value that it is called with for each parameter."""
-    parameters = [(generator.choice(list(TYPES)), generator.choice(USES))
-                  for _ in range(generator.randint(1, MAX_PARAMETERS))]
+    uses, most = generator.choice([(USES, MAX_PARAMETERS), (USES, 4), (["used", "swapped"], 6)])
+    parameters = [(generator.choice(list(TYPES)), generator.choice(uses))
+                  for _ in range(generator.randint(1, most))]
     values = [random_value(generator, name) for name, _ in parameters]
-    plain = [f"p{at}" for at, (_, use) in enumerate(parameters) if use == "used"] or ["5"]
+    plain = [f"p{at}" for at, (_, use) in enumerate(parameters) if use == "used"] or ["spare"]
     declared, passed, body, rest, expected = [], [], [], [], []
     for at, ((name, use), value) in enumerate(zip(parameters, values)):
         literal, cell = f"({name}){value % (1 << 64)}ULL", f"cell_{file}_{number}_{at}"
@@ -42,11 +45,11 @@ def function(generator, file, number):
             body.append(f"sink = sink * 31 + p{at};")
     if generator.random() < 0.5:
         body.sort(key=lambda text: text.startswith("sink"))
+    body.insert(0, "long spare = 5;")
     call = f"callee_{number}({', '.join(passed)})"
     return "\n".join([
-        *rest, f"static __attribute__((noinline)) long callee_{number}({', '.join(declared)})",
-        f"{{ sink += {number}; {' '.join(body)} return sink; }}"
-        if generator.random() < 0.3 else f"{{ {' '.join(body)} sink += {number}; return sink; }}",
+        *rest, f"static __attribute__((__noinline__)) long callee_{number}({', '.join(declared)})",
+        f"{{ {' '.join(body)} sink += {number}; return sink; }}",
         f"static void call_{number}(void) {{ {call}; {call}; sink++; }}"]), expected
 
 

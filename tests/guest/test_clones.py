@@ -48,13 +48,14 @@ class Clones(GuestCases):
                            {"cloned.ko": self.dir / "cloned.ko"}).output
         lines = re.findall(r"(?m)^(callee_\S+) (\w+)\.c (p\d+) (\w+) (\w+)$", output)
         self.assertEqual(len({(symbol.split(".")[0], file) for symbol, file, *_ in lines}), 3 * COUNT)
-        self.assertEqual([line for line in lines if {*line[3:]} - {"right", "refused"}], [])
+        self.assertEqual(" ".join(str(line) for line in lines if {*line[3:]} - {"right", "refused"}),
+                         "")
         counts = collections.Counter(
             ("Clang" if file == "clang" else "clones" if "." in symbol else "others", verdict)
             for symbol, file, _, verdict, _ in lines)
         by_name = sum(line[4] == "right" and "." in line[0] for line in lines)
-        for sort in "Clang", "clones":
-            self.assertGreater(counts[sort, "right"], COUNT)
+        self.assertGreater(counts["clones", "right"], COUNT)
+        self.assertGreater(counts["Clang", "right"], COUNT / 4)
         self.assertGreater(by_name, 0)
         self.figures = "; ".join(
             f"{sort}: {counts[sort, 'right']} right, {counts[sort, 'refused']} refused"

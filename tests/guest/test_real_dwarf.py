@@ -50,8 +50,9 @@ class OnEachKernel:
         files = collections.defaultdict(list)
         for _, name, file in symbols_of(self.vmlinux):
             files[name].append(file)
+        # The compiler's padding and constructors have no DWARF.
         shared = {name: each for name, each in files.items() if len(each) > 1 and
-                  re.fullmatch(r"(?!__pfx_)\w+(\.(isra|constprop)\.\d)*", name) and
+                  re.fullmatch(r"(?!__pfx_|_sub_[ID]_)\w+(\.(isra|constprop)\.\d)*", name) and
                   all((file or ".c").endswith(".c") for file in each)}
         output = self.run_script(self.kernel, "dwarf", {
             self.kernel.archive_place: self.archive, "names": "\n".join(shared).encode()}).output
@@ -61,7 +62,8 @@ class OnEachKernel:
         pairs = [(name, got, expected) for name, answers in found.items()
                  if len(answers) == len(shared[name])
                  for got, expected in zip(answers, shared[name]) if expected]
-        told = [pair for pair in pairs if pair[1] not in ("shared", "unknown")]
+        # The source is empty where the kernel gives the address an alias's name.
+        told = [pair for pair in pairs if pair[1] not in ("shared", "unknown", "")]
         self.assertEqual([pair for pair in told if pair[1] != pair[2]], [])
         self.assertGreater(len(told), max(100, 0.9 * len(pairs)))
         self.relay_checks(f"{self.kernel.name}.dwarf", output)
@@ -114,7 +116,7 @@ def best_archive():
 
 
 @only_if_thorough("variables", "each_address_finds_its_own_symbol_in_the_guest",
-                  "every_type_agrees_with_btf", "speed")
+                  "every_type_agrees_with_btf", "the_headers_agree", "speed")
 class DebiansKernel(OnEachKernel, GuestCases):
     def setUp(self):
         super().setUp()
@@ -133,6 +135,18 @@ class DebiansKernel(OnEachKernel, GuestCases):
                         f"{len(functions)} prototypes are a namesake's in BTF")
         self.assertLess(len(functions), 50)
         self.assertLess(info["size"], 8_000_000)
+
+    def test_the_headers_agree(self):
+        """On the size of each variable that they add, and on whether it is per-CPU."""
+        queries = [f"/var/{name}" for name in
+                   ask(self.kernel.full_archive, ["/var"])["/var"].split()]
+        remarks = [[re.findall(r"/\* (?:per-CPU, )?size: \d+ \*/\Z", text) for text in
+                    ask(archive, queries).values()]
+                   for archive in (self.kernel.full_archive, self.archive)]
+        both = [each for each in zip(queries, *remarks) if each[1] and each[2]]
+        self.assertEqual([each for each in both if each[1] != each[2]], [])
+        self.assertGreater(len(both), 1300)
+        self.figures = f"{len(both)} variables"
 
     def test_speed(self):
         """A benchmark, which asserts only the limits on memory. Run it alone."""

@@ -47,8 +47,8 @@ class RealHeaders(GuestCases):
               f"((typeof({each['name']}))-1 < 0) == {int(each['is_signed'])});" for each in macros),
             *(f"#undef {name}" for _, name in added), "#undef memcpy",
             *(f"extern {text};" for text in declarations), ""]))
-        self.write("Kbuild", "obj-y := judge.o\nccflags-y := -w -fsyntax-only\n"
-                             "$(obj)/judge.s: KBUILD_CFLAGS += -Wno-error\n")
+        # CTF has no address spaces.
+        self.write("Kbuild", "obj-y := judge.o\nccflags-y := -w -fsyntax-only -D__seg_gs=\n")
         run(*stock.in_build_system, "make", "-s", "-C", stock.kdir, f"M={self.dir}", "judge.s",
             env={"PATH": "/usr/bin"})
 

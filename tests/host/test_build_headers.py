@@ -15,7 +15,8 @@ from support import CHECKED, ctftool, run
 CORE = "struct core { long a, b; short grid[2][3]; };\n"
 KERNEL_H = CORE + r"""
 extern struct core first, *list[4]; extern int absent, hidden, shadowed; struct core;
-extern __attribute__((section(".data..percpu" ""))) __typeof__(long) each;
+extern __attribute__((section(".data..percpu" ""))) __typeof__(long) each[2]
+;
 struct extra { int (*call)(struct core *); }; extern struct extra more;
 void *copy(void *to, const void *from, unsigned long size); long known(long);
 static inline int stub(void) { return 0; }

@@ -114,8 +114,9 @@ static bool symbols_are_valid(const struct kctf_ctf_dict *dict)
 	if (count && count != dict->records.nr_symbols)
 		return false;
 	for (i = 0; i < count; i++) {
-		if ((kctf_symbol_word(dict, i) & ~KCTF_SYMBOL_PERCPU) >=
-		    dict->details.tables[KCTF_TABLE_NAMES].size)
+		u32 name = kctf_symbol_word(dict, i) & ~KCTF_SYMBOL_PERCPU;
+
+		if (name && name >= dict->details.tables[KCTF_TABLE_NAMES].size)
 			return false;
 		kctf_yield_periodically(i);
 	}

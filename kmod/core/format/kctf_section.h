@@ -147,7 +147,7 @@ struct kctf_member_details {
 
 /* Other symbols of the module have the same name, so only @anchor can tell which this is. */
 #define KCTF_SITE_SHARED	0x1
-/* It does not follow the calling convention, and has a place for each parameter. */
+/* It may not follow the calling convention, and has a place for each parameter. */
 #define KCTF_SITE_HAS_PLACES	0x2
 
 /*
@@ -176,6 +176,7 @@ enum kctf_place_kind {
 	KCTF_PLACE_CONSTANT,
 	KCTF_PLACE_REGISTER,	/* the value is DWARF's number for it */
 	KCTF_PLACE_STACK,	/* the value is the offset from the caller's stack pointer */
+	KCTF_PLACE_USUAL,	/* where the calling convention puts it */
 };
 
 struct kctf_place_details {

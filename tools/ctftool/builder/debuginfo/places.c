@@ -161,8 +161,24 @@ static void drop_contested(GArray *places)
 	}
 }
 
+/*
+ * Clang has no views, so a constant or a register may be what the function has assigned to the
+ * parameter. But if each has a register to itself, none has been removed, and the convention holds.
+ */
+static void trust_all_or_none(GArray *places)
+{
+	struct place *all = (void *)places->data;
+	bool is_intact = true;
+	u32 i;
+
+	for (i = 0; i < places->len; i++)
+		is_intact &= all[i].kind == KCTF_PLACE_REGISTER;
+	for (i = 0; i < places->len; i++)
+		all[i] = (struct place) { .kind = is_intact ? KCTF_PLACE_USUAL : KCTF_PLACE_UNKNOWN };
+}
+
 /* @entry is the address of the first instruction. Return: a struct place for each parameter. */
-GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry)
+GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry, bool is_from_clang)
 {
 	GArray *places = g_array_new(FALSE, FALSE, sizeof(struct place));
 	struct function function = { dwarf, entry };
@@ -184,5 +200,7 @@ GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry)
 		g_array_append_val(places, place);
 	}
 	drop_contested(places);
+	if (is_from_clang)
+		trust_all_or_none(places);
 	return places;
 }

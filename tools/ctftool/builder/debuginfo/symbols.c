@@ -6,6 +6,8 @@
 
 #include "file.h"
 
+#define MAX_PATCHABLE_BYTES 16
+
 /* How well an entity is known to describe a symbol. Only the best are kept. */
 enum proof {
 	NO_PROOF,
@@ -27,6 +29,7 @@ struct symbol {
 	const char *file;	/* the last part of its source's path, if it is local */
 	u64 address;		/* as DWARF has it */
 	u64 value;		/* as the file has it */
+	u64 size;
 	bool is_function;
 	bool is_local;
 	bool has_alias;
@@ -92,6 +95,7 @@ static void read_symbols(struct table *table, Dwfl_Module *module, Dwarf_Addr bi
 				.file = basename(file),
 				.address = address - bias,
 				.value = found.st_value,
+				.size = found.st_size,
 				.is_function = GELF_ST_TYPE(found.st_info) == STT_FUNC,
 				.is_local = GELF_ST_BIND(found.st_info) == STB_LOCAL,
 			}));
@@ -130,15 +134,29 @@ static u32 count_namesakes(const struct table *table, const struct symbol *symbo
 	return count;
 }
 
-static enum proof proof_of(const struct table *table, struct claim claim, const struct symbol *symbol)
+/*
+ * On arm64, GCC says that a function starts after the instructions that ftrace patches.
+ *
+ * Return: the address that DWARF gives for the symbol's start; NULL if the entity is elsewhere.
+ */
+static const u64 *start_within(const struct entity *entity, const struct symbol *symbol)
 {
-	const struct entity *entity = claim.entity;
+	u64 room = symbol->is_function ? min(symbol->size, MAX_PATCHABLE_BYTES + 1) : 0;
 	unsigned int i;
 
 	for (i = 0; i < entity->nr_addresses; i++) {
-		if (entity->addresses[i] == symbol->address && !strstr(suffix_of(symbol), ".cold"))
-			return DEFINED_AT_ADDRESS;
+		if (entity->addresses[i] - symbol->address < max(room, 1))
+			return &entity->addresses[i];
 	}
+	return NULL;
+}
+
+static enum proof proof_of(const struct table *table, struct claim claim, const struct symbol *symbol)
+{
+	const struct entity *entity = claim.entity;
+
+	if (start_within(entity, symbol) && !strstr(suffix_of(symbol), ".cold"))
+		return DEFINED_AT_ADDRESS;
 	if (entity->nr_addresses || *suffix_of(symbol))
 		return NO_PROOF;
 	/* GCC leaves no address in a function that it has folded into an identical one. */
@@ -276,8 +294,9 @@ static struct site *make_site(struct table *table, u32 position)
 	if (!has_own_convention(symbol, claim))
 		return site;
 	/* A ".part" starts in the middle of its function, which may have changed its parameters. */
-	if (symbol->proof == DEFINED_AT_ADDRESS && !strstr(suffix_of(symbol), ".part"))
-		site->places = read_places(table->dwarf, claim.entity, symbol->address);
+	if (start_within(claim.entity, symbol) && !strstr(suffix_of(symbol), ".part"))
+		site->places = read_places(table->dwarf, claim.entity, *start_within(claim.entity, symbol),
+					   claim.unit->is_from_clang);
 	else
 		site->places = g_array_new(FALSE, FALSE, sizeof(struct place));
 	return site;

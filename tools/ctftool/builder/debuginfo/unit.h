@@ -100,6 +100,6 @@ void read_unit(struct unit_reader *reader, Dwarf *dwarf, struct debug_unit *unit
 void unit_free(void *unit);
 
 /* places.c */
-GArray *read_places(Dwarf *dwarf, const struct entity *function, u64 entry);
+GArray *read_places(Dwarf *dwarf, const struct entity *function, u64 entry, bool is_from_clang);
 
 #endif /* CTFTOOL_UNIT_H */

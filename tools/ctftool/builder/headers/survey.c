@@ -60,16 +60,28 @@ static void take_definition(struct survey *survey, GHashTable *disputed, const c
 		g_tree_insert(survey->macros, g_steal_pointer(&name), g_strdup(text + len));
 }
 
+/* @text is the rest of a declaration. Its name is the last word that is outside all brackets. */
+static void take_percpu(struct survey *survey, const char *text)
+{
+	const char *name = "";
+	int depth = 0, least = 0;
+
+	for (; *text && *text != ';'; text += kctf_word_length(text) ?: 1) {
+		depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
+		least = min(least, depth);
+		if (depth == least && kctf_word_length(text) && !g_str_has_prefix(text, "__attribute"))
+			name = text;
+	}
+	g_hash_table_add(survey->percpu, g_strndup(name, kctf_word_length(name)));
+}
+
 static void take_code(struct survey *survey, const char *line)
 {
-	const char *percpu = line, *end;
+	const char *percpu;
 	size_t len;
 
-	while ((percpu = strstr(percpu + 1, "\"" PERCPU_SECTION)) && (end = strchr(percpu, ';'))) {
-		for (len = 0; kctf_is_word_char(*(end - len - 1)); len++)
-			;
-		g_hash_table_add(survey->percpu, g_strndup(end - len, len));
-	}
+	for (percpu = line; (percpu = strstr(percpu, "(\"" PERCPU_SECTION)); percpu++)
+		take_percpu(survey, percpu);
 	for_each_word(line, len)
 		g_hash_table_add(survey->words, g_strndup(line, len));
 }
