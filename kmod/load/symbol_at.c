@@ -10,6 +10,8 @@
 #include "registry.h"
 #include "symbols.h"
 
+#define BY_NAME 1
+
 struct search {
 	struct kctf_running_symbol symbol;
 	struct kctf_running_symbol anchor;
@@ -30,7 +32,7 @@ static bool is_at_site(struct search *search, const struct kctf_site *site)
 	       !strncmp(anchor->name, name, strlen(name));
 }
 
-/* Return: 0; -ENOENT if the name has no sites; -ENOTUNIQ if none is the symbol's; or -E2BIG. */
+/* Return: 0, BY_NAME if the name has no sites, or an errno. */
 static int find_site(const struct kctf_dict *view, struct search *search, struct kctf_type *type)
 {
 	const struct kctf_context *ctx = KCTF_SLEEPING_CONTEXT(view);
@@ -38,6 +40,7 @@ static int find_site(const struct kctf_dict *view, struct search *search, struct
 	size_t len = kctf_source_name_length(name);
 	bool is_in_vmlinux = !strcmp(search->symbol.module, KCTF_VMLINUX_NAME);
 	struct kctf_site site;
+	int err;
 
 	kctf_seek_sites(ctx, is_in_vmlinux ? KCTF_ROLE_PARENT : kctf_own_role(view), name, len,
 			&site);
@@ -47,9 +50,13 @@ static int find_site(const struct kctf_dict *view, struct search *search, struct
 			return 0;
 		}
 	}
+	if (site.details)
+		err = -ENOTUNIQ;
+	else /* If only clones have sites, the type of that name is theirs. */
+		err = kctf_next_site(ctx, name, len, true, &site) ? -ENOENT : BY_NAME;
 	if (kctf_must_stop(ctx))
 		return kctf_yield() ? -EINTR : -E2BIG;
-	return site.details ? -ENOTUNIQ : -ENOENT;
+	return err;
 }
 
 static int find_by_name(const struct kctf_dict *view, const struct kctf_running_symbol *symbol,
@@ -75,14 +82,25 @@ static int find_by_name(const struct kctf_dict *view, const struct kctf_running_
 static int find_symbol_at(const struct kctf_dict *view, unsigned long address,
 			  struct search *search, struct kctf_type *type)
 {
+	struct kctf_type found;
+	s64 size;
 	int err;
 
 	if (!kctf_running_symbol_at(address, &search->symbol))
 		return -ENOENT;
 	if (kctf_module_name_cmp(search->symbol.module, kctf_view_module(view)))
 		return -EINVAL;
-	err = find_site(view, search, type);
-	return err == -ENOENT ? find_by_name(view, &search->symbol, type) : err;
+	err = find_site(view, search, &found);
+	if (err == BY_NAME)
+		err = find_by_name(view, &search->symbol, &found);
+	if (err)
+		return err;
+	/* To kallsyms, a symbol reaches to the next address, even if it is empty. */
+	size = kctf_type_size(found);
+	if (size >= 0 && address - search->symbol.start >= size)
+		return -ENOENT;
+	*type = found;
+	return 0;
 }
 
 int kctf_find_symbol_at(const struct kctf_dict *view, unsigned long address, struct kctf_type *type)

@@ -29,40 +29,34 @@ static int parameter_index(struct kctf_arg_search *search, const char *which)
 	return kctf_refuse_arg(search, -ENOENT, "no such parameter");
 }
 
-static int check_request(struct kctf_arg_search *search, const char *name)
-{
-	if (!name)
-		return kctf_refuse_arg(search, -EINVAL, "no function, or no parameter, was named");
-	if (strnlen(name, KCTF_MAX_QUERY) == KCTF_MAX_QUERY)
-		return kctf_refuse_arg(search, -E2BIG, "the name is too long");
-	if (!KCTF_KNOWS_CONVENTION)
-		return kctf_refuse_arg(search, -EOPNOTSUPP,
-				       "arguments can be located only on x86-64 and arm64");
-	return 0;
-}
-
 static int find_function(struct kctf_arg_search *search, const char *name)
 {
 	size_t len = kctf_source_name_length(name);
-	int err = 0;
+	int err;
 
-	if (!memchr(name, '.', len))
-		err = __kctf_find_symbol(search->ctx, name, len, &search->function);
+	if (memchr(name, '.', len))
+		return kctf_find_clone(search, name, len);
+	err = __kctf_find_symbol(search->ctx, name, len, &search->function);
 	if (err == -ENOTUNIQ)
 		return kctf_refuse_arg(search, err, KCTF_SEVERAL_FUNCTIONS);
 	if (err)
 		return kctf_refuse_arg(search, err, "the types have no function of this name");
-	return KCTF_KNOWS_CONVENTION ? kctf_choose_site(search, name, len) : 0;
+	return 0;
 }
 
 static int locate_in_function(struct kctf_arg_search *search, const char *which)
 {
-	const struct kctf_site_details *site = kctf_site_of(search->function);
-	bool has_places = site && site->flags & KCTF_SITE_HAS_PLACES;
-	int index;
+	const struct kctf_site_details *site;
+	bool has_places;
+	int index, err;
 
 	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
 		return kctf_refuse_arg(search, -EINVAL, "it is a variable, not a function");
+	err = kctf_choose_site(search);
+	if (err)
+		return err;
+	site = kctf_site_of(search->function);
+	has_places = site && site->flags & KCTF_SITE_HAS_PLACES;
 	if (!strcmp(which, "retval")) {
 		if (!has_places)
 			return kctf_locate_result(search);
@@ -79,15 +73,18 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 static int locate(struct kctf_arg_search *search, const char *function, const char *which)
 {
 	struct kctf_scalar scalar;
-	int err = check_request(search, which);
+	int err;
 
-	if (!err && (function || !search->function.dict))
-		err = check_request(search, function);
-	if (err || !KCTF_KNOWS_CONVENTION)
-		return err;
+	if (!which || (!function && !search->function.dict))
+		return kctf_refuse_arg(search, -EINVAL, "no function, or no parameter, was named");
+	if ((function && strnlen(function, KCTF_MAX_QUERY) == KCTF_MAX_QUERY) ||
+	    strnlen(which, KCTF_MAX_QUERY) == KCTF_MAX_QUERY)
+		return kctf_refuse_arg(search, -E2BIG, "the name is too long");
+	if (!KCTF_KNOWS_CONVENTION)
+		return kctf_refuse_arg(search, -EOPNOTSUPP,
+				       "arguments can be located only on x86-64 and arm64");
 
-	if (function)
-		err = find_function(search, function);
+	err = function ? find_function(search, function) : 0;
 	if (!err)
 		err = locate_in_function(search, which);
 	scalar = kctf_scalar_of(search->ctx, search->arg.type);
@@ -141,9 +138,9 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 
 	if (!KCTF_KNOWS_CONVENTION)
 		return -EOPNOTSUPP;
-	if (arg->place == KCTF_BUILT_IN) {
-		/* Both machines are little-endian, so the word starts with a narrower value. */
-		copy->words[0] = kctf_place_at(arg->type.dict, arg->offset).value;
+	if (arg->place == KCTF_BUILT_IN || arg->place == KCTF_BUILT_IN_NEGATIVE) {
+		/* The machine is little-endian, so the word starts with any narrower value. */
+		copy->words[0] = arg->place == KCTF_BUILT_IN ? arg->offset : (s64)(s32)arg->offset;
 		address = (unsigned long)copy->words;
 	} else {
 		err = kctf_arg_address(arg, regs, copy, &address);

@@ -9,7 +9,8 @@
 enum {
 	KCTF_RETURNED,
 	KCTF_RETURNED_IN_MEMORY,
-	KCTF_BUILT_IN,		/* a clone's constant; @offset is what kctf_place_at() takes */
+	KCTF_BUILT_IN,		/* a clone's constant, which @offset holds */
+	KCTF_BUILT_IN_NEGATIVE,
 	KCTF_FIRST_ARGUMENT_PLACE,
 };
 
@@ -41,7 +42,8 @@ int kctf_locate_result(struct kctf_arg_search *search);
 s64 kctf_examine_parameter(struct kctf_arg_search *search, unsigned int index);
 
 /* places.c */
-int kctf_choose_site(struct kctf_arg_search *search, const char *name, size_t len);
+int kctf_find_clone(struct kctf_arg_search *search, const char *name, size_t len);
+int kctf_choose_site(struct kctf_arg_search *search);
 int kctf_locate_in_site(struct kctf_arg_search *search, unsigned int index);
 
 /* The file for each machine defines the rest. */

@@ -49,14 +49,13 @@ bool kctf_next_site(const struct kctf_context *ctx, const char *name, size_t len
 	return false;
 }
 
-/* Whether the current definition of @match is the one that describes @site. */
-static noinline_for_stack bool describes(const struct kctf_context *ctx,
-					 const struct kctf_match *match, const struct kctf_site *site)
+/* Whether the site has type @id. */
+noinline_for_stack bool kctf_site_has_type(const struct kctf_context *ctx, const struct kctf_site *site,
+					   u32 id, bool ignores_typedefs)
 {
-	struct kctf_comparison sides = { ctx, ctx, KCTF_MAX_NAME_STEPS };
+	struct kctf_comparison sides = { ctx, ctx, KCTF_MAX_NAME_STEPS, ignores_typedefs };
 
-	return match->count == 1 ||
-	       kctf_ids_identical(&sides, kctf_match_id(match), kctf_site_type(site).id);
+	return kctf_ids_identical(&sides, id, kctf_site_type(site).id);
 }
 
 /* Iterates over the sites, clones too, of a function's or variable's current definition. */
@@ -66,7 +65,7 @@ bool kctf_next_site_of_match(const struct kctf_context *ctx, const struct kctf_m
 	if (!site->view)
 		kctf_seek_sites(ctx, match->role, match->key.text, match->key.len, site);
 	while (kctf_next_site(ctx, match->key.text, match->key.len, true, site)) {
-		if (describes(ctx, match, site))
+		if (match->count == 1 || kctf_site_has_type(ctx, site, kctf_match_id(match), false))
 			return true;
 	}
 	return false;
@@ -104,25 +103,24 @@ u32 kctf_symbol_index(struct kctf_type symbol)
 	return site ? get_unaligned_le32(site->symbol) : position_of(symbol);
 }
 
-/* @function came from a site. Return: what kctf_place_at() takes for its parameter @index. */
-u32 kctf_place_id(struct kctf_type function, unsigned int index)
+/* The type must have come from a symbol or a site. Return: the name in the source. */
+const char *kctf_symbol_name(struct kctf_type symbol)
 {
-	const struct kctf_site_details *site = kctf_site_of(function);
+	const struct kctf_records *records = &kctf_id_dict(symbol.dict, symbol.symbol)->records;
 
-	if (index >= get_unaligned_le32(site->nr_places))
-		return 0;
-	return kctf_make_id(kctf_id_role(function.symbol),
-			    get_unaligned_le32(site->first_place) + index + 1);
+	return records->strings + records->symbols[kctf_symbol_index(symbol)].name;
 }
 
-struct kctf_place kctf_place_at(const struct kctf_dict *view, u32 place_id)
+/* @function came from a site. Return: where its parameter @index is on entry. */
+struct kctf_place kctf_place_of(struct kctf_type function, unsigned int index)
 {
-	const struct kctf_place_details *stored;
+	const struct kctf_site_details *site = kctf_site_of(function);
+	const struct kctf_place_details *stored =
+		kctf_table_entries(kctf_id_dict(function.dict, function.symbol), KCTF_TABLE_PLACES);
 
-	if (!place_id)
+	if (index >= get_unaligned_le32(site->nr_places))
 		return (struct kctf_place) { .kind = KCTF_PLACE_UNKNOWN };
-	stored = kctf_table_entries(kctf_id_dict(view, place_id), KCTF_TABLE_PLACES);
-	stored += (place_id & KCTF_ID_INDEX) - 1;
+	stored += get_unaligned_le32(site->first_place) + index;
 	return (struct kctf_place) { get_unaligned_le64(stored->value), stored->kind };
 }
 

@@ -32,21 +32,18 @@ bool kctf_next_site(const struct kctf_context *ctx, const char *name, size_t len
 		    struct kctf_site *site);
 bool kctf_next_site_of_match(const struct kctf_context *ctx, const struct kctf_match *match,
 			     struct kctf_site *site);
+bool kctf_site_has_type(const struct kctf_context *ctx, const struct kctf_site *site, u32 id,
+			bool ignores_typedefs);
 struct kctf_type kctf_site_type(const struct kctf_site *site);
 const struct kctf_site_details *kctf_site_of(struct kctf_type symbol);
 u32 kctf_symbol_index(struct kctf_type symbol);
-u32 kctf_place_id(struct kctf_type function, unsigned int index);
-struct kctf_place kctf_place_at(const struct kctf_dict *view, u32 place_id);
+const char *kctf_symbol_name(struct kctf_type symbol);
+struct kctf_place kctf_place_of(struct kctf_type function, unsigned int index);
 
 /* @word is a field of @site's details. */
 static inline const char *kctf_site_text(const struct kctf_site *site, const u8 *word)
 {
 	return kctf_details_name(site->view->dicts[site->role], word);
-}
-
-static inline bool kctf_site_is_clone(const struct kctf_site *site)
-{
-	return strchr(kctf_site_text(site, site->details->name), '.');
 }
 
 #endif /* KCTF_SITES_H */

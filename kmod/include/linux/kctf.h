@@ -708,7 +708,8 @@ struct kctf_arg_copy {
  *
  * The place follows from the calling convention. A compiler's clone, such as ``foo.isra.0``
  * or ``foo.constprop.0``, has a convention of its own, which only an archive that was made
- * from DWARF records. An argument that the clone has built in is read as that constant.
+ * from DWARF records. An argument that the clone has built in is read as that constant, if
+ * that fits in 32 bits.
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
@@ -732,7 +733,7 @@ const char *kctf_explain_arg(const struct kctf_dict *view, const char *function,
 
 /**
  * kctf_find_arg_of() - locate an argument of the function at an address
- * @function: What kctf_find_symbol_at() gave.
+ * @function: What kctf_find_symbol_at() gave. One that was found by name counts as that name.
  * @which: As for kctf_find_arg().
  * @arg: As for kctf_find_arg().
  * @reason: If not NULL, receives after a failure what kctf_explain_arg() would give.

@@ -2,7 +2,8 @@
 /*
  * Writing "ADDRESS TYPE callee_N..." to its parameter, as /proc/kallsyms has it, probes that
  * function and calls each file's callee_N with known values. Reading the parameter then gives
- * a line for each argument: whether kctf found its value by the address, and by the name.
+ * a line for each argument: whether kctf found its value by the address, by the name, and by
+ * the numbered name of its prototype, such as callee_7___2.
  */
 
 #include <linux/kctf.h>
@@ -11,7 +12,7 @@
 
 #include "kctf_cloned.h"
 
-enum route { BY_ADDRESS, BY_NAME, NR_ROUTES };
+enum route { BY_ADDRESS, BY_NAME, BY_NUMBER, NR_ROUTES };
 
 static struct {
 	struct kctf_arg arg;
@@ -20,7 +21,7 @@ static struct {
 } arguments[MAX_PARAMETERS][NR_ROUTES];
 
 static const struct known_call *calling, *called;
-static char report[PAGE_SIZE], name[KSYM_NAME_LEN];
+static char report[PAGE_SIZE], name[KSYM_NAME_LEN], numbered[KSYM_NAME_LEN];
 
 static int on_call(struct kprobe *kprobe, struct pt_regs *regs)
 {
@@ -44,13 +45,15 @@ static const char *verdict(unsigned int i, enum route route)
 	int err = arguments[i][route].err;
 
 	if (err)
-		return err == -EOPNOTSUPP || (err == -ENOTUNIQ && route == BY_NAME) ? "refused" : "missed";
+		return err == -EOPNOTSUPP || route != BY_ADDRESS ? "refused" : "missed";
 	return arguments[i][route].value == called->values[i] ? "right" : "wrong";
 }
 
 static int call_all(unsigned long address, unsigned int number)
 {
-	const struct known_call *files[] = { calls_of_first, calls_of_second, calls_of_clang };
+	const struct known_call *files[] = {
+		calls_of_first, calls_of_second, calls_of_untracked, calls_of_viewless, calls_of_clang
+	};
 	struct kprobe *probe = kzalloc(sizeof(*probe), GFP_KERNEL);
 	unsigned int i;
 	int err;
@@ -71,6 +74,18 @@ static int call_all(unsigned long address, unsigned int number)
 	return err ?: called ? 0 : -ESRCH;
 }
 
+/* Leaves a name that finds nothing for a short prototype, which a namesake may well have too. */
+static void number_name(const struct kctf_dict *view, struct kctf_type function, unsigned int number)
+{
+	struct kctf_type other;
+	unsigned int i = 0;
+
+	do
+		snprintf(numbered, sizeof(numbered), "callee_%u___%u", number, ++i);
+	while (!kctf_find_symbol(view, numbered, &other) &&
+	       (kctf_function_arity(function, NULL) < 4 || !kctf_types_same(function, other)));
+}
+
 static int try_function(const struct kctf_dict *view, unsigned long address, unsigned int number)
 {
 	struct kctf_type function;
@@ -78,18 +93,21 @@ static int try_function(const struct kctf_dict *view, unsigned long address, uns
 	int err = kctf_find_symbol_at(view, address + 1, &function);
 	const char *source = err ? "" : kbasename(kctf_symbol_source(function));
 
+	if (!err)
+		number_name(view, function, number);
 	for (i = 0; !err && i < MAX_PARAMETERS; i++) {
 		char which[8];
 
 		snprintf(which, sizeof(which), "p%u", i);
 		arguments[i][BY_ADDRESS].err = kctf_find_arg_of(function, which, &arguments[i][BY_ADDRESS].arg, NULL);
 		arguments[i][BY_NAME].err = kctf_find_arg(view, name, which, &arguments[i][BY_NAME].arg);
+		arguments[i][BY_NUMBER].err = kctf_find_arg(view, numbered, which, &arguments[i][BY_NUMBER].arg);
 	}
 	err = err ?: call_all(address, number);
 	for (i = 0; !err && i < called->nr_parameters; i++)
-		len += scnprintf(report + len, sizeof(report) - len, "%s %s p%u %s %s\n", name, called->source, i,
+		len += scnprintf(report + len, sizeof(report) - len, "%s %s p%u %s %s %s\n", name, called->source, i,
 				 strcmp(source, called->source) ? "misplaced" : verdict(i, BY_ADDRESS),
-				 verdict(i, BY_NAME));
+				 verdict(i, BY_NAME), verdict(i, BY_NUMBER));
 	return err;
 }
 

@@ -12,6 +12,7 @@ struct known_call {
 	unsigned long values[MAX_PARAMETERS];
 };
 
-extern const struct known_call calls_of_first[], calls_of_second[], calls_of_clang[];
+extern const struct known_call calls_of_first[], calls_of_second[], calls_of_untracked[],
+	calls_of_viewless[], calls_of_clang[];
 
 #endif /* KCTF_CLONED_H */

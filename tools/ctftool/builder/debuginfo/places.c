@@ -177,8 +177,13 @@ static void trust_all_or_none(GArray *places)
 		all[i] = (struct place) { .kind = is_intact ? KCTF_PLACE_USUAL : KCTF_PLACE_UNKNOWN };
 }
 
-/* @entry is the address of the first instruction. Return: a struct place for each parameter. */
-GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry, bool is_from_clang)
+/*
+ * @entry is the address of the first instruction.
+ *
+ * Return: a struct place for each parameter, or none.
+ */
+GArray *read_places(Dwarf *dwarf, const struct debug_unit *unit, const struct entity *entity,
+		    u64 entry)
 {
 	GArray *places = g_array_new(FALSE, FALSE, sizeof(struct place));
 	struct function function = { dwarf, entry };
@@ -188,6 +193,9 @@ GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry, bool i
 	size_t count;
 	int status;
 
+	/* Without them, as with CONFIG_DEBUG_INFO_REDUCED, GCC says where a parameter ends up. */
+	if (!unit->is_from_clang && !unit->has_views)
+		return places;
 	function.frame_is_callers = dwarf_attr(&instance, DW_AT_frame_base, &frame) &&
 				    !dwarf_getlocation(&frame, &steps, &count) && count == 1 &&
 				    steps->atom == DW_OP_call_frame_cfa;
@@ -200,7 +208,7 @@ GArray *read_places(Dwarf *dwarf, const struct entity *entity, u64 entry, bool i
 		g_array_append_val(places, place);
 	}
 	drop_contested(places);
-	if (is_from_clang)
+	if (unit->is_from_clang)
 		trust_all_or_none(places);
 	return places;
 }

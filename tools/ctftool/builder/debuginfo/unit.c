@@ -164,6 +164,10 @@ static void walk_scope(struct unit_reader *reader, Dwarf_Die *scope, bool is_loc
 		case DW_TAG_variable:
 			add_variable(reader, die, is_local);
 			break;
+		case DW_TAG_formal_parameter:
+			if (!reader->unit->has_views)
+				reader->unit->has_views = dwarf_hasattr(&die, DW_AT_GNU_locviews);
+			break;
 		case DW_TAG_subprogram:
 			add_function(reader, die);
 			fallthrough;

@@ -27,6 +27,7 @@ struct debug_unit {
 	Dwarf_Off offset;
 	bool is_in_debug_types;
 	bool is_from_clang;
+	bool has_views;		/* GCC has tracked where parameters are; see places.c */
 	bool is_foreign;	/* in a language other than C or assembly, and so not read */
 	char *source;
 	GPtrArray *types;	/* every definition, typedef and base type in it */
@@ -100,6 +101,7 @@ void read_unit(struct unit_reader *reader, Dwarf *dwarf, struct debug_unit *unit
 void unit_free(void *unit);
 
 /* places.c */
-GArray *read_places(Dwarf *dwarf, const struct entity *function, u64 entry, bool is_from_clang);
+GArray *read_places(Dwarf *dwarf, const struct debug_unit *unit, const struct entity *function,
+		    u64 entry);
 
 #endif /* CTFTOOL_UNIT_H */
