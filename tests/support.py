@@ -54,6 +54,19 @@ def from_cache(script, *arguments):
         text=True).stdout.strip())
 
 
+def with_installed(scratch, release, debug, headers, command):
+    """Wraps a command so that it sees a kernel's debug files and headers as installed."""
+    for name in "debug", "modules":
+        (scratch / "upper" / name).mkdir(parents=True, exist_ok=True)
+    return ["unshare", "--map-root-user", "--mount", "sh", "-ec", f"""
+        mount -t overlay -o lowerdir={scratch}/upper:/usr/lib none /usr/lib
+        mount --bind {debug} /usr/lib/debug
+        mount -t tmpfs none /lib/modules
+        mkdir /lib/modules/{release} && ln -s {headers} /lib/modules/{release}/build
+        exec "$@"
+        """, "sh", *command]
+
+
 def ctftool(*arguments, **options):
     options.setdefault("text", True)
     return subprocess.run([CHECKED / "ctftool", *map(str, arguments)],

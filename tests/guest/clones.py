@@ -60,8 +60,9 @@ def source(file, count):
     for number in range(count):
         text, expected = function(generator, file, number)
         texts.append(text)
-        rows.append(f'{{ call_{number}, "{file}.c", {len(expected)}, {{ {", ".join(expected)} }} }},')
+        values = ", ".join(expected)
+        rows.append(f'{{ call_{number}, "{file}.c", {len(expected)}, {{ {values} }} }},')
     return "\n".join([
         '#include "kctf_cloned.h"', "static volatile long sink;",
-        '#define HIDDEN(x) ({ __auto_type hidden = x; __asm__ volatile("" : "+r"(hidden)); hidden; })',
+        '#define HIDDEN(x) ({ __auto_type v = x; __asm__ volatile("" : "+r"(v)); v; })',
         *texts, f"const struct known_call calls_of_{file}[] = {{", *rows, "};\n"])

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The arguments of clones and of namesakes, from DWARF, judged by calling them with known values."""
+"""The arguments of clones and of namesakes, from DWARF, judged by calls with known values."""
 
 import collections
 import os
@@ -51,7 +51,8 @@ class Clones(GuestCases):
         output = self.boot(self.build_module(name), SCRIPT,
                            {"cloned.ko": self.dir / "cloned.ko"}).output
         lines = re.findall(r"(?m)^(callee_\S+) (\w+)\.c (p\d+) (\w+) (\w+) (\w+)$", output)
-        self.assertEqual(len({(symbol.split(".")[0], file) for symbol, file, *_ in lines}), 5 * COUNT)
+        self.assertEqual(len({(symbol.split(".")[0], file) for symbol, file, *_ in lines}),
+                         5 * COUNT)
         self.assertEqual([line for line in lines if {*line[3:]} - {"right", "refused"}], [])
         self.assertIn("right", [line[5] for line in lines])
         counts = collections.Counter(

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""ctftool build --dwarf on whole kernels: a test kernel in every run, and Debian's in a thorough one."""
+"""ctftool build --dwarf on a test kernel and, in a thorough run, on Debian's."""
 
 import collections
 import json
@@ -9,7 +9,7 @@ import subprocess
 
 from guest.kernels import kernel
 from guest.relay import GuestCases, only_if_thorough
-from support import BUILD, ask, from_cache, once, run
+from support import BUILD, ask, from_cache, once, run, with_installed
 
 CTFTOOL = BUILD / "ctftool"
 
@@ -105,13 +105,9 @@ def debug_root():
 def best_archive():
     """As kctf-setup makes it, where the headers and the debug files are installed."""
     stock = kernel("6.12")
-    modules, path = f"/lib/modules/{stock.release}", stock.work / "best.ctfa"
-    run("unshare", "--map-root-user", "--mount", "sh", "-ec", f"""
-        mkdir -p {stock.work}/upper/debug {stock.work}/upper/modules
-        mount -t overlay -o lowerdir={stock.work}/upper:/usr/lib none /usr/lib
-        mount --bind {debug_root()} /usr/lib/debug
-        mount -t tmpfs none /lib/modules && mkdir {modules} && ln -s {stock.kdir} {modules}/build
-        {CTFTOOL} build --best --image {stock.image} --modules {stock.modules} -o {path}""")
+    path = stock.work / "best.ctfa"
+    run(*with_installed(stock.work, stock.release, debug_root(), stock.kdir,
+                        [CTFTOOL, "build", "--best", *stock.build_arguments, "-o", path]))
     return path
 
 
@@ -128,7 +124,8 @@ class DebiansKernel(OnEachKernel, GuestCases):
     def test_every_type_agrees_with_btf(self):
         info = json.loads(run(CTFTOOL, "-f", self.archive, "info", "--json"))
         self.assertEqual(info["sources"], ["dwarf", "headers"])
-        files = {"vmlinux": self.vmlinux, **{path.stem: path for path in self.modules.rglob("*.ko")}}
+        files = {"vmlinux": self.vmlinux,
+                 **{path.stem: path for path in self.modules.rglob("*.ko")}}
         *functions, summary = run(BUILD / "compare-with-libbpf", self.archive, input="".join(
             f"{name}\t{path}\n" for name, path in files.items())).splitlines()
         self.figures = (f"{len(files) - 1} modules, {info['size']} bytes: {summary}; "
@@ -150,12 +147,18 @@ class DebiansKernel(OnEachKernel, GuestCases):
 
     def test_speed(self):
         """A benchmark, which asserts only the limits on memory. Run it alone."""
-        build = [CTFTOOL, "build", "--dwarf", self.vmlinux, "-o", self.dir / "out"]
-        pahole = ["pahole", "-j", f"--btf_encode_detached={self.dir}/btf", self.vmlinux]
-        rounds = [[timed(*command) for command in (build, pahole, [*build, "--modules", self.modules])]
+        output = self.dir / "out"
+        btf = [CTFTOOL, "build", "-o", output, *self.kernel.build_arguments]
+        dwarf = [CTFTOOL, "build", "-o", output, "--dwarf", self.vmlinux]
+        commands = {
+            "BTF": btf, "BTF and headers": [*btf, "--headers", self.kernel.kdir],
+            "DWARF": [*dwarf, "--modules", self.modules], "DWARF of vmlinux": dwarf,
+            "pahole -j": ["pahole", "-j", f"--btf_encode_detached={output}", self.vmlinux]}
+        rounds = [[(*timed(*command), output.stat().st_size) for command in commands.values()]
                   for _ in range(5)]
-        medians = [[statistics.median(column) for column in zip(*runs)] for runs in zip(*rounds)]
-        self.figures = "; ".join(f"{label}: {seconds} s, {size} MB" for label, (seconds, size)
-                                 in zip(["vmlinux", "pahole -j", "with modules"], medians))
-        self.assertLess(medians[0][1], 600)
-        self.assertLess(medians[2][1], 1500)
+        medians = {label: [statistics.median(column) for column in zip(*runs)]
+                   for label, runs in zip(commands, zip(*rounds))}
+        self.figures = "\n".join("{}: {} s, {} MB; {} bytes".format(label, *figures)
+                                 for label, figures in medians.items())
+        self.assertLess(medians["DWARF of vmlinux"][1], 600)
+        self.assertLess(medians["DWARF"][1], 1500)

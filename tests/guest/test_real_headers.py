@@ -86,4 +86,5 @@ class RealHeaders(GuestCases):
 
     def test_in_the_guest(self):
         stock = kernel("6.12")
-        self.run_cases(stock, "headers", {"full": stock.full_archive, "other": kernel("6.1").archive})
+        self.run_cases(stock, "headers",
+                       {"full": stock.full_archive, "other": kernel("6.1").archive})

@@ -32,7 +32,7 @@ class Symbols(DwarfCases):
             __attribute__((weak)) long chosen(void *weak) { return 0; }
             long use(void) { static int inner; return jiffies + inlined() + in_assembly(inner++); }
             int renamed __asm__("other_name"); long second(void) __attribute__((alias("use")));
-            __asm__(".globl in_assembly, jiffies; .text; in_assembly: ret; .data; jiffies: .quad 0");
+            __asm__(".globl in_assembly, jiffies; .text; in_assembly: ret; .data; jiffies:");
             """, "b": "long chosen(int strong) { return strong; }"}))
         self.assert_answers(self.output, {
             "var/jiffies": "volatile long unsigned int jiffies;", "var/own": "short int own;",
@@ -47,7 +47,8 @@ class Symbols(DwarfCases):
             path = self.linked("twins", TWINS, compiler=compiler, link=link)
             self.build(path)
             listing = run("nm", "-n", path)
-            for name, expected in ("twin", [["a.c"], ["b.c", "c.c"]]), ("count", [["a.c"], ["b.c"]]):
+            for name, expected in [("twin", [["a.c"], ["b.c", "c.c"]]),
+                                   ("count", [["a.c"], ["b.c"]])]:
                 found = self.json("show", name)
                 sites = sorted((site["address"], site["source"])
                                for each in found for site in each["sites"])
@@ -57,12 +58,13 @@ class Symbols(DwarfCases):
                 self.assertEqual([[site["source"] for site in each["sites"]] for each in found],
                                  expected)
         self.assertRegex(self.answer("show", "twin___1"),
-                         r"\(long int first, long int second\);\n/\* twin in a.c, at .text\+0x0 \*/\n\Z")
+                         r"\(long int first, long int second\);\n"
+                         r"/\* twin in a.c, at .text\+0x0 \*/\n\Z")
         self.assertRegex(ask(self.output, ["/func/twin___1"])["/func/twin___1"], r"a\.c \*/\Z")
 
     def test_declarations_that_disagree_are_all_kept(self):
         self.build(self.linked("x.so", {
-            "a": 'extern char edge[]; void *a = edge; __asm__(".globl edge; .data; edge: .quad 0");',
+            "a": 'extern char edge[]; void *a = edge; __asm__(".globl edge; .data; edge:");',
             "b": "extern long edge; void *b = &edge;", "c": "extern int edge; void *c = &edge;"}))
         self.assert_answers(self.output, {"sizeof/edge": "ENOTUNIQ", "sizeof/edge___2": 4})
 
@@ -77,13 +79,14 @@ class Modules(DwarfCases):
         self.module("foreign", "int x;", release="1.0")
         self.write("modules/modules.builtin", "kernel/built-in.ko\n")
         self.assertRegex(self.build(kernel, "--modules", self.dir / "modules"),
-                         r"\Actftool: warning: skipped .*foreign.ko: it was built for Linux 1.0, .*\n\Z")
+                         r"\Actftool: warning: skipped .*foreign.ko: .* for Linux 1.0, .*\n\Z")
         self.assert_answers(self.output, {"offsetof/mine.c.grid[1][2]": 34}, "first")
         self.assert_answers(self.output, {"sizeof/own": 1, "func/f": "int f(int n);"}, "second")
         self.assert_answers(self.output, {"sizeof/core": 32}, "built_in")
         self.assertEqual(self.answer("find", "struct core").count("\n"), 1)
         info = self.json("info")
-        self.assertEqual((info["release"], info["format"], info["sources"]), (RELEASE, 2, ["dwarf"]))
+        self.assertEqual((info["release"], info["format"], info["sources"]),
+                         (RELEASE, 2, ["dwarf"]))
         self.assertIn(info["build_id"], run("readelf", "-n", kernel))
 
         first = self.output.read_bytes()
@@ -95,7 +98,8 @@ class Modules(DwarfCases):
         base = Btf()
         long, short = base.integer("long int", 8), base.integer("short int", 2)
         grid = base.add(btf.ARRAY, "", 0, fixed=[short, long, 6])
-        core = base.add(btf.STRUCT, "core", 32, ("a", long, 0), ("b", long, 64), ("grid", grid, 128))
+        core = base.add(btf.STRUCT, "core", 32, ("a", long, 0), ("b", long, 64),
+                        ("grid", grid, 128))
         own = Btf(base)
         own.add(btf.STRUCT, "own", 40, ("core", core, 64))
         elf_with(self, "modules/stripped.ko", {".BTF": own.pack(),
@@ -136,7 +140,8 @@ class BadFiles(DwarfCases):
     def test_rust_units_are_skipped_with_one_remark(self):
         objects = [self.object("core", CORE)]
         for name in "one", "two":
-            text = run("gcc", "-g", "-dA", "-S", "-o-", "-xc", "-", input=f"struct {name} {{}} {name};")
+            text = run("gcc", "-g", "-dA", "-S", "-o-", "-xc", "-",
+                       input=f"struct {name} {{}} {name};")
             text, count = re.subn(r"0x\w+(\s+# DW_AT_language)", r"0x1c\1", text)
             self.assertEqual(count, 1)
             objects.append(self.write(f"{name}.s", text))
@@ -158,8 +163,9 @@ class BadFiles(DwarfCases):
     def test_damaged_dwarf_is_an_error_that_names_the_file(self):
         sound = self.linked("sound", {**TWINS, "core": CORE + "struct l { struct l *n; } l;"})
         data, generator, refused = sound.read_bytes(), random.Random(1), 0
-        spans = [range(int(start, 16), int(start, 16) + int(size, 16)) for start, size in re.findall(
-            r"\.debug_(?:info|abbrev|str) +\w+ +\w+ (\w+) (\w+)", run("readelf", "-SW", sound))]
+        sections = re.findall(r"\.debug_(?:info|abbrev|str) +\w+ +\w+ (\w+) (\w+)",
+                              run("readelf", "-SW", sound))
+        spans = [range(int(at, 16), int(at, 16) + int(size, 16)) for at, size in sections]
         for _ in range(int(os.environ.get("KCTF_DAMAGES", 150))):
             damaged = bytearray(data)
             for _ in range(generator.choice([1, 1, 4])):

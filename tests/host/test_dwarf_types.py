@@ -136,16 +136,17 @@ class Types(DwarfCases):
         both = "struct both { struct twin *p; };"
         own = "struct inner { struct leaf *p; }; struct outer { struct inner *p; };"
         kernel = self.kernel({
-            "a": f"struct twin {{ int a; }} t1; {both} struct one {{ struct twin *p; struct both *b;"
-                 f" }} x; struct leaf {{ int core; }}; {own} struct outer o;",
-            "b": f"struct twin {{ long b; }} t2; {both} struct two {{ struct twin *p; struct both *b;"
-                 " } y;",
+            "a": "struct twin { int a; } t1; struct one { struct twin *p; struct both *b; } x;"
+                 f"{both} struct leaf {{ int core; }}; {own} struct outer o;",
+            "b": "struct twin { long b; } t2; struct two { struct twin *p; struct both *b; } y;"
+                 f"{both}",
             "c": "struct three { struct twin *p; struct sole *q; } z;",
             "d": "struct sole { int only; } s;"})
         self.module("m", f"struct leaf {{ long other; }}; {own} struct outer mine;")
         self.build(kernel, "--modules", self.dir / "modules")
         self.assertEqual(
-            [self.members_behind(path) for path in ("one.p", "two.p", "both.p", "three.p", "three.q")],
+            [self.members_behind(path)
+             for path in ("one.p", "two.p", "both.p", "three.p", "three.q")],
             [["a"], ["b"], None, None, ["only"]])
         self.assertEqual(self.members_behind("inner.p"), ["core"])
         self.assertEqual(self.members_behind("inner.p", "m"), ["other"])

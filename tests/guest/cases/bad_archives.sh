@@ -22,15 +22,15 @@ truncate -s 257M /tmp/huge
 refused "a file past the limit" /tmp/huge "over 256 MiB"
 refused "a zlib bomb" /bomb "does not hold"
 refused "a truncated archive" /tmp/truncated "truncated"
-refused "a corrupt parent" /bad-shared_ctf "compressed data"
+refused "a corrupt parent" /bad-shared_ctf "checksum is wrong"
 
 load archive=/bad-loop
 kctf_log >/dev/null
 is "a corrupt child is dormant until it is used" dormant "$(cat loop/state)"
 fails "it fails with EBADMSG" "Bad message" cat loop/sizeof/int
 fails "and does so again" "Bad message" cat loop/struct/loop_device
-matches "its state says why" "failed: *compressed data*" "$(cat loop/state)"
-fails "ctftool honours it" "failed: *compressed data" ctftool -m loop sizeof int
+matches "its state says why" "failed: *checksum is wrong*" "$(cat loop/state)"
+fails "ctftool honours it" "failed: *checksum is wrong" ctftool -m loop sizeof int
 is "that is logged once" 1 "$(kctf_log | wc -l)"
 succeeds "other modules still answer" cat fat/sizeof/msdos_sb_info vmlinux/sizeof/int
 is "it fails alone" loop "$(modules_in_state failed)"

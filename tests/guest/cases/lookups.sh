@@ -17,7 +17,7 @@ is "source is its path" "$archive" "$(cat /sys/kernel/ctf/source)"
 rm "$archive"
 
 is "a module has every question" \
-	"at bits enum func offsetof sizeof state struct typedef union value var" \
+	"alignof at bits enum func offsetof sizeof state struct typedef union value var" \
 	"$(cd loop && echo *)"
 ls -l . loop loop/sizeof >/dev/null
 is "listing modules and reading state imports nothing" "" "$(modules_in_state imported)"

@@ -14,7 +14,7 @@ static const struct {
 	{ "linux", "kernel module init init_task sched cred capability kthread kmod binfmts pid_namespace "
 		   "user_namespace nsproxy utsname ipc_namespace time_namespace ptrace seccomp signal "
 		   "futex resource prctl personality reboot panic panic_notifier kallsyms kexec "
-		   "crash_core vmcore_info console kmsg_dump syslog sysrq sysctl kdebug nmi version "
+		   "vmcore_info console kmsg_dump syslog sysrq sysctl kdebug nmi version "
 		   "auxvec elf errno limits sizes magic major wait workqueue delayacct acct audit" },
 	{ "linux/sched", "signal task mm stat loadavg clock coredump cputime debug isolation rt "
 			 "deadline sysctl topology task_stack" },
