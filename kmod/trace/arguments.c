@@ -66,7 +66,8 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 	index = parameter_index(search, which);
 	if (index < 0)
 		return index;
-	return has_places ? kctf_locate_in_site(search, index) : kctf_locate_parameter(search, index);
+	return has_places ? kctf_locate_in_site(search, index) :
+			    kctf_locate_parameter(search, index);
 }
 
 /* Starts from the name @function or, if that is NULL, from @search->function. */

@@ -26,7 +26,9 @@ int kctf_find_clone(struct kctf_arg_search *search, const char *name, size_t len
 	return 0;
 }
 
-/* If @search->function was found by a name that has sites, this replaces it with its site's type. */
+/*
+ * If @search->function was found by a name that has sites, this replaces it with its site's type.
+ */
 int kctf_choose_site(struct kctf_arg_search *search)
 {
 	const struct kctf_context *ctx = search->ctx;

@@ -86,7 +86,7 @@ static bool is_from_dwarf(const struct sides *sides)
 
 static u32 length_of(const struct sides *sides, u32 array)
 {
-	return ((const struct kctf_array *)kctf_record_data(kctf_id_record(sides->ours, array)))->length;
+	return __kctf_array_length(sides->ours, kctf_type_of(sides->ours, array));
 }
 
 static bool same_array(struct sides *sides, const struct btf_array *theirs, u32 ours, bool by_tag)
@@ -302,5 +302,6 @@ void print_summary(void)
 {
 	printf("%lu types, %lu symbols, %lu enumerators", nr_types, nr_symbols, nr_enumerators);
 	if (nr_flattened || nr_false)
-		printf(" (BTF flattens %lu arrays, and has %lu false prototypes)", nr_flattened, nr_false);
+		printf(" (BTF flattens %lu arrays, and has %lu false prototypes)", nr_flattened,
+		       nr_false);
 }

@@ -16,8 +16,8 @@ u32 __wrap_kctf_work_limit(void)
 bool heeds_checksums;
 
 /* A checksum guards only against accidents, so what lies behind it must be safe without it. */
-int __wrap_kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
-			    struct kctf_error *error)
+int __wrap_kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf,
+			    struct kctf_bytes details, struct kctf_error *error)
 {
 	int err = __real_kctf_check_frame(file, ctf, details, error);
 

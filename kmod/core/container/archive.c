@@ -378,8 +378,10 @@ static int read_elf(struct kctf_archive *archive, struct kctf_bytes file,
 	archive->array_order = array_order_of(comments);
 	if (details.data)
 		return read_dicts_and_details(archive, file, ctf, details, error);
-	if (!memcmp(file.data + KCTF_ELF_MARK_OFFSET, KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC)))
-		return kctf_corrupt(error, "corrupt: ctftool wrote it, but it has no " KCTF_DETAILS_SECTION " section");
+	if (!memcmp(file.data + KCTF_ELF_MARK_OFFSET, KCTF_DETAILS_MAGIC,
+		    strlen(KCTF_DETAILS_MAGIC)))
+		return kctf_corrupt(error, "corrupt: ctftool wrote it, but it has no %s section",
+				    KCTF_DETAILS_SECTION);
 	return read_dicts(archive, ctf, error);
 }
 

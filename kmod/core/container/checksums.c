@@ -38,7 +38,11 @@ static struct kctf_bytes entries_of(struct kctf_bytes archive)
 	return entries;
 }
 
-/* @ctf and @details are the two sections of @file. Return: false if they are not laid out rightly. */
+/*
+ * @ctf and @details are the two sections of @file.
+ *
+ * Return: false if they are not laid out rightly.
+ */
 bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
 		    u32 *sum)
 {
@@ -63,7 +67,7 @@ bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_b
 	return true;
 }
 
-/* @stored is the dict with its size word and padding. @details leaves out the checksum that ends it. */
+/* @stored is as in an entry. @details leaves out the checksum that ends it. */
 u32 kctf_sum_dict(struct kctf_bytes stored, struct kctf_bytes details)
 {
 	return add_bytes(add_bytes(0, stored.data, stored.data + stored.size), details.data,
@@ -87,7 +91,8 @@ int kctf_check_entry(const struct kctf_entry *entry, struct kctf_error *error)
 
 	if (entry->stored.size &&
 	    kctf_bytes_slice(entry->details, 0, entry->details.size - sizeof(u32), &details) &&
-	    kctf_sum_dict(entry->stored, details) == get_unaligned_le32(details.data + details.size))
+	    kctf_sum_dict(entry->stored, details) ==
+	    get_unaligned_le32(details.data + details.size))
 		return 0;
 	return kctf_corrupt(error, "corrupt: its checksum is wrong");
 }

@@ -73,7 +73,8 @@ u32 kctf_enum_at_word(const struct kctf_ctf_dict *dict, u32 word, u32 *position)
 /* Stands for ID 0, which producers use for a type that they cannot describe. */
 extern const struct kctf_record kctf_no_record;
 
-static inline const void *kctf_table_entries(const struct kctf_ctf_dict *dict, enum kctf_table table)
+static inline const void *kctf_table_entries(const struct kctf_ctf_dict *dict,
+					     enum kctf_table table)
 {
 	return dict->details.tables[table].data;
 }

@@ -208,7 +208,9 @@ int kctf_read_details(struct kctf_ctf_dict *dict, u32 version, struct kctf_bytes
 		is_split = split_v1_tables(tables, inflated) && split_v1_appendix(tables, packed);
 	if (!is_split || !tables_are_valid(dict))
 		goto corrupt;
-	return tables[KCTF_TABLE_NAMES].size ? kctf_check_strings(tables[KCTF_TABLE_NAMES], error) : 0;
+	if (!tables[KCTF_TABLE_NAMES].size)
+		return 0;
+	return kctf_check_strings(tables[KCTF_TABLE_NAMES], error);
 corrupt:
 	return kctf_corrupt(error, "its part of the " KCTF_DETAILS_SECTION " section is corrupt");
 }

@@ -128,7 +128,8 @@ static int enter_element(const struct kctf_context *ctx, struct kctf_member *at,
  * @last, unless it is NULL, receives the member that the last step took.
  */
 static int follow_steps(const struct kctf_context *ctx, struct kctf_type type,
-			struct kctf_scan *scan, struct kctf_member *member, struct kctf_cursor *last)
+			struct kctf_scan *scan, struct kctf_member *member,
+			struct kctf_cursor *last)
 {
 	struct kctf_member at = { .type = type, .name = "" };
 	const char *start = scan->next;

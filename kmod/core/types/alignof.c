@@ -32,7 +32,11 @@ static bool records_attributes(const struct kctf_context *ctx, u32 id)
 	return kctf_table_byte(kctf_id_dict(ctx->view, id), KCTF_TABLE_TYPE_ALIGNMENTS, 0);
 }
 
-/* Moves @id in through all that is as aligned as what it holds or names. Return: as take_recorded(). */
+/*
+ * Moves @id in through all that is as aligned as what it holds or names.
+ *
+ * Return: as take_recorded().
+ */
 static bool find_recorded(const struct kctf_context *ctx, u32 *id, struct kctf_alignment *alignment)
 {
 	while (!take_recorded(byte_of_type(ctx, *id), alignment)) {
@@ -64,7 +68,8 @@ int kctf_type_alignment(const struct kctf_context *ctx, struct kctf_type type,
 	if (align < 0)
 		return align;
 	alignment->bytes = align;
-	alignment->is_inferred |= !type.pointers && kctf_kind_is_aggregate(kctf_id_kind(ctx, type.id));
+	alignment->is_inferred |= !type.pointers &&
+				  kctf_kind_is_aggregate(kctf_id_kind(ctx, type.id));
 	return 0;
 }
 
@@ -81,7 +86,8 @@ int kctf_member_alignment(const struct kctf_context *ctx, struct kctf_cursor at,
 	*alignment = (struct kctf_alignment) {};
 	kctf_charge(ctx, 2 * KCTF_SEARCH_WORK);
 	if (take_recorded(kctf_member_alignment_byte(kctf_id_dict(ctx->view, at.id),
-						     at.id & KCTF_ID_INDEX, at.position), alignment))
+						     at.id & KCTF_ID_INDEX, at.position),
+			  alignment))
 		return 0;
 	err = kctf_type_alignment(ctx, kctf_type_of(ctx, at.id), &holder);
 	if (!err)
@@ -109,7 +115,8 @@ int kctf_variable_alignment(const struct kctf_context *ctx, struct kctf_type var
 
 	*alignment = (struct kctf_alignment) {};
 	if (take_recorded(kctf_table_byte(kctf_id_dict(ctx->view, variable.symbol),
-					  KCTF_TABLE_SYMBOL_ALIGNMENTS, kctf_symbol_index(variable)),
+					  KCTF_TABLE_SYMBOL_ALIGNMENTS,
+					  kctf_symbol_index(variable)),
 			  alignment))
 		return 0;
 	err = kctf_type_alignment(ctx, variable, alignment);

@@ -104,8 +104,9 @@ static u32 skip_aliases(const struct kctf_context *ctx, u32 *id)
 	u32 passed = 0;
 
 	while (kind = kctf_id_kind(ctx, *id), kctf_kind_is_alias(kind)) {
-		passed |= BIT(kind == KCTF_K_VOLATILE && kctf_id_is_atomic(ctx, *id) ? KCTF_NR_KINDS :
-			      kind);
+		bool is_atomic = kind == KCTF_K_VOLATILE && kctf_id_is_atomic(ctx, *id);
+
+		passed |= BIT(is_atomic ? KCTF_NR_KINDS : kind);
 		*id = kctf_id_target(ctx, *id);
 	}
 	return passed & ~BIT(KCTF_K_TYPEDEF);
@@ -134,8 +135,9 @@ static enum verdict compare_records(struct kctf_comparison *sides, struct pair *
 	case KCTF_K_RESTRICT:
 		return SAME_IF_TARGETS_ARE;
 	case KCTF_K_VOLATILE:
-		return kctf_id_is_atomic(sides->a, pair->a) == kctf_id_is_atomic(sides->b, pair->b) ?
-		       SAME_IF_TARGETS_ARE : DIFFERENT;
+		if (kctf_id_is_atomic(sides->a, pair->a) != kctf_id_is_atomic(sides->b, pair->b))
+			return DIFFERENT;
+		return SAME_IF_TARGETS_ARE;
 	case KCTF_K_ARRAY:
 		return data_a[2] == data_b[2] ? SAME_IF_TARGETS_ARE : DIFFERENT;
 	case KCTF_K_SLICE:

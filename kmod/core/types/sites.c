@@ -50,8 +50,9 @@ bool kctf_next_site(const struct kctf_context *ctx, const char *name, size_t len
 }
 
 /* Whether the site has type @id. */
-noinline_for_stack bool kctf_site_has_type(const struct kctf_context *ctx, const struct kctf_site *site,
-					   u32 id, bool ignores_typedefs)
+noinline_for_stack bool kctf_site_has_type(const struct kctf_context *ctx,
+					   const struct kctf_site *site, u32 id,
+					   bool ignores_typedefs)
 {
 	struct kctf_comparison sides = { ctx, ctx, KCTF_MAX_NAME_STEPS, ignores_typedefs };
 
@@ -128,6 +129,8 @@ const char *kctf_symbol_source(struct kctf_type symbol)
 {
 	const struct kctf_site_details *site = kctf_site_of(symbol);
 
-	return site ? kctf_details_name(kctf_id_dict(symbol.dict, symbol.symbol), site->source) : "";
+	if (!site)
+		return "";
+	return kctf_details_name(kctf_id_dict(symbol.dict, symbol.symbol), site->source);
 }
 EXPORT_SYMBOL_GPL(kctf_symbol_source);

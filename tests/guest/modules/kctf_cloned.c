@@ -34,7 +34,8 @@ static int on_call(struct kprobe *kprobe, struct pt_regs *regs)
 			typeof(**arguments) *argument = &arguments[i][route];
 
 			if (!argument->err)
-				argument->err = kctf_arg_read(&argument->arg, regs, &copy, &argument->value);
+				argument->err = kctf_arg_read(&argument->arg, regs, &copy,
+							      &argument->value);
 		}
 	}
 	return 0;
@@ -51,9 +52,8 @@ static const char *verdict(unsigned int i, enum route route)
 
 static int call_all(unsigned long address, unsigned int number)
 {
-	const struct known_call *files[] = {
-		calls_of_first, calls_of_second, calls_of_untracked, calls_of_viewless, calls_of_clang
-	};
+	const struct known_call *files[] = { calls_of_first, calls_of_second, calls_of_untracked,
+					     calls_of_viewless, calls_of_clang };
 	struct kprobe *probe = kzalloc(sizeof(*probe), GFP_KERNEL);
 	unsigned int i;
 	int err;
@@ -75,7 +75,8 @@ static int call_all(unsigned long address, unsigned int number)
 }
 
 /* Leaves a name that finds nothing for a short prototype, which a namesake may well have too. */
-static void number_name(const struct kctf_dict *view, struct kctf_type function, unsigned int number)
+static void number_name(const struct kctf_dict *view, struct kctf_type function,
+			unsigned int number)
 {
 	struct kctf_type other;
 	unsigned int i = 0;
@@ -99,14 +100,19 @@ static int try_function(const struct kctf_dict *view, unsigned long address, uns
 		char which[8];
 
 		snprintf(which, sizeof(which), "p%u", i);
-		arguments[i][BY_ADDRESS].err = kctf_find_arg_of(function, which, &arguments[i][BY_ADDRESS].arg, NULL);
-		arguments[i][BY_NAME].err = kctf_find_arg(view, name, which, &arguments[i][BY_NAME].arg);
-		arguments[i][BY_NUMBER].err = kctf_find_arg(view, numbered, which, &arguments[i][BY_NUMBER].arg);
+		arguments[i][BY_ADDRESS].err =
+			kctf_find_arg_of(function, which, &arguments[i][BY_ADDRESS].arg, NULL);
+		arguments[i][BY_NAME].err =
+			kctf_find_arg(view, name, which, &arguments[i][BY_NAME].arg);
+		arguments[i][BY_NUMBER].err =
+			kctf_find_arg(view, numbered, which, &arguments[i][BY_NUMBER].arg);
 	}
 	err = err ?: call_all(address, number);
 	for (i = 0; !err && i < called->nr_parameters; i++)
-		len += scnprintf(report + len, sizeof(report) - len, "%s %s p%u %s %s %s\n", name, called->source, i,
-				 strcmp(source, called->source) ? "misplaced" : verdict(i, BY_ADDRESS),
+		len += scnprintf(report + len, sizeof(report) - len, "%s %s p%u %s %s %s\n", name,
+				 called->source, i,
+				 strcmp(source, called->source) ? "misplaced" :
+								  verdict(i, BY_ADDRESS),
 				 verdict(i, BY_NAME), verdict(i, BY_NUMBER));
 	return err;
 }
@@ -119,7 +125,8 @@ static int set_function(const char *line, const struct kernel_param *unused)
 	int err;
 
 	*report = '\0';
-	if (sscanf(line, "%lx %*s %127s", &address, name) != 2 || sscanf(name, "callee_%u", &number) != 1)
+	if (sscanf(line, "%lx %*s %127s", &address, name) != 2 ||
+	    sscanf(name, "callee_%u", &number) != 1)
 		return -EINVAL;
 	view = kctf_dict_get_for_address(address);
 	err = PTR_ERR_OR_ZERO(view) ?: try_function(view, address, number);
@@ -129,7 +136,7 @@ static int set_function(const char *line, const struct kernel_param *unused)
 
 static int get_report(char *buffer, const struct kernel_param *unused)
 {
-	return sysfs_emit(buffer, "%s", report);
+	return scnprintf(buffer, PAGE_SIZE, "%s", report);
 }
 
 module_param_call(function, set_function, get_report, NULL, 0600);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the files that clones.py generates give kctf_cloned.c. It needs none of the kernel's headers. */
+/* What the files from clones.py give kctf_cloned.c. It needs none of the kernel's headers. */
 #ifndef KCTF_CLONED_H
 #define KCTF_CLONED_H
 

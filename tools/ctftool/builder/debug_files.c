@@ -52,7 +52,8 @@ char *find_debug_kernel(const char *release, const struct kctf_build_id *id)
 /* Return: the path of each module's debug file, by the module's name. */
 GHashTable *list_debug_modules(const char *release)
 {
-	static const char *const places[] = { DEBUG_ROOT "/lib/modules", DEBUG_ROOT "/usr/lib/modules" };
+	static const char *const places[] = { DEBUG_ROOT "/lib/modules",
+					      DEBUG_ROOT "/usr/lib/modules" };
 	GHashTable *found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	unsigned int i, j;
 

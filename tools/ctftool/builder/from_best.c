@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Makes an archive from the best that is installed for a kernel: its debug files, and its headers. */
+/* Makes an archive from the best that is installed: a kernel's debug files, and its headers. */
 
 #include <unistd.h>
 

@@ -92,7 +92,8 @@ static int add_from_btf(struct kernel *kernel, const char *name, struct job *job
 	if (err)
 		return err;
 	if (kernel->btf && btf__base_btf(types.btf) == kernel->btf)
-		moved = btf_moved_to_base(types.btf, debug_model_dict(kernel->model)->btf, kernel->index);
+		moved = btf_moved_to_base(types.btf, debug_model_dict(kernel->model)->btf,
+					  kernel->index);
 	model = module_model(bytes_of(contents), moved ?: types.btf);
 	model.has_distilled_base = types.distilled_base;
 	err = archive_writer_add(kernel->writer, name, &model, &job->error);

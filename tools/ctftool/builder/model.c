@@ -48,7 +48,8 @@ bool btf_part_name(const struct btf_type *type, u32 position, u32 *name)
 
 void model_mark_percpu(struct btf *btf, u32 variable)
 {
-	if (btf__add_datasec(btf, PERCPU_SECTION, 0) < 0 || btf__add_datasec_var_info(btf, variable, 0, 0))
+	if (btf__add_datasec(btf, PERCPU_SECTION, 0) < 0 ||
+	    btf__add_datasec_var_info(btf, variable, 0, 0))
 		die_of_no_memory();
 }
 

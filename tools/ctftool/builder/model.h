@@ -113,7 +113,9 @@ static inline size_t exact_type_size(u32 nr_members)
 /* Return: NULL if the BTF is all that is known. */
 static inline const struct exact_type *model_exact_type(const struct dict_model *model, u32 id)
 {
-	return model->exact_types ? g_hash_table_lookup(model->exact_types, GUINT_TO_POINTER(id)) : NULL;
+	if (!model->exact_types)
+		return NULL;
+	return g_hash_table_lookup(model->exact_types, GUINT_TO_POINTER(id));
 }
 
 #endif /* CTFTOOL_MODEL_H */

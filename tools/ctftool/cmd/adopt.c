@@ -25,7 +25,8 @@ static void identify_kernel(struct btf_kernel *kernel, const char *named, const 
 
 	if (named)
 		btf_kernel_read(kernel, named, 0);
-	else if (strcmp(release, running_release()) && !strchr(release, '/') && !access(image, F_OK))
+	else if (strcmp(release, running_release()) && !strchr(release, '/') &&
+		 !access(image, F_OK))
 		btf_kernel_read(kernel, image, 0);
 	else
 		btf_kernel_read_running(kernel, 0);
@@ -70,7 +71,8 @@ enum exit_status command_adopt(const struct invocation *invocation)
 	if (!file->archive.vmlinux)
 		die("%s: not a kernel's archive; make one with ctftool build", path);
 	if (!kctf_entry_build_id(file->archive.parent)->size)
-		die("%s: it records no build ID, so nothing can show that it is for this kernel", path);
+		die("%s: it records no build ID, so nothing can show that it is for this kernel",
+		    path);
 	identify_kernel(&kernel, invocation->options.image, file->archive.release);
 	is_adopted = adopt(file, &kernel, invocation->options.output);
 	btf_kernel_free(&kernel);

@@ -47,9 +47,7 @@ enum exit_status command_build(const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
 	int nr_sources = !!options->tree + !!options->image + !!options->btf + !!options->dwarf;
-	struct build build = {
-		options->output ?: nr_sources ? DEFAULT_OUTPUT : NULL, options->modules, options->headers
-	};
+	struct build build = { options->output, options->modules, options->headers };
 	struct kctf_error error;
 
 	if (nr_sources > 1)
@@ -60,6 +58,8 @@ enum exit_status command_build(const struct invocation *invocation)
 		die("--best does not go with --%s; add the headers with --headers",
 		    options->tree ? "tree" : "dwarf");
 
+	if (nr_sources && !build.output)
+		build.output = DEFAULT_OUTPUT;
 	if (options->tree)
 		build_from_tree(options->tree, &build);
 	else if (options->image || options->btf)

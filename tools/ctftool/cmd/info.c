@@ -13,7 +13,7 @@ static void set_build_id(json_object *object, const struct kctf_entry *entry)
 		json_set_string(object, "build_id", kctf_build_id_text(id, text));
 }
 
-/* An archive of format 1 or 2 that names no source was made from a -gctf build. */
+/* An archive that names no source was made from a -gctf build. */
 static void set_sources(json_object *file, u32 flags)
 {
 	json_object *sources = json_add_array(file, "sources");
@@ -50,18 +50,24 @@ static void describe_file(json_object *file, const struct ctf_file *input)
 	set_sources(file, archive->flags);
 }
 
+static void print_field(const char *key, json_object *value)
+{
+	size_t i;
+
+	printf("%s:", key);
+	if (!json_object_is_type(value, json_type_array)) {
+		printf(" %s\n", json_object_get_string(value));
+		return;
+	}
+	for (i = 0; i < json_object_array_length(value); i++)
+		printf(" %s", json_object_get_string(json_object_array_get_idx(value, i)));
+	putchar('\n');
+}
+
 static void print_file(json_object *file)
 {
-	json_object_object_foreach(file, key, value) {
-		size_t i;
-
-		printf("%s:", key);
-		if (!json_object_is_type(value, json_type_array))
-			printf(" %s", json_object_get_string(value));
-		for (i = 0; json_object_is_type(value, json_type_array) && i < json_object_array_length(value); i++)
-			printf(" %s", json_object_get_string(json_object_array_get_idx(value, i)));
-		putchar('\n');
-	}
+	json_object_object_foreach(file, key, value)
+		print_field(key, value);
 	printf("\n%-24s %-16s %-6s %8s %8s %9s %9s\n", "dict", "dialect", "role", "types",
 	       "symbols", "stored", "decoded");
 }

@@ -136,7 +136,8 @@ static void print_line(const struct kctf_match *match)
 }
 
 /* One at a time, since a kernel's whole list would take ten times the memory of its types. */
-static void print_element(const struct kctf_match *match, const struct kctf_macro *macro, bool is_first)
+static void print_element(const struct kctf_match *match, const struct kctf_macro *macro,
+			  bool is_first)
 {
 	json_object *element = json_new_object();
 
@@ -149,7 +150,8 @@ static void print_element(const struct kctf_match *match, const struct kctf_macr
 }
 
 /* Return: whether anything has been listed, here or before. */
-static bool list_macros(const struct kctf_dict *view, const struct filter *filter, bool as_json, bool found)
+static bool list_macros(const struct kctf_dict *view, const struct filter *filter, bool as_json,
+			bool found)
 {
 	struct kctf_macro macro;
 	u32 i;

@@ -80,7 +80,8 @@ GArray *request_look_up(const struct kctf_dict *view, const struct request *requ
 bool request_find_macro(const struct selection *selection, const struct request *request,
 			struct kctf_macro *macro)
 {
-	return request->specifier.classes == ANY_CLASS && find_macro(&selection->view, request->name, macro);
+	return request->specifier.classes == ANY_CLASS &&
+	       find_macro(&selection->view, request->name, macro);
 }
 
 enum exit_status request_explain_miss(const struct selection *selection,

@@ -5,7 +5,11 @@
 
 #include "value_glob.h"
 
-/* An enumerator is kept in the same form as a macro. Return: NULL, after a complaint, if none matches. */
+/*
+ * An enumerator is kept in the same form as a macro.
+ *
+ * Return: NULL, after a complaint, if none matches.
+ */
 static GArray *matching_constants(const struct selection *selection, const char *glob)
 {
 	const struct kctf_dict *view = &selection->view;
@@ -19,7 +23,7 @@ static GArray *matching_constants(const struct selection *selection, const char 
 	for_each_definition(match, enumerators) {
 		enumerator = definition_enumerator(match);
 		constant = (struct kctf_macro) {
-			enumerator.name, enumerator.value, kctf_type_size(enumerator.type), enumerator.is_signed
+			enumerator.name, enumerator.value, .is_signed = enumerator.is_signed
 		};
 		if (!fnmatch(glob, constant.name, 0))
 			g_array_append_val(found, constant);
@@ -60,7 +64,8 @@ enum exit_status list_constants(const struct selection *selection, const struct 
 	g_array_sort(found, compare_values);
 	for (i = 0; i < found->len; i++) {
 		const struct kctf_macro *constant = &g_array_index(found, struct kctf_macro, i);
-		g_autofree char *value = number_text(constant->value, constant->is_signed, options->hex);
+		g_autofree char *value =
+			number_text(constant->value, constant->is_signed, options->hex);
 		json_object *object = json_append_object(array);
 
 		json_set_name(object, "name", constant->name);
@@ -108,7 +113,11 @@ static const struct kctf_macro *widest_within(const GArray *constants, u64 rest,
 	return widest;
 }
 
-/* The widest come first, so that S_IFLNK is not taken for S_IFREG|S_IFCHR. Return: NULL if none fits. */
+/*
+ * The widest come first, so that S_IFLNK is not taken for S_IFREG|S_IFCHR.
+ *
+ * Return: NULL if none fits.
+ */
 static char *as_flags(const GArray *constants, u64 number)
 {
 	g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(struct kctf_macro));
@@ -146,7 +155,8 @@ enum exit_status name_by_glob(const struct selection *selection, const char *glo
 	g_array_sort(found, compare_values);
 	for (i = 0; i < found->len; i++) {
 		if (g_array_index(found, struct kctf_macro, i).value == number)
-			g_ptr_array_add(names, escaped(g_array_index(found, struct kctf_macro, i).name));
+			g_ptr_array_add(names,
+					escaped(g_array_index(found, struct kctf_macro, i).name));
 	}
 	flags = names->len ? NULL : as_flags(found, number);
 	if (flags)

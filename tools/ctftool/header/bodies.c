@@ -163,8 +163,11 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 	g_string_append(out, "}");
 	if (shape_of(h, id).is_packed)
 		append_attribute(out, "packed");
-	if (facts_of(h, id)->needs_aligned)
-		g_string_append_printf(out, " __attribute__((aligned(%u)))", shape_of(h, id).align);
+	if (facts_of(h, id)->needs_aligned) {
+		g_autofree char *aligned = g_strdup_printf("aligned(%u)", shape_of(h, id).align);
+
+		append_attribute(out, aligned);
+	}
 	if (!members)
 		name_space_free(&own);
 	header_leave(h);

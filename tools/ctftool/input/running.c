@@ -28,7 +28,10 @@ char *modules_path(const char *release, const char *name)
 	return g_build_filename("/lib/modules", release, name, NULL);
 }
 
-/* Return: where kctf.ko looks for that kernel's archive, for g_free(). Exits unless it can be written. */
+/*
+ * Return: where kctf.ko looks for that kernel's archive, for g_free(). Exits unless it can be
+ * written.
+ */
 char *prepare_archive_path(const char *release)
 {
 	char *path = modules_path(release, ARCHIVE_IN_MODULES);
@@ -44,7 +47,8 @@ char *prepare_archive_path(const char *release)
 void remark_if_loaded(void)
 {
 	if (!access(KCTF_SYSFS "/archive", F_OK))
-		complain("kctf answers from its old archive until it is loaded again: " RELOAD_COMMAND);
+		complain("kctf answers from its old archive until it is loaded again: %s",
+			 RELOAD_COMMAND);
 }
 
 char *installed_types_path(const char *release, const char *module)

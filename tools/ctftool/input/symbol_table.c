@@ -41,7 +41,8 @@ static u32 value_of(const struct symbol_table *table, const char *name)
 void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global)
 {
 	char *name = g_string_chunk_insert_len(table->names, symbol, kctf_source_name_length(symbol));
-	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0) | (is_global ? IS_GLOBAL : 0);
+	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0) |
+		    (is_global ? IS_GLOBAL : 0);
 
 	g_hash_table_insert(table->counts, name, GUINT_TO_POINTER(value));
 }

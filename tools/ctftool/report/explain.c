@@ -165,7 +165,8 @@ static bool suggest_members_named(const struct kctf_dict *view, const char *name
 static bool explain_absence(const struct selection *selection, const char *name,
 			    unsigned int classes)
 {
-	bool is_from_ctf = !(sources_of(selection) & (KCTF_DETAILS_FROM_BTF | KCTF_DETAILS_FROM_DWARF));
+	bool is_from_ctf =
+		!(sources_of(selection) & (KCTF_DETAILS_FROM_BTF | KCTF_DETAILS_FROM_DWARF));
 	/* In a query, a variable may stand for its type. */
 	bool may_be_symbol = classes & KCTF_ANY_SYMBOL || classes == KCTF_ANY_TYPE;
 	bool is_upper_case = !strpbrk(name, G_CSET_a_2_z), has_table = false, is_member;
@@ -218,8 +219,10 @@ static void suggest_names(const struct selection *selection, const char *name, u
 		     (candidate = kctf_next_name(&selection->view, class, &at)); at++)
 			consider(&suggestions, candidate);
 	}
-	for (at = 0; classes & BIT(KCTF_CLASS_ENUMERATOR) && kctf_macro_at(&selection->view, at, &macro); at++)
-		consider(&suggestions, macro.name);
+	if (classes & BIT(KCTF_CLASS_ENUMERATOR)) {
+		for_each_macro(at, &macro, &selection->view)
+			consider(&suggestions, macro.name);
+	}
 	finish_suggestions(&suggestions);
 }
 

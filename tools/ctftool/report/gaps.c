@@ -52,7 +52,8 @@ void explain_lack_of_function(const struct selection *selection, const char *nam
 void explain_lack_of_macro(const struct selection *selection, const char *opening)
 {
 	if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
-		complain("%s only the integer macros of the kernel's common headers are recorded", opening);
+		complain("%s only the integer macros of the kernel's common headers are recorded",
+			 opening);
 		return;
 	}
 	complain("%s types do not describe macros", opening);

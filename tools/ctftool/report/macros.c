@@ -24,7 +24,8 @@ void print_macro(const struct kctf_macro *macro, bool in_hex)
 	g_autofree char *value = number_text(macro->value, macro->is_signed, in_hex);
 	g_autofree char *definition = g_strdup_printf("#define %s %s", name, value);
 	g_autofree char *line = g_strdup_printf("%-55s /* %s, size: %u */\n", definition,
-						macro->is_signed ? "signed" : "unsigned", macro->size);
+						macro->is_signed ? "signed" : "unsigned",
+						macro->size);
 
 	put_c_text(line, strlen(line));
 }

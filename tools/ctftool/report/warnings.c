@@ -128,7 +128,8 @@ void warn_of_enum_values(struct kctf_type type)
 	u32 id = element_id(ctx, type);
 
 	if (kctf_id_kind(ctx, id) == KCTF_K_ENUM && !kctf_id_producer(ctx->view, id)->is_from_btf &&
-	    !kctf_id_producer(ctx->view, id)->is_from_dwarf && kctf_id_size(ctx, id) > (s64)sizeof(int))
+	    !kctf_id_producer(ctx->view, id)->is_from_dwarf &&
+	    kctf_id_size(ctx, id) > (s64)sizeof(int))
 		complain("warning: CTF keeps only the low 32 bits of the constants of a 64-bit enum");
 }
 

@@ -31,7 +31,9 @@ static u64 lowest_bit(u64 number)
 /* Return: 0 unless @bytes is a power of two that the byte can hold. */
 u8 alignment_byte(u64 bytes)
 {
-	return bytes == lowest_bit(bytes) && bytes < BIT(KCTF_ALIGN_ORDER) ? __builtin_ffsll(bytes) : 0;
+	if (bytes != lowest_bit(bytes) || bytes >= BIT(KCTF_ALIGN_ORDER))
+		return 0;
+	return __builtin_ffsll(bytes);
 }
 
 static u64 bytes_of_alignment(u8 byte)
@@ -48,8 +50,9 @@ u8 scalar_alignment(const struct unit_reader *reader, u64 size, const char *name
 	if (align <= reader->pointer_size)
 		return alignment_byte(align);
 	/* Machines differ over what is wider than a pointer. */
-	if (reader->target.machine == EM_386 || (reader->target.machine == EM_X86_64 && is_bitint))
-		return alignment_byte(size == 16 && *name == '_' && !is_bitint ? 16 : reader->pointer_size);
+	if ((reader->target.machine == EM_386 && align < MAX_SCALAR_ALIGN) ||
+	    (reader->target.machine == EM_X86_64 && is_bitint))
+		return alignment_byte(reader->pointer_size);
 	if (reader->target.machine == EM_X86_64 || reader->target.machine == EM_AARCH64)
 		return alignment_byte(align);
 	return alignment_byte(align) | KCTF_ALIGN_INFERRED;
@@ -132,14 +135,16 @@ static u8 judge(struct evidence *all, u64 size)
 u8 aggregate_alignment(const struct unit_reader *reader, const struct node *head,
 		       struct draft_part *members)
 {
-	struct evidence evidence = { .likely = 1, .least = 1, .most = 1, .demanded = 1, .excused = 1 };
+	struct evidence evidence = {
+		.likely = 1, .least = 1, .most = 1, .demanded = 1, .excused = 1
+	};
 	u8 byte;
 	u32 i;
 
 	for (i = 0; i < head->nr_parts; i++) {
 		struct part *member = &members[i].part;
-		u8 of_type = member->type ? member->type->alignment : 0;
-		u64 size = member->type ? member->type->size : 0;
+		u8 of_type = member->type->alignment ?: KCTF_ALIGN_INFERRED;
+		u64 size = member->type->size;
 		bool is_idle = reader->unit->is_from_clang &&
 			       member->attribute <= (of_type & KCTF_ALIGN_ORDER);
 		u8 attribute = is_idle ? 0 : member->attribute;
@@ -149,7 +154,7 @@ u8 aggregate_alignment(const struct unit_reader *reader, const struct node *head
 		if (member->bits)
 			weigh_bitfield(&evidence, member, bytes_of_alignment(of_type), size);
 		else
-			weigh_member(&evidence, member, attribute ?: of_type ?: KCTF_ALIGN_INFERRED, size);
+			weigh_member(&evidence, member, attribute ?: of_type, size);
 		member->attribute = attribute;
 	}
 	byte = judge(&evidence, head->size);

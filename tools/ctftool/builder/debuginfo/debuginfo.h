@@ -31,7 +31,8 @@ void debug_file_free(struct debug_file *file);
 
 void remark_on_foreign_units(u32 count);
 
-struct debug_model *debug_model_new(const struct debug_file *file, const struct debug_model *parent);
+struct debug_model *debug_model_new(const struct debug_file *file,
+				    const struct debug_model *parent);
 struct dict_model *debug_model_dict(struct debug_model *model);
 void debug_model_free(struct debug_model *model);
 

@@ -54,7 +54,8 @@ static int keep_attribute(Dwarf_Attribute *attribute, void *data)
 	return DWARF_CB_OK;
 }
 
-static void add_attributes(struct unit_reader *reader, Dwarf_Die *die, struct attributes *attributes)
+static void add_attributes(struct unit_reader *reader, Dwarf_Die *die,
+			   struct attributes *attributes)
 {
 	if (dwarf_getattrs(die, keep_attribute, attributes, 0) < 0)
 		reader_fail(reader, die, NULL);
@@ -74,8 +75,10 @@ void read_origin(struct unit_reader *reader, Dwarf_Die *die, struct attributes *
 	unsigned int steps;
 
 	for (steps = 0; has_attribute(attributes, AT_ORIGIN); steps++) {
-		if (steps == MAX_ORIGINS || !dwarf_formref_die(&attributes->values[AT_ORIGIN], die)) {
-			reader_fail(reader, NULL, steps == MAX_ORIGINS ? "an entry is its own origin" : NULL);
+		if (steps == MAX_ORIGINS ||
+		    !dwarf_formref_die(&attributes->values[AT_ORIGIN], die)) {
+			reader_fail(reader, NULL,
+				    steps == MAX_ORIGINS ? "an entry is its own origin" : NULL);
 			return;
 		}
 		attributes->present &= ~BIT(AT_ORIGIN);

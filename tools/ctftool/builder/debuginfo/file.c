@@ -41,8 +41,10 @@ static int open_unpacked(const char *path, struct kctf_error *error)
 		return kctf_fail(error, -1, "not an ELF file");
 	if (kctf_elf_open(&elf, bytes, error))
 		return -1;
-	fd = contents == packed ? open(path, O_RDONLY | O_CLOEXEC) : memfd_create("dwarf", MFD_CLOEXEC);
-	if (fd >= 0 && (contents == packed || write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size))
+	fd = contents == packed ? open(path, O_RDONLY | O_CLOEXEC) :
+				  memfd_create("dwarf", MFD_CLOEXEC);
+	if (fd >= 0 &&
+	    (contents == packed || write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size))
 		return fd;
 	kctf_error_set(error, "%s", strerror(errno));
 	if (fd >= 0)

@@ -32,7 +32,8 @@ struct graph *graph_new(void)
 
 	for (i = 0; i < NR_SHARDS; i++) {
 		g_mutex_init(&graph->shards[i].lock);
-		graph->shards[i].nodes = g_hash_table_new_full(hash_node, nodes_equal, g_free, NULL);
+		graph->shards[i].nodes =
+			g_hash_table_new_full(hash_node, nodes_equal, g_free, NULL);
 	}
 	return graph;
 }

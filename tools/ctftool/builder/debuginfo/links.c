@@ -54,7 +54,8 @@ bool links_parent_has(const struct links *links, const struct node *node)
 	       !g_hash_table_contains(links->copies, node);
 }
 
-static void collect_mentions(GPtrArray *found, GHashTable *seen, const struct node *node, bool is_user)
+static void collect_mentions(GPtrArray *found, GHashTable *seen, const struct node *node,
+			     bool is_user)
 {
 	u32 i;
 
@@ -128,7 +129,8 @@ static void link_unit(struct links *links, const struct debug_unit *unit)
 		const GPtrArray *mentions = mentions_of(links, user);
 
 		for (j = 0; j < mentions->len; j++) {
-			const struct node *definition = g_hash_table_lookup(in_unit, mentions->pdata[j]);
+			const struct node *definition =
+				g_hash_table_lookup(in_unit, mentions->pdata[j]);
 
 			if (definition)
 				define(map_of_user(links, user), mentions->pdata[j], definition);
@@ -136,7 +138,9 @@ static void link_unit(struct links *links, const struct debug_unit *unit)
 	}
 }
 
-/* Whether @user, a node of the parent's, would lead from there to another type than it does here. */
+/*
+ * Whether @user, a node of the parent's, would lead from there to another type than it does here.
+ */
 static bool needs_copy(const struct links *links, const struct node *user)
 {
 	GHashTable *known = g_hash_table_lookup(links->users, user);
@@ -174,6 +178,11 @@ static void find_copies(struct links *links)
 	} while (g_hash_table_size(links->copies) > before);
 }
 
+static GHashTable *new_map(GDestroyNotify free_value)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, free_value);
+}
+
 /* @parent may be NULL, and must outlive the result. */
 struct links *links_new(const struct debug_file *file, const struct links *parent)
 {
@@ -184,10 +193,10 @@ struct links *links_new(const struct debug_file *file, const struct links *paren
 		.parent = parent,
 		.nodes = g_hash_table_new(NULL, NULL),
 		.definitions = g_hash_table_new(NULL, NULL),
-		.users = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+		.users = new_map((GDestroyNotify)g_hash_table_unref),
 		.copies = g_hash_table_new(NULL, NULL),
 		.mentions = parent ? g_hash_table_ref(parent->mentions) :
-			    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+				     new_map((GDestroyNotify)g_ptr_array_unref),
 	};
 	for (i = 0; i < file->units->len; i++)
 		survey_unit(links, file->units->pdata[i]);

@@ -9,7 +9,8 @@ struct links;
 
 struct links *links_new(const struct debug_file *file, const struct links *parent);
 void links_free(struct links *links);
-const struct node *links_follow(const struct links *links, const void *user, const struct node *tag);
+const struct node *links_follow(const struct links *links, const void *user,
+				const struct node *tag);
 bool links_parent_has(const struct links *links, const struct node *node);
 
 #endif /* CTFTOOL_LINKS_H */

@@ -17,6 +17,7 @@ struct function {
 };
 
 static const struct place unknown = { .kind = KCTF_PLACE_UNKNOWN };
+static const struct place usual = { .kind = KCTF_PLACE_USUAL };
 static const struct place gone = { .kind = KCTF_PLACE_GONE };
 
 static Dwarf_Die origin_of(Dwarf_Die die)
@@ -133,7 +134,8 @@ static struct place place_of_original(const struct function *function, Dwarf_Die
 	Dwarf_Die child;
 	int status;
 
-	for (status = dwarf_child(instance, &child); !status; status = dwarf_siblingof(&child, &child)) {
+	for (status = dwarf_child(instance, &child); !status;
+	     status = dwarf_siblingof(&child, &child)) {
 		if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
 		    origin_of(child).addr == original->addr)
 			return place_of(function, &child);
@@ -174,7 +176,7 @@ static void trust_all_or_none(GArray *places)
 	for (i = 0; i < places->len; i++)
 		is_intact &= all[i].kind == KCTF_PLACE_REGISTER;
 	for (i = 0; i < places->len; i++)
-		all[i] = (struct place) { .kind = is_intact ? KCTF_PLACE_USUAL : KCTF_PLACE_UNKNOWN };
+		all[i] = is_intact ? usual : unknown;
 }
 
 /*
@@ -199,7 +201,8 @@ GArray *read_places(Dwarf *dwarf, const struct debug_unit *unit, const struct en
 	function.frame_is_callers = dwarf_attr(&instance, DW_AT_frame_base, &frame) &&
 				    !dwarf_getlocation(&frame, &steps, &count) && count == 1 &&
 				    steps->atom == DW_OP_call_frame_cfa;
-	for (status = dwarf_child(&origin, &child); !status; status = dwarf_siblingof(&child, &child)) {
+	for (status = dwarf_child(&origin, &child); !status;
+	     status = dwarf_siblingof(&child, &child)) {
 		struct place place;
 
 		if (dwarf_tag(&child) != DW_TAG_formal_parameter)

@@ -81,24 +81,27 @@ static void read_symbols(struct table *table, Dwfl_Module *module, Dwarf_Addr bi
 		Elf *elf;
 		const char *name = dwfl_module_getsym_info(module, i, &found, &address, &section,
 							   &elf, NULL);
+		struct symbol symbol;
 
 		if (name && GELF_ST_TYPE(found.st_info) == STT_FILE)
 			file = name;
 		/* Arm's "$x" and the assembler's ".L1" are no symbols to the kernel either. */
-		else if (name && !strchr("$.", *name) && section != SHN_UNDEF &&
-			 section != (GElf_Word)-1 && strlen(name) < KCTF_MAX_NAME)
-			g_array_append_val(table->symbols, ((struct symbol) {
-				.name = g_string_chunk_insert_len(strings, name,
-								  kctf_source_name_length(name)),
-				.stem = g_string_chunk_insert_len(strings, name, strcspn(name, ".")),
-				.section = section_name(elf, section),
-				.file = basename(file),
-				.address = address - bias,
-				.value = found.st_value,
-				.size = found.st_size,
-				.is_function = GELF_ST_TYPE(found.st_info) == STT_FUNC,
-				.is_local = GELF_ST_BIND(found.st_info) == STB_LOCAL,
-			}));
+		if (!name || name == file || strchr("$.", *name) || section == SHN_UNDEF ||
+		    section == (GElf_Word)-1 || strlen(name) >= KCTF_MAX_NAME)
+			continue;
+		symbol = (struct symbol) {
+			.section = section_name(elf, section),
+			.file = basename(file),
+			.address = address - bias,
+			.value = found.st_value,
+			.size = found.st_size,
+			.is_function = GELF_ST_TYPE(found.st_info) == STT_FUNC,
+			.is_local = GELF_ST_BIND(found.st_info) == STB_LOCAL,
+		};
+		symbol.name = g_string_chunk_insert_len(strings, name,
+							kctf_source_name_length(name));
+		symbol.stem = g_string_chunk_insert_len(strings, name, strcspn(name, "."));
+		g_array_append_val(table->symbols, symbol);
 	}
 	g_array_sort(table->symbols, compare_addresses);
 }
@@ -151,7 +154,8 @@ static const u64 *start_within(const struct entity *entity, const struct symbol 
 	return NULL;
 }
 
-static enum proof proof_of(const struct table *table, struct claim claim, const struct symbol *symbol)
+static enum proof proof_of(const struct table *table, struct claim claim,
+			   const struct symbol *symbol)
 {
 	const struct entity *entity = claim.entity;
 
@@ -185,7 +189,8 @@ static void add_claim(struct symbol *symbol, struct claim claim, enum proof proo
 		g_array_set_size(symbol->claims, 0);
 	symbol->proof = proof;
 	for (i = 0; i < symbol->claims->len; i++) {
-		if (g_array_index(symbol->claims, struct claim, i).entity->type == claim.entity->type)
+		if (g_array_index(symbol->claims, struct claim, i).entity->type ==
+		    claim.entity->type)
 			return;
 	}
 	g_array_append_val(symbol->claims, claim);
@@ -228,12 +233,14 @@ static void claim_alias(const struct table *table, u32 position)
 	}
 }
 
-static bool can_be_anchor(const struct table *table, const struct symbol *symbol, const struct symbol *of)
+static bool can_be_anchor(const struct table *table, const struct symbol *symbol,
+			  const struct symbol *of)
 {
 	s64 distance = of->address - symbol->address;
 
-	return symbol->proof == DEFINED_AT_ADDRESS && !symbol->has_alias && distance == (s32)distance &&
-	       symbol->section == of->section && count_namesakes(table, symbol) == 1;
+	return symbol->proof == DEFINED_AT_ADDRESS && !symbol->has_alias &&
+	       distance == (s32)distance && symbol->section == of->section &&
+	       count_namesakes(table, symbol) == 1;
 }
 
 /* Return: the nearest symbol that will do, or NULL. */
@@ -245,7 +252,8 @@ static const struct symbol *find_anchor(const struct table *table, u32 position)
 	for (step = 1; step <= position || position + step < table->symbols->len; step++) {
 		if (step <= position && can_be_anchor(table, symbol - step, symbol))
 			return symbol - step;
-		if (position + step < table->symbols->len && can_be_anchor(table, symbol + step, symbol))
+		if (position + step < table->symbols->len &&
+		    can_be_anchor(table, symbol + step, symbol))
 			return symbol + step;
 	}
 	return NULL;
@@ -277,8 +285,8 @@ static struct site *make_site(struct table *table, u32 position)
 	GStringChunk *strings = table->file->strings;
 	struct site *site;
 
-	if (symbol->claims->len > 1 ||
-	    !(*suffix_of(symbol) || has_own_convention(symbol, claim) || has_relative(table, symbol)))
+	if (symbol->claims->len > 1 || !(*suffix_of(symbol) || has_own_convention(symbol, claim) ||
+					 has_relative(table, symbol)))
 		return NULL;
 	site = g_new0(struct site, 1);
 	g_ptr_array_add(table->file->sites, site);

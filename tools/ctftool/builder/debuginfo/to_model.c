@@ -48,10 +48,12 @@ static gboolean derivations_equal(const void *data_a, const void *data_b)
 
 	if (a->target != b->target || a->node->kind != b->node->kind ||
 	    a->node->length != b->node->length || a->node->attribute != b->node->attribute ||
-	    a->node->nr_parts != b->node->nr_parts || strcmp(node_name(a->node), node_name(b->node)))
+	    a->node->nr_parts != b->node->nr_parts ||
+	    strcmp(node_name(a->node), node_name(b->node)))
 		return false;
 	for (i = 0; i < a->node->nr_parts; i++) {
-		if (a->parts[i] != b->parts[i] || strcmp(part_name(a->node, i), part_name(b->node, i)))
+		if (a->parts[i] != b->parts[i] ||
+		    strcmp(part_name(a->node, i), part_name(b->node, i)))
 			return false;
 	}
 	return true;
@@ -76,7 +78,8 @@ static u32 id_of(struct debug_model *model, const void *user, const struct node 
 
 static u32 id_of_derived(struct debug_model *model, const void *user, const struct node *node)
 {
-	struct derivation *derivation = g_malloc(sizeof(*derivation) + node->nr_parts * sizeof(u32));
+	struct derivation *derivation =
+		g_malloc(sizeof(*derivation) + node->nr_parts * sizeof(u32));
 	u32 i, id;
 
 	derivation->node = node;
@@ -95,6 +98,7 @@ static u32 id_of_derived(struct debug_model *model, const void *user, const stru
 /* @user is as in links.c. */
 static u32 id_of(struct debug_model *model, const void *user, const struct node *node)
 {
+	struct derivation *plain;
 	u32 id;
 
 	if (!node)
@@ -104,10 +108,14 @@ static u32 id_of(struct debug_model *model, const void *user, const struct node 
 	if (node->kind == NODE_TAG)
 		node = links_follow(model->links, user, node);
 	id = look_up(model->ids, node);
-	if (!id && model->parent && (node->kind == NODE_TAG || links_parent_has(model->links, node)))
+	if (!id && model->parent &&
+	    (node->kind == NODE_TAG || links_parent_has(model->links, node)))
 		id = look_up(model->parent->ids, node);
-	return id ?: enqueue(model, g_memdup2(&(struct derivation) { node }, sizeof(struct derivation)),
-			     model->ids, node);
+	if (id)
+		return id;
+	plain = g_new0(struct derivation, 1);
+	plain->node = node;
+	return enqueue(model, plain, model->ids, node);
 }
 
 static struct exact_type *add_exact(struct debug_model *model, u32 id, u8 alignment, u32 nr_members)
@@ -134,10 +142,12 @@ static int with_size(struct btf *btf, int id, u32 size)
 }
 
 /* The BTF has the offsets only where they fit. The exact type always has them. */
-static int add_aggregate(struct debug_model *model, const struct node *node, struct exact_type *exact)
+static int add_aggregate(struct debug_model *model, const struct node *node,
+			 struct exact_type *exact)
 {
-	int err = (node->kind == NODE_UNION ? btf__add_union : btf__add_struct)(model->btf,
-						node_name(node), min_t(u64, node->size, U32_MAX));
+	u32 size = min_t(u64, node->size, U32_MAX);
+	int err = node->kind == NODE_UNION ? btf__add_union(model->btf, node_name(node), size) :
+					     btf__add_struct(model->btf, node_name(node), size);
 	u32 i;
 
 	exact->size = node->size;
@@ -147,16 +157,19 @@ static int add_aggregate(struct debug_model *model, const struct node *node, str
 			    (member->bits || !(member->value % 8)) &&
 			    (node->kind == NODE_STRUCT || !member->value);
 
-		exact->members[i] = (struct exact_member) { member->value, member->bits, member->attribute };
-		err = btf__add_field(model->btf, part_name(node, i), id_of(model, node, member->type),
-				     fits ? member->value : 0, fits ? member->bits : 0);
+		exact->members[i] =
+			(struct exact_member) { member->value, member->bits, member->attribute };
+		err = btf__add_field(model->btf, part_name(node, i),
+				     id_of(model, node, member->type), fits ? member->value : 0,
+				     fits ? member->bits : 0);
 	}
 	return err;
 }
 
 static int add_enum(struct btf *btf, const struct node *node)
 {
-	int err = btf__add_enum64(btf, node_name(node), node->size, node->encoding & BTF_INT_SIGNED);
+	bool is_signed = node->encoding & BTF_INT_SIGNED;
+	int err = btf__add_enum64(btf, node_name(node), node->size, is_signed);
 	u32 i;
 
 	if (err >= 0 && !node->nr_parts)
@@ -194,14 +207,19 @@ static int add_derived(struct btf *btf, const struct derivation *derivation)
 	}
 }
 
+static const u8 forward_kinds[] = {
+	[NODE_STRUCT] = BTF_FWD_STRUCT, [NODE_UNION] = BTF_FWD_UNION, [NODE_ENUM] = BTF_FWD_ENUM,
+};
+
 static int add_type(struct debug_model *model, const struct derivation *derivation, u32 id)
 {
 	const struct node *node = derivation->node;
 	struct btf *btf = model->btf;
 
 	if (node_is_aggregate(node))
-		return add_aggregate(model, node, add_exact(model, id, node->alignment, node->nr_parts));
-	/* The other derived types are as aligned as their targets, unless they have an attribute. */
+		return add_aggregate(model, node,
+				     add_exact(model, id, node->alignment, node->nr_parts));
+	/* Without an attribute, the other derived types are as aligned as their targets. */
 	if (!node_is_derived(node) || node->kind == NODE_POINTER)
 		add_exact(model, id, node->alignment, 0);
 	else if (node->attribute || node->kind == NODE_ATOMIC)
@@ -211,14 +229,14 @@ static int add_type(struct debug_model *model, const struct derivation *derivati
 	case NODE_UNKNOWN:
 		return btf__add_fwd(btf, UNKNOWN_TYPE_NAME, BTF_FWD_STRUCT);
 	case NODE_INTEGER:
-		return with_size(btf, btf__add_int(btf, node_name(node), 1, node->encoding), node->size);
+		return with_size(btf, btf__add_int(btf, node_name(node), 1, node->encoding),
+				 node->size);
 	case NODE_FLOAT:
 		return with_size(btf, btf__add_float(btf, node_name(node), 4), node->size);
 	case NODE_ENUM:
 		return add_enum(btf, node);
 	case NODE_TAG:
-		return btf__add_fwd(btf, node_name(node), node->encoding == NODE_ENUM ? BTF_FWD_ENUM :
-				    node->encoding == NODE_UNION ? BTF_FWD_UNION : BTF_FWD_STRUCT);
+		return btf__add_fwd(btf, node_name(node), forward_kinds[node->encoding]);
 	default:
 		return add_derived(btf, derivation);
 	}
@@ -245,7 +263,8 @@ static void enqueue_types(struct debug_model *model)
 			const struct node *node = unit->types->pdata[j];
 
 			if ((*node_name(node) || node->kind == NODE_ENUM) &&
-			    !links_parent_has(model->links, node) && g_hash_table_add(seen, (void *)node))
+			    !links_parent_has(model->links, node) &&
+			    g_hash_table_add(seen, (void *)node))
 				id_of(model, node, node);
 		}
 	}
@@ -260,9 +279,11 @@ static void add_symbols(struct debug_model *model, const u32 *types)
 		const struct typed_symbol *symbol = &g_array_index(symbols, struct typed_symbol, i);
 
 		if (symbol->type->kind == NODE_FUNCTION)
-			id = checked(model, btf__add_func(model->btf, symbol->name, BTF_FUNC_STATIC, types[i]));
+			id = checked(model, btf__add_func(model->btf, symbol->name, BTF_FUNC_STATIC,
+							  types[i]));
 		else
-			id = checked(model, btf__add_var(model->btf, symbol->name, BTF_VAR_STATIC, types[i]));
+			id = checked(model, btf__add_var(model->btf, symbol->name, BTF_VAR_STATIC,
+							 types[i]));
 		if (symbol->attribute)
 			add_exact(model, id, symbol->attribute, 0);
 		if (symbol->is_percpu)

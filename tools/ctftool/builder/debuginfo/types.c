@@ -14,6 +14,11 @@
 #define MAX_PARTS	0xffff
 #define MAX_RANK	64
 
+static struct draft_part *parts_from(const struct unit_reader *reader, u32 first)
+{
+	return &g_array_index(reader->parts, struct draft_part, first);
+}
+
 /* Makes a node of @head and of the parts on the stack from @first on, which it pops. */
 static const struct node *finish(struct unit_reader *reader, struct node *head, const char *name,
 				 u32 first)
@@ -23,8 +28,7 @@ static const struct node *finish(struct unit_reader *reader, struct node *head, 
 	head->nr_parts = reader->parts->len - first;
 	if (head->nr_parts > MAX_PARTS)
 		*head = (struct node) { .kind = NODE_UNKNOWN };
-	node = graph_intern(reader->graph, reader->scratch, head, name,
-			    &g_array_index(reader->parts, struct draft_part, first));
+	node = graph_intern(reader->graph, reader->scratch, head, name, parts_from(reader, first));
 	g_array_set_size(reader->parts, first);
 	return node;
 }
@@ -80,7 +84,8 @@ static const struct node *convert_alias(struct unit_reader *reader, Dwarf_Die *d
 					struct attributes *attributes, enum node_kind kind,
 					bool by_value)
 {
-	const char *name = kind == NODE_TYPEDEF ? attribute_string(reader, attributes, AT_NAME) : "";
+	const char *name =
+		kind == NODE_TYPEDEF ? attribute_string(reader, attributes, AT_NAME) : "";
 	const struct node *target = convert_type_of(reader, attributes, by_value);
 	struct node head = { .kind = kind, .target = target };
 
@@ -94,7 +99,10 @@ static const struct node *convert_alias(struct unit_reader *reader, Dwarf_Die *d
 	head.attribute = attribute_alignment(attributes);
 	if (kind == NODE_ATOMIC)
 		head.attribute = target ? head.attribute ?: atomic_alignment(target) : 0;
-	head.alignment = head.attribute & KCTF_ALIGN_ORDER ? head.attribute : target ? target->alignment : 0;
+	if (head.attribute & KCTF_ALIGN_ORDER)
+		head.alignment = head.attribute;
+	else if (target)
+		head.alignment = target->alignment;
 	return leaf(reader, &head, name);
 }
 
@@ -113,7 +121,9 @@ static u8 alignment_without_atomic(const struct node *element)
 {
 	while (element && element->kind == NODE_TYPEDEF && !element->attribute)
 		element = element->target;
-	return element && element->kind == NODE_ATOMIC && element->attribute ? element->target->alignment : 0;
+	if (!element || element->kind != NODE_ATOMIC || !element->attribute)
+		return 0;
+	return element->target->alignment;
 }
 
 /* DWARF has one entry for all of an array's dimensions, and the graph a node for each. */
@@ -139,14 +149,17 @@ static const struct node *convert_array(struct unit_reader *reader, Dwarf_Die *d
 	if (!element)
 		return damaged(reader, die, "an array has no element type");
 	for (rank = max(rank, 1U); rank--;) {
-		struct node head = { .kind = NODE_ARRAY, .target = element, .length = lengths[rank] };
+		struct node head = {
+			.kind = NODE_ARRAY, .target = element, .length = lengths[rank]
+		};
 
 		head.size = element->size * head.length;
 		head.attribute = rank ? 0 : attribute;
 		if (!reader->unit->is_from_clang && !head.attribute)
 			head.attribute = alignment_without_atomic(element);
 		if (is_vector && !head.attribute)
-			head.attribute = alignment_byte(head.size) | (head.size > 16 ? KCTF_ALIGN_INFERRED : 0);
+			head.attribute = alignment_byte(head.size) |
+					 (head.size > 16 ? KCTF_ALIGN_INFERRED : 0);
 		head.alignment = head.attribute ?: element->alignment;
 		push_part(reader, "", (struct part) { index });
 		element = finish(reader, &head, "", reader->parts->len - 1);
@@ -158,7 +171,9 @@ static const struct node *convert_array(struct unit_reader *reader, Dwarf_Die *d
 const struct node *convert_prototype(struct unit_reader *reader, Dwarf_Die *die,
 				     struct attributes *attributes, bool is_symbol)
 {
-	struct node head = { .kind = NODE_FUNCTION, .target = convert_type_of(reader, attributes, is_symbol) };
+	struct node head = {
+		.kind = NODE_FUNCTION, .target = convert_type_of(reader, attributes, is_symbol)
+	};
 	u32 first = reader->parts->len;
 	bool is_variadic = false, more;
 	Dwarf_Die child;
@@ -204,8 +219,10 @@ static bool place_member(const struct unit_reader *reader, struct attributes *at
 	/* Before DWARF 5, bits count from the most significant of the word that holds them. */
 	if (attribute_number(attributes, AT_BIT_OFFSET, &from_top)) {
 		attribute_number(attributes, AT_BYTE_SIZE, &unit);
-		member->value += reader->target.byte_order == ELFDATA2MSB ? from_top :
-									    8 * unit - from_top - bits;
+		if (reader->target.byte_order == ELFDATA2MSB)
+			member->value += from_top;
+		else
+			member->value += 8 * unit - from_top - bits;
 	}
 	return bits <= U16_MAX;
 }
@@ -269,7 +286,8 @@ static const struct node *convert_tagged(struct unit_reader *reader, Dwarf_Die *
 	u32 first = reader->parts->len;
 
 	if (*name)
-		head.target = leaf(reader, &(struct node) { .kind = NODE_TAG, .encoding = kind }, name);
+		head.target =
+			leaf(reader, &(struct node) { .kind = NODE_TAG, .encoding = kind }, name);
 	if (*name && !by_value)
 		return head.target;
 
@@ -280,8 +298,7 @@ static const struct node *convert_tagged(struct unit_reader *reader, Dwarf_Die *
 	} else if (is_complete) {
 		is_complete = push_members(reader, die, attributes);
 		head.nr_parts = reader->parts->len - first;
-		head.alignment = aggregate_alignment(reader, &head,
-						     &g_array_index(reader->parts, struct draft_part, first));
+		head.alignment = aggregate_alignment(reader, &head, parts_from(reader, first));
 	}
 	if (is_complete)
 		return finish(reader, &head, name, first);

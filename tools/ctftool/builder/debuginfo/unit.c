@@ -46,8 +46,9 @@ static struct entity start_entity(struct unit_reader *reader, Dwarf_Die *die,
 	u64 inlining;
 
 	read_origin(reader, die, attributes);
-	entity.name = attribute_string(reader, attributes, has_attribute(attributes, AT_LINKAGE_NAME) ?
-				       AT_LINKAGE_NAME : AT_NAME);
+	entity.name = attribute_string(reader, attributes, AT_LINKAGE_NAME);
+	if (!*entity.name)
+		entity.name = attribute_string(reader, attributes, AT_NAME);
 	entity.is_declaration = has_attribute(attributes, AT_DECLARATION);
 	entity.is_external = has_attribute(attributes, AT_EXTERNAL);
 	entity.is_inline = attribute_number(attributes, AT_INLINE, &inlining) &&
@@ -121,7 +122,8 @@ static void add_function(struct unit_reader *reader, Dwarf_Die die)
 	else if (function.is_inline && !function.is_external)
 		return;
 	/* GCC declares its built-in functions with no type at all. */
-	if (!*function.name || (function.is_declaration && !has_attribute(&attributes, AT_PROTOTYPED)))
+	if (!*function.name ||
+	    (function.is_declaration && !has_attribute(&attributes, AT_PROTOTYPED)))
 		return;
 	function.type = convert_prototype(reader, &origin, &attributes, true);
 	g_array_append_val(reader->unit->entities, function);
@@ -217,7 +219,8 @@ void read_unit(struct unit_reader *reader, Dwarf *dwarf, struct debug_unit *unit
 	reader->unit = unit;
 	unit->types = g_ptr_array_new();
 	unit->entities = g_array_new(FALSE, FALSE, sizeof(struct entity));
-	if ((unit->is_in_debug_types ? dwarf_offdie_types : dwarf_offdie)(dwarf, unit->offset, &die))
+	if (unit->is_in_debug_types ? dwarf_offdie_types(dwarf, unit->offset, &die) :
+				      dwarf_offdie(dwarf, unit->offset, &die))
 		find_contents(reader, &die);
 	else
 		reader_fail(reader, NULL, NULL);

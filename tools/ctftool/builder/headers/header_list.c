@@ -11,44 +11,45 @@ static const struct {
 	const char *names;
 } groups[] = {
 	/* The core, and tasks */
-	{ "linux", "kernel module init init_task sched cred capability kthread kmod binfmts pid_namespace "
-		   "user_namespace nsproxy utsname ipc_namespace time_namespace ptrace seccomp signal "
-		   "futex resource prctl personality reboot panic panic_notifier kallsyms kexec "
-		   "vmcore_info console kmsg_dump syslog sysrq sysctl kdebug nmi version "
-		   "auxvec elf errno limits sizes magic major wait workqueue delayacct acct audit" },
-	{ "linux/sched", "signal task mm stat loadavg clock coredump cputime debug isolation rt "
-			 "deadline sysctl topology task_stack" },
+	{ "linux", "kernel module init init_task sched cred capability kthread kmod binfmts" },
+	{ "linux", "pid_namespace user_namespace nsproxy utsname ipc_namespace time_namespace" },
+	{ "linux", "ptrace seccomp signal futex resource prctl personality reboot panic" },
+	{ "linux", "panic_notifier kallsyms kexec vmcore_info console kmsg_dump syslog sysrq" },
+	{ "linux", "sysctl kdebug nmi version auxvec elf errno limits sizes magic major wait" },
+	{ "linux", "workqueue delayacct acct audit" },
+	{ "linux/sched", "signal task mm stat loadavg clock coredump cputime debug isolation rt" },
+	{ "linux/sched", "deadline sysctl topology task_stack" },
 	/* CPUs, interrupts and time */
-	{ "linux", "cpu cpuhotplug cpuset cpufreq cpuidle smp interrupt irq irqdomain irq_work "
-		   "kernel_stat jiffies hrtimer tick clocksource clockchips timex timerfd posix-timers "
-		   "rcupdate srcu suspend freezer pm_runtime random" },
+	{ "linux", "cpu cpuhotplug cpuset cpufreq cpuidle smp interrupt irq irqdomain irq_work" },
+	{ "linux", "kernel_stat jiffies hrtimer tick clocksource clockchips timex timerfd" },
+	{ "linux", "posix-timers rcupdate srcu suspend freezer pm_runtime random" },
 	/* Memory */
-	{ "linux", "mm mman gfp slab vmalloc vmstat swap swapops pagemap page-flags memblock memory "
-		   "memcontrol mempolicy hugetlb huge_mm khugepaged ksm compaction migrate oom rmap "
-		   "shmem_fs highmem mmu_notifier userfaultfd_k kernel-page-flags poison dma-mapping "
-		   "swiotlb iommu zswap" },
+	{ "linux", "mm mman gfp slab vmalloc vmstat swap swapops pagemap page-flags memblock" },
+	{ "linux", "memory memcontrol mempolicy hugetlb huge_mm khugepaged ksm compaction" },
+	{ "linux", "migrate oom rmap shmem_fs highmem mmu_notifier userfaultfd_k" },
+	{ "linux", "kernel-page-flags poison dma-mapping swiotlb iommu zswap" },
 	/* Files and block devices */
-	{ "linux", "fs fcntl stat statfs file fdtable filelock fs_struct fs_context dcache namei mount "
-		   "xattr posix_acl quota falloc fadvise poll eventpoll eventfd pipe_fs_i splice "
-		   "inotify fanotify fsnotify_backend proc_fs seq_file sysfs kernfs debugfs exportfs "
-		   "writeback backing-dev buffer_head iomap blkdev blk-mq bio ioprio aio_abi "
-		   "io_uring_types msg sem shm mqueue" },
+	{ "linux", "fs fcntl stat statfs file fdtable filelock fs_struct fs_context dcache" },
+	{ "linux", "namei mount xattr posix_acl quota falloc fadvise poll eventpoll eventfd" },
+	{ "linux", "pipe_fs_i splice inotify fanotify fsnotify_backend proc_fs seq_file sysfs" },
+	{ "linux", "kernfs debugfs exportfs writeback backing-dev buffer_head iomap blkdev" },
+	{ "linux", "blk-mq bio ioprio aio_abi io_uring_types msg sem shm mqueue" },
 	/* Devices */
-	{ "linux", "device platform_device cdev miscdevice tty serial_core ioport pci acpi efi dmi "
-		   "virtio virtio_config virtio_ring" },
+	{ "linux", "device platform_device cdev miscdevice tty serial_core ioport pci acpi efi" },
+	{ "linux", "dmi virtio virtio_config virtio_ring" },
 	/* Security, cgroups and tracing */
-	{ "linux", "security securebits key keyctl cgroup psi perf_event ftrace kprobes uprobes "
-		   "tracepoint trace_events bpf filter btf" },
+	{ "linux", "security securebits key keyctl cgroup psi perf_event ftrace kprobes uprobes" },
+	{ "linux", "tracepoint trace_events bpf filter btf" },
 	/* Networks */
-	{ "linux", "socket net skbuff netdevice etherdevice if_arp if_vlan if_packet if_bridge "
-		   "inetdevice in in6 ip ipv6 tcp udp icmp icmpv6 igmp sockios netlink rtnetlink "
-		   "netfilter netfilter_ipv4 netfilter_ipv6" },
-	{ "net", "sock net_namespace af_unix ip ipv6 tcp udp raw icmp route ip_fib ip6_route addrconf "
-		 "arp ndisc neighbour dst protocol inet_common genetlink sch_generic pkt_sched xdp "
-		 "hotdata" },
+	{ "linux", "socket net skbuff netdevice etherdevice if_arp if_vlan if_packet if_bridge" },
+	{ "linux", "inetdevice in in6 ip ipv6 tcp udp icmp icmpv6 igmp sockios netlink" },
+	{ "linux", "rtnetlink netfilter netfilter_ipv4 netfilter_ipv6" },
+	{ "net", "sock net_namespace af_unix ip ipv6 tcp udp raw icmp route ip_fib ip6_route" },
+	{ "net", "addrconf arp ndisc neighbour dst protocol inet_common genetlink sch_generic" },
+	{ "net", "pkt_sched xdp hotdata" },
 	/* The machine */
-	{ "asm", "unistd sections setup processor cpufeature tlbflush irq msr-index apic desc tsc "
-		 "trap_pf esr" },
+	{ "asm", "unistd sections setup processor cpufeature tlbflush irq msr-index apic desc" },
+	{ "asm", "tsc trap_pf esr" },
 };
 
 /* Return: names such as "linux/fs.h". */

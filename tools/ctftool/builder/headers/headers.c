@@ -159,7 +159,8 @@ static void import_symbol(const struct kernel *kernel, struct importer *importer
 	while ((id = next_symbol(kernel, name, id))) {
 		if (importer_alike(importer, type, btf__type_by_id(importer->to->btf, id)->type))
 			return;
-		if (may_be_false(importer->to->btf, id) && symbol_table_count(kernel->model->symbols, name) <= 1)
+		if (may_be_false(importer->to->btf, id) &&
+		    symbol_table_count(kernel->model->symbols, name) <= 1)
 			addition.replaced = id;
 	}
 	addition.type = importer_add(importer, type);
@@ -175,7 +176,8 @@ static void add_symbols(struct btf *btf, const GArray *additions, GHashTable *pe
 		int id;
 
 		if (addition->replaced) {
-			((struct btf_type *)btf__type_by_id(btf, addition->replaced))->type = addition->type;
+			((struct btf_type *)btf__type_by_id(btf, addition->replaced))->type =
+				addition->type;
 			continue;
 		}
 		/* The writer tells a function by its type. */
@@ -205,7 +207,7 @@ static int take_answers(const struct kernel *kernel, const struct dict_model *pr
 		if (!btf_is_var(pointer) || !g_str_has_prefix(name, PROBE_SYMBOL))
 			continue;
 		name += strlen(PROBE_SYMBOL);
-		/* If the probe defines it, it is a static of the header's and not the kernel's symbol. */
+		/* If the probe defines it, it is a header's static, not the kernel's symbol. */
 		if (!symbol_table_count(probe->symbols, name))
 			import_symbol(kernel, &importer, name,
 				      btf__type_by_id(probe->btf, pointer->type)->type, additions);

@@ -61,7 +61,8 @@ int kbuild_start(struct kbuild *kbuild, const char *kdir, struct kctf_error *err
 
 static bool is_from_clang(const struct kbuild *kbuild)
 {
-	g_autofree char *path = g_build_filename(kbuild->kdir, "include/generated/autoconf.h", NULL);
+	g_autofree char *path =
+		g_build_filename(kbuild->kdir, "include/generated/autoconf.h", NULL);
 	g_autofree char *options = NULL;
 
 	return g_file_get_contents(path, &options, NULL, NULL) &&
@@ -101,13 +102,13 @@ static bool is_interrupted(void)
  *
  * Return: 0; -EAGAIN if make ran and failed, with what it said in @messages; or another errno.
  */
-int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target, char **messages,
-		struct kctf_error *error)
+int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target,
+		char **messages, struct kctf_error *error)
 {
 	g_autofree char *directory = g_strconcat("M=", kbuild->directory, NULL);
 	g_auto(GStrv) environment = environment_for_make();
-	const char *command[] = {
-		"make", "-s", "-C", kbuild->kdir, directory, target,
+	char *command[] = {
+		"make", "-s", "-C", kbuild->kdir, directory, (char *)target,
 		is_from_clang(kbuild) && !getenv("LLVM") ? "CC=clang" : NULL, NULL
 	};
 	g_autoptr(GError) failure = NULL;
@@ -115,9 +116,10 @@ int kbuild_make(const struct kbuild *kbuild, const char *source, const char *tar
 
 	if (err)
 		return err;
-	if (!g_spawn_sync(NULL, (char **)command, environment,
-			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, release_signals_in_child,
-			  (void *)&kbuild->signals, NULL, messages, &status, &failure))
+	if (!g_spawn_sync(NULL, command, environment,
+			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
+			  release_signals_in_child, (void *)&kbuild->signals, NULL, messages,
+			  &status, &failure))
 		return kctf_fail(error, -ENOEXEC, "%s", failure->message);
 	if (is_interrupted() || !WIFEXITED(status))
 		return kctf_fail(error, -EINTR, "make was interrupted");

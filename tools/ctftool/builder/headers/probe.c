@@ -17,9 +17,10 @@
 static const char *const preamble[] = {
 	"#undef __LINE__",
 	"#undef __COUNTER__",
-	"#define kctf_ask(value, form, flags, x) enum { value = (unsigned long long)((x) | 0), "
-	"form = sizeof(x) << " G_STRINGIFY(PROBE_FORM_SHIFT) " | flags | "
-	"((__typeof__(x))-1 < 0) * " G_STRINGIFY(KCTF_MACRO_SIGNED) " };",
+	"#define kctf_signed(x) (((__typeof__(x))-1 < 0) * " G_STRINGIFY(KCTF_MACRO_SIGNED) ")",
+	"#define kctf_form(x) (sizeof(x) << " G_STRINGIFY(PROBE_FORM_SHIFT) " | kctf_signed(x))",
+	"#define kctf_value(x) ((unsigned long long)((x) | 0))",
+	"#define kctf_ask(v, f, flags, x) enum { v = kctf_value(x), f = kctf_form(x) | flags };",
 };
 
 struct line {
@@ -43,10 +44,15 @@ static GArray *new_lines(void)
 	return lines;
 }
 
-/* Takes over @text. */
-static void add_line(GArray *lines, char *text, const char *expansion)
+static __printf(3, 4) void add_line(GArray *lines, const char *expansion, const char *fmt, ...)
 {
-	g_array_append_val(lines, ((struct line) { text, g_strdup(expansion) }));
+	struct line line = { .expansion = g_strdup(expansion) };
+	va_list args;
+
+	va_start(args, fmt);
+	line.text = g_strdup_vprintf(fmt, args);
+	va_end(args);
+	g_array_append_val(lines, line);
 }
 
 /*
@@ -58,14 +64,18 @@ static char *source_of(const struct probe *probe, const GArray *lines)
 	GString *source = g_string_new(NULL);
 	u32 i;
 
-	for (i = 0; i < probe->headers->len; i++)
-		g_string_append_printf(source, "#if __has_include(<%s>)\n#include <%s>\n#endif\n"
-				       "static inline void kctf_after_%u(void) {}\n",
-				       (char *)probe->headers->pdata[i], (char *)probe->headers->pdata[i], i);
+	for (i = 0; i < probe->headers->len; i++) {
+		const char *header = probe->headers->pdata[i];
+
+		g_string_append_printf(source, "#if __has_include(<%s>)\n", header);
+		g_string_append_printf(source, "#include <%s>\n#endif\n", header);
+		g_string_append_printf(source, "static inline void kctf_after_%u(void) {}\n", i);
+	}
 	for (i = 0; lines->len && i < ARRAY_SIZE(preamble); i++)
 		g_string_append_printf(source, "%s\n", preamble[i]);
 	for (i = 0; i < lines->len; i++)
-		g_string_append_printf(source, "%s\n", g_array_index(lines, struct line, i).text ?: "");
+		g_string_append_printf(source, "%s\n",
+				       g_array_index(lines, struct line, i).text ?: "");
 	return g_string_free(source, FALSE);
 }
 
@@ -79,7 +89,8 @@ static void drop_users_of_undeclared(GArray *lines, const char *message)
 	for (i = 0; name && i < lines->len; i++) {
 		struct line *line = &g_array_index(lines, struct line, i);
 
-		if (line->expansion && strstr(line->expansion, name) && text_has_operand(line->expansion, name))
+		if (line->expansion && strstr(line->expansion, name) &&
+		    text_has_operand(line->expansion, name))
 			clear_line(line);
 	}
 }
@@ -116,7 +127,9 @@ static int drop_blamed(struct probe *probe, GArray *lines, char *messages, struc
 			nr_dropped++;
 		}
 	}
-	return nr_dropped ? 0 : kctf_fail(error, -ENOEXEC, "Kbuild failed: %s", cause ?: "it gave no reason");
+	if (nr_dropped)
+		return 0;
+	return kctf_fail(error, -ENOEXEC, "Kbuild failed: %s", cause ?: "it gave no reason");
 }
 
 /* Return: 0, AGAIN or an errno. */
@@ -136,7 +149,8 @@ static int make_without_errors(struct probe *probe, GArray *lines, const char *t
 		if (err)
 			return err;
 	}
-	return kctf_fail(error, -ENOEXEC, "the compiler still finds errors after %u tries", MAX_ROUNDS);
+	return kctf_fail(error, -ENOEXEC, "the compiler still finds errors after %u tries",
+			 MAX_ROUNDS);
 }
 
 static int preprocess(struct probe *probe, GArray *lines, char **text, struct kctf_error *error)
@@ -149,10 +163,12 @@ static int preprocess(struct probe *probe, GArray *lines, char **text, struct kc
 	return err;
 }
 
-/* The bracket closes a call that the macro leaves open, which would swallow the rest of the file. */
+/*
+ * The bracket closes a call that the macro leaves open, which would swallow the rest of the file.
+ */
 static gboolean ask_for_expansion(void *name, void *definition, void *lines)
 {
-	add_line(lines, g_strdup_printf(EXPANSION_MARK "%s %s )", (char *)name, (char *)name), NULL);
+	add_line(lines, NULL, EXPANSION_MARK "%s %s )", (char *)name, (char *)name);
 	return FALSE;
 }
 
@@ -182,17 +198,17 @@ static void ask_for_values(const struct probe *probe, char *text, GArray *lines)
 		bracket = strrchr(expansion, ')');
 		*(bracket ?: expansion) = '\0';
 		if (survey_could_be_constant(&probe->survey, g_strstrip(expansion)))
-			add_line(lines, g_strdup_printf("kctf_ask(" PROBE_VALUE "%s, kctf_form_%s, %d, %s)",
-							name, name,
-							is_alias(&probe->survey, name) * KCTF_MACRO_ALIAS, name),
-				 expansion);
+			add_line(lines, expansion, "kctf_ask(%s%s, kctf_form_%s, %d, %s)",
+				 PROBE_VALUE, name, name,
+				 is_alias(&probe->survey, name) * KCTF_MACRO_ALIAS, name);
 	}
 }
 
 /* These come last, since a macro may hide the symbol that it is named after. */
 static void ask_for_symbols(const struct probe *probe, GArray *lines)
 {
-	GList *words = g_list_sort(g_hash_table_get_keys(probe->survey.words), (GCompareFunc)strcmp);
+	GList *words =
+		g_list_sort(g_hash_table_get_keys(probe->survey.words), (GCompareFunc)strcmp);
 	const GList *word;
 
 	for (word = words; word; word = word->next) {
@@ -200,9 +216,8 @@ static void ask_for_symbols(const struct probe *probe, GArray *lines)
 
 		if (!probe->wants_symbol(name, probe->data))
 			continue;
-		add_line(lines, g_strdup_printf("#undef %s", name), NULL);
-		add_line(lines, g_strdup_printf("__typeof__(%s) *" PROBE_SYMBOL "%s = &%s;", name, name, name),
-			 NULL);
+		add_line(lines, NULL, "#undef %s", name);
+		add_line(lines, NULL, "__typeof__(%s) *%s%s = &%s;", name, PROBE_SYMBOL, name, name);
 	}
 	g_list_free(words);
 }

@@ -5,7 +5,7 @@
 
 #include "builder/model.h"
 
-/* The names that the compiled probe has for its answers. Each goes on with the name that was asked. */
+/* How the names of the probe's answers start. Each goes on with the name that was asked. */
 #define PROBE_VALUE	"kctf_value_"	/* the first enumerator of an enum, whose second is a form */
 #define PROBE_SYMBOL	"kctf_symbol_"	/* a pointer to the symbol's type */
 
@@ -23,8 +23,8 @@ struct kbuild {
 };
 
 int kbuild_start(struct kbuild *kbuild, const char *kdir, struct kctf_error *error);
-int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target, char **messages,
-		struct kctf_error *error);
+int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target,
+		char **messages, struct kctf_error *error);
 char *kbuild_path(const struct kbuild *kbuild, const char *name);
 void kbuild_finish(struct kbuild *kbuild);
 

@@ -4,8 +4,8 @@
 #include "probe.h"
 
 /* Those that a constant may need, whether or not any code has them. */
-#define KEYWORDS "sizeof _Alignof __alignof__ typeof __typeof__ const signed unsigned _Bool char " \
-	"short int long struct union enum"
+#define KEYWORDS \
+	"sizeof _Alignof __alignof__ typeof __typeof__ const signed unsigned _Bool char short int long struct union enum"
 
 /* Moves *@text to the next identifier outside quotes. Return: its length, or 0 at the end. */
 static size_t next_word(const char **text)
@@ -39,7 +39,8 @@ bool text_has_operand(const char *text, const char *name)
 		for (before = text; before > start && before[-1] == ' '; before--)
 			;
 		if (len == strlen(name) && !memcmp(text, name, len) &&
-		    (before == start || !(strchr(".>,", before[-1]) || kctf_is_word_char(before[-1]))))
+		    (before == start ||
+		     !(strchr(".>,", before[-1]) || kctf_is_word_char(before[-1]))))
 			return true;
 	}
 	return false;
@@ -69,7 +70,8 @@ static void take_percpu(struct survey *survey, const char *text)
 	for (; *text && *text != ';'; text += kctf_word_length(text) ?: 1) {
 		depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
 		least = min(least, depth);
-		if (depth == least && kctf_word_length(text) && !g_str_has_prefix(text, "__attribute"))
+		if (depth == least && kctf_word_length(text) &&
+		    !g_str_has_prefix(text, "__attribute"))
 			name = text;
 	}
 	g_hash_table_add(survey->percpu, g_strndup(name, kctf_word_length(name)));
@@ -86,19 +88,24 @@ static void take_code(struct survey *survey, const char *line)
 		g_hash_table_add(survey->words, g_strndup(line, len));
 }
 
+static GHashTable *new_set(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
 /* @preprocessed has the definitions in it, as from "cc -E -dD". It is overwritten. */
 void survey_read(struct survey *survey, char *preprocessed)
 {
-	g_autoptr(GHashTable) disputed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) disputed = new_set();
 	bool is_in_file = false;
 	char *line;
 
 	survey->macros = g_tree_new_full(compare_keys, NULL, g_free, g_free);
-	survey->words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	survey->percpu = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	survey->words = new_set();
+	survey->percpu = new_set();
 	take_code(survey, KEYWORDS);
 	while ((line = strsep(&preprocessed, "\n"))) {
-		/* The compiler's own macros, and the command line's, come from such as "<built-in>". */
+		/* Macros that no header defines come from "<built-in>" or "<command-line>". */
 		if (g_str_has_prefix(line, "# "))
 			is_in_file = !strstr(line, "\"<");
 		else if (g_str_has_prefix(line, "#define ") && is_in_file)
@@ -123,13 +130,12 @@ static bool is_self_contained(const char *text)
 	int depth = 0;
 
 	for (; *text && depth >= 0; text++) {
+		if (*text == '#' || (!depth && strchr("{;,\"", *text)) ||
+		    g_str_has_prefix(text, "({"))
+			return false;
+		depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
 		if (*text == '\'' && text[1] && text[2] == '\'')
 			text += 2;
-		else if (*text == '#' || (!depth && strchr("{;,\"", *text)) ||
-			 g_str_has_prefix(text, "({"))
-			return false;
-		else
-			depth += !!strchr("([{", *text) - !!strchr(")]}", *text);
 	}
 	return !depth;
 }
@@ -143,12 +149,14 @@ bool survey_could_be_constant(const struct survey *survey, const char *expansion
 	size_t len;
 
 	/* Many stand for a member's path, such as "__sk_common.skc_family". */
-	if (!*expansion || expansion[kctf_word_length(expansion)] == '.' || !is_self_contained(expansion))
+	if (!*expansion || expansion[kctf_word_length(expansion)] == '.' ||
+	    !is_self_contained(expansion))
 		return false;
 	for_each_word(expansion, len) {
 		g_autofree char *word = g_strndup(expansion, len);
 
-		if (!g_hash_table_contains(survey->words, word) && !g_str_has_prefix(word, "__builtin_"))
+		if (!g_hash_table_contains(survey->words, word) &&
+		    !g_str_has_prefix(word, "__builtin_"))
 			return false;
 	}
 	return true;

@@ -20,7 +20,8 @@ struct kctf_bytes binary_section(struct kctf_bytes file, const char *name)
 
 bool binary_has_dwarf(struct kctf_bytes file)
 {
-	return binary_section(file, ".debug_info").size || binary_section(file, ".zdebug_info").size;
+	return binary_section(file, ".debug_info").size ||
+	       binary_section(file, ".zdebug_info").size;
 }
 
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id)

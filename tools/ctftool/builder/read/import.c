@@ -44,7 +44,8 @@ void btf_index_free(struct btf_index *index)
 /* Return: the ID after @previous, or the first if that is 0, that has the name; or 0. */
 u32 btf_index_next(const struct btf_index *index, const char *name, u32 previous)
 {
-	return previous ? index->next[previous] : GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
+	return previous ? index->next[previous] :
+			  GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
 }
 
 static bool is_forward(const struct btf_type *type)
@@ -66,7 +67,8 @@ static u32 count_like_names(const struct importer *importer, const struct btf_ty
 	u32 i, a, b;
 
 	for (i = 0; btf_part_name(from, i, &a) && btf_part_name(to, i, &b); i++) {
-		if (strcmp(btf__name_by_offset(importer->from->btf, a), btf__name_by_offset(importer->to->btf, b)))
+		if (strcmp(btf__name_by_offset(importer->from->btf, a),
+			   btf__name_by_offset(importer->to->btf, b)))
 			break;
 	}
 	return i;
@@ -101,8 +103,10 @@ static bool alike(const struct importer *importer, u32 from_id, u32 to_id, u32 *
 	const struct btf_type *to = flatten(importer->to->btf, &to_id, &to_length, steps);
 	u32 i;
 
-	if (++*steps >= MAX_STEPS || from_length != to_length || general_kind(from) != general_kind(to) ||
-	    strcmp(btf_type_name(importer->from->btf, from_id), btf_type_name(importer->to->btf, to_id)))
+	if (++*steps >= MAX_STEPS || from_length != to_length ||
+	    general_kind(from) != general_kind(to) ||
+	    strcmp(btf_type_name(importer->from->btf, from_id),
+		   btf_type_name(importer->to->btf, to_id)))
 		return false;
 	if (is_forward(from) || is_forward(to))
 		return true;
@@ -179,7 +183,8 @@ u32 importer_add(struct importer *importer, u32 from_id)
 
 static void copy_type(struct importer *importer, u32 from_id)
 {
-	int id = btf__add_type(importer->to->btf, importer->from->btf, btf__type_by_id(importer->from->btf, from_id));
+	int id = btf__add_type(importer->to->btf, importer->from->btf,
+			       btf__type_by_id(importer->from->btf, from_id));
 	struct btf_type *copy = (struct btf_type *)btf__type_by_id(importer->to->btf, id);
 	const struct exact_type *exact = model_exact_type(importer->from, from_id);
 	u32 i, *reference;
@@ -187,12 +192,16 @@ static void copy_type(struct importer *importer, u32 from_id)
 	if (id < 0)
 		die_of_no_memory();
 	if (exact)
-		model_set_exact(importer->to, id, g_memdup2(exact, exact_type_size(exact->nr_members)));
+		model_set_exact(importer->to, id,
+				g_memdup2(exact, exact_type_size(exact->nr_members)));
 	for (i = 0; (reference = btf_reference_field(copy, i)); i++)
 		*reference = importer_add(importer, *reference);
 	for (i = 0; btf_is_datasec(copy) && i < btf_vlen(copy); i++) {
 		reference = &btf_var_secinfos(copy)[i].type;
-		*reference = *reference < btf__type_cnt(importer->from->btf) ? importer_add(importer, *reference) : 0;
+		if (*reference < btf__type_cnt(importer->from->btf))
+			*reference = importer_add(importer, *reference);
+		else
+			*reference = 0;
 	}
 }
 

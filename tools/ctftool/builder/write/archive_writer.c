@@ -160,7 +160,8 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	append_archive(dicts, writer->dicts, &origin->target);
 	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
 	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details, origin->sources | (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
+	append_le32(details,
+		    origin->sources | (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
 	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
 	append_le32(details, 0);
 	append_archive(details, writer->details, &origin->target);

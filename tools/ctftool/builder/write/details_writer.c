@@ -70,7 +70,8 @@ static bool ctf_holds_enum(const struct btf_type *type)
 void details_writer_add_enum(struct details_writer *writer, u32 index,
 			     const struct btf_type *type)
 {
-	GByteArray *enums = writer->tables[KCTF_TABLE_ENUMS], *values = writer->tables[KCTF_TABLE_VALUES];
+	GByteArray *enums = writer->tables[KCTF_TABLE_ENUMS];
+	GByteArray *values = writer->tables[KCTF_TABLE_VALUES];
 	u32 i;
 
 	if (ctf_holds_enum(type))
@@ -105,7 +106,8 @@ void details_writer_add_symbol(struct details_writer *writer, u32 word, u8 align
 {
 	GByteArray *symbols = writer->tables[KCTF_TABLE_SYMBOLS];
 
-	set_byte(writer->tables[KCTF_TABLE_SYMBOL_ALIGNMENTS], symbols->len / sizeof(u32), alignment);
+	set_byte(writer->tables[KCTF_TABLE_SYMBOL_ALIGNMENTS], symbols->len / sizeof(u32),
+		 alignment);
 	append_le32(symbols, word);
 }
 
@@ -151,7 +153,8 @@ void details_writer_add_macro(struct details_writer *writer, const struct macro 
 void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
 			     u32 parameters)
 {
-	GByteArray *sites = writer->tables[KCTF_TABLE_SITES], *places = writer->tables[KCTF_TABLE_PLACES];
+	GByteArray *sites = writer->tables[KCTF_TABLE_SITES];
+	GByteArray *places = writer->tables[KCTF_TABLE_PLACES];
 	u32 i, nr_places = site->places ? site->places->len : 0;
 
 	append_name(writer, sites, site->name);
@@ -206,7 +209,8 @@ GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_b
 		append_deflated(details, tables);
 	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
 		append_byte(details, 0);
-	append_le32(details, kctf_sum_dict(dict, (struct kctf_bytes) { details->data, details->len }));
+	append_le32(details,
+		    kctf_sum_dict(dict, (struct kctf_bytes) { details->data, details->len }));
 
 	for (i = 0; i < KCTF_NR_TABLES; i++)
 		g_byte_array_unref(writer->tables[i]);

@@ -369,8 +369,8 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type,
 			   ctf_id(writer, type->type));
 	}
 	if (exact)
-		details_writer_add_alignments(writer->details, writer->last_written_id & ~KCTF_ID_CHILD,
-					      exact);
+		details_writer_add_alignments(writer->details,
+					      writer->last_written_id & ~KCTF_ID_CHILD, exact);
 }
 
 /* Return: false unless @btf_id stands for one of the kernel's types, by its name and size. */
@@ -434,12 +434,14 @@ static void sort_symbols(struct dict_writer *writer)
 		symbols[i].entry.name = add_string(writer, symbols[i].name);
 		if (!kept || !symbols_alike(&symbols[kept - 1], &symbols[i]))
 			symbols[kept++] = symbols[i];
-		symbols[kept - 1].alignment = min(symbols[kept - 1].alignment, symbols[i].alignment);
+		symbols[kept - 1].alignment =
+			min(symbols[kept - 1].alignment, symbols[i].alignment);
 		writer->ids[symbols[i].btf_id - writer->first_btf_id] = kept - 1;
 	}
 	g_array_set_size(writer->symbols, kept);
 	for (i = 0; i < kept; i++)
-		details_writer_add_symbol(writer->details, symbols[i].details, symbols[i].alignment);
+		details_writer_add_symbol(writer->details, symbols[i].details,
+					  symbols[i].alignment);
 }
 
 static void put_types_and_symbols(struct dict_writer *writer)
@@ -454,7 +456,8 @@ static void put_types_and_symbols(struct dict_writer *writer)
 			add_symbol(writer, writer->first_btf_id + i, writer->marks[i]);
 		else if (writer->ids[i] == writer->last_written_id + 1 &&
 			 !put_distilled_type(writer, writer->first_btf_id + i))
-			put_type(writer, type, model_exact_type(writer->model, writer->first_btf_id + i));
+			put_type(writer, type,
+				 model_exact_type(writer->model, writer->first_btf_id + i));
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
@@ -504,21 +507,28 @@ static int compare_sites(const void *a, const void *b)
 	return strcmp((*(struct site *const *)a)->name, (*(struct site *const *)b)->name);
 }
 
-static void put_sites(struct dict_writer *writer, GPtrArray *sites)
+static void put_site(struct dict_writer *writer, const struct site *site)
+{
+	const struct btf_type *record = btf__type_by_id(writer->btf, site->symbol);
+	const struct btf_type *type = btf__type_by_id(writer->btf, record->type);
+	u32 entry = writer->ids[site->symbol - writer->first_btf_id], parameters = 0;
+
+	if (btf_is_func_proto(type))
+		parameters = details_writer_parameters(writer->details, writer->btf, type);
+	details_writer_add_site(writer->details, site, entry, parameters);
+}
+
+static void put_sites_and_macros(struct dict_writer *writer, const struct dict_model *model)
 {
 	u32 i;
 
-	g_ptr_array_sort(sites, compare_sites);
-	for (i = 0; i < sites->len; i++) {
-		const struct site *site = sites->pdata[i];
-		const struct btf_type *type =
-			btf__type_by_id(writer->btf, btf__type_by_id(writer->btf, site->symbol)->type);
-
-		details_writer_add_site(writer->details, site,
-					writer->ids[site->symbol - writer->first_btf_id],
-					btf_is_func_proto(type) ?
-					details_writer_parameters(writer->details, writer->btf, type) : 0);
-	}
+	if (model->sites)
+		g_ptr_array_sort(model->sites, compare_sites);
+	for (i = 0; model->sites && i < model->sites->len; i++)
+		put_site(writer, model->sites->pdata[i]);
+	for (i = 0; model->macros && i < model->macros->len; i++)
+		details_writer_add_macro(writer->details,
+					 &g_array_index(model->macros, struct macro, i));
 }
 
 /*
@@ -530,7 +540,6 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
 	const struct btf *btf = model->btf;
-	u32 i;
 
 	if (model->has_distilled_base)
 		writer->nr_distilled_ids = btf__type_cnt(btf__base_btf(btf));
@@ -560,14 +569,12 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	if (btf)
 		mark_needed(writer);
 	if (model->is_from_dwarf)
-		details_writer_add_alignments(writer->details, 0, &(struct exact_type) { .alignment = 1 });
+		details_writer_add_alignments(writer->details, 0,
+					      &(struct exact_type) { .alignment = 1 });
 	assign_ids(writer);
 	put_types_and_symbols(writer);
 	count_symbols(writer, model);
-	if (model->sites)
-		put_sites(writer, model->sites);
-	for (i = 0; model->macros && i < model->macros->len; i++)
-		details_writer_add_macro(writer->details, &g_array_index(model->macros, struct macro, i));
+	put_sites_and_macros(writer, model);
 	writer->model = NULL;
 	return writer;
 }
@@ -612,7 +619,8 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 }
 
 /* Call once, before freeing the writer. */
-GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id, GBytes *dict)
+GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
+			    GBytes *dict)
 {
 	g_autoptr(GByteArray) stored = g_byte_array_new();
 
