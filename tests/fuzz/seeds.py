@@ -69,6 +69,7 @@ def stored_archive(data):
         ".ctf": archive({name: stored(member, 52) if member[3] & 1 else member
                          for name, member in members_of(data).items()}),
         ".kctf": header + archive({name: stored(member, DETAILS_HEADER)
+                                   if any(member[DETAILS_HEADER - 4:DETAILS_HEADER]) else member
                                    for name, member in members_of(details).items()})})[0]
 
 

@@ -69,6 +69,21 @@ static bool is_from_clang(const struct kbuild *kbuild)
 	       strstr(options, "#define CONFIG_CC_IS_CLANG 1");
 }
 
+static char **command_for(const struct kbuild *kbuild, const char *target)
+{
+	g_autofree char *directory = g_strconcat("M=", kbuild->directory, NULL);
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+
+	g_strv_builder_add(words, "make");
+	g_strv_builder_add(words, "-sC");
+	g_strv_builder_add(words, kbuild->kdir);
+	g_strv_builder_add(words, directory);
+	g_strv_builder_add(words, target);
+	if (is_from_clang(kbuild) && !getenv("LLVM"))
+		g_strv_builder_add(words, "CC=clang");
+	return g_strv_builder_end(words);
+}
+
 /* An outer make's flags are not meant for the kernel's, and the compiler must speak English. */
 static char **environment_for_make(void)
 {
@@ -105,12 +120,8 @@ static bool is_interrupted(void)
 int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target,
 		char **messages, struct kctf_error *error)
 {
-	g_autofree char *directory = g_strconcat("M=", kbuild->directory, NULL);
 	g_auto(GStrv) environment = environment_for_make();
-	char *command[] = {
-		"make", "-s", "-C", kbuild->kdir, directory, (char *)target,
-		is_from_clang(kbuild) && !getenv("LLVM") ? "CC=clang" : NULL, NULL
-	};
+	g_auto(GStrv) command = command_for(kbuild, target);
 	g_autoptr(GError) failure = NULL;
 	int status, err = write_file(kbuild, "probe.c", source, error);
 
