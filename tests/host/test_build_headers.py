@@ -54,11 +54,11 @@ enum { COUNTED = 7, BOTH = 1 };
 #define GONE 1
 #undef GONE
 #define AFTER_ALL_THAT 42
-"""
+""" + "".join(f"#define LITERAL_{i} ((struct core) {{ {i} }})\n" for i in range(20))
 MACROS = {"TOP": 1 << 63, "MINUS": -22, "ALL_ONES": (1 << 32) - 1, "BYTE": 255, "LETTER": 44,
           "SIZED": 32, "FROM_ENUM": 11, "O_NDELAY": 0o4000, "AFTER_ALL_THAT": 42, "shadowed": 9}
 NOT_MACROS = """TEXT REAL POINTER ADDRESS VARIABLE HERE WIDE UNKNOWN_SIZE OPEN UNFINISHED MEMBER_1
-    MEMBER_2 EMPTY DISPUTED GONE BIT __GNUC__""".split()
+    MEMBER_2 LITERAL_0 EMPTY DISPUTED GONE BIT __GNUC__""".split()
 HEADERS = {"kernel.h": KERNEL_H, "fs.h": "#define DISPUTED 2\n"}
 SYMBOLS = f"""char banner[] = "Linux version {RELEASE} (me) #1 SMP\\n";
     char first, list, each, more, shadowed, stub; static char hidden __attribute__((used));

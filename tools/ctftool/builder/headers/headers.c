@@ -124,27 +124,43 @@ static void clear_macro(void *macro)
 	g_free(((struct macro *)macro)->name);
 }
 
+/* Return: what follows @prefix in the name of type @id's only enumerator; or NULL. */
+static const char *answer_at(const struct btf *probe, u32 id, const char *prefix, u64 *answer)
+{
+	const struct btf_type *type = btf__type_by_id(probe, id);
+	const char *name;
+
+	if (!btf_is_enum64(type) || btf_vlen(type) != 1)
+		return NULL;
+	name = btf__name_by_offset(probe, btf_enum64(type)->name_off);
+	*answer = btf_enum64_value(btf_enum64(type));
+	return g_str_has_prefix(name, prefix) ? name + strlen(prefix) : NULL;
+}
+
 /* The probe asked in order of name. */
 static GArray *collect_macros(const struct btf *probe)
 {
+	g_autoptr(GHashTable) forms = g_hash_table_new(g_str_hash, g_str_equal);
 	GArray *macros = g_array_new(FALSE, FALSE, sizeof(struct macro));
+	const char *name;
+	u64 answer;
 	u32 id;
 
 	g_array_set_clear_func(macros, clear_macro);
 	for (id = 1; id < btf__type_cnt(probe); id++) {
-		const struct btf_type *type = btf__type_by_id(probe, id);
-		const struct btf_enum64 *answers = btf_enum64(type);
-		const char *name;
-		u64 form;
+		name = answer_at(probe, id, PROBE_FORM, &answer);
+		if (name && answer >> PROBE_FORM_SHIFT <= sizeof(u64))
+			g_hash_table_insert(forms, (char *)name, GUINT_TO_POINTER(answer));
+	}
+	for (id = 1; id < btf__type_cnt(probe); id++) {
+		u32 form;
 
-		if (!btf_is_enum64(type) || btf_vlen(type) != 2)
-			continue;
-		name = btf__name_by_offset(probe, answers[0].name_off);
-		form = btf_enum64_value(&answers[1]);
-		if (g_str_has_prefix(name, PROBE_VALUE) && form >> PROBE_FORM_SHIFT <= sizeof(u64))
+		name = answer_at(probe, id, PROBE_VALUE, &answer);
+		form = name ? GPOINTER_TO_UINT(g_hash_table_lookup(forms, name)) : 0;
+		if (form)
 			g_array_append_val(macros, ((struct macro) {
-				g_strdup(name + strlen(PROBE_VALUE)), btf_enum64_value(&answers[0]),
-				form >> PROBE_FORM_SHIFT, form & (BIT(PROBE_FORM_SHIFT) - 1),
+				g_strdup(name), answer, form >> PROBE_FORM_SHIFT,
+				form & (BIT(PROBE_FORM_SHIFT) - 1),
 			}));
 	}
 	return macros;

@@ -20,7 +20,8 @@ static const char *const preamble[] = {
 	"#define kctf_signed(x) (((__typeof__(x))-1 < 0) * " G_STRINGIFY(KCTF_MACRO_SIGNED) ")",
 	"#define kctf_form(x) (sizeof(x) << " G_STRINGIFY(PROBE_FORM_SHIFT) " | kctf_signed(x))",
 	"#define kctf_value(x) ((unsigned long long)((x) | 0))",
-	"#define kctf_ask(v, f, flags, x) enum { v = kctf_value(x), f = kctf_form(x) | flags };",
+	/* Clang 14 crashes on an enum that has two bad enumerators. */
+	"#define kctf_ask(v, f, flags, x) enum { v = kctf_value(x) }; enum { f = kctf_form(x) | flags };",
 };
 
 struct line {
@@ -198,8 +199,8 @@ static void ask_for_values(const struct probe *probe, char *text, GArray *lines)
 		bracket = strrchr(expansion, ')');
 		*(bracket ?: expansion) = '\0';
 		if (survey_could_be_constant(&probe->survey, g_strstrip(expansion)))
-			add_line(lines, expansion, "kctf_ask(%s%s, kctf_form_%s, %d, %s)",
-				 PROBE_VALUE, name, name,
+			add_line(lines, expansion, "kctf_ask(%s%s, %s%s, %d, %s)",
+				 PROBE_VALUE, name, PROBE_FORM, name,
 				 is_alias(&probe->survey, name) * KCTF_MACRO_ALIAS, name);
 	}
 }

@@ -6,7 +6,8 @@
 #include "builder/model.h"
 
 /* How the names of the probe's answers start. Each goes on with the name that was asked. */
-#define PROBE_VALUE	"kctf_value_"	/* the first enumerator of an enum, whose second is a form */
+#define PROBE_VALUE	"kctf_value_"	/* an enumerator with the macro's value */
+#define PROBE_FORM	"kctf_form_"	/* one with its form */
 #define PROBE_SYMBOL	"kctf_symbol_"	/* a pointer to the symbol's type */
 
 /* A macro's form is its size, shifted past its flags. */
