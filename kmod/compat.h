@@ -4,6 +4,7 @@
 #define KCTF_COMPAT_H
 
 #include <linux/fs.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/shrinker.h>
 #include <linux/slab.h>
@@ -96,6 +97,16 @@ static inline struct shrinker *kctf_shrinker_add(const struct shrinker *model)
 	return shrinker;
 }
 #endif
+
+/* A confidential guest dies if it reads memory that it has not accepted from its host. */
+static inline bool kctf_pfn_is_unaccepted(unsigned long pfn)
+{
+#ifdef KCTF_HAS_PAGE_UNACCEPTED
+	return PageUnaccepted(pfn_to_page(round_down(pfn, MAX_ORDER_NR_PAGES)));
+#else
+	return false;
+#endif
+}
 
 /* The parameters of d_revalidate() that come before the dentry. */
 #ifdef KCTF_HAS_REVALIDATE_NAME

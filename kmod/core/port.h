@@ -22,6 +22,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/string.h>
+#include <linux/swab.h>
 #include <linux/uaccess.h>
 #include <linux/zlib.h>
 
@@ -36,6 +37,7 @@
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
 /* As zlib computes it. */
 #define kctf_crc32(sum, bytes, size) (~crc32_le(~(sum), bytes, size))
+#define kctf_format_in6(text, bytes) snprintf(text, KCTF_IN6_TEXT_SIZE, "%pI6c", bytes)
 
 static inline int kctf_zlib_begin(z_stream *stream)
 {
@@ -73,6 +75,7 @@ static inline int kctf_read_memory(void *buffer, u64 address, size_t size)
 
 #else /* !__KERNEL__ */
 
+#include <arpa/inet.h>
 #include <assert.h>
 #include <ctype.h>
 #include <endian.h>
@@ -120,6 +123,7 @@ typedef __s64 s64;
 #define preemptible() true
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define swab64 __builtin_bswap64
 #define prefetch __builtin_prefetch
 #define noinline_for_stack __attribute__((__noinline__))
 #define EXPORT_SYMBOL_GPL(symbol)
@@ -142,6 +146,7 @@ typedef __s64 s64;
 #define kctf_free free
 #define kctf_sort qsort
 #define kctf_crc32 crc32
+#define kctf_format_in6(text, bytes) inet_ntop(AF_INET6, bytes, text, KCTF_IN6_TEXT_SIZE)
 #define kctf_zlib_begin inflateInit
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
@@ -157,11 +162,20 @@ static inline const void *memchr_inv(const void *start, int c, size_t size)
 	return NULL;
 }
 
+static inline int kstrtou64(const char *text, unsigned int base, u64 *number)
+{
+	char *end;
+
+	*number = strtoull(text, &end, base);
+	return end == text || *end ? -EINVAL : 0;
+}
+
 /* A program that links value/ defines this. */
 int kctf_read_memory(void *buffer, u64 address, size_t size);
 
 #endif /* __KERNEL__ */
 
+#define KCTF_IN6_TEXT_SIZE 48
 #define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
 #include "include/linux/kctf.h"

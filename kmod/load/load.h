@@ -9,8 +9,10 @@
 #include "check_build.h"
 #include "kernel_archive.h"
 #include "loaded_file.h"
+#include "loaded_modules.h"
 #include "module_types.h"
 #include "registry.h"
 #include "symbols.h"
+#include "variables.h"
 
 #endif /* KCTF_LOAD_H */

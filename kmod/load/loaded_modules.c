@@ -8,6 +8,8 @@
 #include "loaded_modules.h"
 
 static kctf_module_watcher_t tell_watcher;
+static DEFINE_MUTEX(presence_lock);
+static LIST_HEAD(presences);
 
 /* Return: NULL for a built-in module. */
 static struct module *module_of(struct kobject *kobj)
@@ -40,8 +42,25 @@ static struct module *next_module(struct module *previous)
 	return next;
 }
 
+/* The module's memory is freed after this. */
+static void end_presences(const struct module *mod)
+{
+	struct kctf_presence *presence;
+
+	mutex_lock(&presence_lock);
+	list_for_each_entry(presence, &presences, node) {
+		if (presence->mod == mod)
+			WRITE_ONCE(presence->mod, NULL);
+	}
+	mutex_unlock(&presence_lock);
+	/* Pairs with the barrier in kctf_hook_is_gone(). */
+	smp_wmb();
+}
+
 static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
 {
+	if (state == MODULE_STATE_GOING)
+		end_presences(mod);
 	tell_watcher(mod, state == MODULE_STATE_GOING);
 	return NOTIFY_DONE;
 }
@@ -85,7 +104,8 @@ struct kctf_module_info kctf_module_info(const struct module *mod)
 	return info;
 }
 
-static int count_in_module(const struct module *mod, const char *name)
+/* Counts the symbols of a name. With @address, it counts only data, and gives the last one's. */
+static int count_in_module(const struct module *mod, const char *name, u64 *address)
 {
 	int count = 0;
 #ifdef CONFIG_KALLSYMS
@@ -98,8 +118,13 @@ static int count_in_module(const struct module *mod, const char *name)
 		const char *other = symbols->strtab + symbol->st_name;
 
 		/* A live patch keeps the symbols that it imports too. */
-		count += symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_LIVEPATCH &&
-			 !strncmp(other, name, len) && kctf_source_name_length(other) == len;
+		if (symbol->st_shndx == SHN_UNDEF || symbol->st_shndx == SHN_LIVEPATCH ||
+		    strncmp(other, name, len) || kctf_source_name_length(other) != len ||
+		    (address && ELF_ST_TYPE(symbol->st_info) != STT_OBJECT))
+			continue;
+		if (address)
+			*address = symbol->st_value;
+		count++;
 	}
 #endif
 	return count;
@@ -113,8 +138,66 @@ int kctf_count_in_modules(const char *module, const char *name)
 
 	while ((mod = next_module(mod))) {
 		if (!module || !kctf_module_name_cmp(mod->name, module))
-			count += count_in_module(mod, name);
+			count += count_in_module(mod, name, NULL);
 		cond_resched();
 	}
 	return count;
+}
+
+static bool is_running_as(const struct module *mod, const char *module)
+{
+	return !kctf_module_name_cmp(mod->name, module) && !kctf_module_info(mod).is_going;
+}
+
+bool kctf_module_is_loaded(const char *module)
+{
+	struct module *mod = NULL;
+	bool is_loaded = false;
+
+	while ((mod = next_module(mod)))
+		is_loaded |= is_running_as(mod, module);
+	return is_loaded;
+}
+
+static int find_variable(const struct module *mod, const char *name, struct kctf_variable *found)
+{
+	int count = count_in_module(mod, name, &found->address);
+
+	if (count != 1)
+		return count ? -ENOTUNIQ : -ENOENT;
+#ifdef CONFIG_SMP
+	found->is_percpu = found->address - (__force unsigned long)mod->percpu < mod->percpu_size;
+#endif
+	found->presence = kmalloc(sizeof(*found->presence), GFP_KERNEL);
+	if (!found->presence)
+		return -ENOMEM;
+	/* A module's state is GOING before the notifier hears of it, so one of the two tells. */
+	mutex_lock(&presence_lock);
+	found->presence->mod = kctf_module_info(mod).is_going ? NULL : mod;
+	list_add(&found->presence->node, &presences);
+	mutex_unlock(&presence_lock);
+	return 0;
+}
+
+/* Return: 0; -ENOENT; -ENOTUNIQ; -ENOMEM; or -ENODEV if the module is not loaded. */
+int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found)
+{
+	struct module *mod = NULL;
+	int err = -ENODEV;
+
+	while ((mod = next_module(mod))) {
+		if (err == -ENODEV && is_running_as(mod, module))
+			err = find_variable(mod, name, found);
+	}
+	return err;
+}
+
+void kctf_presence_free(struct kctf_presence *presence)
+{
+	if (!presence)
+		return;
+	mutex_lock(&presence_lock);
+	list_del(&presence->node);
+	mutex_unlock(&presence_lock);
+	kfree(presence);
 }

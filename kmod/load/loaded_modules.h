@@ -9,6 +9,12 @@
 #include <linux/module.h>
 
 #include "core/bytes.h"
+#include "core/value/value.h"
+
+struct kctf_presence {
+	struct list_head node;
+	const struct module *mod;	/* NULL once it has gone */
+};
 
 /* What a loaded module says of itself. It holds while the module is in memory. */
 struct kctf_module_info {
@@ -38,6 +44,9 @@ int kctf_watch_modules(kctf_module_watcher_t watcher);
 void kctf_unwatch_modules(void);
 struct kctf_module_info kctf_module_info(const struct module *mod);
 int kctf_count_in_modules(const char *module, const char *name);
+bool kctf_module_is_loaded(const char *module);
+int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found);
+void kctf_presence_free(struct kctf_presence *presence);
 #else
 static inline int kctf_watch_modules(kctf_module_watcher_t watcher)
 {
@@ -56,6 +65,21 @@ static inline struct kctf_module_info kctf_module_info(const struct module *mod)
 static inline int kctf_count_in_modules(const char *module, const char *name)
 {
 	return 0;
+}
+
+static inline bool kctf_module_is_loaded(const char *module)
+{
+	return false;
+}
+
+static inline int kctf_find_in_module(const char *module, const char *name,
+				      struct kctf_variable *found)
+{
+	return -ENOENT;
+}
+
+static inline void kctf_presence_free(struct kctf_presence *presence)
+{
 }
 #endif
 

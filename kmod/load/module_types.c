@@ -229,6 +229,12 @@ const char *kctf_view_module(const struct kctf_dict *view)
 	return container_of(view, struct kctf_module_types, view)->name;
 }
 
+bool kctf_dict_is_stale(const struct kctf_dict *view)
+{
+	return READ_ONCE(container_of(view, struct kctf_module_types, view)->is_stale);
+}
+EXPORT_SYMBOL_GPL(kctf_dict_is_stale);
+
 void kctf_view_unpin(struct kctf_dict *view)
 {
 	struct kctf_module_types *types = container_of(view, struct kctf_module_types, view);

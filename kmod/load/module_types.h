@@ -26,6 +26,7 @@ struct kctf_module_types {
 	bool holds_vmlinux;		/* it is a user of vmlinux's types */
 	struct kctf_ctf_dict *dict;	/* its own, while it is imported */
 	struct kctf_dict view;
+	bool is_stale;			/* its module has others now, or none */
 	char *failure;			/* why it can never be imported */
 };
 

@@ -66,6 +66,14 @@ bool kctf_module_has_types(const struct kctf_module *module)
 	return READ_ONCE(module->archived) || READ_ONCE(module->installed);
 }
 
+/* vmlinux's types, which built-in modules borrow, have a name of their own and never go stale. */
+static void mark_stale(const struct kctf_module *module, struct kctf_module_types *types,
+		       bool is_stale)
+{
+	if (types && types->name == module->name)
+		WRITE_ONCE(types->is_stale, is_stale);
+}
+
 static void choose_types(struct kctf_module *module)
 {
 	const struct kctf_module_info loaded = kctf_module_info(module->loaded);
@@ -84,8 +92,11 @@ static void choose_types(struct kctf_module *module)
 		chosen = module->archived;
 	else if (choice == KCTF_CHOICE_INSTALLED)
 		chosen = module->installed;
-	if (chosen != module->chosen)
-		WRITE_ONCE(module->generation, module->generation + 1);
+	if (chosen == module->chosen)
+		return;
+	WRITE_ONCE(module->generation, module->generation + 1);
+	mark_stale(module, module->chosen, true);
+	mark_stale(module, chosen, false);
 	module->chosen = chosen;
 }
 
@@ -133,9 +144,17 @@ static void module_changed(const struct module *mod, bool is_going)
 static void mark_builtin(struct kctf_module *module)
 {
 	mutex_lock(&registry_lock);
-	module->is_builtin = true;
+	WRITE_ONCE(module->is_builtin, true);
 	choose_types(module);
 	mutex_unlock(&registry_lock);
+}
+
+/* Return: whether the module is part of vmlinux. */
+bool kctf_module_is_builtin(const char *name)
+{
+	struct kctf_module *module = kctf_module_find(name);
+
+	return module && READ_ONCE(module->is_builtin);
 }
 
 /* The notifier does not replay earlier loads. A module outlives its kobject. */
@@ -294,7 +313,7 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_imported_pages() + kctf_symbols_pages();
+	return kctf_imported_pages() + kctf_symbols_pages() + kctf_variables_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
@@ -313,7 +332,7 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 	}
 	mutex_unlock(&registry_lock);
 	if (freed < control->nr_to_scan)
-		freed += kctf_symbols_try_reclaim();
+		freed += kctf_symbols_try_reclaim() + kctf_variables_try_reclaim();
 	return freed ?: SHRINK_STOP;
 }
 
@@ -376,4 +395,5 @@ void kctf_registry_exit(void)
 	}
 	xa_destroy(&by_number);
 	kctf_symbols_try_reclaim();
+	kctf_variables_try_reclaim();
 }

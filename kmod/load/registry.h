@@ -35,6 +35,7 @@ struct kctf_module *kctf_module_find_or_add(const char *name);
 void kctf_module_install(struct kctf_module *module, struct kctf_module_types *types);
 bool kctf_module_has_types(const struct kctf_module *module);
 struct kctf_module_types *kctf_module_get_types(struct kctf_module *module);
+bool kctf_module_is_builtin(const char *name);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 u32 kctf_module_symtab_size(const char *name);
 

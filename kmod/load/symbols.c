@@ -27,7 +27,7 @@ static struct {
 	size_t room;
 } vmlinux_names;
 
-static u64 hash_name(const char *name)
+u64 kctf_hash_symbol_name(const char *name)
 {
 	static const siphash_key_t key;
 
@@ -74,7 +74,7 @@ static int add_name(const char *name)
 		vmlinux_names.hashes = hashes;
 		WRITE_ONCE(vmlinux_names.room, room);
 	}
-	vmlinux_names.hashes[vmlinux_names.count++] = hash_name(name);
+	vmlinux_names.hashes[vmlinux_names.count++] = kctf_hash_symbol_name(name);
 	return kctf_yield() ? -EINTR : 0;
 }
 
@@ -129,7 +129,7 @@ static int read_vmlinux(void)
 
 static int count_in_vmlinux(const char *name)
 {
-	u64 hash = hash_name(name);
+	u64 hash = kctf_hash_symbol_name(name);
 	int count = 0, err = 0;
 	size_t i;
 

@@ -14,6 +14,7 @@ struct kctf_running_symbol {
 	char name[KSYM_SYMBOL_LEN];
 };
 
+u64 kctf_hash_symbol_name(const char *name);
 bool kctf_running_symbol_at(unsigned long address, struct kctf_running_symbol *symbol);
 int kctf_count_symbols_named(const struct kctf_dict *view, const char *name, unsigned int classes,
 			     struct kctf_match *match, struct kctf_symbol_counts *counts);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Tells the value printer about kernel addresses: how to show them, and which not to follow. */
+/* Shows kernel addresses for the value printer: as numbers, symbols or errors. */
 
 #include <linux/mm.h>
 
@@ -14,43 +14,17 @@ static const void *to_pointer(u64 address)
 	return (const void *)(unsigned long)address;
 }
 
-#ifdef CONFIG_ARM64
-#define PAR_TYPE_SHIFT 56
-
-/*
- * Devices share the vmalloc range with the kernel's image and its modules, so this asks the MMU
- * how the address is mapped. Unlike a walk of the page tables, that cannot race with unmapping.
- */
-bool kctf_hook_may_be_device(u64 address)
-{
-	u64 saved_par, par, type;
-	unsigned long flags;
-
-	local_irq_save(flags);
-	saved_par = read_sysreg_par();
-	asm volatile("at s1e1r, %0" : : "r" (address));
-	isb();
-	par = read_sysreg_par();
-	write_sysreg(saved_par, par_el1);
-	local_irq_restore(flags);
-
-	type = par >> PAR_TYPE_SHIFT;
-	return par & SYS_PAR_EL1_F || (type != MAIR_ATTR_NORMAL && type != MAIR_ATTR_NORMAL_TAGGED);
-}
-#else
-/* ioremap() maps devices into the vmalloc range. */
-bool kctf_hook_may_be_device(u64 address)
-{
-	return is_vmalloc_addr(to_pointer(address));
-}
-#endif
-
 void kctf_hook_print_address(struct kctf_text *text, u64 address, bool is_raw)
 {
 	if (is_raw)
 		kctf_text_format(text, "%0*lx", (int)(2 * sizeof(long)), (unsigned long)address);
 	else
 		kctf_text_format(text, "%p", to_pointer(address));
+}
+
+void kctf_hook_print_error(struct kctf_text *text, int err)
+{
+	kctf_text_format(text, "%pe", ERR_PTR(err));
 }
 
 /* Return: the work that the kernel did in a module to give @symbol, "NAME+0x0/0x10 [MODULE]". */
@@ -75,29 +49,22 @@ static bool can_afford_symbol(const struct kctf_meter *meter, const void *pointe
 	return virt_addr_valid(pointer) || meter->work_left >= kctf_module_symtab_size(NULL);
 }
 
-/* Return: false if no symbol covers @pointer, since %pS would then give it away. */
-static noinline_for_stack bool print_symbol(struct kctf_meter *meter, struct kctf_text *text,
-					    const void *pointer)
+/* Where no symbol covers the address, %pS would give it away. */
+int kctf_hook_print_symbol(struct kctf_meter *meter, struct kctf_text *text, u64 address,
+			   bool is_code)
 {
-	char symbol[160], *offset;
-	int len = snprintf(symbol, sizeof(symbol), "%pS", pointer);
+	char symbol[160], *start;
+	int len;
 
+	if (!can_afford_symbol(meter, to_pointer(address)))
+		return -E2BIG;
+	len = snprintf(symbol, sizeof(symbol), "%pS", to_pointer(address));
 	meter->work_left -= SYMBOL_WORK + module_search_work(symbol, len >= sizeof(symbol));
-	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS))
-		return false;
-	offset = strstr(symbol, "+0x0/") ?: strchrnul(symbol, '/');
-	*offset = '\0';
+	start = strstr(symbol, "+0x0/");
+	if (isdigit(*symbol) || !IS_ENABLED(CONFIG_KALLSYMS) ||
+	    (!is_code && !start && (len >= sizeof(symbol) || strchr(symbol, '['))))
+		return -ENOENT;
+	*(start ?: strchrnul(symbol, '/')) = '\0';
 	kctf_text_add(text, symbol);
-	return true;
-}
-
-void kctf_hook_print_function(struct kctf_meter *meter, struct kctf_text *text, u64 address,
-			      bool is_raw)
-{
-	if (!can_afford_symbol(meter, to_pointer(address))) {
-		kctf_hook_print_address(text, address, is_raw);
-		kctf_text_add(text, "<unresolved>");
-	} else if (!print_symbol(meter, text, to_pointer(address))) {
-		kctf_hook_print_address(text, address, is_raw);
-	}
+	return 0;
 }

@@ -149,7 +149,7 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 			return err;
 	}
 	if (scalar.bits)
-		return kctf_scalar_load(scalar, address, root);
+		return kctf_scalar_load(false, scalar, address, root);
 	*root = address;
 	return 0;
 }

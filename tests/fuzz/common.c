@@ -8,6 +8,8 @@
 
 #include "fuzz.h"
 
+#define WALK_LIMIT 20
+
 static unsigned long inputs, accepted;
 
 /* Not atexit(), which allocates: libFuzzer would suspect a leak, and run the input twice. */
@@ -46,18 +48,16 @@ const struct kctf_dict *fixture_view(void)
 	return &view;
 }
 
-/* Each root is in a different sort of page; the last runs into an unmapped one. */
-static void run_accessor(const struct kctf_accessor *accessor, u32 choice)
+static void read_item(const struct kctf_accessor *accessor, u64 root, u32 choice)
 {
-	static const u64 roots[] = { 0x1000, 0x2000, 0x3000, 0x3ffc };
 	struct kctf_format format = {
 		.indent = choice & 1, .skip_zeros = choice & 2, .raw_pointers = choice & 4,
 		.stop_when_full = choice & 8, .max_depth = choice >> 4 & 15,
-		.max_elements = choice >> 8 & 7,
+		.max_elements = choice >> 8 & 7, .readable = choice & 0x800, .hex = choice & 0x1000,
 	};
-	u64 root = roots[(choice >> 11) % ARRAY_SIZE(roots)], value;
 	char buffer[40];
 	ssize_t len;
+	u64 value;
 
 	kctf_read(accessor, root, &value);
 	assert(kctf_read_bytes(accessor, root, buffer, sizeof(buffer)) <= (ssize_t)sizeof(buffer));
@@ -68,21 +68,54 @@ static void run_accessor(const struct kctf_accessor *accessor, u32 choice)
 	assert(strlen(buffer) == (len < 0 ? 0 : min((size_t)len, sizeof(buffer) - 1)));
 }
 
-int exercise_accessor(struct kctf_type root, const char *expression)
+/* Each root is in a different sort of page; the last runs into an unmapped one. */
+static void run_accessor(const struct kctf_accessor *accessor, u32 choice)
 {
-	struct kctf_accessor *accessor;
-	struct kctf_blame blame;
+	static const u64 roots[] = { RING, 0x1000, 0x2000, 0x3000, 0x3ffc };
+	struct kctf_walk walk = {
+		roots[(choice >> 16) % ARRAY_SIZE(roots)], { choice >> 13 & 3, 2 }, WALK_LIMIT
+	};
+	unsigned int calls = 0;
+	int status;
 
-	every_module = root.dict;
-	allow_work(USUAL_WORK);
-	accessor = kctf_accessor_compile(root, expression, &blame);
+	while ((status = kctf_walk_next(accessor, &walk))) {
+		assert(calls++ <= WALK_LIMIT + 1);
+		if (status > 0)
+			read_item(walk.accessor, walk.item, choice);
+	}
+	if (kctf_accessor_is_sequence(accessor))
+		read_item(accessor, walk.root, choice);
+}
+
+static int try_accessor(struct kctf_accessor *accessor, const char *expression,
+			const struct kctf_blame *blame, u32 salt)
+{
 	if (IS_ERR(accessor))
-		assert(blame.reason && (u64)blame.start + blame.length <= strlen(expression));
+		assert(blame->reason && (u64)blame->start + blame->length <= strlen(expression));
 	else
-		run_accessor(accessor, kctf_hash_mix(kctf_key_of_string(expression).hash, root.id));
+		run_accessor(accessor, kctf_hash_mix(kctf_key_of_string(expression).hash, salt));
 	kctf_accessor_free(accessor);
 	assert(!views_held);
+	allow_work(USUAL_WORK);
 	return IS_ERR(accessor) ? PTR_ERR(accessor) : 0;
+}
+
+/* @root may be zeroed, if every_module has been set. */
+int exercise_accessor(struct kctf_type root, const char *expression)
+{
+	const struct kctf_scope scope = { "mod", root, 2 };
+	struct kctf_blame blame;
+	int released_err, err;
+
+	every_module = root.dict ?: every_module;
+	allow_work(USUAL_WORK);
+	released_err = try_accessor(kctf_accessor_compile(root, expression, &blame), expression,
+				    &blame, root.id);
+	err = try_accessor(kctf_accessor_compile_in(&scope, expression, &blame), expression, &blame,
+			   root.id);
+	/* The grammar has only grown. */
+	assert(released_err || !err);
+	return err;
 }
 
 static void exercise_arguments(const struct kctf_dict *view, const char *function)

@@ -6,6 +6,8 @@
 #include "../host/exercise.h"
 #include "kernel.h"
 
+#define RING 0x8000
+
 extern const struct kctf_dict *every_module;
 extern long views_held;
 

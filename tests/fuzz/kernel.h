@@ -11,6 +11,14 @@
 #define MAX_ERRNO		4095
 #define virt_addr_valid(...)	false
 #define kfree			free
+#define READ_ONCE(value)	(value)
+#define smp_rmb()		/* there is one thread */
+
+struct kctf_variable;
+
+struct kctf_presence {
+	const void *mod;
+};
 
 struct pt_regs {
 	u64 di, si, dx, cx, r8, r9, ax, sp;
@@ -37,10 +45,16 @@ static inline bool IS_ERR_OR_NULL(const void *pointer)
 }
 
 void *kzalloc(size_t size, int flags);
-bool is_vmalloc_addr(const void *pointer);
 int kstrtouint(const char *text, unsigned int base, unsigned int *number);
 
 struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
 u32 kctf_module_symtab_size(const char *name);
+bool kctf_registry_is_ready(void);
+const char *kctf_view_module(const struct kctf_dict *view);
+bool kctf_module_is_builtin(const char *module);
+bool kctf_module_is_loaded(const char *module);
+int kctf_find_in_vmlinux(const char *name, struct kctf_variable *found);
+int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found);
+void kctf_presence_free(struct kctf_presence *presence);
 
 #endif /* TESTS_FUZZ_KERNEL_H */

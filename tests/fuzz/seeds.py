@@ -27,6 +27,15 @@ long work(struct task *task, struct list pair, int count) { return count; }
 """
 TWINS = ["struct twin { int x; } one; enum { SAME = 1 } e1; static int f(void) {} void *p1 = f;",
          "struct twin { long y; } two; enum { SAME = 2 } e2; static long f(int a) {} void *p2 = f;"]
+KERNEL = """
+typedef unsigned __be32; typedef unsigned short umode_t; struct in6_addr { char bytes[16]; };
+struct list_head { struct list_head *next, *prev; } heads[4]; struct hlist_head { void *first; } h;
+struct hlist_node { void *next, *pprev; }; struct hlist_nulls_node { void *next, *pprev; };
+struct task_struct {
+    struct list_head tasks; struct hlist_node hashed; struct hlist_nulls_node nulls; __be32 saddr;
+    umode_t mode; struct { struct { int n; } inner; } refs; struct in6_addr peer; long *counts;
+} init_task, r; unsigned long long number;
+"""
 MODULE = "struct hidden { unsigned long key; union val { char c; } val; } own;"
 
 QUERIES = """task|struct task *[2][0x10]|const volatile unsigned long int|long long|void|pid_t
@@ -36,14 +45,20 @@ links[1].next|task.parent->pid|u8[18446744073709551615]|struct list|in_exec|high
 ACCESSORS = """task *;parent->parent->comm|task;links[1].next->prev|task *;*$|task *;&$->low
 task *;container_of(sibling.next, struct task, sibling)->pid|task *;(u8)wide|int;(long)$
 void *;((struct mod:hidden *)$)->val|task *;(nosuch:task *)stack|task *;*(short *)&grid[1]
-task[2];[1].flags|task *;name|task *;call|task **;(*$)->tail[3]|task *;(enum flags)mode"""
+task[2];[1].flags|task *;name|task *;call|task **;(*$)->tail[3]|task *;(enum flags)mode
+;init_task|;current->{saddr,.mode,refs,(int)refs,*counts}|;each_cpu(r).peer|;per_cpu(r,2).refs
+;list(init_task.tasks,task_struct,tasks)->{mode,tasks.next}|;hlist(per_cpu(h,?),task_struct,hashed)
+;list(list(heads[..],task_struct,tasks)->tasks,task_struct,tasks)->counts[?]|;*(long *)&untyped
+;hlist(untyped,task_struct,nulls)|;mod:own.val|;*(char *)&one|;*(task *)0x3000|;READ
+;*this_cpu_ptr(current->counts)|task *;user_string(name)|task *;grid[READ][0..WRITE]"""
 WORDS = "struct union enum const volatile restrict signed unsigned long short char " \
-        "double _Complex container_of( -> ___ 0x [0] mod: ;"
+        "double _Complex container_of( -> ___ 0x [0] mod: ; .. [?] ->{ current list( hlist( " \
+        "each_cpu( per_cpu( per_cpu_ptr( this_cpu_read( this_cpu_ptr( user_string("
 
 
 def fixture(test, *more_sources):
     """The archive that queries and accessors are tried on."""
-    return merge(test, [SHARED, *TWINS, *more_sources], {"mod": [MODULE]})
+    return merge(test, [SHARED, *TWINS, *(more_sources or [KERNEL])], {"mod": [MODULE]})
 
 
 def stored(member, header_size):
@@ -108,5 +123,5 @@ def accessors(test):
 
 def dictionary():
     """Tokens of the two grammars, as libFuzzer takes them."""
-    names = set(re.findall(r"[A-Za-z_]\w+", SHARED + MODULE + "".join(TWINS)))
+    names = set(re.findall(r"[A-Za-z_]\w+", SHARED + KERNEL + MODULE + "".join(TWINS)))
     return "".join(f'"{word}"\n' for word in sorted(names | set(WORDS.split())))

@@ -14,8 +14,10 @@
 static struct {
 	const struct kctf_dict *dict;
 	const struct kctf_accessor *accessor;
+	const struct kctf_accessor *range;
 	struct kctf_member member;
 	u64 value;
+	char item[32];
 	char text[64];
 	int err;
 	int fault;
@@ -23,6 +25,15 @@ static struct {
 	bool in_nmi;
 	bool is_done;
 } seen;
+
+static void use_a_walk(void)
+{
+	struct kctf_walk walk = { (unsigned long)&fixture_first };
+
+	while (kctf_walk_next(seen.range, &walk) > 0)
+		kctf_read_text(walk.accessor, walk.item, &(struct kctf_format) { .readable = true },
+			       seen.item, sizeof(seen.item));
+}
 
 static void use_everything(void)
 {
@@ -40,6 +51,7 @@ static void use_everything(void)
 		   kctf_find_type(seen.dict, "struct fixture", &type);
 	kctf_print(type, &fixture_second, &(struct kctf_format) { .skip_zeros = true }, seen.text,
 		   sizeof(seen.text));
+	use_a_walk();
 	/* Pairs with the acquire in expect_right_values(). */
 	smp_store_release(&seen.is_done, true);
 }
@@ -49,6 +61,7 @@ static void prepare(struct kunit *test)
 	memset(&seen, 0, sizeof(seen));
 	seen.dict = test->priv;
 	seen.accessor = compiled(test, "fixture *", "next->text[1]");
+	seen.range = compiled_in(test, "fixture *", "next[0..0].{small}");
 }
 
 static void expect_right_values(struct kunit *test)
@@ -63,6 +76,7 @@ static void expect_right_values(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, seen.member.bit_offset / 8,
 			offsetof(struct task_struct, pid_links[2].pprev));
 	KUNIT_EXPECT_EQ(test, seen.value, fixture_second.text[1]);
+	KUNIT_EXPECT_STREQ(test, seen.item, "{.small = 2}");
 	KUNIT_EXPECT_STREQ(test, seen.text, "{.small = 2, .text = \"second\"}");
 }
 

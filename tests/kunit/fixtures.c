@@ -4,6 +4,9 @@
 
 #include "fixtures.h"
 
+/* Only so that the compiler describes its type. */
+struct fixture_lists *fixture_any_lists;
+
 struct fixture fixture_second = { .small = 2, .text = "second" };
 
 struct fixture fixture_first = {
@@ -53,13 +56,26 @@ static void free_accessor(void *accessor)
 }
 
 /* The accessor is freed when the test ends. */
+static struct kctf_accessor *keep(struct kunit *test, struct kctf_accessor *accessor,
+				  const char *expression, const struct kctf_blame *blame)
+{
+	KUNIT_ASSERT_FALSE_MSG(test, IS_ERR(accessor), "%s: %s", expression, blame->reason);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, free_accessor, accessor), 0);
+	return accessor;
+}
+
 struct kctf_accessor *compiled(struct kunit *test, const char *root, const char *expression)
 {
 	struct kctf_blame blame = {};
-	struct kctf_accessor *accessor = kctf_accessor_compile(type_named(test, root), expression,
-							       &blame);
 
-	KUNIT_ASSERT_FALSE_MSG(test, IS_ERR(accessor), "%s: %s", expression, blame.reason);
-	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, free_accessor, accessor), 0);
-	return accessor;
+	return keep(test, kctf_accessor_compile(type_named(test, root), expression, &blame),
+		    expression, &blame);
+}
+
+struct kctf_accessor *compiled_in(struct kunit *test, const char *root, const char *expression)
+{
+	const struct kctf_scope scope = { .root = type_named(test, root), .nr_indexes = 2 };
+	struct kctf_blame blame = {};
+
+	return keep(test, kctf_accessor_compile_in(&scope, expression, &blame), expression, &blame);
 }

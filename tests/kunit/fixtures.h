@@ -65,7 +65,21 @@ struct fixture_marked {
 	long after[2];
 };
 
+struct fixture_node {
+	atomic_t number;
+	struct list_head link;
+	struct hlist_node hashed;
+};
+
+struct fixture_lists {
+	struct list_head all;
+	struct hlist_head buckets[200];
+	struct fixture_node *nodes;
+	long __percpu *counts;
+};
+
 extern struct fixture fixture_first, fixture_second;
+extern struct fixture_lists *fixture_any_lists;
 
 long fixture_many(s8 first, long second, long third, long fourth, long fifth, sockptr_t pair,
 		  int late, struct fixture_big big, short last);
@@ -80,5 +94,6 @@ static inline int get_fixtures(struct kunit *test)
 }
 
 struct kctf_accessor *compiled(struct kunit *test, const char *root, const char *expression);
+struct kctf_accessor *compiled_in(struct kunit *test, const char *root, const char *expression);
 
 #endif /* KCTF_TEST_FIXTURES_H */

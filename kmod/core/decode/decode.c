@@ -136,6 +136,7 @@ static int decode(struct kctf_records *records, const struct kctf_archive *archi
 
 	records->producer.dialect = raw->dialect->name;
 	records->producer.magic = raw->dialect->magic;
+	records->producer.is_big_endian = raw->big_endian;
 	records->producer.lacks_slices = raw->dialect != &kctf_gnu_v3;
 	/* libctf sets one of these flags, and GCC neither. */
 	records->producer.is_libctf = raw->dialect == &kctf_gnu_v3 &&

@@ -14,6 +14,7 @@ struct kctf_producer {
 	const char *dialect;
 	enum kctf_array_order array_order;	/* as stored, before any repair */
 	u16 magic;
+	bool is_big_endian;
 	bool overlaps_child_ids;	/* it has too many types to be a parent */
 	bool lacks_slices;		/* it describes a bit-field as a narrow integer */
 	bool is_libctf;			/* which, as in ld, gives every enum 4 bytes */

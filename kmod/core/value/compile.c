@@ -1,193 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Compiles an expression to hops. With no binary operators, an expression is some
- * prefixes, one operand, and then suffixes and closing parentheses. The prefixes
- * wait on a stack until the suffixes that bind more tightly have been applied.
+ * Parses an expression. With no binary operators, an expression is some prefixes, one operand,
+ * and then suffixes and closing parentheses. The prefixes wait on a stack until the suffixes
+ * that bind more tightly have been applied. Fields in braces may end it.
  */
 
-#include "value.h"
+#include "compiler.h"
 
-#define MAX_PREFIXES 32
+#define MAX_FIELDS 32
 
-struct prefix {
-	enum { DEREFERENCE, ADDRESS, CAST, PARENTHESIS, CONTAINER_OF } kind;
-	struct kctf_span text;
-	struct kctf_type type;		/* of a cast */
-};
+const char *const kctf_untyped_variable =
+	"the archive has no type for it; cast it, as in *(long *)&NAME";
 
-struct compiler {
-	struct kctf_accessor *accessor;
-	struct kctf_operand *operand;	/* what the expression so far denotes */
-	struct kctf_scan scan;
-	unsigned int nr_prefixes;
-	struct prefix prefixes[MAX_PREFIXES];
-	char name[KCTF_MAX_QUERY];	/* part of the expression, terminated */
-};
-
-static int fail(struct compiler *c, int err, struct kctf_span culprit, const char *reason)
+static struct kctf_span here(const struct kctf_compiler *c)
 {
-	return kctf_scan_fail(&c->scan, err, culprit, reason);
+	return kctf_scan_since(&c->scan, c->scan.next);
 }
 
-static char *copy_to_name(struct compiler *c, struct kctf_span span)
+static bool fields_are_next(struct kctf_compiler *c)
 {
-	memcpy(c->name, span.text, span.len);
-	c->name[span.len] = '\0';
-	return c->name;
+	return c->is_extended && kctf_scan_peek(&c->scan) == '{';
 }
 
-static enum kctf_kind kind_of(struct kctf_type type)
+/* Takes what follows "." or "->", unless that is the '{' of some fields. */
+static int enter_member_or_stop(struct kctf_compiler *c)
 {
-	return kctf_type_kind(kctf_type_resolve(type));
-}
-
-static struct kctf_scalar scalar_of(struct kctf_type type)
-{
-	return kctf_scalar_of(KCTF_CONTEXT(type.dict), type);
-}
-
-/* Changes what the operand is. Its offset from the value of the last hop stays. */
-static void set_operand(struct compiler *c, struct kctf_type type, bool is_place)
-{
-	c->operand->type = type;
-	c->operand->scalar = scalar_of(type);
-	c->operand->is_place = is_place;
-	c->operand->is_bitfield = false;
-}
-
-/* Has the accessor work out the operand, which is a value from then on. */
-static int add_hop(struct compiler *c, struct kctf_span text)
-{
-	struct kctf_accessor *accessor = c->accessor;
-
-	if (accessor->nr_hops == KCTF_MAX_HOPS)
-		return fail(c, -E2BIG, text, "too many pointers and casts");
-	accessor->hops[accessor->nr_hops++] = (struct kctf_hop) {
-		c->operand->offset, c->operand->scalar, c->operand->is_place
-	};
-	c->operand->offset = 0;
-	set_operand(c, c->operand->type, false);
+	if (!fields_are_next(c))
+		return kctf_enter_member(c);
+	if (c->nr_prefixes || c->is_field)
+		return kctf_scan_malformed(&c->scan, "{ } can only end the whole expression");
+	c->has_fields = true;
 	return 0;
 }
 
-static int take_address(struct compiler *c, struct kctf_span text)
-{
-	struct kctf_type pointer = c->operand->type;
-
-	if (!c->operand->is_place || c->operand->is_bitfield)
-		return fail(c, c->operand->is_place ? -EDOM : -EINVAL, text,
-			    "its operand has no address");
-	if (pointer.rank || !++pointer.pointers)
-		return fail(c, -E2BIG, text, "the pointer's type cannot be expressed");
-	pointer.symbol = 0;
-	set_operand(c, pointer, false);
-	return 0;
-}
-
-/* Makes the operand a value, as C does: an array becomes a pointer to its start. */
-static int evaluate(struct compiler *c, struct kctf_span text)
-{
-	if (kind_of(c->operand->type) == KCTF_ARRAY) {
-		kctf_type_target(kctf_type_resolve(c->operand->type), &c->operand->type);
-		return take_address(c, text);
-	}
-	if (!c->operand->scalar.bits)
-		return fail(c, -EINVAL, text, "its operand is not an integer or a pointer");
-	return c->operand->is_place ? add_hop(c, text) : 0;
-}
-
-static int dereference(struct compiler *c, struct kctf_span text)
-{
-	enum kctf_kind kind = kind_of(c->operand->type);
-	struct kctf_type target;
-
-	if (kind != KCTF_POINTER && kind != KCTF_ARRAY)
-		return fail(c, -EINVAL, text, "its operand is not a pointer or an array");
-	kctf_type_target(kctf_type_resolve(c->operand->type), &target);
-	if (kind == KCTF_POINTER && evaluate(c, text))
-		return -E2BIG;
-	set_operand(c, target, true);
-	return 0;
-}
-
-static int fail_member(struct compiler *c, int err, struct kctf_span text)
-{
-	if (err == -E2BIG)
-		return fail(c, err, text, KCTF_TOO_COMPLEX);
-	if (err == -ENODATA)
-		return fail(c, err, text, "its struct is incomplete here; cast to MODULE:NAME");
-	return fail(c, err, text, err == -ENOENT ? "no such member" :
-		    err == -ERANGE ? "index outside the array" : "not a member of a struct or union");
-}
-
-static int enter_member(struct compiler *c)
-{
-	struct kctf_member member;
-	struct kctf_span name;
-	int err;
-
-	if (!kctf_scan_word(&c->scan, &name))
-		return kctf_scan_malformed(&c->scan, "expected a member's name");
-	if (kind_of(c->operand->type) == KCTF_POINTER)
-		return fail(c, -EINVAL, name, "what comes before it is a pointer; use ->");
-	err = kctf_find_member(c->operand->type, copy_to_name(c, name), &member);
-	if (err)
-		return fail_member(c, err, name);
-
-	set_operand(c, member.type, true);
-	c->operand->offset += member.bit_offset / 8;
-	c->operand->is_bitfield = member.is_bitfield;
-	if (!member.is_bitfield)
-		return member.bit_offset % 8 ? fail(c, -EDOM, name, "its width is not known") : 0;
-	if (!member.bit_size || member.bit_size > 64)
-		return fail(c, -EOPNOTSUPP, name, "the bit-field is wider than 64 bits");
-	c->operand->scalar.bit_offset = member.bit_offset % 8;
-	c->operand->scalar.bits = member.bit_size;
-	c->operand->scalar.is_signed = kctf_type_encoding(member.type) & KCTF_SIGNED;
-	return 0;
-}
-
-static int enter_element(struct compiler *c)
-{
-	s64 length = kctf_array_length(c->operand->type), size;
-	const char *start = c->scan.next - 1;
-	struct kctf_span text;
-	u64 index, offset;
-	int err;
-
-	err = kctf_scan_subscript(&c->scan, &index);
-	if (err)
-		return err;
-	text = kctf_scan_since(&c->scan, start);
-	err = dereference(c, text);
-	if (err)
-		return err;
-	size = kctf_type_size(c->operand->type);
-	if (size < 0)
-		return fail(c, size, text, "the elements have an incomplete type");
-	if ((length >= 0 && !kctf_array_takes_index(length, index)) ||
-	    check_mul_overflow(index, (u64)size, &offset))
-		return fail(c, -ERANGE, text, "index outside the array");
-	c->operand->offset += offset;
-	return 0;
-}
-
-static int apply_suffixes(struct compiler *c)
+static int apply_suffixes(struct kctf_compiler *c)
 {
 	int err = 0;
 
 	while (!err) {
 		if (kctf_yield()) {
-			err = fail(c, -EINTR, kctf_scan_since(&c->scan, c->scan.next), KCTF_KILLED);
+			err = kctf_refuse(c, -EINTR, here(c), KCTF_KILLED);
 		} else if (kctf_scan_char(&c->scan, '.')) {
-			err = enter_member(c);
+			err = enter_member_or_stop(c);
 		} else if (kctf_scan_char(&c->scan, '[')) {
-			err = enter_element(c);
+			err = kctf_enter_element(c);
 		} else if (!strncmp(c->scan.next, "->", 2)) {
 			c->scan.next += 2;
-			err = dereference(c, kctf_scan_since(&c->scan, c->scan.next - 2));
-			if (!err)
-				err = enter_member(c);
+			err = kctf_dereference(c, kctf_scan_since(&c->scan, c->scan.next - 2)) ?:
+			      enter_member_or_stop(c);
 		} else {
 			break;
 		}
@@ -195,263 +55,259 @@ static int apply_suffixes(struct compiler *c)
 	return err;
 }
 
-/* Takes any "MODULE:" out of c->name. Gives that module's view, or else the root's. */
-static int take_module(struct compiler *c, struct kctf_span text, const struct kctf_dict **view)
+static int apply_prefix(struct kctf_compiler *c, const struct kctf_prefix *prefix)
 {
-	struct kctf_accessor *accessor = c->accessor;
-	char *colon = strchr(c->name, ':'), *module = colon;
-	struct kctf_dict *held;
-	int err;
-
-	*view = accessor->views[0];
-	if (!colon)
-		return 0;
-	while (module > c->name && !isspace(module[-1]))
-		module--;
-	if (accessor->nr_views == ARRAY_SIZE(accessor->views))
-		return fail(c, -E2BIG, text, "too many casts to other modules");
-	*colon = '\0';
-	err = kctf_hook_get_view(module, &held);
-	if (err)
-		return fail(c, err, text, err == -ENOENT ? "no such module" :
-			    "the module's types cannot be used");
-	accessor->views[accessor->nr_views++] = held;
-	*view = held;
-	memset(module, ' ', colon + 1 - module);
-	return 0;
-}
-
-/* Takes everything up to and including @end, and copies what came before it to c->name. */
-static int scan_until(struct compiler *c, char end, struct kctf_span *text)
-{
-	const char *found;
-
-	kctf_scan_peek(&c->scan);
-	found = strchr(c->scan.next, end);
-	if (!found)
-		return kctf_scan_malformed(&c->scan, end == ',' ? "expected ," : "expected )");
-	*text = (struct kctf_span) { c->scan.next, found - c->scan.next };
-	c->scan.next = found + 1;
-	copy_to_name(c, *text);
-	return 0;
-}
-
-static int scan_type(struct compiler *c, char end, struct kctf_type *type)
-{
-	const struct kctf_dict *view;
-	struct kctf_span text;
-	int err;
-
-	err = scan_until(c, end, &text);
-	if (err)
-		return err;
-	err = take_module(c, text, &view);
-	if (err)
-		return err;
-	err = kctf_find_type(view, c->name, type);
-	if (err)
-		return fail(c, err, text, err == -ENOENT ? "no such type" :
-			    err == -ENOTUNIQ ? "ambiguous type" : "not a type's name");
-	return 0;
-}
-
-static int apply_cast(struct compiler *c, const struct prefix *cast)
-{
-	int err = evaluate(c, cast->text);
-
-	if (err)
-		return err;
-	if (kctf_type_encoding(cast->type) == KCTF_BOOL || !scalar_of(cast->type).bits)
-		return fail(c, -EINVAL, cast->text, "a cast must be to a number or a pointer");
-	set_operand(c, cast->type, false);
-	return kind_of(cast->type) == KCTF_POINTER ? 0 : add_hop(c, cast->text);
-}
-
-static noinline_for_stack int apply_container_of(struct compiler *c, struct kctf_span text)
-{
-	struct kctf_type pointee, container;
-	struct kctf_member member;
-	struct kctf_span path;
-	int err = evaluate(c, text);
-
-	if (err)
-		return err;
-	if (kind_of(c->operand->type) != KCTF_POINTER)
-		return fail(c, -EINVAL, text, "its first argument is not a pointer");
-	kctf_type_target(kctf_type_resolve(c->operand->type), &pointee);
-	if (!kctf_scan_char(&c->scan, ','))
-		return kctf_scan_malformed(&c->scan, "expected ,");
-	err = scan_type(c, ',', &container);
-	if (err)
-		return err;
-	err = scan_until(c, ')', &path);
-	if (err)
-		return err;
-	err = kctf_find_member(container, c->name, &member);
-	if (err)
-		return fail_member(c, err, path);
-	if (member.is_bitfield ||
-	    (kind_of(pointee) != KCTF_VOID && !kctf_types_same(pointee, member.type)))
-		return fail(c, -EINVAL, path, "the pointer is not to this member's type");
-
-	c->operand->offset -= member.bit_offset / 8;
-	set_operand(c, container, true);
-	return take_address(c, text);
-}
-
-static int apply_prefix(struct compiler *c, const struct prefix *prefix)
-{
-	int err;
-
 	switch (prefix->kind) {
-	case DEREFERENCE:
-		return dereference(c, prefix->text);
-	case ADDRESS:
-		return take_address(c, prefix->text);
-	case CAST:
-		return apply_cast(c, prefix);
-	case PARENTHESIS:
+	case KCTF_DEREFERENCE:
+		return kctf_dereference(c, prefix->text);
+	case KCTF_ADDRESS:
+		return kctf_take_address(c, prefix->text);
+	case KCTF_CAST:
+		return kctf_apply_cast(c, prefix);
+	case KCTF_PARENTHESIS:
 		if (!kctf_scan_char(&c->scan, ')'))
 			return kctf_scan_malformed(&c->scan, "expected )");
 		return apply_suffixes(c);
 	default:
-		err = apply_container_of(c, prefix->text);
-		if (err)
-			return err;
-		return apply_suffixes(c);
+		return kctf_apply_call(c, prefix) ?: apply_suffixes(c);
 	}
 }
 
 /* Whether the '(' that was just taken starts a cast: only then can an operand follow the ')'. */
-static bool is_cast(const struct compiler *c)
+static bool is_cast(const struct kctf_compiler *c)
 {
 	struct kctf_scan after = { c->scan.next + strcspn(c->scan.next, "()") };
 	struct kctf_span word;
 
 	return kctf_scan_char(&after, ')') &&
-	       (kctf_scan_word(&after, &word) || (*after.next && strchr("(*&", *after.next)));
+	       (kctf_scan_word(&after, &word) || (*after.next && strchr("(*&", *after.next)) ||
+		(c->is_extended && kctf_is_digit(*after.next)));
 }
 
-static bool scan_container_of(struct compiler *c)
-{
-	struct kctf_scan after = c->scan;
-	struct kctf_span word;
-
-	if (!kctf_scan_word(&after, &word) || !kctf_span_is(word, "container_of") ||
-	    !kctf_scan_char(&after, '('))
-		return false;
-	c->scan = after;
-	return true;
-}
-
-static int scan_prefixes(struct compiler *c)
+static int scan_prefixes(struct kctf_compiler *c)
 {
 	for (;;) {
-		struct prefix prefix = {};
+		struct kctf_prefix prefix = {};
 		const char *start;
 		int err = 0;
 
 		kctf_scan_peek(&c->scan);
 		start = c->scan.next;
 		if (kctf_scan_char(&c->scan, '*'))
-			prefix.kind = DEREFERENCE;
+			prefix.kind = KCTF_DEREFERENCE;
 		else if (kctf_scan_char(&c->scan, '&'))
-			prefix.kind = ADDRESS;
+			prefix.kind = KCTF_ADDRESS;
 		else if (kctf_scan_char(&c->scan, '('))
-			prefix.kind = is_cast(c) ? CAST : PARENTHESIS;
-		else if (scan_container_of(c))
-			prefix.kind = CONTAINER_OF;
-		else
+			prefix.kind = is_cast(c) ? KCTF_CAST : KCTF_PARENTHESIS;
+		else if (!kctf_scan_call(c, &prefix.kind))
 			return 0;
-		if (prefix.kind == CAST)
-			err = scan_type(c, ')', &prefix.type);
+		if (prefix.kind == KCTF_CAST)
+			err = kctf_scan_type(c, ')', &prefix.type);
 		if (err)
 			return err;
 		prefix.text = kctf_scan_since(&c->scan, start);
-		if (c->nr_prefixes == MAX_PREFIXES)
-			return fail(c, -E2BIG, prefix.text, "too many operators");
+		if (c->nr_prefixes == KCTF_MAX_PREFIXES)
+			return kctf_refuse(c, -E2BIG, prefix.text, "too many operators");
 		c->prefixes[c->nr_prefixes++] = prefix;
 	}
 }
 
-/* Takes "$" or a member of the root. If no prefix came before, the root may also be left out. */
-static int scan_operand(struct compiler *c)
+/* A variable that has no type can only have its address taken, or head a list. */
+static int check_typed(struct kctf_compiler *c)
+{
+	enum kctf_operator user = KCTF_PARENTHESIS;
+	char next = kctf_scan_peek(&c->scan);
+	unsigned int i = c->nr_prefixes;
+
+	while (i && user == KCTF_PARENTHESIS)
+		user = c->prefixes[--i].kind;
+	if (!c->is_untyped || (next != '.' && next != '[' && next != '-' &&
+			       (user == KCTF_ADDRESS || user == KCTF_LIST || user == KCTF_HLIST)))
+		return 0;
+	return kctf_refuse(c, -ENODATA, c->variable, kctf_untyped_variable);
+}
+
+/* Takes "$", a member of the root, or a global. With no prefix, the root may also be left out. */
+static int scan_operand(struct kctf_compiler *c)
 {
 	struct kctf_scan after = c->scan;
 	struct kctf_span word;
 
+	if (c->is_extended && !c->is_field && kctf_global_is_next(c))
+		return kctf_enter_global(c) ?: check_typed(c);
 	if (!kctf_scan_word(&after, &word))
-		return c->nr_prefixes ? kctf_scan_malformed(&c->scan, "expected $ or a member") : 0;
+		return c->nr_prefixes || c->is_field ?
+		       kctf_scan_malformed(&c->scan, "expected $ or a member") : 0;
 	if (kctf_span_is(word, "$")) {
 		c->scan = after;
 		return 0;
 	}
-	if (kind_of(c->operand->type) == KCTF_POINTER)
-		dereference(c, word);
-	return enter_member(c);
+	if (kctf_kind_of(c->operand->type) == KCTF_POINTER)
+		kctf_dereference(c, word);
+	return kctf_enter_member(c);
 }
 
-static void check_for_string(struct kctf_accessor *accessor)
+/* Works out what the reads will need to know of the result. */
+static noinline_for_stack void describe_result(struct kctf_accessor *accessor, bool unwraps)
 {
 	struct kctf_type type = kctf_type_resolve(accessor->result.type), element;
+	const struct kctf_context *ctx = KCTF_SLEEPING_CONTEXT(type.dict);
 	s64 length = kctf_array_length(type);
+	const char *name;
 
-	accessor->is_string = (length >= 0 || kctf_type_kind(type) == KCTF_POINTER) &&
-			      !kctf_type_target(type, &element) &&
-			      scalar_of(element).bits == 8;
+	accessor->is_string = accessor->is_user_string ||
+			      ((length >= 0 || kctf_type_kind(type) == KCTF_POINTER) &&
+			       !kctf_type_target(type, &element) &&
+			       kctf_scalar_of(ctx, element).bits == 8);
 	accessor->string_limit = max(length, 0LL);
+	accessor->size = kctf_type_size(accessor->result.type);
+	accessor->number = accessor->result.scalar;
+	if (unwraps && kctf_unwrap(ctx, &type, &name))
+		accessor->number = kctf_scalar_of(ctx, type);
 }
 
-static int compile(struct compiler *c, struct kctf_type root, const char *expression)
+static int compile_operand_and_operators(struct kctf_compiler *c)
 {
-	int err = kctf_scan_start(&c->scan, expression);
+	int err = scan_prefixes(c) ?: scan_operand(c) ?: apply_suffixes(c);
 
-	if (err)
-		return err;
-	set_operand(c, root, !scalar_of(root).bits);
-	/* The upper bits of a register that holds a narrow argument are undefined. */
-	if (!c->operand->is_place && kind_of(root) != KCTF_POINTER)
-		add_hop(c, kctf_scan_since(&c->scan, c->scan.next));
-
-	err = scan_prefixes(c);
-	if (err)
-		return err;
-	err = scan_operand(c);
-	if (err)
-		return err;
-	err = apply_suffixes(c);
 	while (!err && c->nr_prefixes)
 		err = apply_prefix(c, &c->prefixes[--c->nr_prefixes]);
 	if (err)
 		return err;
-	check_for_string(c->accessor);
-	c->accessor->size = kctf_type_size(c->operand->type);
-	return kctf_scan_end(&c->scan);
+	describe_result(c->accessor, c->is_extended && !c->has_fields);
+	return kctf_check_readable(c);
+}
+
+/* A field is labelled with its own text, on one line. */
+static int set_label(struct kctf_compiler *c, struct kctf_span text)
+{
+	char *label = kctf_zalloc(text.len + 1, 1);
+	size_t i;
+
+	if (!label)
+		return kctf_refuse(c, -ENOMEM, text, "out of memory");
+	while ((u8)text.text[text.len - 1] <= ' ')
+		text.len--;
+	for (i = 0; i < text.len; i++)
+		label[i] = (u8)text.text[i] < ' ' ? ' ' : text.text[i];
+	c->accessor->label = label;
+	return 0;
+}
+
+/* Takes "{FIELD, ...}". Each field is an expression whose root is the operand. */
+static int compile_fields(struct kctf_compiler *c)
+{
+	struct kctf_accessor *whole = c->accessor, **link = &whole->fields;
+	enum kctf_kind kind = kctf_kind_of(whole->result.type);
+	bool is_foreign = c->is_foreign;
+	unsigned int count = 0;
+	int err;
+
+	if (kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_FORWARD)
+		return kctf_scan_malformed(&c->scan, kind == KCTF_POINTER ?
+					   "what comes before it is a pointer; use ->" :
+					   "what comes before it is not a struct or union");
+	c->is_field = true;
+	c->has_fields = false;
+	kctf_scan_char(&c->scan, '{');
+	do {
+		const char *start;
+
+		kctf_scan_peek(&c->scan);
+		start = c->scan.next;
+		if (count++ == MAX_FIELDS)
+			return kctf_refuse(c, -E2BIG, here(c), "too many fields");
+		*link = kctf_start_part(c, here(c));
+		if (!*link)
+			return -ENOMEM;
+		link = &c->accessor->next_field;
+		kctf_set_operand(c, whole->result.type, true);
+		c->is_foreign = is_foreign;
+		/* The output writes ".pid", and so may the user. */
+		kctf_scan_char(&c->scan, '.');
+		err = compile_operand_and_operators(c) ?:
+		      set_label(c, kctf_scan_since(&c->scan, start + (*start == '.')));
+		if (err)
+			return err;
+	} while (kctf_scan_char(&c->scan, ','));
+	return kctf_scan_char(&c->scan, '}') ? 0 : kctf_scan_malformed(&c->scan, "expected , or }");
+}
+
+static int start_from_root(struct kctf_compiler *c)
+{
+	struct kctf_type root = c->scope->root;
+
+	if (!root.dict)
+		return kctf_hold_scope(c);
+	kctf_set_operand(c, root, true);
+	c->operand->is_place = !c->operand->scalar.bits;
+	/* The upper bits of a register that holds a narrow argument are undefined. */
+	if (!c->operand->is_place && kctf_kind_of(root) != KCTF_POINTER)
+		return kctf_add_hop(c, KCTF_HOP_NARROW, here(c));
+	return 0;
+}
+
+/* Headers declare many arrays with no length, and there would be nothing to show of one. */
+static int check_length(struct kctf_compiler *c, const char *expression)
+{
+	if (c->scope->root.dict || c->accessor->is_string || kctf_array_length(c->operand->type))
+		return 0;
+	return kctf_refuse(c, -ENODATA, kctf_scan_since(&c->scan, expression),
+			   "the array's length is not recorded; add a range, such as [0..2]");
+}
+
+static int compile(struct kctf_compiler *c, const char *expression)
+{
+	int err = kctf_scan_start(&c->scan, expression) ?: start_from_root(c) ?:
+		  compile_operand_and_operators(c);
+
+	if (err)
+		return err;
+	if (c->has_fields)
+		return compile_fields(c) ?: kctf_scan_end(&c->scan);
+	return kctf_scan_end(&c->scan) ?: check_length(c, expression);
 }
 
 /*
- * @accessor starts zeroed, but for its first view, which is the root's. Even after a failure,
- * the caller must release every view that it then has. May sleep.
+ * @accessor starts zeroed, but for its first view, which is the root's if @scope has a root.
+ * Even after a failure, the caller must release its views and its presence, and call
+ * kctf_free_parts(). Unless @is_extended, only @scope's root matters. May sleep.
  *
  * Return: 0, or an error that @blame explains.
  */
-int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type root,
-			    const char *expression, struct kctf_blame *blame)
+int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_scope *scope,
+			    bool is_extended, const char *expression, struct kctf_blame *blame)
 {
-	struct compiler *c = kctf_zalloc(1, sizeof(*c));
+	struct kctf_compiler *c = kctf_zalloc(1, sizeof(*c));
 	int err;
 
 	if (!c) {
 		*blame = (struct kctf_blame) { .reason = "out of memory" };
 		return -ENOMEM;
 	}
+	c->scope = scope;
+	c->is_extended = is_extended;
+	c->first = accessor;
 	c->accessor = accessor;
 	c->operand = &accessor->result;
-	err = compile(c, root, expression);
+	accessor->reads_only_ram = is_extended;
+	err = compile(c, expression);
 	if (err)
 		*blame = (struct kctf_blame) {
 			c->scan.culprit.text - expression, c->scan.culprit.len, c->scan.reason
 		};
 	kctf_free(c);
 	return err;
+}
+
+/* Frees what the compiler linked to @accessor. Only the last part can have fields. */
+void kctf_free_parts(struct kctf_accessor *accessor)
+{
+	struct kctf_accessor *part = accessor->next ?: accessor->fields, *next;
+
+	for (; part; part = next) {
+		next = part->next ?: part->fields ?: part->next_field;
+		kctf_free(part->label);
+		kctf_free(part);
+	}
 }

@@ -3,6 +3,9 @@
 
 #include "value.h"
 
+/* As in refcount_t, which holds an atomic_t, which holds an int. */
+#define MAX_WRAPPERS 4
+
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type)
 {
 	int encoding = __kctf_type_encoding(ctx, type);
@@ -17,6 +20,33 @@ struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_ty
 	};
 }
 
+/* If @type is a struct that holds one integer and nothing else, gives that member instead. */
+bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name)
+{
+	u32 id = kctf_type_record_id(*type);
+	unsigned int depth;
+
+	for (depth = 0; depth < MAX_WRAPPERS; depth++) {
+		struct kctf_cursor at = { kctf_id_resolve(ctx, id) };
+		struct kctf_placement placement;
+		struct kctf_type inner;
+
+		if (kctf_id_kind(ctx, at.id) != KCTF_K_STRUCT || kctf_id_count(ctx, at.id) != 1)
+			break;
+		placement = kctf_member_placement(ctx, at);
+		if (placement.bit_offset || placement.is_bitfield)
+			break;
+		id = placement.type;
+		inner = kctf_type_of(ctx, id);
+		if (__kctf_type_encoding(ctx, inner) >= 0 && kctf_scalar_of(ctx, inner).bits) {
+			*type = inner;
+			*name = kctf_member_name(ctx, at);
+			return true;
+		}
+	}
+	return false;
+}
+
 static u64 narrow(struct kctf_scalar scalar, u64 value)
 {
 	unsigned int spare = 64 - scalar.bits;
@@ -26,13 +56,13 @@ static u64 narrow(struct kctf_scalar scalar, u64 value)
 }
 
 /* Reads no byte outside the scalar. A packed bit-field can span nine bytes. */
-static __always_inline int load(struct kctf_scalar scalar, u64 address, u64 *value)
+static __always_inline int load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value)
 {
 	unsigned int skip = scalar.bit_offset;
 	u8 bytes[sizeof(u64) + 1] __aligned(sizeof(u64)) = {};
 	u64 word;
 
-	if (kctf_read_memory(bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
+	if (kctf_fetch(only_ram, bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
 		return -EFAULT;
 	if (KCTF_BIG_ENDIAN)
 		word = (get_unaligned_be64(bytes) << skip | bytes[8] >> (8 - skip)) >>
@@ -43,55 +73,83 @@ static __always_inline int load(struct kctf_scalar scalar, u64 address, u64 *val
 	return 0;
 }
 
-int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value)
+int kctf_scalar_load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value)
 {
-	return load(scalar, address, value);
+	return load(only_ram, scalar, address, value);
+}
+
+static int take_rare_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
+{
+	*value += hop->offset;
+	switch (hop->kind) {
+	case KCTF_HOP_LOAD:
+		return kctf_scalar_load(only_ram, hop->scalar, *value, value);
+	case KCTF_HOP_NARROW:
+		*value = narrow(hop->scalar, *value);
+		return 0;
+	case KCTF_HOP_FORGET:
+		*value = hop->offset;
+		return 0;
+	case KCTF_HOP_CURRENT:
+		return kctf_hook_current(value);
+	case KCTF_HOP_THIS_CPU:
+		*value += kctf_hook_cpu_offset(kctf_hook_this_cpu());
+		return 0;
+	default:
+		return *value ? 0 : -EFAULT;
+	}
 }
 
 /* Nearly every hop follows a pointer, which needs no shifting or masking. */
-static __always_inline int take_hop(const struct kctf_hop *hop, u64 *value)
+static __always_inline int take_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
 {
-	u64 address = *value + hop->offset;
-
-	if (likely(hop->loads && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
-		return kctf_read_memory(value, address, sizeof(*value));
-	if (hop->loads)
-		return kctf_scalar_load(hop->scalar, address, value);
-	*value = narrow(hop->scalar, address);
-	return 0;
+	if (likely(hop->kind == KCTF_HOP_LOAD && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
+		return kctf_fetch(only_ram, value, *value + hop->offset, sizeof(*value));
+	return take_rare_hop(only_ram, hop, value);
 }
 
-/* Gives the result's address if it is a place, and else its value. */
 static __always_inline int run(const struct kctf_accessor *accessor, u64 root, u64 *result)
 {
 	const struct kctf_hop *hop;
 
 	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
-		if (take_hop(hop, &root))
+		if (take_hop(accessor->reads_only_ram, hop, &root))
 			return -EFAULT;
 	}
 	*result = root + accessor->result.offset;
 	return 0;
 }
 
+/* Gives the result's address if it is a place, and else its value. */
+int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result)
+{
+	return run(accessor, root, result);
+}
+
 struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
 {
+	while (accessor->next)
+		accessor = accessor->next;
 	return accessor->result.type;
 }
 EXPORT_SYMBOL_GPL(kctf_accessor_type);
 
 int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 {
-	const struct kctf_operand *result = &accessor->result;
+	int err;
 
-	if (!result->scalar.bits)
+	if (!accessor->number.bits)
 		return -EINVAL;
-	if (run(accessor, root, &root))
-		return -EFAULT;
-	if (result->is_place)
-		return load(result->scalar, root, value);
-	*value = narrow(result->scalar, root);
-	return 0;
+	err = run(accessor, root, &root);
+	if (!err && accessor->result.is_place)
+		err = load(accessor->reads_only_ram, accessor->number, root, &root);
+	else
+		root = narrow(accessor->number, root);
+	if (kctf_accessor_is_stale(accessor))
+		return -ESTALE;
+	if (!err)
+		*value = root;
+	return err;
 }
 EXPORT_SYMBOL_GPL(kctf_read);
 
@@ -99,7 +157,8 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 {
 	s64 needed = accessor->size;
 
-	if (!accessor->result.is_place || accessor->result.is_bitfield)
+	if (!accessor->result.is_place || accessor->result.is_bitfield || accessor->next ||
+	    accessor->fields)
 		return -EINVAL;
 	if (needed < 0)
 		return needed;
@@ -107,56 +166,77 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 		return -ENOSPC;
 	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * KCTF_BYTES_PER_UNIT)
 		return -E2BIG;
-	if (run(accessor, root, &root) || kctf_read_memory(buffer, root, needed))
-		return -EFAULT;
-	return needed;
+	if (kctf_run_hops(accessor, root, &root) ||
+	    kctf_fetch(accessor->reads_only_ram, buffer, root, needed))
+		needed = -EFAULT;
+	return kctf_accessor_is_stale(accessor) ? -ESTALE : needed;
 }
 EXPORT_SYMBOL_GPL(kctf_read_bytes);
 
 /* A byte at a time, since a string may end just before an unmapped page. */
-ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *buffer, size_t size)
+static ssize_t copy_string(const struct kctf_accessor *accessor, u64 address, char *buffer,
+			   size_t size)
 {
-	u64 limit = accessor->string_limit ?: U64_MAX, address;
+	u64 limit = accessor->string_limit ?: U64_MAX;
 	size_t len;
-	int err;
-	char c;
+	u8 c;
 
-	if (!size)
-		return -E2BIG;
-	*buffer = '\0';
-	size = min_t(size_t, size, kctf_work_limit() / KCTF_READ_WORK);
-	if (!accessor->is_string)
-		return -EINVAL;
-	err = accessor->result.scalar.bits ? kctf_read(accessor, root, &address) :
-					     run(accessor, root, &address);
-	for (len = 0; !err && len < limit; len++) {
-		err = kctf_read_memory(&c, address + len, 1);
-		if (err || !c)
+	for (len = 0; len < limit; len++) {
+		if (accessor->is_user_string ? kctf_hook_read_user(&c, address + len) :
+		    kctf_fetch(accessor->reads_only_ram, &c, address + len, 1))
+			return -EFAULT;
+		if (!c)
 			break;
 		if (len == size - 1)
 			return -E2BIG;
 		buffer[len] = c;
 		buffer[len + 1] = '\0';
 	}
-	return err ? err : (ssize_t)len;
+	return len;
+}
+
+ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *buffer, size_t size)
+{
+	u32 byte_work = KCTF_READ_WORK + (accessor->reads_only_ram ? KCTF_CHECK_WORK : 0);
+	ssize_t result;
+	u64 address;
+
+	if (!size)
+		return -E2BIG;
+	*buffer = '\0';
+	size = min_t(size_t, size, kctf_work_limit() /
+				   (accessor->is_user_string ? KCTF_USER_WORK : byte_work));
+	if (!accessor->is_string)
+		return -EINVAL;
+	result = accessor->number.bits ? kctf_read(accessor, root, &address) :
+					 kctf_run_hops(accessor, root, &address);
+	if (!result)
+		result = copy_string(accessor, address, buffer, size);
+	return kctf_accessor_is_stale(accessor) ? -ESTALE : result;
 }
 EXPORT_SYMBOL_GPL(kctf_read_string);
 
-int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
-		   const struct kctf_format *format, char *buffer, size_t size)
+const char *kctf_explain_read(int err)
 {
-	const struct kctf_operand *result = &accessor->result;
-	u64 found;
-
-	if (size)
-		*buffer = '\0';
-	if (result->scalar.bits) {
-		if (kctf_read(accessor, root, &found))
-			return -EFAULT;
-		return kctf_print_scalar(result->type, found, format, buffer, size);
+	switch (err) {
+	case -EFAULT:
+		return "a pointer is NULL, or does not lead to RAM";
+	case -EUCLEAN:
+		return "the list is corrupt or circular, or changed as it was read";
+	case -E2BIG:
+		return "the walk or the value is past the limit on its length";
+	case -ERANGE:
+		return "an index is outside its array, or is no CPU's";
+	case -ESTALE:
+		return "the variable's module has been unloaded";
+	case -ENODATA:
+		return "its type is void or incomplete; cast it";
+	case -EINTR:
+		return KCTF_KILLED;
+	case -ENOMEM:
+		return "out of memory";
+	default:
+		return "it cannot be read in this way";
 	}
-	if (run(accessor, root, &found))
-		return -EFAULT;
-	return kctf_print(result->type, (const void *)(unsigned long)found, format, buffer, size);
 }
-EXPORT_SYMBOL_GPL(kctf_read_text);
+EXPORT_SYMBOL_GPL(kctf_explain_read);

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The value stage: compiles expressions to accessors, runs them, and prints what they read.
- * It reaches memory only through kctf_read_memory(), and the rest of the world through hooks.h.
+ * It reaches memory only through kctf_fetch(), and the rest of the world through hooks.h.
  */
 #ifndef KCTF_VALUE_H
 #define KCTF_VALUE_H
 
 #include "core/print/print.h"
 #include "hooks.h"
+#include "kallsyms.h"
 
 #define KCTF_MAX_HOPS		32
 #define KCTF_MAX_CAST_VIEWS	8
@@ -19,51 +20,136 @@ struct kctf_scalar {
 	bool is_signed;
 };
 
+enum kctf_hop_kind {
+	KCTF_HOP_LOAD,		/* becomes the scalar at that address */
+	KCTF_HOP_NARROW,	/* is cut to the scalar's width, as by a cast */
+	KCTF_HOP_FORGET,	/* becomes the offset alone */
+	KCTF_HOP_CURRENT,	/* becomes the address of the running task */
+	KCTF_HOP_THIS_CPU,	/* moves to this CPU's copy */
+	KCTF_HOP_NOT_NULL,	/* stays, but ends the read if it is 0 */
+};
+
 /*
  * An accessor runs on one 64-bit value, which starts as the root. Each hop adds @offset to that
- * value. Then, if it @loads, it replaces the value by the scalar at that address; otherwise it
- * narrows the value to the scalar's width, as a cast does.
+ * value, which then changes as @kind says.
  */
 struct kctf_hop {
 	u64 offset;
 	struct kctf_scalar scalar;
-	bool loads;
+	u8 kind;
 };
 
 /* What an expression denotes after its hops and @offset: a value, or the place in memory of one. */
 struct kctf_operand {
 	struct kctf_type type;
+	const char *name;	/* of the member or variable, or NULL */
 	u64 offset;
 	struct kctf_scalar scalar;
 	bool is_place;
 	bool is_bitfield;
+	bool is_address;	/* a pointer that the expression worked out, and did not read */
 };
 
+enum kctf_loop_kind {
+	KCTF_LOOP_LIST,
+	KCTF_LOOP_HLIST,
+	KCTF_LOOP_NULLS_HLIST,
+	KCTF_LOOP_RANGE,
+	KCTF_LOOP_EACH_CPU,
+	/* These two give one item, which an index of the walk picks. */
+	KCTF_LOOP_INDEX,
+	KCTF_LOOP_CPU_INDEX,
+};
+
+/* How a walk makes items from an address. */
+struct kctf_loop {
+	u64 first;	/* index of an array; or which index of the walk */
+	u64 last;	/* index of an array */
+	u64 size;	/* of an element; or the offset of a list's node in its item */
+	enum kctf_loop_kind kind;
+};
+
+/*
+ * A loop cuts an expression into parts, each of them an accessor. The result of one part is the
+ * address that its @loop starts from, and each item is a root for the @next.
+ */
 struct kctf_accessor {
 	struct kctf_operand result;
+	struct kctf_scalar number;	/* what kctf_read() gives; a wrapper has one too */
 	s64 size;	/* of the result, or why it has none */
 	/* For strings: how far one may run in place, or else 0 for no limit. */
 	u64 string_limit;
 	bool is_string;
+	bool is_user_string;
+	bool reads_only_ram;
+	struct kctf_presence *presence;	/* of the module whose variable it starts from, or NULL */
+
+	struct kctf_accessor *next;
+	struct kctf_loop loop;
+	/* For "->{a, b}": the first of the fields, whose root is the result. */
+	struct kctf_accessor *fields;
+	struct kctf_accessor *next_field;
+	char *label;
+
 	unsigned int nr_hops;
-	unsigned int nr_views;
 	struct kctf_hop hops[KCTF_MAX_HOPS];
-	/* The views that it holds: the root's, and one for each cast to MODULE:NAME. */
+	/* The first part holds the views: the root's, and one for each MODULE:NAME or variable. */
+	unsigned int nr_views;
 	struct kctf_dict *views[1 + KCTF_MAX_CAST_VIEWS];
+};
+
+/* Something to print. */
+struct kctf_item {
+	struct kctf_type type;
+	u64 address;
+	const char *name;
+	struct kctf_scalar scalar;
+	bool is_bitfield;
 };
 
 /* The work of one kctf_read_memory(), besides its bytes, and of the fault if there is one. */
 #define KCTF_READ_WORK	3
 #define KCTF_FAULT_WORK	100
+/* The work of checking that a page is RAM, in the kernel and in user space. */
+#define KCTF_CHECK_WORK	12
+#define KCTF_USER_WORK	30
 /* The bytes that it copies for a unit of work. An unaligned copy goes a byte at a time. */
 #define KCTF_BYTES_PER_UNIT 3
 
-int kctf_compile_expression(struct kctf_accessor *accessor, struct kctf_type root,
-			    const char *expression, struct kctf_blame *blame);
+static __always_inline int kctf_fetch(bool only_ram, void *buffer, u64 address, size_t size)
+{
+	if (only_ram)
+		return kctf_hook_read_ram(buffer, address, size);
+	return kctf_read_memory(buffer, address, size);
+}
 
+static inline bool kctf_cpu_exists(u64 cpu)
+{
+	return cpu <= INT_MAX && kctf_hook_next_cpu(cpu) == (int)cpu;
+}
+
+/* Call after reading, since the module's memory may have been used again by then. */
+static inline bool kctf_accessor_is_stale(const struct kctf_accessor *accessor)
+{
+	return unlikely(accessor->presence) && kctf_hook_is_gone(accessor->presence);
+}
+
+/* compile.c */
+extern const char *const kctf_untyped_variable;	/* a reason in a blame */
+int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_scope *scope,
+			    bool is_extended, const char *expression, struct kctf_blame *blame);
+void kctf_free_parts(struct kctf_accessor *accessor);
+
+/* read.c */
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
-int kctf_scalar_load(struct kctf_scalar scalar, u64 address, u64 *value);
-int kctf_print_scalar(struct kctf_type type, u64 value, const struct kctf_format *format,
-		      char *buffer, size_t size);
+bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name);
+int kctf_scalar_load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value);
+int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result);
+
+/* print_value.c */
+void kctf_set_bitfield(const struct kctf_context *ctx, struct kctf_item *item, u64 bit_offset,
+		       u64 bits);
+int kctf_print_item(struct kctf_item *item, const struct kctf_format *format, char *buffer,
+		    size_t size);
 
 #endif /* KCTF_VALUE_H */

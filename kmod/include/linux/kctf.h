@@ -126,6 +126,19 @@ struct kctf_dict *kctf_dict_get(const char *module);
 void kctf_dict_put(struct kctf_dict *view);
 
 /**
+ * kctf_dict_is_stale() - tell whether a view still describes its module
+ * @view: A view that the caller holds.
+ *
+ * A view stays valid while it is held. But once another build of its module is loaded, or other
+ * types are installed for it, the view describes code that is not the one running. Get the
+ * module's view again then. The view of vmlinux is never stale.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: Whether kctf_dict_get() would now give another view, or none.
+ */
+bool kctf_dict_is_stale(const struct kctf_dict *view);
+
+/**
  * kctf_find_type() - look up a type by its C name
  * @view: Where to look.
  * @name: Such as ``task_struct``, ``struct page *`` or ``u8[16]``. Qualifiers
@@ -569,6 +582,110 @@ struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *e
 					    struct kctf_blame *blame);
 
 /**
+ * struct kctf_scope - what the names in an expression can mean
+ * @module: Whose variables, besides vmlinux's, a bare name can mean. NULL stands for the
+ *	module whose view @root is from or, with no root, for vmlinux.
+ * @root: The type of ``$``. Leave it zeroed if there is none.
+ * @nr_indexes: How many indexes each walk will give, for the expression to use as ``?``.
+ */
+struct kctf_scope {
+	const char *module;
+	struct kctf_type root;
+	unsigned int nr_indexes;
+};
+
+/**
+ * kctf_accessor_compile_in() - prepare an expression that may use variables, lists and CPUs
+ * @scope: What its names can mean.
+ * @expression: Such as ``list(init_task.tasks, task_struct, tasks)->{pid, comm}``.
+ * @blame: If not NULL, receives the cause of a failure.
+ *
+ * This takes all that kctf_accessor_compile() does, and what Documentation/values.rst adds.
+ * The accessor reads only RAM: a device's memory gives -EFAULT. kctf_read() takes a struct that
+ * holds just an integer, such as atomic_t, for that integer. If the expression starts from a
+ * module's variable, the module is not pinned, and reads fail with -ESTALE once it has gone.
+ *
+ * Read it through kctf_walk_next(). An expression with no list, range, each_cpu() or ``?`` can
+ * also be read directly.
+ *
+ * Context: Process context. May sleep.
+ * Return: As kctf_accessor_compile(), or an ERR_PTR() for a variable: -ENOTUNIQ if its name is
+ * shared; -ENODATA if it has no type; -ENODEV if its module is not loaded; -ENXIO if it was
+ * freed after boot; -EACCES or -EOPNOTSUPP if the kernel does not give its address.
+ */
+struct kctf_accessor *kctf_accessor_compile_in(const struct kctf_scope *scope,
+					       const char *expression, struct kctf_blame *blame);
+
+/* The lists, ranges, each_cpu() and ``?`` in one expression. */
+#define KCTF_MAX_LOOPS	4
+#define KCTF_WALK_LIMIT	1048576
+
+struct kctf_walk_level {
+	u64 start;
+	u64 previous;
+	u64 node;
+	u64 mark;
+	u32 count;
+};
+
+/**
+ * struct kctf_walk - a place among the items of an expression
+ * @root: As for kctf_read(), if the expression has a root.
+ * @indexes: The value of each ``?``, from left to right.
+ * @limit: The most steps to take, counting the outer loops' too. 0 means KCTF_WALK_LIMIT.
+ * @accessor: Receives what reads the item, valid until the expression's accessor is freed.
+ * @item: Receives the root to pass with @accessor, to kctf_read() and its like.
+ *
+ * Zero all but the first three before the first call, and use it for one walk only.
+ */
+struct kctf_walk {
+	u64 root;
+	u64 indexes[KCTF_MAX_LOOPS];
+	u32 limit;
+	const struct kctf_accessor *accessor;
+	u64 item;
+	/* private: */
+	u32 steps;
+	u8 depth;
+	bool has_begun;
+	struct kctf_walk_level levels[KCTF_MAX_LOOPS];
+};
+
+/**
+ * kctf_walk_next() - iterate over the items of an expression
+ * @accessor: The compiled expression. One that is not a sequence has one item.
+ * @walk: The place in the walk, which the call advances.
+ *
+ * It takes no lock, so an item may be freed while it is being read. It notices a change to a
+ * list next to the node that it is on. Elsewhere, a node that is moved may be missed or repeated.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: 1 for an item; 0 at the end. The walk can go on after -EFAULT, for a bad pointer on
+ * the way to some items, and after -EAGAIN, which ends a call that has met only empty lists for
+ * a while. These end the walk: -EUCLEAN for a list that is corrupt or circular, or that
+ * changed; -E2BIG at the limit; -ERANGE for a bad index; and -ESTALE.
+ */
+int kctf_walk_next(const struct kctf_accessor *accessor, struct kctf_walk *walk);
+
+/**
+ * kctf_accessor_is_sequence() - tell whether an expression can have many items
+ * @accessor: The compiled expression.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: Whether it has a list, a range or each_cpu().
+ */
+bool kctf_accessor_is_sequence(const struct kctf_accessor *accessor);
+
+/**
+ * kctf_explain_read() - put an error of a walk or a read into words
+ * @err: What kctf_walk_next(), kctf_read_text() or its like returned.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: A static string.
+ */
+const char *kctf_explain_read(int err);
+
+/**
  * kctf_accessor_free() - free an accessor that nobody is reading any more
  * @accessor: What kctf_accessor_compile() returned. NULL and an ERR_PTR() are ignored.
  *
@@ -577,7 +694,7 @@ struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *e
 void kctf_accessor_free(struct kctf_accessor *accessor);
 
 /**
- * kctf_accessor_type() - give the type of an expression
+ * kctf_accessor_type() - give the type of an expression, or of each of its items
  * @accessor: The compiled expression.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -632,6 +749,12 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
  * @max_depth: Print deeper structs and arrays as ``{...}``. 0 means 12, the most.
  * @max_elements: The most elements of an array, or characters of a string, to print.
  *	0 means 200.
+ * @readable: Follow the kernel's conventions: __be16 and __be32 in host order, IP addresses
+ *	as such, error pointers by name, umode_t in octal, pointers to data by symbol, and
+ *	wrappers such as atomic_t and kuid_t as numbers.
+ * @hex: Print integers in hexadecimal.
+ * @may_sleep: The caller may sleep. The call then lets other tasks run, and gives -EINTR if
+ *	its own is killed.
  */
 struct kctf_format {
 	bool indent;
@@ -640,6 +763,9 @@ struct kctf_format {
 	bool stop_when_full;
 	u8 max_depth;
 	u16 max_elements;
+	bool readable;
+	bool hex;
+	bool may_sleep;
 };
 
 /**

@@ -37,8 +37,12 @@ bounded "fourteen dimensions" "type=int$(printf '[2]%.0s' $(seq 14))"
 bounded "most of them short" "type=int[127][127]$(printf '[1]%.0s' $(seq 12))"
 bounded "a string of megabytes" "type=char[8000000]"
 bounded "the largest array that can be copied" "type=char[405000]"
+bounded "32 fields of every task" \
+	"expression=list(current->tasks,task_struct,tasks)->{$(printf '*real_parent,%.0s' $(seq 31))pid}"
+bounded "empty lists, each behind 30 pointers" \
+	"expression=list(list(current->tasks,task_struct,tasks)$(printf '%.0s->group_leader' $(seq 30))->ptraced,task_struct,ptrace_entry)"
 bounded "every type and symbol of the kernel"
-is "that made every sort of call" 27 "$(grep -c ^kctf_ /tmp/report)"
+is "that made every sort of call" 28 "$(grep -c ^kctf_ /tmp/report)"
 
 bounded "crafted types" module=hostile
 bounded "fourteen dimensions of one" module=hostile "type=paddings$(printf '[1]%.0s' $(seq 14))"

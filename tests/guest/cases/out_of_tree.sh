@@ -35,11 +35,13 @@ for file in kctf_described.ko only-ctf.ko; do
 		is "$file: arrays are in order" 30 "$(cat 'kctf_described/offsetof/described.grid[1][0]')"
 
 	insmod /kctf_holder.ko module=kctf_described type=described || exit
+	is "$file: a dict that is held is not stale" 0 "$(cat /sys/module/kctf_holder/parameters/is_stale)"
 	rmmod kctf_described
 	rm "$installed/kctf_described.ctf"
 	rescan
 	is "$file: removing the file removes the module" "kctf_d*" "$(echo kctf_d*)"
 	is "$file: a dict that is held lives on" "$size" "$(cat /sys/module/kctf_holder/parameters/size)"
+	is "$file: but is stale" 1 "$(cat /sys/module/kctf_holder/parameters/is_stale)"
 	rmmod kctf_holder
 done
 

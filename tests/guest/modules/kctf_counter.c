@@ -28,6 +28,10 @@ static char *query = "absent";
 module_param(query, charp, 0);
 MODULE_PARM_DESC(query, "A path or name to look up besides those that the types have");
 
+static char *expression;
+module_param(expression, charp, 0);
+MODULE_PARM_DESC(expression, "Only walk this, and print its items");
+
 static unsigned long address;
 module_param(address, ulong, 0);
 MODULE_PARM_DESC(address, "An object of that type, to print besides the made-up ones");
@@ -84,6 +88,7 @@ static void try_printing(struct kctf_type root, const void *object)
 {
 	static const struct kctf_format formats[] = {
 		{}, { .indent = true, .skip_zeros = true, .max_elements = U16_MAX },
+		{ .readable = true, .hex = true, .max_elements = U16_MAX },
 	};
 	unsigned int i;
 
@@ -91,9 +96,8 @@ static void try_printing(struct kctf_type root, const void *object)
 		count(kctf_print, root, object, &formats[i], buffer, i ? ARENA_SIZE : 256);
 }
 
-static void try_reading(struct kctf_type root)
+static void try_reading(struct kctf_accessor *accessor)
 {
-	struct kctf_accessor *accessor = kctf_accessor_compile(root, "$", NULL);
 	u64 value, place = (unsigned long)arenas[LETTERS];
 
 	if (IS_ERR(accessor))
@@ -121,12 +125,14 @@ static void try_members(struct kctf_type root)
 
 static void try_enumerators(struct kctf_type root)
 {
+	struct kctf_constant constant;
 	struct kctf_enumerator found;
 	struct kctf_iter iter = {};
 
 	if (count(kctf_next_enumerator, root, &iter, &found) <= 0)
 		return;
 	count(kctf_find_enumerator, dict, found.name, &found);
+	count(kctf_find_constant, dict, found.name, &constant);
 	count(kctf_enumerator_of, root, 0x12345678, &found);
 	snprintf(buffer, ARENA_SIZE, "%s.%s", kctf_type_name(root), query);
 	count(kctf_find_enumerator, dict, buffer, &found);
@@ -146,7 +152,8 @@ static void try_type(struct kctf_type root, struct kctf_type other)
 	count(kctf_types_same, root, other);
 	try_members(root);
 	try_enumerators(root);
-	try_reading(root);
+	try_reading(kctf_accessor_compile(root, "$", NULL));
+	try_reading(kctf_accessor_compile_in(&(struct kctf_scope) { .root = root }, "$", NULL));
 	for (i = 0; i < NR_FILLINGS; i++)
 		try_printing(root, arenas[i]);
 }
@@ -204,6 +211,25 @@ static int try_one_type(void)
 	return 0;
 }
 
+static int try_walk(void)
+{
+	static const struct kctf_format format = { .readable = true, .max_elements = U16_MAX };
+	struct kctf_accessor *accessor;
+	struct kctf_walk walk = {};
+	int status;
+
+	accessor = kctf_accessor_compile_in(&(struct kctf_scope) {}, expression, NULL);
+	if (IS_ERR(accessor))
+		return PTR_ERR(accessor);
+	while ((status = count(kctf_walk_next, accessor, &walk))) {
+		if (status > 0)
+			count(kctf_read_text, walk.accessor, walk.item, &format, buffer,
+			      ARENA_SIZE);
+	}
+	kctf_accessor_free(accessor);
+	return 0;
+}
+
 static int get_report(char *text, const struct kernel_param *parameter)
 {
 	const struct record *record;
@@ -249,7 +275,9 @@ static int __init counter_init(void)
 	err = buffer ? fill_arenas() : -ENOMEM;
 	subject = type ?: "-";
 	count(known_loop, LOOP_TURNS);
-	if (!err && type)
+	if (!err && expression)
+		err = try_walk();
+	else if (!err && type)
 		err = try_one_type();
 	else if (!err)
 		try_view();

@@ -2,7 +2,8 @@
 /*
  * Holds a dict for as long as it is loaded, as a tracer does. Reading the
  * parameter "size" looks up the parameter "type" in it, and "is_shared" asks
- * about "symbol". Writing "expression" compiles that on the type.
+ * about "symbol", and "is_stale" about the dict. Writing "expression"
+ * compiles that on the type.
  */
 
 #include <linux/err.h>
@@ -34,6 +35,12 @@ static int get_is_shared(char *buffer, const struct kernel_param *parameter)
 	return sysfs_emit(buffer, "%d\n", kctf_symbol_is_shared(dict, symbol));
 }
 module_param_call(is_shared, NULL, get_is_shared, NULL, 0444);
+
+static int get_is_stale(char *buffer, const struct kernel_param *parameter)
+{
+	return sysfs_emit(buffer, "%d\n", kctf_dict_is_stale(dict));
+}
+module_param_call(is_stale, NULL, get_is_stale, NULL, 0444);
 
 static int set_expression(const char *text, const struct kernel_param *parameter)
 {

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the parts of the compiler share. compile.c parses; the other files give meaning to
+ * names, operators and calls. All of it may sleep. A function that fails has set the blame.
+ */
+#ifndef KCTF_COMPILER_H
+#define KCTF_COMPILER_H
+
+#include "value.h"
+
+#define KCTF_MAX_PREFIXES 32
+
+/* What waits for its operand. Those from KCTF_CONTAINER_OF on are calls. */
+enum kctf_operator {
+	KCTF_DEREFERENCE,
+	KCTF_ADDRESS,
+	KCTF_CAST,
+	KCTF_PARENTHESIS,
+	KCTF_CONTAINER_OF,
+	KCTF_LIST,
+	KCTF_HLIST,
+	KCTF_EACH_CPU,
+	KCTF_PER_CPU,
+	KCTF_PER_CPU_PTR,
+	KCTF_THIS_CPU_READ,
+	KCTF_THIS_CPU_PTR,
+	KCTF_USER_STRING,
+	KCTF_NR_OPERATORS
+};
+
+struct kctf_prefix {
+	enum kctf_operator kind;
+	struct kctf_span text;
+	struct kctf_type type;		/* of a cast */
+};
+
+/* What the operand lies in or points into. Types do not say whether memory is per-CPU. */
+enum kctf_region {
+	KCTF_REGION_UNKNOWN,
+	KCTF_REGION_GLOBAL,
+	KCTF_REGION_PERCPU,
+};
+
+struct kctf_compiler {
+	const struct kctf_scope *scope;
+	bool is_extended;		/* it may use what kctf_accessor_compile_in() adds */
+	struct kctf_accessor *first;
+	struct kctf_accessor *accessor;	/* the part or field that is being compiled */
+	struct kctf_operand *operand;	/* what the expression so far denotes */
+	enum kctf_region region;
+	struct kctf_span variable;	/* that the region is of */
+	bool is_untyped;		/* the operand is that variable, which has no type */
+	bool is_from_current;
+	bool is_foreign;		/* a user pointer in the operand may be another task's */
+	bool has_fields;		/* the "{" of some fields is next */
+	bool is_field;
+	unsigned int nr_loops;
+	unsigned int nr_indexes;
+
+	struct kctf_scan scan;
+	unsigned int nr_prefixes;
+	struct kctf_prefix prefixes[KCTF_MAX_PREFIXES];
+	char name[KCTF_MAX_QUERY];	/* part of the expression, terminated */
+};
+
+static inline int kctf_refuse(struct kctf_compiler *c, int err, struct kctf_span culprit,
+			      const char *reason)
+{
+	return kctf_scan_fail(&c->scan, err, culprit, reason);
+}
+
+static inline char *kctf_copy_name(struct kctf_compiler *c, struct kctf_span span)
+{
+	memcpy(c->name, span.text, span.len);
+	c->name[span.len] = '\0';
+	return c->name;
+}
+
+static inline enum kctf_kind kctf_kind_of(struct kctf_type type)
+{
+	return kctf_type_kind(kctf_type_resolve(type));
+}
+
+static inline bool kctf_is_struct(struct kctf_type type, const char *tag)
+{
+	return kctf_kind_of(type) == KCTF_STRUCT &&
+	       !strcmp(kctf_type_name(kctf_type_resolve(type)), tag);
+}
+
+/* operators.c */
+void kctf_set_operand(struct kctf_compiler *c, struct kctf_type type, bool is_place);
+struct kctf_accessor *kctf_start_part(struct kctf_compiler *c, struct kctf_span text);
+int kctf_add_hop(struct kctf_compiler *c, enum kctf_hop_kind kind, struct kctf_span text);
+int kctf_add_loop(struct kctf_compiler *c, struct kctf_loop loop, struct kctf_span text);
+int kctf_check_readable(struct kctf_compiler *c);
+int kctf_take_address(struct kctf_compiler *c, struct kctf_span text);
+int kctf_evaluate(struct kctf_compiler *c, struct kctf_span text);
+int kctf_dereference(struct kctf_compiler *c, struct kctf_span text);
+int kctf_apply_cast(struct kctf_compiler *c, const struct kctf_prefix *cast);
+int kctf_refuse_member(struct kctf_compiler *c, int err, struct kctf_span text);
+int kctf_enter_member(struct kctf_compiler *c);
+int kctf_enter_element(struct kctf_compiler *c);
+
+/* names.c */
+int kctf_scan_until(struct kctf_compiler *c, char end, struct kctf_span *text);
+int kctf_scan_type(struct kctf_compiler *c, char end, struct kctf_type *type);
+int kctf_scan_count(struct kctf_compiler *c, u64 *number);
+int kctf_scan_given_index(struct kctf_compiler *c, u64 *which);
+int kctf_hold_scope(struct kctf_compiler *c);
+bool kctf_global_is_next(struct kctf_compiler *c);
+int kctf_enter_global(struct kctf_compiler *c);
+
+/* calls.c */
+bool kctf_scan_call(struct kctf_compiler *c, enum kctf_operator *kind);
+int kctf_apply_call(struct kctf_compiler *c, const struct kctf_prefix *call);
+
+#endif /* KCTF_COMPILER_H */

@@ -1,0 +1,350 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Looks up what an expression names: types, modules, constants and variables. */
+
+#include "compiler.h"
+
+/* As the kernel prints a pointer, without 0x. */
+#define POINTER_DIGITS 16
+
+static int hold_view(struct kctf_compiler *c, const char *module, struct kctf_span text)
+{
+	struct kctf_accessor *first = c->first;
+	struct kctf_dict *view;
+	int err;
+
+	if (first->nr_views == ARRAY_SIZE(first->views))
+		return kctf_refuse(c, -E2BIG, text, "too many casts to other modules");
+	err = kctf_hook_get_view(module, &view);
+	if (err)
+		return kctf_refuse(c, err, text, err == -ENOENT ? "no such module" :
+				   "the module's types cannot be used");
+	first->views[first->nr_views++] = view;
+	return 0;
+}
+
+static const struct kctf_dict *latest_view(const struct kctf_compiler *c)
+{
+	return c->first->views[c->first->nr_views - 1];
+}
+
+/* A module that is there has variables to cast, even if it has no types. It gets vmlinux's. */
+static int hold_view_or_vmlinux(struct kctf_compiler *c, const char *module, struct kctf_span text)
+{
+	int err = hold_view(c, module, text);
+
+	if (!err || kctf_is_transient(err) || kctf_hook_module_state(module) == KCTF_MODULE_ABSENT)
+		return err;
+	return hold_view(c, KCTF_VMLINUX_NAME, text);
+}
+
+/* For an expression that has no root to take its view from. */
+int kctf_hold_scope(struct kctf_compiler *c)
+{
+	return hold_view_or_vmlinux(c, c->scope->module, kctf_scan_since(&c->scan, c->scan.next));
+}
+
+/* Takes any "MODULE:" out of c->name. Gives that module's view, or else the root's. */
+static int take_module(struct kctf_compiler *c, struct kctf_span text,
+		       const struct kctf_dict **view)
+{
+	char *colon = strchr(c->name, ':'), *module = colon;
+	int err;
+
+	*view = c->first->views[0];
+	if (!colon)
+		return 0;
+	while (module > c->name && !isspace(module[-1]))
+		module--;
+	*colon = '\0';
+	err = hold_view(c, module, text);
+	*view = latest_view(c);
+	memset(module, ' ', colon + 1 - module);
+	return err;
+}
+
+/* Takes everything up to and including @end, and copies what came before it to c->name. */
+int kctf_scan_until(struct kctf_compiler *c, char end, struct kctf_span *text)
+{
+	const char *found;
+
+	kctf_scan_peek(&c->scan);
+	found = strchr(c->scan.next, end);
+	if (!found)
+		return kctf_scan_malformed(&c->scan, end == ',' ? "expected ," : "expected )");
+	*text = (struct kctf_span) { c->scan.next, found - c->scan.next };
+	c->scan.next = found + 1;
+	kctf_copy_name(c, *text);
+	return 0;
+}
+
+static int find_type(struct kctf_compiler *c, const struct kctf_dict *view, const char *name,
+		     struct kctf_span text, struct kctf_type *type)
+{
+	int err = kctf_find_type(view, name, type);
+
+	if (err)
+		return kctf_refuse(c, err, text, err == -ENOENT ? "no such type" :
+				   err == -ENOTUNIQ ? "ambiguous type" : "not a type's name");
+	return 0;
+}
+
+int kctf_scan_type(struct kctf_compiler *c, char end, struct kctf_type *type)
+{
+	const struct kctf_dict *view;
+	struct kctf_span text;
+	int err;
+
+	err = kctf_scan_until(c, end, &text);
+	if (err)
+		return err;
+	return take_module(c, text, &view) ?: find_type(c, view, c->name, text, type);
+}
+
+static int refuse_constant(struct kctf_compiler *c, int err, struct kctf_span name)
+{
+	return kctf_refuse(c, err, name, err == -ENOTUNIQ ?
+			   "enums give this name different values" : "no such enumerator or macro");
+}
+
+/* Takes an index or a CPU: a number, or the name of a constant. */
+int kctf_scan_count(struct kctf_compiler *c, u64 *number)
+{
+	struct kctf_constant constant;
+	struct kctf_span name;
+	int err;
+
+	if (!kctf_scan_word(&c->scan, &name))
+		return kctf_scan_number(&c->scan, number);
+	/* An enumerator that indexes a module's array is most likely that module's. */
+	err = kctf_find_constant(c->operand->type.dict, kctf_copy_name(c, name), &constant);
+	if (err == -ENOENT)
+		err = kctf_find_constant(c->first->views[0], c->name, &constant);
+	if (err)
+		return refuse_constant(c, err, name);
+	if (constant.is_signed && (s64)constant.value < 0)
+		return kctf_refuse(c, -ERANGE, name, "the constant is negative");
+	*number = constant.value;
+	return 0;
+}
+
+/* Takes the '?' that is next, and gives its place among the indexes of a walk. */
+int kctf_scan_given_index(struct kctf_compiler *c, u64 *which)
+{
+	const char *start = c->scan.next++;
+
+	*which = c->nr_indexes;
+	if (c->nr_indexes++ == c->scope->nr_indexes)
+		return kctf_refuse(c, -EINVAL, kctf_scan_since(&c->scan, start),
+				   "no index is given for it");
+	return 0;
+}
+
+/* Return: the length of the "MODULE" in a "MODULE:" that is next, or 0. */
+static size_t module_length(const struct kctf_scan *scan)
+{
+	size_t len = 0;
+
+	while (kctf_is_word_char(scan->next[len]) || scan->next[len] == '-')
+		len++;
+	return scan->next[len] == ':' ? len : 0;
+}
+
+/* Whether the operand is something else than "$" or a member of the root. */
+bool kctf_global_is_next(struct kctf_compiler *c)
+{
+	struct kctf_type holder = c->scope->root;
+	struct kctf_scan after = c->scan;
+	struct kctf_member member;
+	struct kctf_span word;
+	int err;
+
+	if (!holder.dict || kctf_is_digit(kctf_scan_peek(&after)) || module_length(&after))
+		return true;
+	if (!kctf_scan_word(&after, &word) || kctf_span_is(word, "$"))
+		return false;
+	if (kctf_kind_of(holder) == KCTF_POINTER)
+		kctf_type_target(kctf_type_resolve(holder), &holder);
+	err = kctf_find_member(holder, kctf_copy_name(c, word), &member);
+	return err == -ENOENT || err == -EINVAL;
+}
+
+static int start_from(struct kctf_compiler *c, enum kctf_hop_kind kind, u64 value,
+		      const char *type_name, struct kctf_span text)
+{
+	struct kctf_type type;
+	int err = find_type(c, c->first->views[0], type_name, text, &type);
+
+	if (err)
+		return err;
+	kctf_set_operand(c, type, false);
+	c->operand->offset = value;
+	return kctf_add_hop(c, kind, text);
+}
+
+static int start_from_number(struct kctf_compiler *c, u64 value, bool is_signed,
+			     struct kctf_span text)
+{
+	c->is_foreign = true;
+	return start_from(c, KCTF_HOP_FORGET, value, is_signed ? "long long" : "unsigned long long",
+			  text);
+}
+
+static int refuse_variable(struct kctf_compiler *c, int err, struct kctf_span name)
+{
+	switch (err) {
+	case -ENOTUNIQ:
+		return kctf_refuse(c, err, name,
+				   "several variables have this name; cast the address of the one you want");
+	case -ENXIO:
+		return kctf_refuse(c, err, name, "it is __init data, which was freed after boot");
+	case -EOPNOTSUPP:
+		return kctf_refuse(c, err, name,
+				   "the kernel does not list its variables (CONFIG_KALLSYMS_ALL)");
+	case -EACCES:
+		return kctf_refuse(c, err, name,
+				   "the kernel hides its addresses (kernel.kptr_restrict)");
+	case -EINTR:
+		return kctf_refuse(c, err, name, KCTF_KILLED);
+	default:
+		return kctf_refuse(c, err, name,
+				   err == -ENOMEM ? "out of memory" :
+				   "/proc/kallsyms cannot be read");
+	}
+}
+
+/* Whose type of a variable will do. A loaded module's describes only that module's variable. */
+#define OF_MODULE	0x1
+#define OF_VMLINUX	0x2
+
+static noinline_for_stack int find_variable_type(const struct kctf_dict *view, const char *name,
+						 unsigned int owners, struct kctf_type *type)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	struct kctf_match match;
+	int err;
+
+	err = kctf_look_up(KCTF_SLEEPING_CONTEXT(view), &key, BIT(KCTF_CLASS_VARIABLE), &match);
+	if (err)
+		return err;
+	if (!(owners & (kctf_match_is_modules_own(&match) ? OF_MODULE : OF_VMLINUX)))
+		return -ENOENT;
+	if (kctf_match_is_ambiguous(&match))
+		return -ENOTUNIQ;
+	*type = kctf_match_symbol_type(&match);
+	return 0;
+}
+
+static int start_from_variable(struct kctf_compiler *c, const struct kctf_variable *variable,
+			       const char *name, unsigned int owners, struct kctf_span text)
+{
+	struct kctf_type type = { .dict = latest_view(c) };
+
+	c->is_untyped = find_variable_type(type.dict, name, owners, &type);
+	/* Without a void either, its address is a pointer to an unknown type. */
+	if (c->is_untyped)
+		kctf_find_type(type.dict, "void", &type);
+	kctf_set_operand(c, type, true);
+	c->operand->name = c->is_untyped ? NULL : kctf_symbol_name(type);
+	c->operand->offset = variable->address;
+	c->region = variable->is_percpu ? KCTF_REGION_PERCPU : KCTF_REGION_GLOBAL;
+	c->variable = text;
+	c->is_foreign = true;
+	return kctf_add_hop(c, KCTF_HOP_FORGET, text);
+}
+
+/* For a name that has no address, as @err says. */
+static int start_from_constant(struct kctf_compiler *c, int err, const char *name,
+			       struct kctf_span text)
+{
+	const struct kctf_dict *view = latest_view(c);
+	struct kctf_constant constant;
+	struct kctf_type type;
+	int missing = kctf_find_constant(view, name, &constant);
+
+	if (!missing)
+		return start_from_number(c, constant.value, constant.is_signed, text);
+	if (missing != -ENOENT)
+		return refuse_constant(c, missing, text);
+	if (err != -ENOENT)
+		return refuse_variable(c, err, text);
+	if (kctf_find_symbol(view, name, &type))
+		return kctf_refuse(c, err, text, c->scope->root.dict ?
+				   "no such member, variable or constant" :
+				   "no such variable or constant");
+	return kctf_refuse(c, err, text, kctf_kind_of(type) == KCTF_FUNCTION ?
+			   "it is a function, not a variable" :
+			   "it has a type, but no address there");
+}
+
+/* The module's own variable comes first; then, for a bare name, vmlinux's; then a constant. */
+static int start_from_name(struct kctf_compiler *c, const char *module, const char *name,
+			   bool is_bare, struct kctf_span text)
+{
+	enum kctf_module_state state = kctf_hook_module_state(module);
+	struct kctf_variable variable = {};
+	int err = -ENOENT, view_err;
+	struct kctf_type type;
+
+	if (state == KCTF_MODULE_LOADED)
+		err = kctf_hook_find_variable(module, name, &variable);
+	c->first->presence = variable.presence;
+	/* Only now, so that the types are of the build that has the address. */
+	view_err = hold_view_or_vmlinux(c, module, text);
+	if (view_err)
+		return view_err;
+	if (!err)
+		return start_from_variable(c, &variable, name, OF_MODULE, text);
+	if (state == KCTF_MODULE_ABSENT || err == -ENODEV)
+		return kctf_refuse(c, -ENODEV, text, "its module is not loaded");
+
+	if (state == KCTF_MODULE_BUILT_IN ||
+	    (is_bare && err == -ENOENT &&
+	     find_variable_type(latest_view(c), name, OF_MODULE, &type) == -ENOENT))
+		err = kctf_hook_find_variable(NULL, name, &variable);
+	if (!err)
+		return start_from_variable(c, &variable, name, OF_MODULE | OF_VMLINUX, text);
+	if (err == -ENOTUNIQ || err == -ENXIO || kctf_is_transient(err))
+		return refuse_variable(c, err, text);
+	return start_from_constant(c, err, name, text);
+}
+
+/* Takes an address that has no 0x. A letter or a leading zero shows that it is not decimal. */
+static bool scan_pointer(struct kctf_compiler *c, u64 *address)
+{
+	struct kctf_span text = { c->scan.next, strspn(c->scan.next, "0123456789abcdefABCDEF") };
+
+	if (text.len != POINTER_DIGITS || kctf_is_word_char(text.text[text.len]) ||
+	    (*text.text != '0' && strspn(text.text, "0123456789") == text.len))
+		return false;
+	c->scan.next += text.len;
+	return !kstrtou64(kctf_copy_name(c, text), 16, address);
+}
+
+/* Takes a number, "current", NAME or MODULE:NAME. */
+int kctf_enter_global(struct kctf_compiler *c)
+{
+	char next = kctf_scan_peek(&c->scan), *name;
+	size_t module_len = module_length(&c->scan);
+	const char *start = c->scan.next;
+	struct kctf_span text;
+	u64 number;
+
+	if (!module_len && scan_pointer(c, &number))
+		return start_from_number(c, number, false, kctf_scan_since(&c->scan, start));
+	if (kctf_is_digit(next) && !module_len)
+		return kctf_scan_number(&c->scan, &number) ?:
+		       start_from_number(c, number, false, kctf_scan_since(&c->scan, start));
+	c->scan.next += module_len + !!module_len;
+	if (!kctf_scan_word(&c->scan, &text))
+		return kctf_scan_malformed(&c->scan, "expected a variable or a number");
+	name = kctf_copy_name(c, kctf_scan_since(&c->scan, start)) + (text.text - start);
+	text = kctf_scan_since(&c->scan, start);
+	if (module_len) {
+		c->name[module_len] = '\0';
+		return start_from_name(c, c->name, name, false, text);
+	}
+	c->is_from_current = !strcmp(name, "current");
+	if (c->is_from_current)
+		return start_from(c, KCTF_HOP_CURRENT, 0, "struct task_struct *", text);
+	return start_from_name(c, c->scope->module, name, true, text);
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Prints the values that have no parts: numbers, pointers and strings. */
+
+#include "printer.h"
+
+/* The work of hashing a pointer, as %p does. */
+#define POINTER_WORK 24
+
+int kctf_printer_fetch(struct kctf_printer *p, void *buffer, u64 address, size_t size)
+{
+	int err = kctf_fetch(p->reads_only_ram, buffer, address, size);
+
+	kctf_charge(&p->ctx, KCTF_READ_WORK + size / KCTF_BYTES_PER_UNIT +
+		    (p->reads_only_ram ? KCTF_CHECK_WORK : 0) + (err ? KCTF_FAULT_WORK : 0));
+	return err;
+}
+
+/* Looks through qualifiers, but not typedefs: u8 is a number, though it is an unsigned char. */
+bool kctf_is_text(const struct kctf_printer *p, struct kctf_type element)
+{
+	while (kctf_is_qualifier(__kctf_type_kind(&p->ctx, element)))
+		__kctf_type_target(&p->ctx, element, &element);
+	return __kctf_type_kind(&p->ctx, element) == KCTF_INTEGER &&
+	       __kctf_type_encoding(&p->ctx, element) & KCTF_CHAR;
+}
+
+void kctf_print_string(struct kctf_printer *p, u64 address, u64 limit, bool is_users)
+{
+	const char *ending = "\"";
+	u64 len;
+	u8 c;
+
+	kctf_text_char(&p->text, '"');
+	for (len = 0; len < limit && !kctf_print_must_stop(&p->ctx, &p->text); len++) {
+		p->valid_len = p->text.len;
+		kctf_charge(&p->ctx, is_users ? KCTF_USER_WORK : 1);
+		if (is_users ? kctf_hook_read_user(&c, address + len) :
+			       kctf_printer_fetch(p, &c, address + len, 1)) {
+			ending = "\"" KCTF_FAULT;
+			break;
+		}
+		if (!c)
+			break;
+		if (len == p->format.max_elements) {
+			ending = "\"...";
+			break;
+		}
+		if (c == '"' || c == '\\' || c == '\n')
+			kctf_text_format(&p->text, "\\%c", c == '\n' ? 'n' : c);
+		else if (c < ' ' || c > '~')
+			kctf_text_format(&p->text, "\\%03o", c);
+		else
+			kctf_text_char(&p->text, c);
+	}
+	kctf_text_add(&p->text, ending);
+}
+
+/*
+ * CTF does not record __iomem, and reading a device's register can have effects. So a pointer
+ * that may lead to one is followed only if it is the very value that was asked for.
+ */
+static bool may_follow(struct kctf_printer *p, u64 address)
+{
+	char first;
+
+	return (p->reads_only_ram || !p->depth || !kctf_hook_may_be_device(address)) &&
+	       !kctf_printer_fetch(p, &first, address, 1);
+}
+
+void kctf_print_address(struct kctf_printer *p, u64 address)
+{
+	if (!address) {
+		kctf_text_add(&p->text, "NULL");
+		return;
+	}
+	/* So that it can be pasted into a cast. */
+	if (p->format.readable && p->format.raw_pointers)
+		kctf_text_add(&p->text, "0x");
+	kctf_hook_print_address(&p->text, address, p->format.raw_pointers);
+}
+
+static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 address)
+{
+	struct kctf_type target;
+	int err = -ENOENT;
+	bool is_code;
+
+	__kctf_type_target(&p->ctx, type, &target);
+	kctf_charge(&p->ctx, address ? POINTER_WORK : 0);
+	if (address && kctf_is_text(p, target) && may_follow(p, address)) {
+		kctf_print_string(p, address, U64_MAX, false);
+		return;
+	}
+	is_code = address && __kctf_function_arity(&p->ctx, target, NULL) >= 0;
+	if (is_code || (address && p->format.readable))
+		err = kctf_hook_print_symbol(&p->meter, &p->text, address, is_code);
+	if (err)
+		kctf_print_address(p, address);
+	if (err == -E2BIG && is_code)
+		kctf_text_add(&p->text, "<unresolved>");
+}
+
+static void print_number(struct kctf_printer *p, u64 value, bool is_signed)
+{
+	bool is_negative = is_signed && (s64)value < 0;
+
+	if (p->format.hex)
+		kctf_text_format(&p->text, "%s0x%llx", is_negative ? "-" : "",
+				 is_negative ? -value : value);
+	else
+		kctf_text_value(&p->text, value, is_signed);
+}
+
+/* @value is that of @item, which is an integer, enum or pointer. */
+void kctf_print_scalar(struct kctf_printer *p, const struct kctf_item *item, u64 value)
+{
+	struct kctf_type type = __kctf_type_resolve(&p->ctx, item->type);
+	enum kctf_kind kind = __kctf_type_kind(&p->ctx, type);
+	int encoding = __kctf_type_encoding(&p->ctx, type);
+
+	if (p->format.readable && (kind == KCTF_POINTER ? kctf_print_error_pointer(p, item, value) :
+				   kctf_print_readable_number(p, item, &value)))
+		return;
+	if (kind == KCTF_POINTER)
+		print_pointer(p, type, value);
+	else if (encoding == KCTF_BOOL && value <= 1)
+		kctf_text_add(&p->text, value ? "true" : "false");
+	else if (kind != KCTF_ENUM || !kctf_print_enum_value(&p->ctx, &p->text, type, value))
+		print_number(p, value, encoding & KCTF_SIGNED);
+}
+
+/* For floats, which the kernel cannot format, integers over 64 bits, and opaque unions. */
+void kctf_print_hex(struct kctf_printer *p, u64 address, size_t size)
+{
+	u8 bytes[32];
+	size_t i;
+
+	if (size > sizeof(bytes) || kctf_printer_fetch(p, bytes, address, size)) {
+		kctf_text_add(&p->text, size > sizeof(bytes) ? "<unknown>" : KCTF_FAULT);
+		return;
+	}
+	kctf_text_add(&p->text, "0x");
+	for (i = 0; i < size; i++)
+		kctf_text_hex_byte(&p->text, bytes[KCTF_BIG_ENDIAN ? i : size - 1 - i]);
+}
