@@ -22,15 +22,16 @@ CORE = [
       for name in ("format", "container", "decode", "dict", "types", "query", "print", "value"))]
 KERNEL = [("kmod/load/", "load.h"), ("kmod/fs/", "fs.h"), ("kmod/trace/", NONE),
           ("kmod/main.c", NONE)]
+VALUES = [("kmod/values/", NONE)]
 SAMPLES = [("kmod/samples/", NONE)]
 TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
-    ("input/", "input.h"), ("report/", "report.h"),
+    ("input/", "input.h"), ("memory/", "memory.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("builder/model.", ANY), ("builder/read/", "read.h"),
     ("builder/debuginfo/", "debuginfo.h"), ("builder/headers/", "headers.h"),
     ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
-PROGRAMS = [CORE + KERNEL, CORE + TOOL, CORE[:1] + SAMPLES]
-DOORS = dict(CORE + KERNEL + SAMPLES + TOOL)
+PROGRAMS = [CORE + KERNEL, CORE + TOOL, CORE[:2] + VALUES, CORE[:1] + SAMPLES]
+DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + TOOL)
 INCLUDE_PATH = ["tools/ctftool", "kmod"]
 
 # The value stage calls these so that it need not know of the kernel; see its hooks.h.
@@ -80,7 +81,8 @@ def check_calls(objects):
                [line.split()[:2] for line in subprocess.run(
                    ["nm", "-gP", path], check=True, capture_output=True, text=True
                ).stdout.splitlines()]
-               for path in sorted(objects.glob("kmod/**/*.o")) if "samples" not in path.parts}
+               for path in sorted(objects.glob("kmod/**/*.o"))
+               if path.parent.name not in ("samples", "values")}
     definers = {name: path for path in symbols for name, kind in symbols[path] if kind != "U"}
     if not definers:
         yield f"{objects}: has no objects to check"

@@ -34,6 +34,8 @@ host-tests() {
 	binutils-gold command ld.gold
 	xz-utils command xz
 	zstd command zstd
+	xxd command xxd
+	bsdextrautils command hexdump
 	clang command clang
 	libclang-rt-dev runtime libclang_rt.fuzzer-$(uname -m).a
 	binutils-dev file /usr/include/ctf-api.h
@@ -107,6 +109,7 @@ bench() {
 	host-tests
 	guest
 	echo bpftool file /usr/sbin/bpftool
+	echo procps command ps
 }
 
 manual() {

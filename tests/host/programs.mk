@@ -73,4 +73,5 @@ coverage: build/ctftool need-coverage
 	@$(MAKE) -s CHECKED=build/coverage SANITIZE='-O0 --coverage' $(CHECKED_PROGRAMS:%=build/coverage/%)
 	@KCTF_CHECKED=coverage $(PYTHON) -m run host >build/coverage/log || ! cat build/coverage/log
 	@tail -n 1 build/coverage/log
-	@gcovr --root . --filter kmod/core/ --fail-under-line 95 build/coverage
+	@gcovr --root . --filter kmod/core/ --exclude kmod/core/value/ \
+		--fail-under-line 95 build/coverage

@@ -17,7 +17,7 @@ _ctftool() {
 				types+=("${COMP_WORDS[i]}" "${COMP_WORDS[i + 1]/#\~/$HOME}")
 			((++i))
 			;;
-		--array-order | --kind | --size | --embeds | --points-to) ((++i)) ;;
+		--array-order | --depth | --dump | --kind | --size | --embeds | --points-to) ((++i)) ;;
 		-*) ;;
 		*) command=${command:-${COMP_WORDS[i]}} ;;
 		esac
@@ -27,8 +27,9 @@ _ctftool() {
 	COMPREPLY=()
 	case $previous in
 	-f | --file | --parent | -o | --output | --tree | --image | --modules | --btf | --dwarf | \
-		--headers | --size) return ;;
+		--headers | --size | --depth) return ;;
 	--array-order) _ctftool_words 'c reversed' "$word" && return ;;
+	--dump) _ctftool_words 'raw bytes words' "$word" && return ;;
 	--kind) _ctftool_words 'struct union enum typedef base func var enumerator macro' "$word" && return ;;
 	-m | --module) command=module ;;
 	--embeds | --points-to) command=sizeof ;;

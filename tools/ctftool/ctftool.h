@@ -28,6 +28,9 @@ struct options {
 	bool json;
 	bool expand;
 	bool hex;
+	/* For print and decode: */
+	const char *depth;
+	const char *dump;
 	/* For list: */
 	const char *kind;
 	const char *size;

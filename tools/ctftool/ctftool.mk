@@ -6,10 +6,10 @@
 CHECKED := build/asan
 TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf zlib
 
-# value/ needs memory to read, which ctftool does not have.
+# A program that links value/ must define its hooks, so it is kept apart from the rest.
 VALUE_SOURCES := $(wildcard kmod/core/value/*.c)
 CORE_SOURCES := $(filter-out $(VALUE_SOURCES),$(wildcard kmod/core/*.c kmod/core/*/*.c))
-TOOL_SOURCES := $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
+TOOL_SOURCES := $(VALUE_SOURCES) $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wmissing-prototypes -Wshadow -Wno-unused-parameter \

@@ -56,6 +56,8 @@ enum exit_status command_complete(const struct invocation *invocation)
 			    BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
 		for_each_macro(i, &macro, &selection.view)
 			offer("", macro.name, word);
+	} else if (!strcmp(command, "print")) {
+		offer_names(&selection.view, word, BIT(KCTF_CLASS_VARIABLE));
 	} else {
 		offer_names(&selection.view, word, strstr("show find header list", command) ?
 			    ANY_CLASS : KCTF_ANY_TYPE);

@@ -46,7 +46,7 @@ static GRegex *compile(const char *pattern)
 }
 
 /* Return: the first match and then its groups, as many as matched; or NULL. */
-static char **match(const char *text, const char *pattern)
+char **match_groups(const char *text, const char *pattern)
 {
 	g_autoptr(GRegex) regex = compile(pattern);
 	g_autoptr(GMatchInfo) found = NULL;
@@ -73,11 +73,24 @@ static bool rewrite(struct pasted *pasted, const char *pattern, const char *repl
 	return has_changed;
 }
 
-/* What web pages, mail and chat add: odd spaces, invisible marks, and quotes of any sort. */
+/* Return: @text without the odd spaces and invisible marks that web pages, mail and chat add. */
+char *paste_plain_spaces(const char *text)
+{
+	g_autoptr(GRegex) spaces =
+		compile("\\xc2\\xa0|\\xe2\\x80[\\x80-\\x8a\\xaf]|\\xe3\\x80\\x80");
+	g_autoptr(GRegex) marks = compile("\\xe2\\x80[\\x8b-\\x8f]|\\xef\\xbb\\xbf");
+	g_autofree char *spaced = g_regex_replace(spaces, text, -1, 0, " ", 0, NULL);
+	char *plain = spaced ? g_regex_replace(marks, spaced, -1, 0, "", 0, NULL) : NULL;
+
+	if (!plain)
+		die_of_no_memory();
+	return plain;
+}
+
+/* Those, and quotes of any sort. */
 static void drop_typography(struct pasted *pasted)
 {
-	rewrite(pasted, "\\xc2\\xa0|\\xe2\\x80[\\x80-\\x8a\\xaf]|\\xe3\\x80\\x80", " ");
-	rewrite(pasted, "\\xe2\\x80[\\x8b-\\x8f]|\\xef\\xbb\\xbf", "");
+	set_query(pasted, paste_plain_spaces(pasted->query));
 	rewrite(pasted, "\\xe2\\x80[\\x98\\x99\\x9c\\x9d]", "'");
 	rewrite(pasted, "^([`'\"]+)(.*)\\1$", "\\2");
 }
@@ -85,7 +98,7 @@ static void drop_typography(struct pasted *pasted)
 /* "MODULE:NAME", with the module before or after a tag. "0010:" is a segment in an oops. */
 static void take_module(struct pasted *pasted)
 {
-	g_auto(GStrv) parts = match(pasted->query, MODULE_PREFIX);
+	g_auto(GStrv) parts = match_groups(pasted->query, MODULE_PREFIX);
 
 	if (!parts)
 		return;
@@ -97,16 +110,16 @@ static void take_module(struct pasted *pasted)
 static bool take_frame(struct pasted *pasted)
 {
 	static const char frame[] = "(" SYMBOL ")\\+" HEX "(?:/" HEX ")?(?:" IN_MODULE ")?";
-	g_auto(GStrv) parts = match(pasted->query, frame);
-	g_auto(GStrv) second = parts ? match(strstr(pasted->query, parts[0]) + strlen(parts[0]), frame) :
-				       NULL;
+	g_auto(GStrv) parts = match_groups(pasted->query, frame);
+	g_auto(GStrv) second = parts ?
+		match_groups(strstr(pasted->query, parts[0]) + strlen(parts[0]), frame) : NULL;
 
 	if (second)
 		die("that has several frames, %s and %s among them; give one at a time", parts[1],
 		    second[1]);
 	pasted->is_frame = parts;
 	if (!parts)
-		parts = match(pasted->query, SYMBOL_LINE);
+		parts = match_groups(pasted->query, SYMBOL_LINE);
 	if (!parts)
 		return false;
 	if (parts[2] && *parts[2]) {
@@ -137,7 +150,7 @@ static bool starts_with_type(const char *text)
 /* "struct inode *inode" gives its type. Without a star, only a semicolon shows a declaration. */
 static void drop_declared_name(struct pasted *pasted, bool was_statement)
 {
-	g_auto(GStrv) parts = match(pasted->query, DECLARATION);
+	g_auto(GStrv) parts = match_groups(pasted->query, DECLARATION);
 
 	if (parts && (was_statement || strchr(parts[1], '*')) && starts_with_type(parts[1]) &&
 	    kctf_name_is_plain(parts[2]))
@@ -182,7 +195,7 @@ static void clean_type_or_path(struct pasted *pasted, const char *command)
  */
 static void clean_number(struct pasted *pasted, const char *pattern)
 {
-	g_auto(GStrv) parts = match(pasted->query, pattern);
+	g_auto(GStrv) parts = match_groups(pasted->query, pattern);
 	const char *digits = parts ? parts[2] + strspn(parts[2], "0") : "";
 
 	if (strpbrk(digits, "abcdefABCDEF"))
@@ -195,12 +208,24 @@ static void clean_number(struct pasted *pasted, const char *pattern)
 /* Flags and modes, as in /proc/PID/fdinfo, are written in C's octal. They go with a glob. */
 static void clean_octal(struct pasted *pasted)
 {
-	g_auto(GStrv) parts = match(pasted->query, "^(.*[*?\\]].*[ =])(0[1-7][0-7]{0,20})$");
+	g_auto(GStrv) parts = match_groups(pasted->query, "^(.*[*?\\]].*[ =])(0[1-7][0-7]{0,20})$");
 
 	if (!parts)
 		return;
 	complain("%s is read as octal", parts[2]);
 	set_query(pasted, g_strdup_printf("%s%llu", parts[1], strtoull(parts[2], NULL, 8)));
+}
+
+/* An expression names modules by itself, and its "->" means what it does in C. */
+static void clean_expression(struct pasted *pasted)
+{
+	g_auto(GStrv) symbol = match_groups(pasted->query, SYMBOL_LINE);
+
+	/* "table [INDEX]" is C, so only a whole line of kallsyms has a module in brackets. */
+	if (symbol && !g_str_has_prefix(pasted->query, symbol[1]))
+		set_query(pasted, symbol[2] && *symbol[2] ?
+			  g_strconcat(symbol[2], ":", symbol[1], NULL) : g_strdup(symbol[1]));
+	drop_c_trimmings(pasted);
 }
 
 static bool is_one_of(const char *command, const char *commands)
@@ -213,9 +238,15 @@ static bool is_one_of(const char *command, const char *commands)
 static void clean(struct pasted *pasted, const char *command)
 {
 	drop_typography(pasted);
+	if (!strcmp(command, "print")) {
+		clean_expression(pasted);
+		return;
+	}
 	take_module(pasted);
 	if (is_one_of(command, "sizeof offsetof bits alignof")) {
 		clean_type_or_path(pasted, command);
+	} else if (!strcmp(command, "decode")) {
+		drop_declared_name(pasted, drop_c_trimmings(pasted));
 	} else if (!strcmp(command, "at")) {
 		rewrite(pasted, "^([^+]*[\\w*\\]])\\s+(" HEX "|\\d[[:xdigit:]]*)$", "\\1+\\2");
 		clean_number(pasted, "^(.*\\+\\s*)([[:xdigit:]]+)$");
@@ -254,7 +285,7 @@ void paste_free(struct pasted *pasted)
 /* Return: the name in "[xfs]" or "/lib/modules/RELEASE/xfs.ko.xz"; or else a copy of @text. */
 char *paste_module(const char *text)
 {
-	g_auto(GStrv) parts = match(text, "^(?|\\[([\\w-]+)\\]|(?:.*/)?([\\w-]+)\\.ko(?:\\.(?:xz|zst|gz))?)$");
+	g_auto(GStrv) parts = match_groups(text, "^(?|\\[([\\w-]+)\\]|(?:.*/)?([\\w-]+)\\.ko(?:\\.(?:xz|zst|gz))?)$");
 
 	return g_strdup(parts ? parts[1] : text);
 }

@@ -16,5 +16,7 @@ struct pasted {
 void paste_read(struct pasted *pasted, const struct invocation *invocation, char **words);
 void paste_free(struct pasted *pasted);
 char *paste_module(const char *text);
+char *paste_plain_spaces(const char *text);
+char **match_groups(const char *text, const char *pattern);
 
 #endif /* CTFTOOL_PASTE_H */

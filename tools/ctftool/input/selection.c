@@ -121,10 +121,9 @@ static bool has_named_dicts(const struct kctf_archive *archive)
 	return archive->nr_entries > 1 || kctf_can_name_module(archive->entries->name);
 }
 
-/* Opens no dict. Return: EXIT_ANSWERED, or the status if the module has no usable types. */
-enum exit_status selection_choose(struct selection *selection, const struct options *options)
+static int choose(struct selection *selection, const struct options *options,
+		  struct kctf_error *error)
 {
-	struct kctf_error error;
 	int err;
 
 	selection->is_live = !options->file;
@@ -136,31 +135,56 @@ enum exit_status selection_choose(struct selection *selection, const struct opti
 	if (options->pasted_module &&
 	    (selection->is_live || has_named_dicts(&selection->file->archive)))
 		selection->module = options->pasted_module;
-	err = choose_entry(selection, selection->module, &error);
-	if (err) {
-		complain("%s: %s", selection->module, error.text);
+	err = choose_entry(selection, selection->module, error);
+	if (err)
 		selection_close(selection);
-		return err == -EBADMSG ? EXIT_TROUBLE : EXIT_NO_ANSWER;
-	}
-	if (options->array_order)
+	else if (options->array_order)
 		set_array_order(selection->file, options->array_order);
-	return EXIT_ANSWERED;
+	return err;
+}
+
+/* Opens no dict. Return: EXIT_ANSWERED, or the status if the module has no usable types. */
+enum exit_status selection_choose(struct selection *selection, const struct options *options)
+{
+	struct kctf_error error;
+	int err = choose(selection, options, &error);
+
+	if (!err)
+		return EXIT_ANSWERED;
+	complain("%s: %s", selection->module, error.text);
+	return err == -EBADMSG ? EXIT_TROUBLE : EXIT_NO_ANSWER;
+}
+
+static void open_view(struct selection *selection)
+{
+	struct kctf_error error;
+
+	if (!selection->entry)
+		die("%s has no parent dict; choose one of its dicts with -m",
+		    selection->file->path);
+	if (ctf_file_view(selection->file, selection->entry, &selection->view, &error))
+		die("%s: %s", selection->file->path, error.text);
 }
 
 /* As selection_choose(), and then opens the view. */
 enum exit_status selection_open(struct selection *selection, const struct options *options)
 {
 	enum exit_status status = selection_choose(selection, options);
-	struct kctf_error error;
 
-	if (status)
-		return status;
-	if (!selection->entry)
-		die("%s has no parent dict; choose one of its dicts with -m",
-		    selection->file->path);
-	if (ctf_file_view(selection->file, selection->entry, &selection->view, &error))
-		die("%s: %s", selection->file->path, error.text);
-	return EXIT_ANSWERED;
+	if (!status)
+		open_view(selection);
+	return status;
+}
+
+/* The same, but says nothing if the module has no usable types. Return: 0 or an errno. */
+int selection_try_open(struct selection *selection, const struct options *options)
+{
+	struct kctf_error error;
+	int err = choose(selection, options, &error);
+
+	if (!err)
+		open_view(selection);
+	return err;
 }
 
 /* Visits a view that finds only the names that @entry's own dict defines. */

@@ -15,6 +15,7 @@
 #include "macros.h"
 #include "output.h"
 #include "paths.h"
+#include "values.h"
 #include "warnings.h"
 
 #endif /* CTFTOOL_REPORT_H */
