@@ -8,16 +8,15 @@
  *	cat /proc/kctf_trace
  *	echo clear >/proc/kctf_trace
  *
- * Each expression has one $NAME, $NUMBER or $retval. With $retval, the line is
- * written when the function returns, from the arguments that it was called with;
- * but memory, and a struct that was not passed in registers, is read as it is by then.
- * Reading takes the lines that have gathered.
+ * An expression starts from a $NAME, $NUMBER or $retval, from a variable or from
+ * current. With $retval, the line is written when the function returns, from the
+ * arguments that it was called with; but memory, and a struct that was not passed
+ * in registers, is read as it is by then. Reading takes the lines that have gathered.
  *
  * This file takes the commands and handles the probes.
  */
 
 #include <linux/ctype.h>
-#include <linux/kctf.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
 #include <linux/security.h>
@@ -25,41 +24,24 @@
 
 #include "tracer.h"
 
-#define MAX_EXPRESSIONS	8
 #define MAX_COMMAND	1024
 #define CUT_MARK	"<cut>"
-
-struct expression {
-	const char *text;
-	struct kctf_arg arg;
-	struct kctf_accessor *accessor;
-	bool is_result;
-};
 
 struct probe {
 	struct list_head node;
 	struct kretprobe kretprobe;	/* without $retval, only its kprobe is used */
-	bool waits_for_return;
 	char *command;			/* holds the names and the texts */
 	const char *module;		/* NULL unless the user named one */
 	const char *function;
+	char *home;			/* the module that the kprobe was put in */
 	unsigned long reported_misses;
-	unsigned int nr_expressions;
-	struct expression expressions[MAX_EXPRESSIONS];
-};
-
-/* The roots of one call. */
-struct call {
-	struct {
-		struct kctf_arg_copy copy;
-		u64 root;
-		int err;
-	} args[MAX_EXPRESSIONS];
+	struct expressions expressions;
 };
 
 /* A kprobe that is hit within a handler is skipped, so a CPU needs only one of these. */
 struct scratch {
 	struct call call;
+	struct kctf_walk walk;
 	char line[LINE_SIZE + 1];
 };
 
@@ -67,55 +49,17 @@ static struct scratch __percpu *scratch;
 static DEFINE_MUTEX(control_lock);	/* for the list, and for reading the lines */
 static LIST_HEAD(probes);
 
-static void fetch_args(const struct probe *probe, struct call *call, struct pt_regs *regs)
-{
-	unsigned int i;
-
-	for (i = 0; i < probe->nr_expressions; i++) {
-		if (probe->expressions[i].is_result)
-			kctf_result_prepare(regs, &call->args[i].copy);
-		else
-			call->args[i].err = kctf_arg_read(&probe->expressions[i].arg, regs,
-							  &call->args[i].copy, &call->args[i].root);
-	}
-}
-
-static void fetch_result(const struct probe *probe, struct call *call, struct pt_regs *regs)
-{
-	unsigned int i;
-
-	for (i = 0; i < probe->nr_expressions; i++) {
-		if (probe->expressions[i].is_result)
-			call->args[i].err = kctf_result_read(&probe->expressions[i].arg, regs,
-							     &call->args[i].copy,
-							     &call->args[i].root);
-	}
-}
-
 /* The text gets a byte more than a line may have, which shows that it was cut. */
 static void report(const struct probe *probe, const struct call *call)
 {
-	static const struct kctf_format format = {
-		.skip_zeros = true, .stop_when_full = true, .max_depth = 3
-	};
-	char *line = this_cpu_ptr(scratch)->line;
-	size_t len, room = LINE_SIZE + 1;
-	unsigned int i;
+	struct scratch *own = this_cpu_ptr(scratch);
+	char *line = own->line;
+	size_t len;
 
-	len = scnprintf(line, room, "%d %s:", task_pid_nr(current),
+	len = scnprintf(line, sizeof(own->line), "%d %s:", task_pid_nr(current),
 			probe->kretprobe.kp.symbol_name);
-	for (i = 0; i < probe->nr_expressions && len < LINE_SIZE; i++) {
-		int printed = call->args[i].err;
-
-		len += scnprintf(line + len, room - len, " %s=", probe->expressions[i].text);
-		if (!printed)
-			printed = kctf_read_text(probe->expressions[i].accessor, call->args[i].root,
-						 &format, line + len, room - len);
-		if (printed < 0)
-			len += scnprintf(line + len, room - len, "<%pe>", ERR_PTR(printed));
-		else
-			len = min(len + printed, room - 1);
-	}
+	len += expressions_print(&probe->expressions, call, &own->walk, line + len,
+				 sizeof(own->line) - len);
 	if (len == LINE_SIZE)
 		memcpy(line + --len - strlen(CUT_MARK), CUT_MARK, strlen(CUT_MARK));
 	line[len++] = '\n';
@@ -127,7 +71,7 @@ static int on_call(struct kprobe *kprobe, struct pt_regs *regs)
 	const struct probe *probe = container_of(kprobe, struct probe, kretprobe.kp);
 	struct call *call = &this_cpu_ptr(scratch)->call;
 
-	fetch_args(probe, call, regs);
+	expressions_fetch(&probe->expressions, call, regs, false);
 	report(probe, call);
 	return 0;
 }
@@ -145,7 +89,7 @@ static int on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
 	const struct probe *probe = probe_of(instance);
 
 	if (probe)
-		fetch_args(probe, (void *)instance->data, regs);
+		expressions_fetch(&probe->expressions, (void *)instance->data, regs, false);
 	return !probe;
 }
 
@@ -154,33 +98,23 @@ static int on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 	const struct probe *probe = probe_of(instance);
 
 	if (probe) {
-		fetch_result(probe, (void *)instance->data, regs);
+		expressions_fetch(&probe->expressions, (void *)instance->data, regs, true);
 		report(probe, (void *)instance->data);
 	}
 	return 0;
 }
 
-/* Cuts off the next word; spaces within parentheses are part of it. */
+/* Cuts off the next word; spaces within brackets of any sort are part of it. */
 static char *next_word(char **rest)
 {
 	char *word = skip_spaces(*rest), *end;
 	int depth = 0;
 
 	for (end = word; *end && (depth > 0 || !isspace(*end)); end++)
-		depth += (*end == '(') - (*end == ')');
+		depth += !!strchr("([{", *end) - !!strchr(")]}", *end);
 	*rest = *end ? end + 1 : end;
 	*end = '\0';
 	return *word ? word : NULL;
-}
-
-/* Return: the length of the name after a '$'. */
-static size_t name_length(const char *name)
-{
-	size_t len = 0;
-
-	while (isalnum(name[len]) || name[len] == '_')
-		len++;
-	return len;
 }
 
 /* Takes FUNCTION or MODULE:FUNCTION. Kprobes know the second form, but not for vmlinux. */
@@ -208,43 +142,35 @@ static int split_command(struct probe *probe)
 	}
 	target = next_word(&rest);
 	while ((word = next_word(&rest))) {
-		struct expression *expression = &probe->expressions[probe->nr_expressions];
-		const char *dollar = strchr(word, '$');
+		int err = expressions_add(&probe->expressions, word);
 
-		if (probe->nr_expressions == MAX_EXPRESSIONS || !dollar) {
-			pr_err("%s: give up to %d expressions, each with a $NAME, $NUMBER or $retval\n",
-			       word, MAX_EXPRESSIONS);
-			return -EINVAL;
-		}
-		expression->text = word;
-		expression->is_result = str_has_prefix(dollar, "$retval") &&
-					name_length(dollar + 1) == strlen("retval");
-		probe->waits_for_return |= expression->is_result;
-		probe->nr_expressions++;
+		if (err)
+			return err;
 	}
 	return target ? split_target(probe, target) : -EINVAL;
 }
 
-/* Return: 1 if the kprobe was put in vmlinux, 0 if in a module, or -ENOMEM. */
-static int is_in_vmlinux(const struct probe *probe)
+/* %ps gives "function" or "function [module]". */
+static int find_home(struct probe *probe)
 {
-	char *place = kasprintf(GFP_KERNEL, "%ps", probe->kretprobe.kp.addr);
-	int result = place ? !strchr(place, '[') : -ENOMEM;
+	char *place = kasprintf(GFP_KERNEL, "%ps", probe->kretprobe.kp.addr), *module;
 
+	if (!place)
+		return -ENOMEM;
+	module = strchr(place, '[');
+	probe->home = kstrdup(module ? strsep(&module, "]") + 1 : "vmlinux", GFP_KERNEL);
 	kfree(place);
-	return result;
+	return probe->home ? 0 : -ENOMEM;
 }
 
 /* Return: how many symbols the probe's target could mean, or an error. */
 static int count_targets(const struct probe *probe)
 {
-	int count = kctf_count_symbols(probe->module, probe->function), in_vmlinux;
+	int count = kctf_count_symbols(probe->module, probe->function);
+	bool in_vmlinux = !strcmp(probe->home, "vmlinux");
 
 	if (count < 0)
 		return count;
-	in_vmlinux = is_in_vmlinux(probe);
-	if (in_vmlinux < 0)
-		return in_vmlinux;
 	if (!in_vmlinux && probe->module && !strcmp(probe->module, "vmlinux")) {
 		pr_err("%s: vmlinux has no such function\n", probe->function);
 		return -ENOENT;
@@ -269,56 +195,20 @@ static int check_unique(const struct probe *probe)
 
 /*
  * If the function's name is shared, only its address can give its type. This ignores -ENOENT,
- * for a function that has no type: compile_expression() reports it.
+ * for a function that has no type: expressions_compile() reports it.
  */
-static int find_if_shared(const struct kctf_dict *view, const struct probe *probe, bool *is_shared,
-			  struct kctf_type *type)
+static int find_if_shared(const struct probe *probe, struct function *function)
 {
-	int err = kctf_symbol_is_shared(view, probe->function);
+	int err = kctf_symbol_is_shared(function->view, probe->function);
 
 	if (err <= 0)
 		return err == -ENOENT ? 0 : err;
-	*is_shared = true;
-	err = kctf_find_symbol_at(view, (unsigned long)probe->kretprobe.kp.addr, type);
+	function->is_shared = true;
+	err = kctf_find_symbol_at(function->view, (unsigned long)probe->kretprobe.kp.addr,
+				  &function->type);
 	if (err)
 		pr_err("%s: the name is shared, and the prototype in the types may be a namesake's\n",
 		       probe->function);
-	return err;
-}
-
-/* @type is NULL if the name is enough. */
-static int compile_expression(const struct kctf_dict *view, const char *function,
-			      const struct kctf_type *type, struct expression *expression)
-{
-	size_t start = strchr(expression->text, '$') + 1 - expression->text;
-	size_t len = name_length(expression->text + start);
-	char *which = kstrndup(expression->text + start, len, GFP_KERNEL);
-	char *rooted = kstrdup(expression->text, GFP_KERNEL);
-	struct kctf_blame blame;
-	const char *reason;
-	int err = -ENOMEM;
-
-	if (!which || !rooted)
-		goto out;
-	if (type)
-		err = kctf_find_arg_of(*type, which, &expression->arg, &reason);
-	else
-		err = kctf_find_arg(view, function, which, &expression->arg);
-	if (err) {
-		pr_err("%s: $%s: %s\n", function, which,
-		       type ? reason : kctf_explain_arg(view, function, which));
-		goto out;
-	}
-	/* To kctf the root is a bare "$". Spaces keep the blame's offsets right. */
-	memset(rooted + start, ' ', len);
-	expression->accessor = kctf_accessor_compile(expression->arg.type, rooted, &blame);
-	err = PTR_ERR_OR_ZERO(expression->accessor);
-	if (err)
-		pr_err("%s: at \"%.*s\": %s\n", expression->text, blame.length,
-		       expression->text + blame.start, blame.reason);
-out:
-	kfree(rooted);
-	kfree(which);
 	return err;
 }
 
@@ -327,18 +217,15 @@ static int compile_expressions(struct probe *probe)
 {
 	const struct kprobe *kprobe = &probe->kretprobe.kp;
 	struct kctf_dict *view = kctf_dict_get_for_address((unsigned long)kprobe->addr);
+	struct function function = { probe->function, probe->home, view };
 	int err = PTR_ERR_OR_ZERO(view);
-	struct kctf_type type;
-	bool is_shared = false;
-	unsigned int i;
 
 	if (err)
 		pr_err("%s: its module has no usable types (%pe)\n", kprobe->symbol_name, view);
-	else if (probe->nr_expressions)
-		err = find_if_shared(view, probe, &is_shared, &type);
-	for (i = 0; !err && i < probe->nr_expressions; i++)
-		err = compile_expression(view, probe->function, is_shared ? &type : NULL,
-					 &probe->expressions[i]);
+	else if (probe->expressions.nr_args)
+		err = find_if_shared(probe, &function);
+	if (!err)
+		err = expressions_compile(&probe->expressions, &function);
 	kctf_dict_put(view);
 	return err;
 }
@@ -350,7 +237,7 @@ static int attach(struct probe *probe)
 	int err;
 
 	kretprobe->kp.flags = KPROBE_FLAG_DISABLED;
-	if (probe->waits_for_return) {
+	if (probe->expressions.needs_result) {
 		kretprobe->entry_handler = on_entry;
 		kretprobe->handler = on_return;
 		kretprobe->data_size = sizeof(struct call);
@@ -371,7 +258,7 @@ static int attach(struct probe *probe)
 /* Waits for running handlers. */
 static void detach(struct probe *probe)
 {
-	if (probe->waits_for_return)
+	if (probe->expressions.needs_result)
 		unregister_kretprobe(&probe->kretprobe);
 	else
 		unregister_kprobe(&probe->kretprobe.kp);
@@ -389,10 +276,8 @@ static unsigned long take_misses(struct probe *probe)
 
 static void free_probe(struct probe *probe)
 {
-	unsigned int i;
-
-	for (i = 0; i < probe->nr_expressions; i++)
-		kctf_accessor_free(probe->expressions[i].accessor);
+	expressions_free(&probe->expressions);
+	kfree(probe->home);
 	kfree(probe->module);
 	kfree(probe->command);
 	kfree(probe);
@@ -400,11 +285,11 @@ static void free_probe(struct probe *probe)
 
 static int check_probe(struct probe *probe)
 {
-	int err = check_unique(probe);
+	int err = find_home(probe) ?: check_unique(probe);
 
 	if (err)
 		return err;
-	err = check_hazards(&probe->kretprobe.kp, probe->function, probe->waits_for_return);
+	err = check_hazards(&probe->kretprobe.kp, probe->function, probe->expressions.needs_result);
 	if (err)
 		return err;
 	return compile_expressions(probe);
