@@ -4,6 +4,7 @@
 # choices. It includes kmod/Kbuild, rather than descend there, so that kctf.ko is made here.
 
 CONFIG_KCTF := m
+CONFIG_KCTF_VALUES := m
 
 # KCTF_DIALECTS=native leaves out all but GNU v3 in the kernel's own byte order.
 KCTF_DIALECTS ?= all

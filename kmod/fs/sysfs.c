@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The files of /sys/kernel/ctf itself, and the mount point for ctffs. */
+/* The files of /sys/kernel/ctf itself, and the mount points for ctffs and ctfvalues. */
 
 #include <linux/capability.h>
 #include <linux/kobject.h>
@@ -102,6 +102,8 @@ int kctf_sysfs_init(const struct kctf_loaded_file *file)
 	if (!directory)
 		return -ENOMEM;
 	err = sysfs_create_mount_point(directory, MOUNT_POINT);
+	if (!err)
+		err = sysfs_create_mount_point(directory, "values");
 	if (!err)
 		err = add_archive_files();
 	if (!err)

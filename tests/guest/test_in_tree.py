@@ -56,7 +56,7 @@ class InTree(GuestCases):
             source.graft()
             self.assertEqual(source.run("grep", "-c", "KCTF", "kernel/Makefile"), "1\n")
             built = GraftedKernel(source, "-e", "KCTF", "-e", "KCTF_KUNIT_TEST",
-                                  "-m", "KCTF_SAMPLE_TRACER")
+                                  "-e", "KCTF_VALUES", "-m", "KCTF_SAMPLE_TRACER")
             self.boot_built_in(built, "archive", built.archive)
             self.boot_built_in(built, "nothing", None)
             self.boot_built_in(built, "another build", kernel("gctf").archive)

@@ -19,7 +19,7 @@ nothing) matches "it says what it waits for" "there is no $archive yet;*rescan" 
 esac
 
 if [ "$at_boot" != archive ]; then
-	is "with $at_boot, it is empty" "rescan types" "$(cd .. && echo *)$(ls)"
+	is "with $at_boot, it is empty" "rescan types values" "$(cd .. && echo *)$(ls)"
 	fails "with $at_boot, lookups fail" "No such file" cat vmlinux/sizeof/int
 	mkdir -p "${archive%/*}"
 	head -c 100000 /good.ctfa >"$archive"
@@ -43,3 +43,7 @@ insmod /kctf_trace.ko || exit
 echo 'vfs_read $1->f_path.dentry->d_name.name' >/proc/kctf_trace
 head -n 1 /etc/passwd >/dev/null
 matches "with $at_boot, a module can use the API" '*name="passwd"*' "$(cat /proc/kctf_trace)"
+
+mount -t ctfvalues none ../values || exit
+is "with $at_boot, ctfvalues answers" '"cat"' "$(cat '../values/vmlinux/current->comm')"
+fails "but names no variable without KALLSYMS_ALL" "not supported" cat ../values/vmlinux/jiffies

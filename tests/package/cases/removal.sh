@@ -7,6 +7,7 @@ kctf-setup add >/dev/null 2>&1
 exec 3<"$types/vmlinux/struct/list_head"
 umount --lazy "$types" && kctf-setup add >/dev/null 2>&1
 is "setting up again, as an upgrade does, mounts ctffs again" 4 "$(cat "$types/vmlinux/sizeof/int")"
+succeeds "kctf_values is loaded too" modprobe kctf_values
 succeeds "the package is removed while the module is in use" dpkg --remove kctf
 is "nothing that it generated is left" "" \
 	"$(find /lib/modules /var/lib/dkms /var/lib/kctf /usr/src -name '*kctf*' -o -name '*.ctfa' \

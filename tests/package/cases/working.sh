@@ -33,6 +33,13 @@ mounted=$(active_since sys-kernel-ctf-types.mount)
 succeeds "ctffs was mounted before sysinit.target" \
 	test "$mounted" -gt 0 -a "$mounted" -le "$(active_since sysinit.target)"
 
+is "kctf_values is neither loaded nor mounted" "" "$(grep -h values /proc/modules /proc/mounts)"
+modprobe kctf_values
+is "modprobe does both" '"swapper/0"' "$(cat /sys/kernel/ctf/values/vmlinux/init_task.comm)"
+fails "for root alone" denied as_user cat /sys/kernel/ctf/values/vmlinux/init_task.comm
+modprobe -r kctf_values
+is "and modprobe -r undoes both" "" "$(grep -h values /proc/modules /proc/mounts)"
+
 umount "$types" && rmmod kctf && udevadm settle || exit
 modprobe kctf
 is "modprobe by hand mounts ctffs" 4 "$(cat "$types/vmlinux/sizeof/int")"

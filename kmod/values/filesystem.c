@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * DOC: ctfvalues
+ *
+ * A read-only filesystem in which a path is MODULE/EXPRESSION, and the file holds that
+ * expression's value. It is built on kctf's public API alone.
+ *
+ * As in ctffs, nothing is cached, and only an open file holds anything. A path's last two names
+ * say all there is to know, since nothing is ever renamed.
+ */
+
+#include <linux/fs_context.h>
+#include <linux/namei.h>
+
+#include "values.h"
+
+#define CTFVALUES_MAGIC	0x6b637476	/* "kctv" */
+#define ERROR_LOG_NAME	"error_log"
+/* Where the entries after "." and ".." start. */
+#define FIRST_POSITION	2
+
+static struct inode *make_inode(struct super_block *sb,
+				const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = new_inode(sb);
+
+	if (!inode)
+		return NULL;
+	inode->i_ino = get_next_ino();
+	inode->i_mode = directory_ops ? S_IFDIR | 0500 : S_IFREG | 0400;
+	inode->i_fop = file_ops;
+	if (directory_ops)
+		inode->i_op = directory_ops;
+	kctf_inode_init_times(inode);
+	return inode;
+}
+
+static struct dentry *add_child(struct dentry *dentry, const struct inode_operations *directory_ops,
+				const struct file_operations *file_ops)
+{
+	struct inode *inode = make_inode(dentry->d_sb, directory_ops, file_ops);
+
+	return inode ? d_splice_alias(inode, dentry) : ERR_PTR(-ENOMEM);
+}
+
+static int check_lookup(const struct dentry *dentry)
+{
+	return ctfvalues_check_access() ?: dentry->d_name.len > NAME_MAX ? -ENAMETOOLONG : 0;
+}
+
+static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
+				    unsigned int flags)
+{
+	int err = check_lookup(dentry);
+	struct kctf_accessor *accessor = err ? ERR_PTR(err) : ctfvalues_compile(dentry);
+
+	if (IS_ERR(accessor))
+		return ERR_CAST(accessor);
+	kctf_accessor_free(accessor);
+	return add_child(dentry, NULL, &ctfvalues_value_fops);
+}
+
+/* There are endlessly many expressions, so a module lists none. */
+static int module_readdir(struct file *file, struct dir_context *ctx)
+{
+	dir_emit_dots(file, ctx);
+	return 0;
+}
+
+static const struct inode_operations module_iops = { .lookup = module_lookup };
+
+static const struct file_operations module_fops = {
+	.iterate_shared = module_readdir,
+	.read = generic_read_dir,
+	.llseek = generic_file_llseek,
+};
+
+/* A module has a directory if any expression at all compiles in it. */
+static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry,
+				  unsigned int flags)
+{
+	const struct kctf_scope scope = { .module = dentry->d_name.name };
+	struct kctf_accessor *accessor;
+	struct kctf_blame blame;
+	int err = check_lookup(dentry);
+
+	if (err)
+		return ERR_PTR(err);
+	if (!strcmp(scope.module, ERROR_LOG_NAME))
+		return add_child(dentry, NULL, &ctfvalues_error_log_fops);
+	accessor = kctf_accessor_compile_in(&scope, "0", &blame);
+	if (IS_ERR(accessor)) {
+		ctfvalues_log_error(scope.module, NULL, &blame);
+		return ERR_CAST(accessor);
+	}
+	kctf_accessor_free(accessor);
+	return add_child(dentry, &module_iops, &module_fops);
+}
+
+static int root_readdir(struct file *file, struct dir_context *ctx)
+{
+	static const struct {
+		const char *name;
+		unsigned int type;
+	} entries[] = { { ERROR_LOG_NAME, DT_REG }, { "vmlinux", DT_DIR } };
+
+	if (!dir_emit_dots(file, ctx))
+		return 0;
+	for (; ctx->pos < FIRST_POSITION + ARRAY_SIZE(entries); ctx->pos++) {
+		unsigned int i = ctx->pos - FIRST_POSITION;
+
+		if (!dir_emit(ctx, entries[i].name, strlen(entries[i].name), ctx->pos,
+			      entries[i].type))
+			break;
+	}
+	return 0;
+}
+
+static const struct inode_operations root_iops = { .lookup = root_lookup };
+
+static const struct file_operations root_fops = {
+	.iterate_shared = root_readdir,
+	.read = generic_read_dir,
+	.llseek = generic_file_llseek,
+};
+
+/* A name that someone else holds open must fail as any other does. */
+static int ctfvalues_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry,
+				unsigned int flags)
+{
+	if (flags & LOOKUP_RCU)
+		return -ECHILD;
+	return ctfvalues_check_access() ?: 1;
+}
+
+static const struct dentry_operations ctfvalues_dops = {
+	.d_revalidate = ctfvalues_revalidate,
+	.d_delete = always_delete_dentry,
+};
+
+static const struct super_operations ctfvalues_sops = { .statfs = simple_statfs };
+
+static int ctfvalues_fill_super(struct super_block *sb, struct fs_context *fc)
+{
+	sb->s_flags |= SB_RDONLY | SB_NOATIME;
+	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
+	sb->s_blocksize = PAGE_SIZE;
+	sb->s_blocksize_bits = PAGE_SHIFT;
+	sb->s_magic = CTFVALUES_MAGIC;
+	sb->s_op = &ctfvalues_sops;
+	kctf_set_default_d_op(sb, &ctfvalues_dops);
+	sb->s_root = d_make_root(make_inode(sb, &root_iops, &root_fops));
+	return sb->s_root ? 0 : -ENOMEM;
+}
+
+static int ctfvalues_get_tree(struct fs_context *fc)
+{
+	return get_tree_single(fc, ctfvalues_fill_super);
+}
+
+static int ctfvalues_reconfigure(struct fs_context *fc)
+{
+	fc->sb_flags |= SB_RDONLY;
+	return 0;
+}
+
+static const struct fs_context_operations ctfvalues_context_ops = {
+	.get_tree = ctfvalues_get_tree,
+	.reconfigure = ctfvalues_reconfigure,
+};
+
+static int ctfvalues_init_fs_context(struct fs_context *fc)
+{
+	fc->ops = &ctfvalues_context_ops;
+	return 0;
+}
+
+/* With no MODULE_ALIAS_FS(), which would let any user's attempt to mount it load the module. */
+static struct file_system_type ctfvalues_type = {
+	.owner = THIS_MODULE,
+	.name = "ctfvalues",
+	.init_fs_context = ctfvalues_init_fs_context,
+	.kill_sb = kill_anon_super,
+};
+
+static int __init ctfvalues_init(void)
+{
+	return register_filesystem(&ctfvalues_type);
+}
+module_init(ctfvalues_init);
+
+static void __exit ctfvalues_exit(void)
+{
+	unregister_filesystem(&ctfvalues_type);
+}
+module_exit(ctfvalues_exit);
+
+MODULE_DESCRIPTION("A filesystem of the kernel's variables, typed by kctf");
+MODULE_LICENSE("GPL");
