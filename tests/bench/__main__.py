@@ -42,6 +42,8 @@ WORKS = {
     "kernel": ("guest: find a struct by name", NS),
     "accessor": ("guest: a three-hop read", NS),
     "cat": ("guest: print task_struct", MS),
+    "tasks": ("guest: list 1,000 tasks", MS),
+    "tasks-first": ("  the first time, which reads /proc/kallsyms", MS),
     "load": ("guest: insmod; parse vmlinux's BTF", MS),
     "resident": ("guest: resident, no module imported; vmlinux's BTF", MB),
 }
@@ -52,6 +54,7 @@ RATIOS = [
     ("memory-libctf", "open-memory", "libctf", 1.0), ("show-pahole", "show", "pahole", 3),
     ("header-bpftool", "header", "bpftool", 2), ("kernel-btf", "kernel", "btf", 1000),
     ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.8),
+    ("tasks-ps", "tasks", "ps", 1.0),
 ]
 
 
@@ -92,11 +95,11 @@ def measure_in_guest(stock):
     files = standard_files(stock, with_tests=False)
     modules = stock.work.with_name(f"{stock.work.name}-bench")
     stock.make(modules, "KCTF_BENCH=m")
-    pahole = shutil.which("pahole")
+    pahole, ps = shutil.which("pahole"), shutil.which("ps")
     # The module calls functions through pointers that the kernel never takes.
     outcome = boot(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
         **files, **X86_64.libraries_of(pahole), "bin/pahole": pahole,
-        "processes": WORK / "processes",
+        **X86_64.libraries_of(ps), "procps": ps, "processes": WORK / "processes",
         "kctf_bench.ko": modules / "tests/bench/kctf_bench.ko"}, parameters="ibt=off")
     if outcome.fault:
         raise SystemExit(outcome.explain())

@@ -28,5 +28,19 @@ echo "--- samples"
 /processes 9 cat kctf cat $file -- \
 	cat pahole pahole -F btf -C task_struct /sys/kernel/btf/vmlinux
 
+insmod /kctf_values.ko
+mount -t ctfvalues none /sys/kernel/ctf/values
+tasks='/sys/kernel/ctf/values/vmlinux/list(init_task.tasks,task_struct,tasks)->{pid,comm}'
+for _ in $(seq 1000); do
+	sleep 10000 &
+done
+until [ "$(pidof sleep | wc -w)" = 1000 ]; do :; done
+/processes 3 reclaim kctf sh -c 'echo 2 >/proc/sys/vm/drop_caches' -- tasks-first kctf cat "$tasks"
+[ "$(sed -n 's/{.pid = \(.*\), .comm = "sleep"}/\1/p' "$tasks" | sort)" = \
+	"$(/procps -eo pid,comm | awk '$2 == "sleep" { print $1 }' | sort)" ]
+/processes 9 tasks kctf cat "$tasks" -- tasks ps /procps -eo pid,comm -- \
+	tasks busybox ps -o pid,comm
+killall sleep
+
 insmod /kctf_bench.ko
 dmesg | grep -o 'sample .*'

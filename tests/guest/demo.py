@@ -9,8 +9,10 @@ from guest.qemu import FAULT, HERE, boot, standard_files
 
 SHELL = """
 insmod /kctf.ko && mount -t ctffs none /sys/kernel/ctf/types || exit
+insmod /kctf_values.ko && mount -t ctfvalues none /sys/kernel/ctf/values || exit
 cd /sys/kernel/ctf/types
-echo "kctf is loaded. Try: cat vmlinux/struct/list_head, or ctftool --help."
+echo "kctf is loaded. Try: cat vmlinux/struct/list_head, cat ../values/vmlinux/init_task,"
+echo "or ctftool --help."
 echo "exit shuts the guest down."
 PS1='guest:\\w# ' setsid -c sh -i
 reboot -f

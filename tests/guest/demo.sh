@@ -33,3 +33,10 @@ show 'insmod /kctf_trace.ko'
 show "echo 'vfs_read \$1->f_path.dentry->d_name.name \$3 \$retval' >/proc/kctf_trace"
 show 'wc -l /etc/passwd'
 show 'echo clear >/proc/kctf_trace; cat /proc/kctf_trace'
+echo
+show 'insmod /kctf_values.ko; mount -t ctfvalues none ../values; cd ../values/vmlinux'
+show "cat 'current->comm'"
+# The kernel "gctf" does not list its variables.
+grep -q ' init_task$' /proc/kallsyms || exit 0
+show 'cat jiffies'
+show "cat 'list(init_task.tasks,task_struct,tasks)->{pid,comm}' | head -n 3"

@@ -90,6 +90,8 @@ class OnEveryKernel:
     def test_demo(self):
         output = self.boot(self.kernel, (HERE / "demo.sh").read_text(),
                            {self.kernel.archive_place: self.kernel.full_archive}).output
+        self.assertIn('"cat"' if self.kernel_name == "gctf" else '{.pid = 1, .comm = "init"}',
+                      output)
         self.assertRegex(output, r"(?s)struct task_struct {.*vfs_read\(.*"
                                  r"struct task_struct init_task;.*TASK_UNINTERRUPTIBLE\n2\n.*"
                                  r"\ndormant\n.*\nimported\n.*name=\"passwd\"")

@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""kctf_values.ko, ctftool print, and the tracer's use of the same expressions."""
+
+from guest.kernels import kernel
+from guest.qemu import HERE
+from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
+
+
+def files_for(chosen, archive):
+    """The specimen's types come straight from the compiler, since BTF would lack its variables."""
+    chosen.own_modules(True)
+    return {"values.sh": HERE / "values.sh", "tracing.sh": HERE / "tracing.sh",
+            chosen.archive_place: archive,
+            f"lib/modules/{chosen.release}/ctf/kctf_specimen.ctf":
+            chosen.work / "tests/guest/modules/kctf_specimen.o"}
+
+
+class OnStockKernels:
+    def run_with_headers(self, name, files={}):
+        chosen = kernel(self.kernel_name)
+        self.run_cases(chosen, name, {**files_for(chosen, chosen.full_archive), **files})
+
+    def test_values(self):
+        chosen = kernel(self.kernel_name)
+        self.run_with_headers("values", {
+            "real-loop.ko": chosen.module("loop"), "bare.ctfa": chosen.archive,
+            "other": kernel("6.12" if self.kernel_name == "6.1" else "6.1").archive})
+
+    def test_guards(self):
+        self.run_with_headers("values_guards")
+
+    def test_tracer(self):
+        self.run_with_headers("tracer_values")
+
+
+class Stock612(OnStockKernels, GuestCases):
+    kernel_name = "6.12"
+
+
+class Arm64(OnStockKernels, GuestCases):
+    kernel_name = "arm64"
+
+
+@only_if_thorough("guards", "tracer")
+class Newest(OnStockKernels, GuestCases):
+    kernel_name = "newest"
+
+
+@only_if_thorough("guards", "tracer", "values")
+class Stock61(OnStockKernels, GuestCases):
+    kernel_name = "6.1"
+
+
+class Debug(GuestCases):
+    def test_race(self):
+        chosen = kernel("debug")
+        self.run_cases(chosen, "values_race", files_for(chosen, chosen.dwarf_archive),
+                       {"seconds": 180 if IS_THOROUGH else 20}, parameters="preempt=full")
