@@ -79,6 +79,25 @@ class Manual(GuestCases):
             *sessions(readme, "# "),
             ("rmmod kctf_trace 2>/dev/null; cd /", ""),
             *sessions(page("tutorial.rst"), "    # ")]
+        self.run_examples(examples)
+        self.assertIn("u8[16]", queries)
+        self.assertGreater(len(expressions), 6)
+
+    def test_values(self):
+        expressions = [text for cell in re.findall(r"(?m)^``.*?``(?=  )",
+                                                   section("values.rst", "Expressions"))
+                       for text in re.findall(r"``(.*?)``", cell)]
+        recipes = sessions(page("tasks.rst"), "    # ")
+        self.run_examples([
+            ("insmod /kctf_values.ko; cd /; mount -t ctfvalues none /sys/kernel/ctf/values", ""),
+            ("ifconfig lo up; httpd -p 127.0.0.1:8080", ""),
+            *sessions(page("values.rst"), "    # "), *recipes,
+            *((f"cat {shlex.quote(text)} >/tmp/value; grep -c . /tmp/value; grep '<' /tmp/value",
+               "1") for text in expressions)])
+        self.assertGreater(len(expressions), 14)
+        self.assertGreater(len(recipes), 8)
+
+    def run_examples(self, examples):
         script = "".join(f"{command}\necho {END_MARK}\n" for command, _ in examples)
         outputs = self.boot(self.stock, f". /checks.sh; load\n{script}", {
             self.stock.archive_place: self.stock.full_archive,
@@ -86,6 +105,4 @@ class Manual(GuestCases):
         }).output.split(END_MARK)
         for (command, expected), output in zip(examples, outputs[:-1], strict=True):
             self.assert_like(output, expected, command)
-        self.assertIn("u8[16]", queries)
-        self.assertGreater(len(expressions), 6)
         self.figures = f"{len(examples)} examples"
