@@ -108,12 +108,13 @@ static __always_inline int take_hop(bool only_ram, const struct kctf_hop *hop, u
 	return take_rare_hop(only_ram, hop, value);
 }
 
-static __always_inline int run(const struct kctf_accessor *accessor, u64 root, u64 *result)
+static __always_inline int run(bool only_ram, const struct kctf_accessor *accessor, u64 root,
+			       u64 *result)
 {
 	const struct kctf_hop *hop;
 
 	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
-		if (take_hop(accessor->reads_only_ram, hop, &root))
+		if (take_hop(only_ram, hop, &root))
 			return -EFAULT;
 	}
 	*result = root + accessor->result.offset;
@@ -123,7 +124,7 @@ static __always_inline int run(const struct kctf_accessor *accessor, u64 root, u
 /* Gives the result's address if it is a place, and else its value. */
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result)
 {
-	return run(accessor, root, result);
+	return run(accessor->reads_only_ram, accessor, root, result);
 }
 
 struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
@@ -134,22 +135,37 @@ struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
 }
 EXPORT_SYMBOL_GPL(kctf_accessor_type);
 
-int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
+static __always_inline int read_number(bool only_ram, const struct kctf_accessor *accessor,
+				       u64 root, u64 *value)
 {
-	int err;
+	if (run(only_ram, accessor, root, &root))
+		return -EFAULT;
+	if (accessor->result.is_place)
+		return load(only_ram, accessor->number, root, value);
+	*value = narrow(accessor->number, root);
+	return 0;
+}
 
-	if (!accessor->number.bits)
-		return -EINVAL;
-	err = run(accessor, root, &root);
-	if (!err && accessor->result.is_place)
-		err = load(accessor->reads_only_ram, accessor->number, root, &root);
-	else
-		root = narrow(accessor->number, root);
+static noinline_for_stack int read_number_in_ram(const struct kctf_accessor *accessor, u64 root,
+						 u64 *value)
+{
+	int err = read_number(true, accessor, root, &root);
+
 	if (kctf_accessor_is_stale(accessor))
 		return -ESTALE;
 	if (!err)
 		*value = root;
 	return err;
+}
+
+/* An accessor that needs no checks does not pay for them at each hop. */
+int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
+{
+	if (!accessor->number.bits)
+		return -EINVAL;
+	if (accessor->reads_only_ram)
+		return read_number_in_ram(accessor, root, value);
+	return read_number(false, accessor, root, value);
 }
 EXPORT_SYMBOL_GPL(kctf_read);
 
