@@ -2,7 +2,7 @@
 """kctf_values.ko, ctftool print, and the tracer's use of the same expressions."""
 
 from guest.kernels import kernel
-from guest.qemu import HERE
+from guest.qemu import FOR_FAULT_INJECTION, HERE
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 
 
@@ -55,4 +55,5 @@ class Debug(GuestCases):
     def test_race(self):
         chosen = kernel("debug")
         self.run_cases(chosen, "values_race", files_for(chosen, chosen.dwarf_archive),
-                       {"seconds": 180 if IS_THOROUGH else 20}, parameters="preempt=full")
+                       {"seconds": 180 if IS_THOROUGH else 20},
+                       parameters=f"preempt=full {FOR_FAULT_INJECTION}")

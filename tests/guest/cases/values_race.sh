@@ -22,7 +22,20 @@ echo >/dev/null
 echo clear >/proc/kctf_trace
 matches "an accessor is stale once its module has gone, though another has come" \
 	"*setting=5*setting=<-[E1]*>" "$(cat /proc/kctf_trace)"
-rmmod kctf_trace kctf_specimen
+
+# starved FILE: the different first lines, as each allocation in turn is failed.
+starved() {
+	for nth in $(seq 60); do
+		(echo "$nth" >/proc/self/fail-nth && read -r line <"$1" && echo "$line" || echo failed)
+	done 2>/dev/null | sort -u | xargs
+}
+
+prepare_faults
+reclaim
+is "a lack of memory gives an error or the right value" "0 failed" "$(starved init_task.pid)"
+is "in a module's list too" "failed {.number = 0, .(char)number = 0}" \
+	"$(starved "$own/list(sound,node,link)->{number,(char)number}")"
+rmmod kctf_starve kctf_trace kctf_specimen
 
 repeat forks 'true & true & sleep 0 & wait'
 repeat modules 'insmod /kctf_specimen.ko churn=1 setting=42; sleep 0.5; rmmod kctf_specimen; echo'
