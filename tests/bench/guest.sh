@@ -30,7 +30,9 @@ echo "--- samples"
 
 insmod /kctf_values.ko
 mount -t ctfvalues none /sys/kernel/ctf/values
-tasks='/sys/kernel/ctf/values/vmlinux/list(init_task.tasks,task_struct,tasks)->{pid,comm}'
+# This archive is of BTF alone, and so has no type for init_task.
+tasks='list(((task_struct *)&init_task)->tasks,task_struct,tasks)->{pid,comm}'
+tasks=/sys/kernel/ctf/values/vmlinux/$tasks
 for _ in $(seq 1000); do
 	sleep 10000 &
 done
