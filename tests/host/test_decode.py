@@ -73,7 +73,8 @@ class Decode(Cases):
         for dump in self.dump("xxd"), self.dump("hexdump -C"):
             for changed in [dump.replace("\n", "\r\n"), textwrap.indent(dump, "\t"), dump.rstrip(),
                             f"\ufeff\n{dump}\n\n", dump.replace(" ", "\xa0"), f"```\n{dump}```\n",
-                            dump.encode("utf-16"), dump.replace("\n", "  \n")]:
+                            dump.encode("utf-16"), dump.replace("\n", "  \n"),
+                            dump.replace("\n", "\r")]:
                 self.assert_decodes(changed)
 
     def test_the_kernels_prefixes(self):
@@ -86,10 +87,12 @@ class Decode(Cases):
 
     def test_groups_that_may_be_words(self):
         self.assert_message("00000000: 01020304\n", "--dump bytes or --dump words", "int")
+        self.assert_message("[ 1.5] key: 01020304\n", "--dump bytes or --dump words", "int")
         for options, line, value in [(["--dump", "bytes"], "01020304", 0x04030201),
                                      (["--dump", "words"], "01020304", 0x01020304),
                                      ([], "[ 1.5] 00000000: 01020304", 0x01020304),
                                      ([], "00000000: 0102 0304", 0x04030201),
+                                     ([], "\t0x0000:  0102 0304", 0x04030201),
                                      ([], "00000000: 4142 4344  BADC", 0x43444142)]:
             self.assertEqual(self.decode(line, *options, "int"), (0, f"{value}\n", ""), line)
 

@@ -21,9 +21,13 @@
 #define HEXDUMP_LINE \
 	"^()(?|(" DIGITS "{8,})  (" DIGITS "{2}(?: {1,2}" DIGITS "{2})*) +\\|(.*)\\||" \
 	"(" DIGITS "{7}) (" DIGITS "{4}(?: " DIGITS "{4})*)())$"
-/* "[  1.5] Object ffff888003c1e000: 01 02  ..", "00000010: 0102 0304  ....", or just "01 02". */
+/*
+ * "0x0010:  0102 0304" from tcpdump, "00000010: 0102 0304  ...." from xxd,
+ * "[  1.5] Object ffff888003c1e000: 01 02  ..", or just "01 02".
+ */
 #define OTHER_LINE \
-	"^(?|(.*?)(" DIGITS "{8,16}): +|(|.*?[]:] +)())(" GROUP "(?: " GROUP ")*)(?:  +(.*))?$"
+	"^(?|()0x(" DIGITS "{4}): +|(.*?)(" DIGITS "{8,16}): +|(|.*?[]:] +)())" \
+	"(" GROUP "(?: " GROUP ")*)(?:  +(.*))?$"
 
 enum order { BYTES, WORDS, NR_ORDERS };
 
@@ -189,12 +193,11 @@ static bool take_line(struct dump *dump, const char *line)
 static unsigned int take_lines(struct dump *dump, const char *text)
 {
 	g_autofree char *plain = paste_plain_spaces(text);
-	char *rest = plain, *line;
+	g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain, G_REGEX_RAW, 0);
 	unsigned int number = 0;
 
-	while ((line = strsep(&rest, "\n"))) {
-		number++;
-		if (!take_line(dump, g_strstrip(g_strdelimit(line, "\t", ' '))))
+	while (lines[number]) {
+		if (!take_line(dump, g_strstrip(g_strdelimit(lines[number++], "\t", ' '))))
 			return number;
 	}
 	if (!dump->repeats)
@@ -215,7 +218,9 @@ static enum order choose_order(const struct dump *dump, const char *form)
 	if ((size != 2 && size != 4 && size != 8) ||
 	    !memcmp(dump->readings[BYTES]->data, dump->readings[WORDS]->data, size_of(dump)))
 		return BYTES;
-	if (dump->is_from_hexdump || *dump->label || dump->start > U32_MAX)
+	/* A lone group in the kernel's log may be from %*phN, which gives bytes. */
+	if (dump->is_from_hexdump || dump->start > U32_MAX ||
+	    (*dump->label && (dump->has_offsets || dump->line_size > size)))
 		return WORDS;
 	if (size == 2 && dump->has_offsets)
 		return BYTES;
