@@ -7,8 +7,8 @@ from host.details import recorded_build_id, resealed
 from package.debs import released_deb
 from package.fixture import PackageCases
 
-# Has DKMS take the module from /built. Under emulation, compiling it takes too long.
-WITHOUT_COMPILING = 'MAKE[0]="cp /built/kctf.ko /built/Module.symvers ."\n'
+# Has DKMS take the modules from /built. Under emulation, compiling them takes too long.
+WITHOUT_COMPILING = 'MAKE[0]="cp /built/kctf.ko /built/kctf_values.ko /built/Module.symvers ."\n'
 # Options of Debian's kernels that need GCC, or a newer Clang than Debian 12's.
 NOT_FOR_CLANG = ("CC_NO_|CC_IMPLICIT_FALLTHROUGH|CC_HAS_MIN_FUNCTION|NAMED_AS"
                  "|X86_SEG_SUPPORT|RETHUNK|_SLS|MCOUNT_USE_CC|INIT_STACK_ALL_ZERO")
@@ -23,8 +23,9 @@ def pretend_that_clang_built(system):
                " .config include/config/auto.conf include/generated/autoconf.h")
 
 
-def unpack_module(system, destination):
-    system.run(f"xz -dcf $(modinfo -k {system.release} -n kctf) >{destination}")
+def unpack_modules(system, directory):
+    for name in "kctf", "kctf_values":
+        system.run(f"xz -dcf $(modinfo -k {system.release} -n {name}) >{directory}/{name}.ko")
 
 
 class OnEachDebian:
@@ -45,7 +46,7 @@ class OnEachDebian:
         self.assertEqual(system.run("dpkg --verify kctf; find /usr/src -name kctf-0.1"), "")
 
         system.run("mkdir /built; cp /var/lib/kctf/*/Module.symvers /built")
-        unpack_module(system, "/built/kctf.ko")
+        unpack_modules(system, "/built")
         shutil.copytree(system.root / "built", old.root / "built")
         shutil.copy(self.deb, old.root / "kctf.deb")
         (old.root / "etc/dkms/kctf.conf").write_text(WITHOUT_COMPILING)
@@ -60,7 +61,7 @@ class OnEachDebian:
         system = self.system
         pretend_that_clang_built(system)
         self.assert_set_up(system, system.install(self.deb))
-        unpack_module(system, "/kctf.ko")
+        unpack_modules(system, "")
         self.assertIn("clang version", system.run("readelf -p .comment /kctf.ko"))
 
     def test_a_richer_archive_is_kept_until_its_kernel_changes(self):
