@@ -74,7 +74,7 @@ charged=$(
 	awk '$1 == "kernel" { print $2 }' /sys/fs/cgroup/reader/memory.stat
 )
 is "the text is charged to its reader" 1 $((charged > 100000 * 19))
-fails "nothing can be written" "Read-only" sh -c "echo 1 >$values/vmlinux/vm_swappiness"
+fails "nothing can be written" "Read-only" sh -c "echo 1 >$values/vmlinux/jiffies"
 
 # errors_for COMMAND...: the different messages, for names that are open, exist and do not.
 errors_for() {
