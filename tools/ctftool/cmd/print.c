@@ -61,7 +61,7 @@ static enum exit_status print(const struct selection *selection, const char *exp
 	int err;
 
 	check_types(selection);
-	memory_use_running_kernel(options);
+	memory_use_running_kernel();
 	if (options->module && kctf_hook_module_state(options->module) == KCTF_MODULE_ABSENT &&
 	    kctf_hook_get_view(options->module, &view)) {
 		complain("%s: no such module", options->module);
@@ -80,18 +80,12 @@ static enum exit_status print(const struct selection *selection, const char *exp
 
 enum exit_status command_print(const struct invocation *invocation)
 {
-	struct options of_vmlinux = invocation->options;
-	struct selection selection;
+	const struct selection *selection = memory_open_types(&invocation->options);
 	enum exit_status status;
 	struct pasted pasted;
 
-	of_vmlinux.module = NULL;
-	status = selection_open(&selection, &of_vmlinux);
-	if (status)
-		return status;
 	paste_read(&pasted, invocation, invocation->args);
-	status = print(&selection, pasted.query, &invocation->options);
+	status = print(selection, pasted.query, &invocation->options);
 	paste_free(&pasted);
-	selection_close(&selection);
 	return status;
 }

@@ -28,12 +28,17 @@ u32 kctf_hook_this_cpu(void)
 /* The file holds ranges, such as "0-3,8". */
 int kctf_hook_next_cpu(u32 cpu)
 {
-	g_auto(GStrv) lines = file_read_lines(POSSIBLE_CPUS);
-	char *rest = *lines, *range;
+	static char **ranges;
+	char **range;
 
-	while ((range = strsep(&rest, ","))) {
+	if (!ranges) {
+		g_auto(GStrv) lines = file_read_lines(POSSIBLE_CPUS);
+
+		ranges = g_strsplit(*lines ?: "", ",", -1);
+	}
+	for (range = ranges; *range; range++) {
 		unsigned int first, last;
-		int count = sscanf(range, "%u-%u", &first, &last);
+		int count = sscanf(*range, "%u-%u", &first, &last);
 
 		if (count > 0 && cpu <= (count == 2 ? last : first))
 			return max(cpu, first);

@@ -7,19 +7,17 @@
 #include "addresses.h"
 #include "kcore.h"
 #include "memory.h"
-#include "views.h"
 
 #define FIRST_KERNEL_ERROR 512
 
 static bool is_running_kernel;
 static struct kctf_bytes users_bytes;
 
-void memory_use_running_kernel(const struct options *options)
+void memory_use_running_kernel(void)
 {
 	is_running_kernel = true;
 	kcore_open();
 	addresses_read();
-	views_use(options);
 }
 
 void memory_use_bytes(struct kctf_bytes bytes)

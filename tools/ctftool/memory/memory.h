@@ -13,9 +13,11 @@
 #define ADDRESS_OF_BYTES 0x5ca1ab1e00000000ULL
 
 /* Call one of these two first. */
-void memory_use_running_kernel(const struct options *options);
+void memory_use_running_kernel(void);
 void memory_use_bytes(struct kctf_bytes bytes);
 
+/* Open the types before compiling. */
+const struct selection *memory_open_types(const struct options *options);
 struct kctf_accessor *memory_compile(const char *module, const char *expression, int *err,
 				     struct kctf_blame *blame);
 void memory_free_accessor(struct kctf_accessor *accessor);

@@ -4,17 +4,10 @@
 #include "addresses.h"
 #include "kcore.h"
 #include "memory.h"
-#include "views.h"
 
 static struct options types;
 /* A selection for each module that has been named. They last until the program ends. */
 static GHashTable *selections;
-
-void views_use(const struct options *options)
-{
-	types = *options;
-	selections = g_hash_table_new(g_str_hash, g_str_equal);
-}
 
 int kctf_hook_get_view(const char *module, struct kctf_dict **view)
 {
@@ -34,6 +27,17 @@ int kctf_hook_get_view(const char *module, struct kctf_dict **view)
 	}
 	*view = &selection->view;
 	return 0;
+}
+
+/* Return: vmlinux's types, which every expression starts from. Exits if there are none. */
+const struct selection *memory_open_types(const struct options *options)
+{
+	struct kctf_dict *view;
+
+	types = *options;
+	selections = g_hash_table_new(g_str_hash, g_str_equal);
+	kctf_hook_get_view(KCTF_VMLINUX_NAME, &view);
+	return g_hash_table_lookup(selections, KCTF_VMLINUX_NAME);
 }
 
 enum kctf_module_state kctf_hook_module_state(const char *module)
