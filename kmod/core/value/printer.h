@@ -8,9 +8,6 @@
 
 #include "value.h"
 
-#define KCTF_MAX_DEPTH	12
-#define KCTF_FAULT	"<fault>"
-
 /* A struct, union or array that is being printed. */
 struct kctf_frame {
 	u64 address;

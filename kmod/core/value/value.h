@@ -12,6 +12,9 @@
 
 #define KCTF_MAX_HOPS		32
 #define KCTF_MAX_CAST_VIEWS	8
+/* Of the structs and arrays that the printer opens, and its text for what it cannot read. */
+#define KCTF_MAX_DEPTH		12
+#define KCTF_FAULT		"<fault>"
 
 /* Some bits that hold an integer, enum or pointer. */
 struct kctf_scalar {

@@ -53,7 +53,7 @@ static const char *take_path(char **words)
 
 	if (count == 1 ||
 	    (!kctf_scan_start(&scan, all) && !kctf_parse_specifier(&scan, &specifier) &&
-			   !scan.next[strspn(scan.next, "*[]0123456789 ")]))
+	     !scan.next[strspn(scan.next, "*[]0123456789 ")]))
 		return "-";
 	words[count - 1] = NULL;
 	return last;

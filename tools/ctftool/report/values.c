@@ -8,18 +8,16 @@
 
 /* As in kctf_values.ko. */
 #define MAX_ELEMENTS	4096
-#define MAX_DEPTH	12
-#define FAULT		"<fault>"
 
 static char text[KCTF_MAX_TEXT + KCTF_MAX_QUERY];
 
 static struct kctf_format format_of(const struct options *options)
 {
-	guint64 depth = MAX_DEPTH;
+	guint64 depth = KCTF_MAX_DEPTH;
 
 	if (options->depth &&
-	    !g_ascii_string_to_unsigned(options->depth, 10, 1, MAX_DEPTH, &depth, NULL))
-		die("--depth is a number from 1 to %d, not %s", MAX_DEPTH, options->depth);
+	    !g_ascii_string_to_unsigned(options->depth, 10, 1, KCTF_MAX_DEPTH, &depth, NULL))
+		die("--depth is a number from 1 to %d, not %s", KCTF_MAX_DEPTH, options->depth);
 	return (struct kctf_format) {
 		.indent = true, .raw_pointers = true, .max_depth = depth,
 		.max_elements = MAX_ELEMENTS, .readable = true,
@@ -136,7 +134,7 @@ static json_object *item_to_json(struct kctf_item item, struct kctf_format forma
 	glance.max_depth = 1;
 	len = kctf_print_item(&copy, &glance, text, sizeof(text));
 	if (len < 0)
-		return json_object_new_string(len == -EFAULT ? FAULT : "<unknown>");
+		return json_object_new_string(len == -EFAULT ? KCTF_FAULT : "<unknown>");
 	if (*text != '{')
 		return text_to_json(text);
 	if (!format.max_depth-- || !strcmp(text, "{...}"))
@@ -165,7 +163,8 @@ static json_object *fields_to_json(const struct kctf_accessor *whole, u64 root,
 		int len = err ?: kctf_read_text(field, root, &format, text, sizeof(text));
 
 		if (len < 0)
-			json_set_string(object, field->label, len == -EFAULT ? FAULT : "<unknown>");
+			json_set_string(object, field->label,
+					len == -EFAULT ? KCTF_FAULT : "<unknown>");
 		else
 			add_to(object, field->label, result_to_json(field, root, format));
 	}
@@ -211,5 +210,5 @@ int print_result(const struct kctf_accessor *accessor, u64 root, bool is_in_sequ
 /* The line for an item of a sequence that cannot be read. */
 void print_fault(const struct options *options)
 {
-	puts(options->json ? "\"" FAULT "\"" : FAULT);
+	puts(options->json ? "\"" KCTF_FAULT "\"" : KCTF_FAULT);
 }
