@@ -126,7 +126,7 @@ struct kctf_dict *kctf_dict_get(const char *module);
 void kctf_dict_put(struct kctf_dict *view);
 
 /**
- * kctf_dict_is_stale() - tell whether a view still describes its module
+ * kctf_dict_is_stale() - tell whether a view has stopped describing its module
  * @view: A view that the caller holds.
  *
  * A view stays valid while it is held. But once another build of its module is loaded, or other

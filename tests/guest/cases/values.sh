@@ -157,5 +157,5 @@ cp /bare.ctfa "$archive"
 load
 load_values
 gives "an archive of BTF alone has variables to cast" 37 '*(int *)&dirty_expire_interval'
-gives "and lists to walk" '"kctf_values"' 'container_of(((list_head *)&modules)->next,module,list)->name'
+gives "and a list's head among them" '"kctf_values"' 'container_of(((list_head *)&modules)->next,module,list)->name'
 gives "and current" $$ 'current->real_parent->pid'
