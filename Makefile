@@ -17,10 +17,10 @@ INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 	test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
-tools: build/ctftool
+tools: build/ctftool build/libkctf.so
 
 help:
-	@echo 'tools         build build/ctftool (the default)'
+	@echo 'tools         build build/ctftool and build/libkctf.so (the default)'
 	@echo 'module        build kctf.ko for the kernel in KDIR'
 	@echo 'graft         add kctf to the kernel source tree in LINUX'
 	@echo 'deb           build the Debian package'
@@ -42,6 +42,7 @@ help:
 	@echo 'clean         remove what was built here; cached kernels stay'
 
 include tools/ctftool/ctftool.mk
+include tools/libkctf/libkctf.mk
 include tools/packaging/install.mk
 # The package is built from a copy without the tests.
 -include tests/host/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk

@@ -71,7 +71,7 @@ exports_documented() {
 	local symbol
 
 	grep -rhoP '^EXPORT_SYMBOL_GPL\(\K\w+' kmod | while read -r symbol; do
-		sed -n "/^ \* $symbol() - /,/^ \*\//p" kmod/include/linux/kctf.h |
+		sed -n "/^ \* $symbol() - /,/^ \*\//p" kmod/include/linux/*.h |
 			grep -q 'Context:' || echo "$symbol has no kernel-doc with a Context:"
 	done
 }

@@ -24,15 +24,18 @@ KERNEL = [("kmod/load/", "load.h"), ("kmod/fs/", "fs.h"), ("kmod/trace/", NONE),
           ("kmod/main.c", NONE)]
 VALUES = [("kmod/values/", NONE)]
 SAMPLES = [("kmod/samples/", NONE)]
+FILES = [("tools/libkctf/files/", "files.h")]
+LIBRARY = [("tools/libkctf/", NONE)]
 TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
     ("input/", "input.h"), ("memory/", "memory.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("builder/model.", ANY), ("builder/read/", "read.h"),
     ("builder/debuginfo/", "debuginfo.h"), ("builder/headers/", "headers.h"),
     ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
-PROGRAMS = [CORE + KERNEL, CORE + TOOL, CORE[:2] + VALUES, CORE[:1] + SAMPLES]
-DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + TOOL)
-INCLUDE_PATH = ["tools/ctftool", "kmod"]
+PROGRAMS = [CORE + KERNEL, CORE + FILES + TOOL, CORE[:-1] + FILES + LIBRARY, CORE[:2] + VALUES,
+            CORE[:1] + SAMPLES]
+DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)
+INCLUDE_PATH = ["tools/ctftool", "tools", "kmod", "kmod/include/linux"]
 
 # The value stage calls these so that it need not know of the kernel; see its hooks.h.
 HOOK = re.compile(r"kctf_hook_")
@@ -94,7 +97,7 @@ def check_calls(objects):
 
 
 def breaches(tree, objects=None):
-    for path in sorted([*tree.glob("kmod/**/*.[ch]"), *tree.glob("tools/ctftool/**/*.[ch]")]):
+    for path in sorted([*tree.glob("kmod/**/*.[ch]"), *tree.glob("tools/**/*.[ch]")]):
         if not path.name.endswith(".mod.c"):
             yield from check_source(tree, str(path.relative_to(tree)))
     if objects:

@@ -32,7 +32,7 @@ cd "$(dirname "$0")/.."
 rm -rf "$target"
 copy_sources kmod "$target"
 copy_sources tests/kunit "$target/tests"
-cp --remove-destination kmod/include/linux/kctf.h "$linux/include/linux"
+cp --remove-destination kmod/include/linux/kctf*.h "$linux/include/linux"
 add_line "$linux/init/Kconfig" 'source "kernel/ctf/Kconfig"'
 # shellcheck disable=SC2016 # make expands it
 add_line "$linux/kernel/Makefile" 'obj-$(CONFIG_KCTF) += ctf/'

@@ -7,7 +7,7 @@ HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool build/arm64/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
 
-READER_SOURCES := $(CORE_SOURCES) \
+READER_SOURCES := $(CORE_SOURCES) $(FILES_SOURCES) \
 	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c out_of_memory.c)
 
 $(filter $(CHECKED)/%,$(HOST_TEST_PROGRAMS)) \

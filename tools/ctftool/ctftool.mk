@@ -9,7 +9,9 @@ TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf zlib
 # A program that links value/ must define its hooks, so it is kept apart from the rest.
 VALUE_SOURCES := $(wildcard kmod/core/value/*.c)
 CORE_SOURCES := $(filter-out $(VALUE_SOURCES),$(wildcard kmod/core/*.c kmod/core/*/*.c))
-TOOL_SOURCES := $(VALUE_SOURCES) $(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
+FILES_SOURCES := $(wildcard tools/libkctf/files/*.c)
+TOOL_SOURCES := $(VALUE_SOURCES) $(FILES_SOURCES) \
+	$(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wmissing-prototypes -Wshadow -Wno-unused-parameter \
@@ -18,11 +20,12 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 
 # The core is kernel code, and relies on the kernel's aliasing rules.
-CORE_FLAGS := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ikmod
+CORE_FLAGS := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ikmod \
+	-iquote kmod/include/linux
 # GLib then does not warn of what it has deprecated since, whose successors Debian 12 lacks.
 OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
 # pkg-config runs in the recipe, after the packages have been installed.
-HOST_FLAGS = -Itools/ctftool $(CORE_FLAGS) $(OLDEST_GLIB) -DKCTF_VERSION='"$(VERSION)"' \
+HOST_FLAGS = -Itools/ctftool -Itools $(CORE_FLAGS) $(OLDEST_GLIB) -DKCTF_VERSION='"$(VERSION)"' \
 	$$(pkg-config --cflags $(TOOL_PACKAGES) | sed 's/-I/-isystem /g') $(CPPFLAGS)
 TOOL_LIBS = $$(pkg-config --libs $(TOOL_PACKAGES))
 

@@ -49,7 +49,7 @@ static bool adopt(struct ctf_file *file, const struct btf_kernel *kernel, const 
 	if (!output && (!*release || strchr(release, '/')))
 		die("the image does not give its release; say where to write with -o");
 	default_path = output ? NULL : prepare_archive_path(release);
-	write_atomically(output ?: default_path, bytes_of(file->contents));
+	write_atomically(output ?: default_path, file->contents.bytes);
 	if (!output && !strcmp(release, running_release()))
 		remark_if_loaded();
 	return true;

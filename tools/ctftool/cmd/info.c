@@ -35,12 +35,12 @@ static void describe_file(json_object *file, const struct ctf_file *input)
 	g_autofree char *release = escaped_path(archive->release);
 	g_autofree char *container =
 		g_strconcat(archive->is_archive ? "archive" : "dict",
-			    kctf_elf_matches(bytes_of(input->contents)) ? " in an ELF file" : "",
+			    kctf_elf_matches(input->contents.bytes) ? " in an ELF file" : "",
 			    NULL);
 
 	json_set_string(file, "file", path);
 	json_set_string(file, "container", container);
-	json_set_number(file, "size", g_bytes_get_size(input->contents));
+	json_set_number(file, "size", input->contents.bytes.size);
 	if (*release)
 		json_set_string(file, "release", release);
 	set_build_id(file, archive->parent);

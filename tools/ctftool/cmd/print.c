@@ -8,12 +8,11 @@
 /* Types of another build would give values that look right, and are not. */
 static void check_types(const struct selection *selection)
 {
-	struct kctf_build_id running;
+	const struct kernel_facts *running = running_kernel();
 	struct kctf_error error;
 
-	running_build_id(&running);
 	if (!selection->is_live &&
-	    kctf_archive_check_kernel(&selection->file->archive, running_release(), &running,
+	    kctf_archive_check_kernel(&selection->file->archive, running->release, &running->build_id,
 				      &error))
 		die("%s: %s", selection->file->path, error.text);
 }

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chooses the file and dict to answer from, as kctf.ko would. */
 
-#include <unistd.h>
-
-#include "live_module.h"
+#include "installed.h"
 #include "read_file.h"
 #include "running.h"
 #include "selection.h"
@@ -23,83 +21,51 @@ static struct ctf_file *open_path(const char *path)
 
 static struct ctf_file *open_running_kernel(void)
 {
-	g_autofree char *path = modules_path(running_release(), ARCHIVE_IN_MODULES);
-	struct kctf_build_id running;
+	const struct kernel_facts *kernel = running_kernel();
 	struct kctf_error error;
 	struct ctf_file *file;
+	struct path path;
+	int is_loaded = kernel_find_archive(kernel, &path, &error);
 
-	if (!access(KCTF_SYSFS "/archive", F_OK))
-		return open_path(KCTF_SYSFS "/archive");
-	if (access(path, F_OK))
-		die("kctf is not loaded and there is no %s; make it with ctftool build, or name a file with -f",
-		    path);
-	if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		die("%s: not a regular file", path);
-	file = open_path(path);
-	running_build_id(&running);
-	if (kctf_archive_check_kernel(&file->archive, running_release(), &running, &error))
-		die("%s: %s; make it again with ctftool build", path, error.text);
+	if (is_loaded < 0)
+		die("%s, or name a file with -f", error.text);
+	if (!g_file_test(path.text, G_FILE_TEST_IS_REGULAR))
+		die("%s: not a regular file", path.text);
+	file = open_path(path.text);
+	if (!is_loaded &&
+	    kctf_archive_check_kernel(&file->archive, kernel->release, &kernel->build_id, &error))
+		die("%s: %s; make it again with ctftool build", path.text, error.text);
 	return file;
 }
 
-static const struct kctf_entry *default_entry(const struct ctf_file *file)
+static int choose_types(const struct ctf_file *archive, const char *module, bool is_live,
+			struct module_types *types, struct kctf_error *error)
 {
-	return file->archive.vmlinux ?: file->archive.parent;
-}
+	const struct module_question question = {
+		.module = module,
+		.archive = archive,
+		.kernel = is_live ? running_kernel() : NULL,
+		.may_ask_ctffs = is_live,
+	};
+	int err = choose_module_types(&question, types, error);
 
-/* ld names children after source paths, and may use one twice; NAME#2 is the second. */
-static const struct kctf_entry *find_entry(const struct kctf_archive *archive, const char *name)
-{
-	u32 i, namesakes = 0;
-
-	for (i = 0; i < archive->nr_entries; i++) {
-		const struct kctf_entry *entry = &archive->entries[i];
-		g_autofree char *numbered = NULL;
-
-		if (!g_str_has_prefix(name, entry->name))
-			continue;
-		namesakes = i && !strcmp(entry[-1].name, entry->name) ? namesakes + 1 : 1;
-		numbered = g_strdup_printf("%s#%u", entry->name, namesakes);
-		if (!strcmp(name, entry->name) || !strcmp(name, numbered))
-			return entry;
-	}
-	return kctf_archive_find(archive, name);
-}
-
-/* Whether kctf.ko would take the name for a module's, and choose its types. */
-static bool is_live_module(const struct selection *selection, const struct kctf_archive *archive,
-			   const char *name)
-{
-	const struct kctf_entry *entry = kctf_archive_find(archive, name);
-
-	return selection->is_live && kctf_can_name_module(name) &&
-	       strcmp(name, KCTF_VMLINUX_NAME) &&
-	       !(entry && entry == archive->parent);
+	die_if_no_memory(err);
+	if (err && err != -ENOENT && err != -ESTALE && err != -EBADMSG)
+		die("%s", error->text);
+	return err;
 }
 
 /* Installed types replace the selection's file. */
 static int choose_entry(struct selection *selection, const char *module, struct kctf_error *error)
 {
-	struct live_types types;
-	int err;
+	struct module_types types;
+	int err = choose_types(selection->file, module, selection->is_live, &types, error);
 
-	if (!module || !strcmp(module, KCTF_VMLINUX_NAME)) {
-		selection->entry = default_entry(selection->file);
-		return 0;
-	}
-	if (!is_live_module(selection, &selection->file->archive, module)) {
-		selection->entry = find_entry(&selection->file->archive, module);
-		return selection->entry ? 0 : kctf_fail(error, -ENOENT, "no such module in %s",
-							selection->file->path);
-	}
-
-	err = live_choose(selection->file, module, &types, error);
-	selection->entry = types.archived;
+	selection->entry = types.entry;
 	if (types.installed) {
-		live_warn_if_unscanned(types.installed);
+		warn_if_unscanned(types.installed);
 		types.installed->parent_file = selection->file;
 		selection->file = types.installed;
-		selection->entry = selection->file->archive.entries;
 	}
 	return err;
 }
@@ -206,16 +172,16 @@ static void visit_own(struct ctf_file *file, const struct kctf_entry *entry, con
 static void visit_live(struct ctf_file *archive, const char *module, bool only_installed,
 		       module_visitor *visit, void *data)
 {
-	struct live_types types;
+	struct module_types types;
 	struct kctf_error error;
-	int err = live_choose(archive, module, &types, &error);
+	int err = choose_types(archive, module, true, &types, &error);
 
 	if (err == -EBADMSG)
 		complain("warning: %s: %s", module, error.text);
 	else if (types.installed)
-		visit_own(types.installed, types.installed->archive.entries, module, visit, data);
+		visit_own(types.installed, types.entry, module, visit, data);
 	else if (!err && !only_installed)
-		visit_own(archive, types.archived, module, visit, data);
+		visit_own(archive, types.entry, module, visit, data);
 	ctf_file_free(types.installed);
 }
 
@@ -224,7 +190,7 @@ void selection_visit_modules(const struct selection *selection, module_visitor *
 {
 	struct ctf_file *kernel_archive = selection->is_live ? selection->file->parent_file : NULL;
 	struct ctf_file *file = kernel_archive ?: selection->file;
-	g_autoptr(GTree) others = selection->is_live ? live_installed_modules() : NULL;
+	g_autoptr(GTree) others = selection->is_live ? installed_modules() : NULL;
 	const struct kctf_archive *archive = &file->archive;
 	GTreeNode *node;
 	u32 i;
@@ -236,7 +202,7 @@ void selection_visit_modules(const struct selection *selection, module_visitor *
 	for (i = 0; i < archive->nr_entries; i++) {
 		const struct kctf_entry *entry = &archive->entries[i];
 
-		if (is_live_module(selection, archive, entry->name))
+		if (selection->is_live && is_module_name(archive, entry->name))
 			visit_live(file, entry->name, false, visit, data);
 		else if (entry != archive->parent)
 			visit_own(file, entry, entry->name, visit, data);
@@ -244,8 +210,7 @@ void selection_visit_modules(const struct selection *selection, module_visitor *
 	for (node = others ? g_tree_node_first(others) : NULL; node; node = g_tree_node_next(node)) {
 		const char *module = g_tree_node_key(node);
 
-		if (!kctf_archive_find(archive, module) &&
-		    is_live_module(selection, archive, module))
+		if (!kctf_archive_find(archive, module) && is_module_name(archive, module))
 			visit_live(file, module, true, visit, data);
 	}
 }

@@ -9,13 +9,12 @@
 static bool describes_running_kernel(const struct selection *selection)
 {
 	const struct ctf_file *base = selection->file->parent_file ?: selection->file;
-	struct kctf_build_id running;
+	const struct kctf_build_id *running = &running_kernel()->build_id;
 
 	if (selection->is_live)
 		return true;
-	running_build_id(&running);
-	return running.size &&
-	       kctf_build_ids_equal(&running, kctf_entry_build_id(base->archive.parent));
+	return running->size &&
+	       kctf_build_ids_equal(running, kctf_entry_build_id(base->archive.parent));
 }
 
 /* @module is "vmlinux" also for all of a file that is no kernel's archive. Return: NULL if none. */
@@ -24,7 +23,7 @@ struct symbol_table *symbols_at_hand(const struct selection *selection, const ch
 	if (describes_running_kernel(selection))
 		return symbol_table_of_running(module);
 	return strcmp(module, KCTF_VMLINUX_NAME) ? NULL :
-	       symbol_table_of_elf(bytes_of(selection->file->contents));
+	       symbol_table_of_elf(selection->file->contents.bytes);
 }
 
 static void raise_count(u32 *count, const struct selection *selection, const char *module,

@@ -44,13 +44,16 @@ enum kctf_module_state kctf_hook_module_state(const char *module)
 {
 	g_autofree char *normal = kctf_normalise_module_name(g_strdup(module));
 	struct loaded_module loaded;
+	int is_loaded;
 
 	if (!kctf_can_name_module(normal))
 		return KCTF_MODULE_ABSENT;
-	if (running_module(normal, &loaded))
+	is_loaded = kernel_loaded_module(normal, &loaded);
+	die_if_no_memory(is_loaded);
+	if (is_loaded)
 		return KCTF_MODULE_LOADED;
-	if (!strcmp(normal, KCTF_VMLINUX_NAME) || running_lists_builtin(normal) ||
-	    running_shows_module(normal))
+	if (!strcmp(normal, KCTF_VMLINUX_NAME) || kernel_lists_builtin(running_kernel(), normal) ||
+	    kernel_shows_module(normal))
 		return KCTF_MODULE_BUILT_IN;
 	return KCTF_MODULE_ABSENT;
 }

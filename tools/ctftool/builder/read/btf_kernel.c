@@ -61,7 +61,7 @@ void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
 		btf_kernel_read(kernel, RUNNING_BTF, NEEDS_BTF);
 	else if (needs & NEEDS_BTF)
 		die("the running kernel has no " RUNNING_BTF "; name its image with --image");
-	running_build_id(&kernel->build_id);
+	kernel->build_id = running_kernel()->build_id;
 	if (needs & NEEDS_SYMBOLS)
 		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));

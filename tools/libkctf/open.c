@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens and frees views, and keeps each thread's account of why an open failed. */
+
+#include "source.h"
+
+/* Room for a long path, and then a struct kctf_error. */
+static __thread char last_error[1024];
+
+const char *kctf_open_error(void)
+{
+	return last_error;
+}
+
+/* @subject is the file or module at fault, or NULL. Return: @err. */
+static int report(int err, const char *subject, const struct kctf_error *error)
+{
+	char *c;
+
+	snprintf(last_error, sizeof(last_error), "%.700s%s%s", subject ?: "", subject ? ": " : "",
+		 error->text);
+	for (c = last_error; *c; c++) {
+		if ((u8)*c < ' ')
+			*c = '?';
+	}
+	return err;
+}
+
+static int refuse(int err, const char *reason)
+{
+	snprintf(last_error, sizeof(last_error), "%s", reason);
+	return err;
+}
+
+static int refuse_for_memory(void)
+{
+	return refuse(-ENOMEM, "out of memory");
+}
+
+static struct kctf_dict *conclude(int err, struct kctf_dict *view)
+{
+	if (err)
+		errno = -err;
+	else
+		*last_error = '\0';
+	return err ? NULL : view;
+}
+
+static void free_source(struct source *source)
+{
+	source_free_modules(source);
+	ctf_file_free(source->file);
+	kernel_destroy(&source->kernel);
+	pthread_mutex_destroy(&source->lock);
+	free(source);
+}
+
+/* The archive is not the installed file's to free. */
+static void free_view(struct open_view *open)
+{
+	if (open->installed)
+		open->installed->parent_file = NULL;
+	ctf_file_free(open->installed);
+	free(open);
+}
+
+void kctf_dict_put(struct kctf_dict *view)
+{
+	struct source *source;
+	bool is_last;
+
+	if (!view)
+		return;
+	source = open_view_of(view)->source;
+	free_view((struct open_view *)view);
+	pthread_mutex_lock(&source->lock);
+	is_last = !--source->nr_views;
+	pthread_mutex_unlock(&source->lock);
+	if (is_last)
+		free_source(source);
+}
+
+static int make_view(struct open_view *open, const struct kctf_entry *entry)
+{
+	struct source *source = open->source;
+	struct ctf_file *file = open->installed ?: source->file;
+	struct kctf_error error;
+	int err;
+
+	if (!entry)
+		return report(kctf_fail(&error, -ENOENT, "it has no parent dict; name one of its dicts"),
+			      file->path, &error);
+	if (open->installed)
+		open->installed->parent_file = source->file;
+	open->is_of_module = entry != ctf_file_default(source->file);
+	pthread_mutex_lock(&source->lock);
+	err = ctf_file_make_view(file, entry, &open->view, &error);
+	source->nr_views += !err;
+	pthread_mutex_unlock(&source->lock);
+	return err ? report(err, file->path, &error) : 0;
+}
+
+static int open_view(struct source *source, const char *module, const struct loaded_module *loaded,
+		     struct kctf_dict **view)
+{
+	const struct module_question question = {
+		.module = module,
+		.archive = source->file,
+		.kernel = source->has_kernel ? &source->kernel : NULL,
+		.loaded = loaded,
+		.may_ask_ctffs = source->may_ask_ctffs,
+	};
+	struct open_view *open = calloc(1, sizeof(*open));
+	struct module_types types;
+	struct kctf_error error;
+	int err;
+
+	if (!open)
+		return refuse_for_memory();
+	err = choose_module_types(&question, &types, &error);
+	open->source = source;
+	open->installed = types.installed;
+	err = err ? report(err, module, &error) : make_view(open, types.entry);
+	if (err)
+		free_view(open);
+	else
+		*view = &open->view;
+	return err;
+}
+
+static int copy_build_id(const struct kctf_build *build, struct kctf_build_id *id)
+{
+	if (build->id_size > sizeof(id->bytes) || (build->id_size && !build->id))
+		return refuse(-EINVAL, "the build ID is missing or too long");
+	*id = (struct kctf_build_id) { .size = build->id_size };
+	if (id->size)
+		memcpy(id->bytes, build->id, id->size);
+	return 0;
+}
+
+static int describe_kernel(struct source *source, const struct kctf_build *build)
+{
+	struct kctf_build_id id;
+	int err;
+
+	source->has_kernel = true;
+	if (!build)
+		return kernel_init_running(&source->kernel) ? refuse_for_memory() : 0;
+	/* It may come from a dump, and goes into paths. */
+	if (!build->release || strchr(".", *build->release) || strchr(build->release, '/') ||
+	    strlen(build->release) >= sizeof(source->kernel.release))
+		return refuse(-EINVAL, "the kernel's release is missing or malformed");
+	err = copy_build_id(build, &id);
+	if (err)
+		return err;
+	return kernel_init(&source->kernel, build->release, &id) ? refuse_for_memory() : 0;
+}
+
+/* A NULL @file is the kernel's own archive. */
+static int read_file(struct source *source, const char *file)
+{
+	const struct kernel_facts *kernel = &source->kernel;
+	bool needs_check = source->has_kernel;
+	struct contents contents;
+	struct kctf_error error;
+	struct path path;
+	int err;
+
+	if (!file) {
+		err = kernel_find_archive(kernel, &path, &error);
+		if (err < 0)
+			return report(err, NULL, &error);
+		needs_check = !err;
+		source->may_ask_ctffs = kernel->is_running;
+		file = path.text;
+	}
+	err = contents_read(file, &contents, &error) ?:
+	      ctf_file_create(file, &contents, &source->file, &error);
+	if (!err && needs_check)
+		err = kctf_archive_check_kernel(&source->file->archive, kernel->release,
+						&kernel->build_id, &error);
+	if (err)
+		return report(err, file, &error);
+	return source_list_modules(source) ? refuse_for_memory() : 0;
+}
+
+static struct kctf_dict *open_first_view(const char *file, const char *module, bool has_kernel,
+					 const struct kctf_build *kernel)
+{
+	struct source *source = calloc(1, sizeof(*source));
+	struct kctf_dict *view = NULL;
+	int err;
+
+	if (!source)
+		return conclude(refuse_for_memory(), NULL);
+	pthread_mutex_init(&source->lock, NULL);
+	err = (has_kernel ? describe_kernel(source, kernel) : 0) ?: read_file(source, file) ?:
+	      open_view(source, module, NULL, &view);
+	if (err)
+		free_source(source);
+	return conclude(err, view);
+}
+
+struct kctf_dict *kctf_dict_open(const char *file, const char *module)
+{
+	return open_first_view(file, module, !file, NULL);
+}
+
+struct kctf_dict *kctf_dict_open_kernel(const char *file, const struct kctf_build *kernel)
+{
+	return open_first_view(file, NULL, true, kernel);
+}
+
+struct kctf_dict *kctf_dict_open_module(const struct kctf_dict *view, const char *module,
+					const struct kctf_build *loaded)
+{
+	struct loaded_module described = { .is_out_of_tree = loaded && loaded->is_out_of_tree };
+	struct kctf_dict *opened = NULL;
+	int err;
+
+	if (!view)
+		return conclude(refuse(-EINVAL, "no view was given"), NULL);
+	err = (loaded ? copy_build_id(loaded, &described.build_id) : 0) ?:
+	      open_view(open_view_of(view)->source, module, loaded ? &described : NULL, &opened);
+	return conclude(err, opened);
+}
