@@ -9,12 +9,12 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest arm64 sandbox \
-	lint manual deb package-test bench)
+	lint manual python deb package-test bench)
 # Only these goals install packages. Any other lists what is missing, and stops.
 INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 
-.PHONY: tools module graft demo shell test test-host test-cross test-fuzz test-guest test-thorough \
-	test-package fuzz coverage bench lint clean help $(NEEDS)
+.PHONY: tools module graft demo shell test test-host test-cross test-library test-fuzz test-guest \
+	test-thorough test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 tools: build/ctftool build/libkctf.so
@@ -23,14 +23,15 @@ help:
 	@echo 'tools         build build/ctftool and build/libkctf.so (the default)'
 	@echo 'module        build kctf.ko for the kernel in KDIR'
 	@echo 'graft         add kctf to the kernel source tree in LINUX'
-	@echo 'deb           build the Debian package'
+	@echo 'deb           build the Debian packages'
 	@echo 'install       install under PREFIX and DESTDIR; uninstall undoes it'
 	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
 	@echo '              KERNEL=6.12 (the default), 6.1, newest, arm64, gctf or debug'
 	@echo 'shell         the same guest, with a prompt'
-	@echo 'test          run the next four; TESTS=WORD picks tests by name'
+	@echo 'test          run the next five; TESTS=WORD picks tests by name'
 	@echo 'test-host     run the tests that need no kernel'
 	@echo 'test-cross    run them with a 32-bit and with a big-endian core'
+	@echo 'test-library  test libkctf, and the drgn plugin without a kernel'
 	@echo 'test-fuzz     run each fuzzer briefly, from a fixed seed'
 	@echo 'test-guest    run the tests that need a kernel'
 	@echo 'test-thorough run them all under the sanitisers too, and race for longer'
@@ -45,10 +46,11 @@ include tools/ctftool/ctftool.mk
 include tools/libkctf/libkctf.mk
 include tools/packaging/install.mk
 # The package is built from a copy without the tests.
--include tests/host/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
+-include tests/host/programs.mk tests/library/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
 
 $(NEEDS): need-%:
-	@KDIR='$(KDIR)' tools/need-packages.sh $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),,--list) $*
+	@KDIR='$(KDIR)' DRGN_PYTHON='$(DRGN_PYTHON)' tools/need-packages.sh \
+		$(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),,--list) $*
 
 module: need-module
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
@@ -60,18 +62,22 @@ DEMO_NEEDS_newest := need-sandbox
 DEMO_NEEDS_arm64 := build/arm64/ctftool
 DEMO_NEEDS_gctf := need-kernel-build
 DEMO_NEEDS_debug := need-kernel-build
-GUEST_TEST_NEEDS := need-guest need-kernel-build need-manual need-sandbox
+PLUGIN := build/libkctf.so build/python need-sandbox
+GUEST_TEST_NEEDS := need-guest need-kernel-build need-manual $(PLUGIN)
 
 demo shell: build/ctftool need-guest $(DEMO_NEEDS_$(KERNEL))
 	@$(PYTHON) -m guest.demo $@
 
 # The slowest suites go first, so that no core idles at the end.
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
-	$(GUEST_TEST_NEEDS)
-	@$(PYTHON) -m run guest $(MACHINES:%=host:%) host fuzz $(TESTS:%=-k %)
+	$(LIBRARY_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
+	@$(PYTHON) -m run guest $(MACHINES:%=host:%) host library fuzz $(TESTS:%=-k %)
 
 test-host: $(HOST_TEST_PROGRAMS)
 	@$(PYTHON) -m run host $(TESTS:%=-k %)
+
+test-library: $(HOST_TEST_PROGRAMS) $(LIBRARY_TEST_PROGRAMS) $(PLUGIN)
+	@$(PYTHON) -m run library $(TESTS:%=-k %)
 
 test-cross: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS)
 	@$(PYTHON) -m run $(MACHINES:%=host:%) $(TESTS:%=-k %)

@@ -56,14 +56,14 @@ sparse_tools() {
 }
 
 compile_user_space() {
-	files kmod/core tools tests/host tests/guest tests/bench -name '*.c' -not -name kctf_bench.c \
-		-not -path '*/modules/*' |
+	files kmod/core tools tests/host tests/library tests/guest tests/bench -name '*.c' \
+		-not -name kctf_bench.c -not -path '*/modules/*' |
 		xargs -n 1 -P "$(nproc)" \
 		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null
 }
 
 kernel_doc() {
-	files kmod -name '*.[ch]' | xargs perl "$linux/scripts/kernel-doc" -none -Wall -Werror
+	files kmod tools/libkctf -name '*.[ch]' | xargs perl "$linux/scripts/kernel-doc" -none -Wall -Werror
 }
 
 # Each export needs its kernel-doc, with its context, in the public header.
@@ -82,11 +82,22 @@ shell_scripts() {
 }
 
 python_style() {
-	flake8 --max-line-length 100 tests
+	flake8 --max-line-length 100 tools tests
+}
+
+# Against drgn's own annotations. They are not in a folder that mypy takes for a library's.
+python_types() {
+	local drgn
+
+	drgn=$(tests/guest/drgn.sh 2>/dev/null) || { echo "cannot fetch drgn" && return 1; }
+	mkdir -p build/lint-python
+	ln -sfn "$drgn"/usr/lib/python3/dist-packages/{drgn,_drgn.pyi,_drgn_util} build/lint-python
+	MYPYPATH=build/lint-python mypy --strict --follow-imports silent --no-error-summary \
+		--cache-dir build/lint-python/cache tools/drgn/kctf_drgn tools/packaging/*.py
 }
 
 for checker in checkpatch sparse_module stages sparse_tools compile_user_space kernel_doc \
-	exports_documented shell_scripts python_style; do
+	exports_documented shell_scripts python_style python_types; do
 	check "$checker"
 done
 exit $status

@@ -76,6 +76,8 @@ guest() {
 	busybox-static static busybox
 	cpio command cpio
 	pahole command pahole
+	clang command clang
+	bpftool file /usr/sbin/bpftool
 	gcc-12 command gcc-12
 	xz-utils command xz
 	END
@@ -97,18 +99,19 @@ sandbox() {
 
 lint() {
 	host-tests
+	sandbox
 	kernel-build
 	cat <<-END
 	sparse command sparse
 	shellcheck command shellcheck
 	flake8 command flake8
+	mypy command mypy
 	END
 }
 
 bench() {
 	host-tests
 	guest
-	echo bpftool file /usr/sbin/bpftool
 	echo procps command ps
 }
 
@@ -116,12 +119,22 @@ manual() {
 	echo python3-docutils command rst2man
 }
 
+python() {
+	cat <<-END
+	python3-pip python pip
+	python3-setuptools python setuptools
+	python3-wheel python wheel
+	END
+}
+
 deb() {
 	tools
 	manual
+	python
 	cat <<-END
 	build-essential file /usr/share/build-essential/list
 	debhelper command dh
+	dh-python command dh_python3
 	END
 }
 
@@ -142,6 +155,7 @@ is_present() {
 	header) ${CC:-cc} -E -include "$2" - </dev/null ;;
 	file) [ -e "$2" ] ;;
 	library) pkg-config --exists "$2" ;;
+	python) "${DRGN_PYTHON:-/usr/bin/python3}" -c "import $2" ;;
 	runtime) [ -e "$(clang -print-file-name="$2")" ] ;;
 	static) command -v "$2" && ! ldd "$(command -v "$2")" ;;
 	esac >/dev/null 2>&1
@@ -153,7 +167,7 @@ missing_packages() {
 	for group; do
 		case $group in
 		tools | module | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
-		arm64 | sandbox | lint | manual | deb | package-test | bench) "$group" ;;
+		arm64 | sandbox | lint | manual | python | deb | package-test | bench) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
 	done | while read -r package kind name; do

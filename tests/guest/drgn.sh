@@ -1,0 +1,29 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+#
+# drgn.sh [source]: print the directory that holds Debian 13's drgn and all that it needs, first
+# unpacking them if the cache does not have them. Debian 12's drgn is too old to have plugins.
+# With "source", it holds drgn's source package instead, for the tests in that.
+set -euo pipefail
+
+# shellcheck source=tests/guest/apt.sh
+. "$(dirname "$(realpath "$0")")/apt.sh"
+
+unpack_drgn() {
+	local packages
+
+	echo "Fetching, without installing, drgn $version and its Python"
+	mapfile -t packages < <(with_dependencies python3-drgn)
+	unpack "$1" "${packages[@]}"
+	ln -sfn usr/lib "$1/lib"
+	ln -sfn usr/lib64 "$1/lib64"
+	# Installing would do this, and an emulated guest is slow to.
+	bwrap --dev-bind / / --bind "$1/usr" /usr /usr/bin/python3 -m compileall -q -j 0 \
+		/usr/lib/python3 "/usr/lib/$(readlink "$1/usr/bin/python3")"
+}
+
+use_apt trixie amd64
+version=$(apt-cache "${apt_options[@]}" show python3-drgn | sed -n 's/^Version: //p')
+[ -n "$version" ] || die "trixie has no python3-drgn"
+fill_once "$cache/drgn-$version" unpack_drgn
+echo "$cache/drgn-$version"

@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Debian 13's drgn, with the plugin and libkctf as they are installed, here or in a guest."""
+
+import json
+import subprocess
+
+from support import BUILD, from_cache, once
+
+PLACES = {"/opt/python": BUILD / "python", "/opt/lib/libkctf.so.1": BUILD / "libkctf.so.1"}
+ENVIRONMENT = {"PYTHONPATH": "/opt/python", "LD_LIBRARY_PATH": "/opt/lib",
+               "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+@once
+def drgn_root():
+    return from_cache("drgn.sh")
+
+
+def in_system(*command, places={}, environment={}):
+    """Wraps a command. It sees none of this machine's archives or debug files."""
+    return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", drgn_root() / "usr", "/usr",
+            "--tmpfs", "/opt",
+            *(word for place, path in {**PLACES, **places}.items()
+              for word in ("--ro-bind", path, place)),
+            *(word for pair in {**ENVIRONMENT, **environment}.items()
+              for word in ("--setenv", *pair)),
+            f"/usr/bin/{command[0]}", *command[1:]]
+
+
+def run_in_system(*command, **options):
+    return subprocess.run(list(map(str, in_system(*command, **options))), capture_output=True,
+                          text=True, timeout=600)
+
+
+def json_from(*command, **options):
+    """Of a command that must succeed, and say nothing on standard error."""
+    done = run_in_system(*command, **options)
+    assert not done.returncode and not done.stderr, done.stderr
+    return json.loads(done.stdout)
+
+
+@once
+def guest_files():
+    """A root in /debian, for a chroot."""
+    files = {}
+    for place, top in {"/usr/lib": drgn_root() / "usr/lib", **PLACES}.items():
+        for path in [top, *top.rglob("*")]:
+            if path.is_file() and "gconv" not in path.parts:
+                files[f"debian{place}/{path.relative_to(top)}".removesuffix("/.")] = path
+    for name in "usr/bin/python3", "usr/bin/drgn":
+        files[f"debian/{name}"] = drgn_root() / name
+    files["debian/environment"] = "".join(
+        f"export {name}={value}\n" for name, value in ENVIRONMENT.items()).encode()
+    return files

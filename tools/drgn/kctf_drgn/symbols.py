@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The addresses of a kernel's symbols, from the tables that it keeps in its own memory."""
+
+import errno
+import functools
+import re
+import struct
+from typing import Iterator, Optional
+
+import drgn
+
+from .errors import ArchiveError
+
+BINDINGS = {0: drgn.SymbolBinding.LOCAL, 1: drgn.SymbolBinding.GLOBAL, 2: drgn.SymbolBinding.WEAK}
+KINDS = {1: drgn.SymbolKind.OBJECT, 2: drgn.SymbolKind.FUNC}
+
+
+def vmcoreinfo(prog: drgn.Program, key: str) -> Optional[str]:
+    text = prog["VMCOREINFO"].string_().decode(errors="replace")
+    match = re.search(rf"^{re.escape(key)}=(.*)$", text, re.M)
+    return match[1] if match else None
+
+
+def read_vmlinux_symbols(prog: drgn.Program) -> drgn.SymbolIndex:
+    # drgn loads every plugin for every program, and importing its helpers is slow.
+    from drgn.helpers.linux.kallsyms import load_vmlinux_kallsyms
+
+    try:
+        index = load_vmlinux_kallsyms(prog)
+    except Exception as error:  # drgn has no narrower class for a table that it cannot parse
+        raise ArchiveError(errno.ENODATA, f"drgn {drgn.__version__} cannot read this kernel's "
+                           f"kallsyms: {error}") from error
+    start = [symbol.address for symbol in index(prog, "_stext", None, False)]
+    if start == [0]:
+        raise ArchiveError(errno.EACCES, "/proc/kallsyms hides its addresses; they need "
+                           "CAP_SYSLOG, and the sysctl kernel.kptr_restrict under 2")
+    if start != [int(vmcoreinfo(prog, "SYMBOL(_stext)") or "0", 16)]:
+        raise ArchiveError(errno.ENODATA, "kallsyms and VMCOREINFO disagree on where the kernel is")
+    return index
+
+
+def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
+    """drgn's own helper reads every module at once, and does not say whose each symbol is."""
+    prog, table = module.prog_, module.kallsyms[0].read_()
+    assert prog.platform
+    order = "<" if prog.platform.flags & drgn.PlatformFlags.IS_LITTLE_ENDIAN else ">"
+    raw = prog.read(table.symtab, table.num_symtab.value_() * drgn.sizeof(table.symtab[0]))
+    if prog.platform.flags & drgn.PlatformFlags.IS_64_BIT:
+        entries = list(struct.iter_unpack(order + "IBxHQQ", raw))
+    else:
+        entries = [(name, info, section, address, size) for name, address, size, info, section
+                   in struct.iter_unpack(order + "IIIBxH", raw)]
+    last = max((entry[0] for entry in entries), default=0)
+    names = prog.read(table.strtab, last) + (table.strtab + last).string_() + b"\0"
+    for start, info, section, address, size in entries:
+        # While the module is starting, its table also has what it imports, and its files.
+        if start and section and info & 0xf <= 2:
+            yield drgn.Symbol(names[start:names.index(0, start)].decode(errors="replace"), address,
+                              size, BINDINGS.get(info >> 4, drgn.SymbolBinding.UNKNOWN),
+                              KINDS.get(info & 0xf, drgn.SymbolKind.UNKNOWN))
+
+
+class ModuleSymbols:
+    """Takes a struct module *, whose symbols are not read until they are needed."""
+
+    def __init__(self, module: drgn.Object) -> None:
+        self.module = module
+
+    @functools.cached_property
+    def index(self) -> drgn.SymbolIndex:
+        return drgn.SymbolIndex(read_module_symbols(self.module))
+
+    @functools.cached_property
+    def regions(self) -> list[tuple[int, int]]:
+        from drgn.helpers.linux.module import module_address_regions, module_percpu_region
+
+        return [*module_address_regions(self.module), module_percpu_region(self.module)]
+
+    def find(self, name: Optional[str], address: Optional[int] = None,
+             one: bool = False) -> list[drgn.Symbol]:
+        if address is not None and not any(0 <= address - start < size
+                                           for start, size in self.regions):
+            return []
+        return self.index(self.module.prog_, name, address, one)
