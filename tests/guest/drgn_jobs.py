@@ -146,11 +146,14 @@ def frames_of(pid):
     """/proc leaves out the scheduler's functions, and has none that were inlined."""
     start, end = (prog.symbol(f"__sched_text_{edge}").address for edge in ("start", "end"))
     pcs = [frame.pc for frame in prog.stack_trace(pid) if not frame.is_inline]
-    return [pc - prog.symbol(pc - 1).address for pc in pcs if pc >> 63 and not start <= pc < end]
+    return [pc for pc in pcs if pc >> 63 and not start <= pc < end]
 
 
 def frames_in_proc(pid):
-    return [int(offset, 16) for offset in re.findall(r"\+(\w+)/", text(f"/proc/{pid}/stack"))]
+    addresses = {name: int(address, 16) for address, _, name, *_ in
+                 map(str.split, text("/proc/kallsyms").splitlines())}
+    return [addresses[name] + int(offset, 16)
+            for name, offset in re.findall(r"(\S+)\+(\w+)/", text(f"/proc/{pid}/stack"))]
 
 
 # The second task sleeps in a module.

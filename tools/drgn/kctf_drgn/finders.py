@@ -62,8 +62,8 @@ def place(scope: Scope, name: str, definition: Definition) -> Candidate:
     return Candidate(definition.type, symbols)
 
 
-def is_global(candidate: Candidate) -> bool:
-    return [symbol.binding for symbol in candidate.symbols] == [drgn.SymbolBinding.GLOBAL]
+def is_global(symbol: drgn.Symbol) -> bool:
+    return symbol.binding in (drgn.SymbolBinding.GLOBAL, drgn.SymbolBinding.WEAK)
 
 
 class Finders:
@@ -135,7 +135,7 @@ class Finders:
                 drgn.FindObjectFlags.FUNCTION if each.type.resolved.kind == Kind.FUNCTION
                 else drgn.FindObjectFlags.VARIABLE)]
         # As in C, a name means the global unless a file says otherwise.
-        chosen = list(filter(is_global, named)) or named
+        chosen = [each for each in named if list(map(is_global, each.symbols)) == [True]] or named
         if not chosen:
             return None
         if len(chosen) > 1 or len(chosen[0].symbols) > 1:

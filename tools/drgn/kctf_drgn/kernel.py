@@ -10,10 +10,11 @@ from typing import Iterator, NamedTuple, Optional, Sequence
 import drgn
 
 from .errors import ArchiveError, MissingTypeError
-from .finders import NAME, Finders
+from .finders import NAME, Finders, is_global
+from .kallsyms import Kallsyms, vmcoreinfo
 from .library import Build, Sources, View
+from .module_symbols import ModuleSymbols
 from .scope import Archive, Scope, distinct, logger
-from .symbols import ModuleSymbols, read_vmlinux_symbols, vmcoreinfo
 
 TAINT_OOT_MODULE = 1 << 12
 MODULE_STATE_UNFORMED = 3
@@ -50,14 +51,14 @@ def archives_to_try(prog: drgn.Program) -> list[Optional[str]]:
 class Kernel(Archive):
     def __init__(self, prog: drgn.Program, view: View) -> None:
         super().__init__(prog, view)
-        self.index = read_vmlinux_symbols(prog)
+        self.kallsyms = Kallsyms(prog)
         self.known: dict[tuple[int, ...], Loaded] = {}
         self.has_walked = False
 
     @classmethod
     def find(cls, prog: drgn.Program, path: Optional[str]) -> "Kernel":
         build = None if is_running(prog) else Build(
-            bytes.fromhex(vmcoreinfo(prog, "BUILD-ID") or ""), release_of(prog))
+            bytes.fromhex(vmcoreinfo(prog).get("BUILD-ID", "")), release_of(prog))
         failures = []
         for candidate in archives_to_try(prog) if path is None else [path]:
             try:
@@ -83,7 +84,7 @@ class Kernel(Archive):
         return next(symbol.address for name in names for symbol in self.main_symbols(name))
 
     def main_symbols(self, name: str) -> Sequence[drgn.Symbol]:
-        return self.index(self.prog, name, None, False)
+        return self.kallsyms.find(name)
 
     def walk_modules(self) -> Iterator[drgn.Object]:
         heads = self.main_symbols("modules")
@@ -141,8 +142,11 @@ class Kernel(Archive):
     def find_symbols(self, prog: drgn.Program, name: Optional[str], address: Optional[int],
                      one: bool) -> Sequence[drgn.Symbol]:
         """drgn has the symbols of whatever it has DWARF for."""
-        found = [] if has_dwarf(prog.main_module()) else self.index(prog, name, address, one)
-        if found and (one or address is not None):
+        found = [] if has_dwarf(prog.main_module()) else self.kallsyms.find(name, address)
+        if found and one:
+            # As with ELF, a name means the global before any static.
+            return [max(found, key=lambda each: bool(name) and is_global(each))]
+        if found and address is not None:
             return found
         for each in self.loaded():
             if not has_dwarf(each.module):

@@ -1,49 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The addresses of a kernel's symbols, from the tables that it keeps in its own memory."""
+"""A module's symbols, from the ELF table that the kernel keeps for it."""
 
-import errno
 import functools
-import re
 import struct
 from typing import Iterator, Optional
 
 import drgn
 
-from .errors import ArchiveError
+from .kallsyms import byte_order
 
 BINDINGS = {0: drgn.SymbolBinding.LOCAL, 1: drgn.SymbolBinding.GLOBAL, 2: drgn.SymbolBinding.WEAK}
 KINDS = {1: drgn.SymbolKind.OBJECT, 2: drgn.SymbolKind.FUNC}
-
-
-def vmcoreinfo(prog: drgn.Program, key: str) -> Optional[str]:
-    text = prog["VMCOREINFO"].string_().decode(errors="replace")
-    match = re.search(rf"^{re.escape(key)}=(.*)$", text, re.M)
-    return match[1] if match else None
-
-
-def read_vmlinux_symbols(prog: drgn.Program) -> drgn.SymbolIndex:
-    # drgn loads every plugin for every program, and importing its helpers is slow.
-    from drgn.helpers.linux.kallsyms import load_vmlinux_kallsyms
-
-    try:
-        index = load_vmlinux_kallsyms(prog)
-    except Exception as error:  # drgn has no narrower class for a table that it cannot parse
-        raise ArchiveError(errno.ENODATA, f"drgn {drgn.__version__} cannot read this kernel's "
-                           f"kallsyms: {error}") from error
-    start = [symbol.address for symbol in index(prog, "_stext", None, False)]
-    if start == [0]:
-        raise ArchiveError(errno.EACCES, "/proc/kallsyms hides its addresses; they need "
-                           "CAP_SYSLOG, and the sysctl kernel.kptr_restrict under 2")
-    if start != [int(vmcoreinfo(prog, "SYMBOL(_stext)") or "0", 16)]:
-        raise ArchiveError(errno.ENODATA, "kallsyms and VMCOREINFO disagree on where the kernel is")
-    return index
 
 
 def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
     """drgn's own helper reads every module at once, and does not say whose each symbol is."""
     prog, table = module.prog_, module.kallsyms[0].read_()
     assert prog.platform
-    order = "<" if prog.platform.flags & drgn.PlatformFlags.IS_LITTLE_ENDIAN else ">"
+    order = byte_order(prog)
     raw = prog.read(table.symtab, table.num_symtab.value_() * drgn.sizeof(table.symtab[0]))
     if prog.platform.flags & drgn.PlatformFlags.IS_64_BIT:
         entries = list(struct.iter_unpack(order + "IBxHQQ", raw))
@@ -72,6 +46,7 @@ class ModuleSymbols:
 
     @functools.cached_property
     def regions(self) -> list[tuple[int, int]]:
+        # drgn loads every plugin for every program, and importing its helpers is slow.
         from drgn.helpers.linux.module import module_address_regions, module_percpu_region
 
         return [*module_address_regions(self.module), module_percpu_region(self.module)]
