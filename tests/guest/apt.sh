@@ -14,9 +14,9 @@ mirror() {
 		die "apt knows no mirror of $1; this needs Debian, after apt-get update"
 }
 
-# write_sources SUITE FILE
+# write_sources SUITE FILE TYPE
 write_sources() {
-	local deb="deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+	local deb="$3 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 	local main own
 
 	main=$(mirror Debian) || exit
@@ -25,10 +25,10 @@ write_sources() {
 	printf '%s\n' "$deb $main ${1%-*} main" "$deb $own $1 main" | uniq >"$2"
 }
 
-# use_apt SUITE ARCHITECTURE: make the functions below see that suite, as of today, and the
-# release that it adds to.
+# use_apt SUITE ARCHITECTURE [deb-src]: make the functions below see that suite, as of today, and
+# the release that it adds to.
 use_apt() {
-	local state=$cache/apt-$1-$2
+	local state=$cache/apt-$1-$2${3:+-$3}
 
 	apt_options=(-qq -o "APT::Architecture=$2" -o "APT::Architectures=$2"
 		-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null
@@ -40,7 +40,7 @@ use_apt() {
 	(
 		flock 9
 		[ -z "$(find "$state" -maxdepth 1 -name updated -mtime 0)" ] || exit 0
-		write_sources "$1" "$state/sources.list"
+		write_sources "$1" "$state/sources.list" "${3:-deb}"
 		apt-get "${apt_options[@]}" update >&2 9>&- && touch "$state/updated"
 	) 9>"$state.lock"
 }

@@ -22,8 +22,20 @@ unpack_drgn() {
 		/usr/lib/python3 "/usr/lib/$(readlink "$1/usr/bin/python3")"
 }
 
+unpack_drgns_source() {
+	echo "Fetching the source of drgn $version"
+	use_apt trixie amd64 deb-src
+	(cd "$1" && apt-get "${apt_options[@]}" source --download-only drgn)
+	tar -C "$1" --strip-components=1 -xf "$1"/drgn_*.orig.tar.gz
+}
+
 use_apt trixie amd64
 version=$(apt-cache "${apt_options[@]}" show python3-drgn | sed -n 's/^Version: //p')
 [ -n "$version" ] || die "trixie has no python3-drgn"
-fill_once "$cache/drgn-$version" unpack_drgn
-echo "$cache/drgn-$version"
+if [ "${1:-}" = source ]; then
+	fill_once "$cache/drgn-source-$version" unpack_drgns_source
+	echo "$cache/drgn-source-$version"
+else
+	fill_once "$cache/drgn-$version" unpack_drgn
+	echo "$cache/drgn-$version"
+fi

@@ -18,11 +18,12 @@ drgn() {
 	chroot /debian /usr/bin/drgn "$@"
 }
 
-# dump_memory FILE FORMAT: has QEMU, whose QMP is on the third serial line, write a file on the host.
+# dump_memory FILE: has QEMU, whose QMP is on the third serial line, write a file on the host.
+# Without paging, drgn 0.0.31 cannot read a process's memory from it, even with DWARF.
 dump_memory() {
 	exec 3<>/dev/ttyS2
 	stty raw -echo <&3
 	printf '{"execute": "qmp_capabilities"} {"execute": "dump-guest-memory", "id": "dump",
-		"arguments": {"paging": false, "protocol": "file:%s", "format": "%s"}}\n' "$1" "$2" >&3
+		"arguments": {"paging": true, "protocol": "file:%s"}}\n' "$1" >&3
 	grep -q -m 1 '"id": "dump"' <&3
 }

@@ -7,7 +7,7 @@ import shlex
 import subprocess
 
 from guest.machines import ARM64, X86_64
-from support import BUILD, ROOT, from_cache, once, run
+from support import BUILD, ROOT, from_cache, once, run, with_installed
 
 
 def link_sources(destination):
@@ -168,3 +168,20 @@ def kernel(name):
     if name in ("6.1", "6.12", "newest", "arm64"):
         return StockKernel(name)
     raise SystemExit(f"KERNEL is 6.12, 6.1, newest, arm64, gctf or debug, not {name}")
+
+
+@once
+def debug_root():
+    """Of Debian's 6.12 kernel."""
+    return from_cache("stock.sh", "6.12", "debug") / "usr/lib/debug"
+
+
+@once
+def best_archive():
+    """As kctf-setup makes it, where the headers and the debug files are installed."""
+    stock = kernel("6.12")
+    path = stock.work / "best.ctfa"
+    run(*with_installed(stock.work, stock.release, debug_root(), stock.kdir,
+                        [BUILD / "ctftool", "build", "--best", *stock.build_arguments, "-o",
+                         path]))
+    return path

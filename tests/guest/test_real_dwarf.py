@@ -7,9 +7,9 @@ import re
 import statistics
 import subprocess
 
-from guest.kernels import kernel
+from guest.kernels import best_archive, debug_root, kernel
 from guest.relay import GuestCases, only_if_thorough
-from support import BUILD, ask, from_cache, once, run, with_installed
+from support import BUILD, ask, run
 
 CTFTOOL = BUILD / "ctftool"
 
@@ -94,21 +94,6 @@ class TestKernel(OnEachKernel, GuestCases):
                           and "?" not in theirs[query]], [])
         self.assertGreater(len(both), 2000)
         self.figures = f"{len(both)} structs"
-
-
-@once
-def debug_root():
-    return from_cache("stock.sh", "6.12", "debug") / "usr/lib/debug"
-
-
-@once
-def best_archive():
-    """As kctf-setup makes it, where the headers and the debug files are installed."""
-    stock = kernel("6.12")
-    path = stock.work / "best.ctfa"
-    run(*with_installed(stock.work, stock.release, debug_root(), stock.kdir,
-                        [CTFTOOL, "build", "--best", *stock.build_arguments, "-o", path]))
-    return path
 
 
 @only_if_thorough("variables", "each_address_finds_its_own_symbol_in_the_guest",

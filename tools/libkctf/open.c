@@ -155,12 +155,32 @@ static int describe_kernel(struct source *source, const struct kctf_build *build
 	return kernel_init(&source->kernel, build->release, &id) ? refuse_for_memory() : 0;
 }
 
+/* By gzip, xz or zstd, as modules are. ctftool would read it, so the refusal needs its reason. */
+static bool is_compressed(struct kctf_bytes bytes)
+{
+	return bytes.size >= 4 && (!memcmp(bytes.data, "\x1f\x8b", 2) ||
+				   !memcmp(bytes.data, "\3757zX", 4) ||
+				   !memcmp(bytes.data, "\x28\xb5\x2f\xfd", 4));
+}
+
+static int open_file(const char *path, struct ctf_file **file, struct kctf_error *error)
+{
+	struct contents contents;
+	int err = contents_read(path, &contents, error);
+
+	if (err)
+		return err;
+	if (!is_compressed(contents.bytes))
+		return ctf_file_create(path, &contents, file, error);
+	contents_release(&contents);
+	return kctf_corrupt(error, "the file is compressed; decompress it first");
+}
+
 /* A NULL @file is the kernel's own archive. */
 static int read_file(struct source *source, const char *file)
 {
 	const struct kernel_facts *kernel = &source->kernel;
 	bool needs_check = source->has_kernel;
-	struct contents contents;
 	struct kctf_error error;
 	struct path path;
 	int err;
@@ -173,8 +193,7 @@ static int read_file(struct source *source, const char *file)
 		source->may_ask_ctffs = kernel->is_running;
 		file = path.text;
 	}
-	err = contents_read(file, &contents, &error) ?:
-	      ctf_file_create(file, &contents, &source->file, &error);
+	err = open_file(file, &source->file, &error);
 	if (!err && needs_check)
 		err = kctf_archive_check_kernel(&source->file->archive, kernel->release,
 						&kernel->build_id, &error);

@@ -3,7 +3,9 @@
 #
 # Gives drgn something to look at, prints what it finds, and has QEMU dump the guest to $core.
 
+# shellcheck source=tests/guest/checks.sh
 . /checks.sh
+# shellcheck source=tests/guest/drgn_setup.sh
 . /drgn_setup.sh
 
 for module in qemu_fw_cfg pktgen loop; do
@@ -17,5 +19,5 @@ mkdir -p /sys/fs/cgroup/one/two && echo $subject >/sys/fs/cgroup/one/two/cgroup.
 
 echo "subject: $subject"
 echo "live: $(drgn -k /drgn_jobs.py $subject 2>&1)"
-dump_memory "${core:?}" elf
+dump_memory "${core:?}"
 echo "load: $(cat /proc/loadavg)"

@@ -20,6 +20,8 @@ TAINT_OOT_MODULE = 1 << 12
 MODULE_STATE_UNFORMED = 3
 # More than any kernel loads, and an end to a list that is corrupt.
 MAX_MODULES = 10000
+# These have no types, but a warning of that at every start would only look like a fault.
+OWN_MODULES = {"kctf", "kctf_values"}
 
 
 class Loaded(NamedTuple):
@@ -206,7 +208,7 @@ def offer_archive(modules: Sequence[drgn.Module]) -> None:
                 logger.warning("%s", error)
             prog.cache[ArchiveError] = str(error)
     if kernel := prog.cache.get(Kernel):
-        covered = {name.replace("-", "_") for name in kernel.view.modules()}
+        covered = {name.replace("-", "_") for name in kernel.view.modules()} | OWN_MODULES
         for module in modules:
             if isinstance(module, drgn.MainModule) or module.name in covered:
                 # Unlike DONT_NEED, this lets a later load_debug_info() add DWARF.

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# How the drgn plugin finds a running kernel's archive, and follows its modules.
+
+# shellcheck source=tests/guest/checks.sh
+. /checks.sh
+# shellcheck source=tests/guest/drgn_setup.sh
+. /drgn_setup.sh
+
+first_task() {
+	drgn -k -e 'print(prog["init_task"].comm.string_().decode())' 2>&1
+}
+
+cp /bin/busybox /debian/usr/bin
+mv "$archive" /right.ctfa && cp /other.ctfa "$archive" || exit
+matches "another build's archive is refused" \
+	"warning:drgn.kctf: $archive: it describes Linux *, but this is Linux $(uname -r) *KeyError*" \
+	"$(first_task)"
+
+rm "$archive"
+load archive=/right.ctfa
+echo 2 >/proc/sys/kernel/kptr_restrict
+is "the archive that kctf.ko has is used, whatever kptr_restrict is" swapper/0 "$(first_task)"
+echo 0 >/proc/sys/kernel/kptr_restrict
+unload
+
+cp /right.ctfa "$archive"
+insmod /kctf.ko && mount -t ctffs none /debian$types && mount -t ctffs none $types || exit
+drgn -k /drgn_changes.py

@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""For drgn's Python: compares what the plugin gives a program with what DWARF gives another."""
+
+import drgn
+from drgn import TypeKind
+from kctf_drgn import AmbiguousNameError
+
+
+def shape(of, is_near=True):
+    """All that drgn knows of a type; but behind a pointer, only the name of a tagged one."""
+    kind = of.kind
+    facts = [kind.name, of.qualifiers.value]
+    if kind in (TypeKind.INT, TypeKind.BOOL, TypeKind.FLOAT):
+        return facts + [of.size, kind == TypeKind.INT and of.is_signed, of.primitive]
+    if kind == TypeKind.TYPEDEF:
+        return facts + [of.name, shape(of.type, is_near)]
+    if kind == TypeKind.POINTER:
+        return facts + [of.size, shape(of.type, False)]
+    if kind == TypeKind.ARRAY:
+        # CTF does not tell a[] from a[0]. Qualifiers may be on the array or on its elements.
+        element = of.type.qualified(of.type.qualifiers | of.qualifiers)
+        return [kind.name, of.length or 0, shape(element, is_near)]
+    if kind == TypeKind.FUNCTION:
+        return facts + [shape(of.type, False), of.is_variadic and bool(of.parameters),
+                        [shape(each.type, False) for each in of.parameters]]
+    if kind == TypeKind.VOID:
+        return facts
+    if not is_near or not of.is_complete():
+        return facts + [of.tag]
+    if kind == TypeKind.ENUM:
+        return facts + [of.tag, of.type.size, [tuple(each) for each in of.enumerators]]
+    return facts + [of.tag, of.size, [
+        (each.name, each.bit_offset, each.bit_field_size, shape(each.type))
+        for each in of.members]]
+
+
+def type_facts(prog, name):
+    return shape(prog.type(name))
+
+
+def object_facts(prog, name):
+    found = prog[name]
+    is_value = found.address_ is None and not found.absent_
+    return [found.value_() if is_value else found.address_, shape(found.type_)]
+
+
+def compare(ours, theirs, facts_of, names):
+    """Returns how many agree, and the names that are ambiguous, one's alone, or different."""
+    result = {"same": 0, "ambiguous": [], "only ours": [], "only theirs": [], "different": []}
+    for name in names:
+        answers = []
+        for prog in ours, theirs:
+            try:
+                answers.append(facts_of(prog, name))
+            except AmbiguousNameError:
+                answers.append("ambiguous")
+            except LookupError:
+                answers.append(None)
+        if answers[0] == "ambiguous":
+            result["ambiguous"].append(name)
+        elif answers[0] is None or answers[1] is None:
+            result["only theirs" if answers[0] is None else "only ours"].append(name)
+        elif answers[0] == answers[1]:
+            result["same"] += 1
+        else:
+            result["different"].append([name, *map(str, answers)])
+    return result
+
+
+def with_dwarf(path):
+    """A blank program, which has an ELF file at the addresses that it was linked for."""
+    prog = drgn.Program(drgn.host_platform)
+    module = prog.extra_module(path, create=True)
+    module.address_range = 0, 1 << 40
+    module.try_file(path, force=True)
+    return prog
