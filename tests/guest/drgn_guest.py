@@ -17,7 +17,7 @@ def boot_with_drgn(kernel, archive, case, directory, files={}, memory="1G", seco
     socket = directory / "qmp"
     outcome = boot(
         kernel, f"core='{directory}/vmcore'\n" + (HERE / f"cases/{case}.sh").read_text(),
-        {**standard_files(kernel, archive=archive), **guest_files(), "debian/drgn_jobs.py": JOBS,
+        {**standard_files(kernel, archive=archive), **guest_files(), "drgn_jobs.py": JOBS,
          **{name: HERE / name for name in ("checks.sh", "drgn_setup.sh")},
          **{f"{name}.ko": kernel.module(name) for name in MODULES}, **files},
         seconds=seconds, qemu_options=[

@@ -69,6 +69,8 @@ class FromHeaders(Jobs):
                                          r"a.ctfa: it describes Linux \S+arm64 \(build ID \w+\), but")
         self.assertEqual(refusal.stderr.count("drgn.kctf"), 1)
         (store / "b.ctfa").symlink_to(stock.full_archive)
+        self.assertEqual(json_from("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
+                                   "print(int(prog.type('char').is_signed))"), stock.name == "6.1")
         self.judge(guest, self.on_dump(guest, "--kernel-directory", store), NEED_DWARF)
 
     def follow(self, stock):
@@ -76,7 +78,7 @@ class FromHeaders(Jobs):
         self.relay_checks(f"{stock.name}.drgn", boot_with_drgn(
             stock, stock.full_archive, "drgn_uses", self.dir, {
                 "other.ctfa": kernel("6.1").archive, "other-loop.ko": own["loop.ko"],
-                "debian/drgn_changes.py": HERE / "drgn_changes.py"}))
+                "drgn_changes.py": HERE / "drgn_changes.py"}))
 
     def test_on_6_12(self):
         self.check_jobs(kernel("6.12"))
@@ -124,5 +126,5 @@ class FromDwarf(Jobs):
 
     def test_every_type_and_object(self):
         guest = do_jobs(kernel("6.12"), best_archive(), self.dir)
-        results = self.compare(guest, best_archive(), "struct,union,enum,typedef", "var,enumerator")
+        results = self.compare(guest, best_archive(), "struct,union,enum,typedef", "var,func,enumerator")
         self.write("/tmp/x/results.json", json.dumps(results))

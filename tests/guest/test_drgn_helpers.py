@@ -18,9 +18,9 @@ def outcomes_in(output):
     """Maps each test to ok or skipped, or else to the last line of its traceback."""
     found = {name: "skipped" if "skipped" in rest else "ok" for name, rest in
              re.findall(r"(?m)^\w+ \((tests\.\S+)\)(?:\n.*)?? \.\.\. (.*)$", output)}
-    for name, text in re.findall(r"(?ms)^(?:ERROR|FAIL): \w+ \((\S+)\)(.*?)\n\n(?:={70}|-{70})",
+    for name, text in re.findall(r"(?ms)^(?:ERROR|FAIL): \w+ \((\S+)\)(.*?)\n\n(?=={70}|-{70})",
                                  output):
-        found[name] = re.findall(r"(?m)^[\w.]*(?:Error|Exception)\b.*", text)[-1]
+        found[name] = re.findall(r"(?m)^[\w.]+(?:: .*|$)", text)[-1]
     return {name.removeprefix("tests.linux_kernel.helpers."): each for name, each in found.items()}
 
 
@@ -29,7 +29,7 @@ class DrgnsOwnTests(GuestCases):
     def run_them(self, archive, files):
         stock, source = kernel("6.12"), from_cache("drgn.sh", "source")
         output = boot_with_drgn(stock, archive, "drgns_own_tests", self.dir, {
-            **{f"debian/source/{path.relative_to(source)}": path
+            **{f"source/{path.relative_to(source)}": path
                for path in [*source.glob("tests/**/*.py"), source / "util.py"]},
             **{f"modules/{index}.ko": stock.module(name) for index, name in enumerate(MODULES)},
             **files}, memory="4G", seconds=7200)
@@ -46,10 +46,10 @@ class DrgnsOwnTests(GuestCases):
         run(BUILD / "ctftool", "install", "--best", "--image", stock.image, module, "-o",
             self.dir / "types")
         ours = self.run_them(best_archive(), {
-            "debian/drgn_test.ko": stripped,
+            "drgn_test.ko": stripped,
             f"lib/modules/{stock.release}/ctf/drgn_test.ctf": self.dir / "types"})
-        theirs = self.run_them(stock.archive, {"debian/drgn_test.ko": module, **{
-            f"debian/usr/lib/debug/{path.relative_to(debug_root())}": path for path in [
+        theirs = self.run_them(stock.archive, {"drgn_test.ko": module, **{
+            f"usr/lib/debug/{path.relative_to(debug_root())}": path for path in [
                 debug_root() / f"boot/vmlinux-{stock.release}",
                 *(next(debug_root().rglob(f"{name}.ko")) for name in MODULES)]}})
 

@@ -41,14 +41,16 @@ def json_from(*command, **options):
 
 @once
 def guest_files():
-    """A root in /debian, for a chroot."""
-    files = {}
-    for place, top in {"/usr/lib": drgn_root() / "usr/lib", **PLACES}.items():
-        for path in [top, *top.rglob("*")]:
-            if path.is_file() and "gconv" not in path.parts:
-                files[f"debian{place}/{path.relative_to(top)}".removesuffix("/.")] = path
+    """Its libraries replace those of the same names that ctftool brings."""
+    native = drgn_root() / "usr/lib/x86_64-linux-gnu"
+    files = {f"/lib/{native.name}/{path.name}": path for path in native.glob("*.so*")}
+    files["/lib64/ld-linux-x86-64.so.2"] = native / "ld-linux-x86-64.so.2"
+    trees = {f"/usr/lib/{top.name}": top for top in native.parent.glob("python3*")}
+    for place, top in {**trees, **PLACES}.items():
+        files.update({str(place / path.relative_to(top)): path
+                      for path in [top, *top.rglob("*")] if path.is_file()})
     for name in "usr/bin/python3", "usr/bin/drgn":
-        files[f"debian/{name}"] = drgn_root() / name
-    files["debian/environment"] = "".join(
+        files[name] = drgn_root() / name
+    files["environment"] = "".join(
         f"export {name}={value}\n" for name, value in ENVIRONMENT.items()).encode()
     return files

@@ -72,7 +72,9 @@ class Types(PluginCases, DwarfCases):
     def test_types_and_objects_are_as_from_dwarf(self):
         count = 0
         for source in ODD_TYPES, *(Generator(seed, exact=True).types() for seed in range(4)):
-            binary = self.linked("x.so", {"x": source}, "-fno-eliminate-unused-debug-types")
+            # drgn cannot read a complex number's DWARF.
+            binary = self.linked("x.so", {"x": source.replace("_Complex", "")},
+                                 "-fno-eliminate-unused-debug-types")
             self.build(binary)
             count += self.assert_as_dwarf(self.output, binary)
         self.figures = f"{count} types and objects"
@@ -82,8 +84,8 @@ class Types(PluginCases, DwarfCases):
         run("gcc", "-gctf", "-rdynamic", "-o", self.dir / "sleeper", self.write("sleeper.c", r"""
             #include <unistd.h>
             struct state { signed low : 5, high : 9; enum { OFF, ON } mode; short grid[2][3];
-                           struct state *self; char text[]; };
-            struct state state = { -3, 200, ON, { [1][2] = 7 }, &state, "hello" };
+                           struct state *self; _Complex float z; char text[]; };
+            struct state state = { -3, 200, ON, { [1][2] = 7 }, &state, 1 + 2i, "hello" };
             int main(void) { write(1, "\n", 1); return read(0, &state, 1); }"""))
         self.assert_gives(f"""
             import subprocess
@@ -96,7 +98,7 @@ class Types(PluginCases, DwarfCases):
             state = prog["state"].self
             """, {"state.low.value_(), state.high.value_()": r"\(-3, 200\)",
                   "state.mode": r"\(enum <anonymous>\)ON", "state.grid[1][2]": r"\(short\)7",
-                  "state.text.string_()": "b'hello'"})
+                  "state.text.string_()": "b'hello'", "state.z.value_()": r"\[1.0, 2.0\]"})
 
     def test_macros_have_the_compilers_types(self):
         macros = {"SMALL": "(-22)", "ONES": "(~0U)", "TOP": "(1UL << 63)", "LOW": "(-1L << 40)",

@@ -56,6 +56,11 @@ def compare(ours, theirs, facts_of, names):
                 answers.append("ambiguous")
             except LookupError:
                 answers.append(None)
+            except Exception as error:
+                # Assembly gives its symbols a type that drgn cannot read.
+                if prog is ours or "unknown DWARF type tag" not in str(error):
+                    raise
+                answers.append(None)
         if answers[0] == "ambiguous":
             result["ambiguous"].append(name)
         elif answers[0] is None or answers[1] is None:

@@ -12,7 +12,6 @@ first_task() {
 	drgn -k -e 'print(prog["init_task"].comm.string_().decode())' 2>&1
 }
 
-cp /bin/busybox /debian/usr/bin
 mv "$archive" /right.ctfa && cp /other.ctfa "$archive" || exit
 matches "another build's archive is refused" \
 	"warning:drgn.kctf: $archive: it describes Linux *, but this is Linux $(uname -r) *KeyError*" \
@@ -26,5 +25,5 @@ echo 0 >/proc/sys/kernel/kptr_restrict
 unload
 
 cp /right.ctfa "$archive"
-insmod /kctf.ko && mount -t ctffs none /debian$types && mount -t ctffs none $types || exit
+load
 drgn -k /drgn_changes.py

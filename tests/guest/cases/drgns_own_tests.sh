@@ -6,16 +6,14 @@
 # shellcheck source=tests/guest/drgn_setup.sh
 . /drgn_setup.sh
 
-cp /bin/busybox /debian/usr/bin && ln -s usr/bin /debian/bin || exit
-chroot /debian /bin/busybox --install -s /bin
-# The tests load what they need with this; it is loaded here instead.
-rm /debian/bin/modprobe
-printf '#!/bin/sh\n' >/debian/bin/modprobe && chmod +x /debian/bin/modprobe || exit
-ip link set lo up
-for module in /modules/*.ko /debian/drgn_test.ko; do
+# The tests would load what they need with modprobe; it is loaded here instead.
+rm /bin/modprobe && printf '#!/bin/sh\n' >/bin/modprobe && chmod +x /bin/modprobe || exit
+for module in /modules/*.ko /drgn_test.ko; do
 	insmod "$module" || exit
 done
-mount -t tmpfs none /debian/tmp && mkdir /debian/dev/shm || exit
-DRGN_RUN_LINUX_KERNEL_TESTS=1 DRGN_TEST_KMOD=/drgn_test.ko chroot /debian \
-	sh -c 'cd /source && python3 -m unittest discover -v -t . -s tests/linux_kernel/helpers'
+ip link set lo up && echo '127.0.0.1 localhost' >/etc/hosts || exit
+mount -t tmpfs none /tmp && mount -t tracefs none /sys/kernel/tracing || exit
+mkdir /dev/shm && cd /source || exit
+DRGN_RUN_LINUX_KERNEL_TESTS=1 DRGN_TEST_KMOD=/drgn_test.ko \
+	python3 -m unittest discover -v -t . -s tests/linux_kernel/helpers
 exit 0

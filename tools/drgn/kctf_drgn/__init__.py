@@ -11,6 +11,7 @@ from .finders import Finders
 from .kernel import Kernel, offer_archive
 from .library import View
 from .scope import Archive
+from .search import open_archive
 
 __all__ = ["AmbiguousNameError", "ArchiveError", "MissingTypeError", "attach"]
 
@@ -26,7 +27,7 @@ def attach(prog: drgn.Program, file: Union[str, "os.PathLike[str]", None] = None
         raise ValueError("a kctf archive is already attached to this program")
     path = None if file is None else os.fspath(file)
     if prog.flags & drgn.ProgramFlags.IS_LINUX_KERNEL:
-        Kernel.find(prog, path).attach()
+        Kernel(prog, open_archive(prog, path)).attach()
     else:
         Finders(Archive(prog, View.open(path))).register()
 

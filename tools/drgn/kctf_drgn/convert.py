@@ -2,6 +2,7 @@
 """Makes drgn's types from libkctf's. A member's type is not made until drgn asks for it."""
 
 import functools
+import re
 import sys
 from typing import Callable, Optional, Union
 
@@ -64,8 +65,11 @@ class Converter:
         return self.make_base(source)
 
     def make_base(self, source: Type) -> drgn.Type:
-        """What drgn cannot read, such as a complex number, is void."""
-        if source.kind == Kind.FLOAT and "omplex" not in source.name:
+        """drgn has no complex numbers, which C lays out as pairs, and no unknown types."""
+        if source.kind == Kind.FLOAT and "complex" in source.name.lower():
+            part = re.sub(r"(?i)_?complex", "", source.name).strip()
+            return self.prog.array_type(self.prog.float_type(part, source.size // 2, self.order), 2)
+        if source.kind == Kind.FLOAT:
             return self.prog.float_type(source.name, source.size, self.order)
         if source.kind != Kind.INTEGER:
             return self.prog.void_type()

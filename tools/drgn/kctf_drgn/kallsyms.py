@@ -20,6 +20,8 @@ from .errors import ArchiveError
 # The table has no sizes. A longer way to the next symbol is more likely a gap between sections.
 LARGEST_SYMBOL = 1 << 16
 LARGEST_TABLE = 1 << 26
+# Most scripts need few names. A table of all costs about as much as searching for this many.
+MOST_SEARCHES = 50
 # These two follow the 256 tokens, and stand for the bytes that give a name's length.
 NEW_LINE, NOTHING = 256, 257
 KINDS = {**dict.fromkeys("tT", drgn.SymbolKind.FUNC),
@@ -54,8 +56,8 @@ def expand(names: bytes, count: int, tokens: list[str]) -> Iterator[str]:
 
 class Kallsyms:
     def __init__(self, prog: drgn.Program) -> None:
-        self.prog, self.places = prog, vmcoreinfo(prog)
-        self.by_name: dict[str, list[tuple[int, str]]] = {}
+        self.prog, self.vmcoreinfo = prog, vmcoreinfo(prog)
+        self.searched: dict[str, list[tuple[int, str]]] = {}
         try:
             self.count = prog.read_u32(self.place("kallsyms_num_syms"))
             tokens = self.read("kallsyms_token_table", "kallsyms_token_index")
@@ -68,9 +70,9 @@ class Kallsyms:
             raise ArchiveError(errno.ENODATA, f"cannot read the kernel's kallsyms: {error}")
 
     def place(self, name: str) -> int:
-        if f"SYMBOL({name})" not in self.places:
+        if f"SYMBOL({name})" not in self.vmcoreinfo:
             raise LookupError(f"VMCOREINFO has no {name}; it needs Linux 6.0 and CONFIG_KALLSYMS")
-        return int(self.places[f"SYMBOL({name})"], 16)
+        return int(self.vmcoreinfo[f"SYMBOL({name})"], 16)
 
     def read(self, name: str, following: str) -> bytes:
         size = self.place(following) - self.place(name)
@@ -82,7 +84,7 @@ class Kallsyms:
         """Nothing says how the addresses are stored, but VMCOREINFO gives one to check by."""
         table = self.place("kallsyms_offsets")
         raw, word = self.prog.read(table, 4 * self.count), struct.Struct(f"{byte_order(self.prog)}i")
-        has_base = "SYMBOL(kallsyms_relative_base)" in self.places
+        has_base = "SYMBOL(kallsyms_relative_base)" in self.vmcoreinfo
         base = self.prog.read_word(self.place("kallsyms_relative_base")) if has_base else 0
 
         def offset(index: int) -> int:
@@ -100,17 +102,25 @@ class Kallsyms:
         raise ValueError("it stores addresses in a way that is not known")
 
     def lines_of(self, name: str) -> list[tuple[int, str]]:
-        """A session needs few names, so a search for each costs less than a table of all."""
-        if name not in self.by_name:
-            self.by_name[name] = [
+        if name not in self.searched and len(self.searched) >= MOST_SEARCHES:
+            return self.table.get(name, [])
+        if name not in self.searched:
+            self.searched[name] = [
                 (self.text.count("\n", 1, match.start()), self.text[match.start() - 1] + name)
                 for match in re.finditer(re.escape(name) + "\n", self.text)
                 if name.isprintable() and self.text[match.start() - 2] == "\n"]
-        return self.by_name[name]
+        return self.searched[name]
+
+    @functools.cached_property
+    def table(self) -> dict[str, list[tuple[int, str]]]:
+        table: dict[str, list[tuple[int, str]]] = {}
+        for index, line in enumerate(self.lines):
+            table.setdefault(line[1:], []).append((index, line))
+        return table
 
     @functools.cached_property
     def lines(self) -> list[str]:
-        return self.text[1:].split("\n")
+        return self.text[1:-1].split("\n")
 
     def index_after(self, address: int) -> int:
         return bisect.bisect_right(range(self.count), address, key=self.address)

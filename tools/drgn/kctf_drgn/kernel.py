@@ -1,20 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""A kernel, live or dumped: which archive is its own, and which modules it has loaded."""
+"""A kernel, live or dumped: its modules and symbols, and how drgn comes to use its archive."""
 
 import errno
 import functools
-import glob
-import os
 from typing import Iterator, NamedTuple, Optional, Sequence
 
 import drgn
 
 from .errors import ArchiveError, MissingTypeError
 from .finders import NAME, Finders, is_global
-from .kallsyms import Kallsyms, vmcoreinfo
+from .kallsyms import Kallsyms
 from .library import Build, Sources, View
 from .module_symbols import ModuleSymbols
 from .scope import Archive, Scope, distinct, logger
+from .search import is_running, open_archive
 
 TAINT_OOT_MODULE = 1 << 12
 MODULE_STATE_UNFORMED = 3
@@ -30,24 +29,8 @@ class Loaded(NamedTuple):
     module: drgn.Module
 
 
-def is_running(prog: drgn.Program) -> bool:
-    return bool(prog.flags & drgn.ProgramFlags.IS_LOCAL)
-
-
-def release_of(prog: drgn.Program) -> str:
-    return os.fsdecode(prog["UTS_RELEASE"].string_())
-
-
 def has_dwarf(module: drgn.Module) -> bool:
     return module.debug_file_status == drgn.ModuleFileStatus.HAVE
-
-
-def archives_to_try(prog: drgn.Program) -> list[Optional[str]]:
-    """None is the one that is installed for the kernel."""
-    if named := os.environ.get("KCTF_ARCHIVE"):
-        return [named]
-    return [None, *(path for directory in prog.debug_info_options.kernel_directories if directory
-                    for path in sorted(glob.glob(f"{glob.escape(directory)}/*.ctfa")))]
 
 
 class Kernel(Archive):
@@ -56,20 +39,6 @@ class Kernel(Archive):
         self.kallsyms = Kallsyms(prog)
         self.known: dict[tuple[int, ...], Loaded] = {}
         self.has_walked = False
-
-    @classmethod
-    def find(cls, prog: drgn.Program, path: Optional[str]) -> "Kernel":
-        build = None if is_running(prog) else Build(
-            bytes.fromhex(vmcoreinfo(prog).get("BUILD-ID", "")), release_of(prog))
-        failures = []
-        for candidate in archives_to_try(prog) if path is None else [path]:
-            try:
-                view = View.open_kernel(candidate, build)
-            except ArchiveError as error:
-                failures.append(error)
-            else:
-                return cls(prog, view)
-        raise ArchiveError(failures[-1].errno, "\n".join(map(str, failures)))
 
     def attach(self) -> None:
         Finders(self).register()
@@ -186,7 +155,7 @@ class Kernel(Archive):
             return f"run ctftool install {scope.name}.ko"
         if scope.failure:
             return str(scope.failure)
-        release = release_of(self.prog)
+        release = self.kallsyms.vmcoreinfo["OSRELEASE"]
         advice = (f"to add every variable and function, install linux-image-{release}-dbg and run "
                   "ctftool build")
         if not is_running(self.prog):
@@ -201,7 +170,7 @@ def offer_archive(modules: Sequence[drgn.Module]) -> None:
     prog = modules[0].prog
     if Kernel not in prog.cache and any(isinstance(each, drgn.MainModule) for each in modules):
         try:
-            Kernel.find(prog, None).attach()
+            Kernel(prog, open_archive(prog, None)).attach()
         except ArchiveError as error:
             # drgn may ask twice in one search.
             if prog.cache.get(ArchiveError) != str(error):
