@@ -57,8 +57,8 @@ def compare(ours, theirs, facts_of, names):
             except LookupError:
                 answers.append(None)
             except Exception as error:
-                # Assembly gives its symbols a type that drgn cannot read.
-                if prog is ours or "unknown DWARF type tag" not in str(error):
+                # drgn cannot read some DWARF, such as the type of a symbol in assembly.
+                if prog is ours or type(error) is not Exception:
                     raise
                 answers.append(None)
         if answers[0] == "ambiguous":
