@@ -8,6 +8,7 @@ import statistics
 import sys
 
 from bench import answers
+from bench.drgn import measure_drgn
 from bench.tenfold import tenfold
 from guest.kernels import kernel
 from guest.machines import X86_64
@@ -46,6 +47,10 @@ WORKS = {
     "tasks-first": ("  the first time, which reads /proc/kallsyms", MS),
     "load": ("guest: insmod; parse vmlinux's BTF", MS),
     "resident": ("guest: resident, no module imported; vmlinux's BTF", MB),
+    "drgn": ("drgn: list a dump's tasks, whole process", MS),
+    "drgn-cold": ("  with the types and the dump not in the page cache", MS),
+    "drgn-memory": ("  peak resident memory", MB),
+    "attach": ("  the plugin's import and attach() alone", MS),
 }
 # The name of each ratio, its work and peer, and its target.
 RATIOS = [
@@ -54,7 +59,8 @@ RATIOS = [
     ("memory-libctf", "open-memory", "libctf", 1.0), ("show-pahole", "show", "pahole", 3),
     ("header-bpftool", "header", "bpftool", 2), ("kernel-btf", "kernel", "btf", 1000),
     ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.8),
-    ("tasks-ps", "tasks", "ps", 1.0),
+    ("tasks-ps", "tasks", "ps", 1.0), ("drgn-dwarf", "drgn", "dwarf", 3),
+    ("drgn-cold-dwarf", "drgn-cold", "dwarf", 3), ("drgn-memory-dwarf", "drgn-memory", "dwarf", 3),
 ]
 
 
@@ -146,9 +152,10 @@ def report(samples):
 
 def main():
     parts = {"in-process": measure_in_process, "processes": measure_processes,
-             "guest": measure_in_guest}
+             "guest": measure_in_guest, "drgn": measure_drgn}
     samples = collections.defaultdict(lambda: collections.defaultdict(list))
-    for part in sys.argv[1:] or parts:
+    # That of drgn fetches the kernel's debug files, so it is run only if it is named.
+    for part in sys.argv[1:] or list(parts)[:-1]:
         if part not in parts:
             raise SystemExit(f"PARTS takes {', '.join(parts)}; not {part}")
         print(f"Measuring: {part}", flush=True)

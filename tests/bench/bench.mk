@@ -2,7 +2,8 @@
 
 IN_PROCESS_SOURCES := $(addprefix tests/bench/,main.c lookups.c opening.c) $(READER_SOURCES)
 
-bench: build/ctftool build/bench/in-process build/bench/processes need-bench
+bench: build/ctftool build/bench/in-process build/bench/processes build/libkctf.so build/python \
+	need-bench need-sandbox
 	@$(PYTHON) -m bench $(PARTS)
 
 $(patsubst %.c,build/obj/%.o,$(wildcard tests/bench/*.c)): | need-bench

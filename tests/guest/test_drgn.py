@@ -2,6 +2,7 @@
 """Debian 13's drgn with the plugin, on Debian's kernels: live in a guest, and on its dump."""
 
 import json
+import re
 
 from guest.drgn_guest import JOBS, boot_with_drgn, do_jobs
 from guest.kernels import best_archive, debug_root, kernel
@@ -12,21 +13,6 @@ from support import BUILD, ROOT, run
 
 # These start from a static variable, which no header declares.
 NEED_DWARF = {"dmesg": "prb", "slab caches": "slab_caches", "struct of a module": "loop_index_idr"}
-COMPARISON = f"""
-import json, sys
-sys.path.append("{ROOT}/tests/library")
-import drgn, kctf_drgn
-from versus_dwarf import *
-ours, theirs = drgn.Program(), drgn.Program()
-for each in ours, theirs:
-    each.set_core_dump(sys.argv[1])
-kctf_drgn.attach(ours, sys.argv[2])
-theirs.debug_info_options.directories = [sys.argv[3]]
-theirs.load_default_debug_info()
-names = json.load(open(sys.argv[4]))
-print(json.dumps([compare(ours, theirs, type_facts, names[0]),
-                  compare(ours, theirs, object_facts, names[1])]))
-"""
 
 
 def is_close(loads, others):
@@ -113,18 +99,27 @@ class FromDwarf(Jobs):
                 environment=environment), expected)
         self.judge(guest, dumped)
 
-    def compare(self, guest, archive, type_kinds, object_kinds):
-        def listed(kinds):
-            return [(each["kind"], each["name"]) for each in json.loads(run(
-                BUILD / "ctftool", "-f", archive, "list", "--json", "--kind", kinds))
-                if "___" not in each["name"][1:].lstrip("_")]
-
-        names = self.write("names", json.dumps([
-            [name if kind == "typedef" else f"{kind} {name}" for kind, name in listed(type_kinds)],
-            [name for _, name in listed(object_kinds)]]))
-        return json_from("python3", "-c", COMPARISON, guest.core, archive, debug_root(), names)
-
     def test_every_type_and_object(self):
-        guest = do_jobs(kernel("6.12"), best_archive(), self.dir)
-        results = self.compare(guest, best_archive(), "struct,union,enum,typedef", "var,func,enumerator")
-        self.write("/tmp/x/results.json", json.dumps(results))
+        stock = kernel("6.12")
+        guest = do_jobs(stock, best_archive(), self.dir)
+
+        def names(archive, kinds):
+            listing = run(BUILD / "ctftool", "-f", archive, "list", "--json", "--kind", kinds)
+            return [f"{each['kind']} {each['name']}" if each["kind"] in ("struct", "union", "enum")
+                    else each["name"] for each in json.loads(listing)
+                    if not re.search(r"___\d+$", each["name"])]
+
+        figures = []
+        for archive, what, kinds, least in [
+                (best_archive(), "types", "struct,union,enum,typedef", 10000),
+                (best_archive(), "objects", "var,func,enumerator", 90000),
+                (stock.full_archive, "sizes", "var", 1200)]:
+            result = json_from(
+                "python3", ROOT / "tests/library/versus_dwarf.py", guest.core, archive, debug_root(),
+                what, self.write("names", json.dumps(names(archive, kinds))))
+            self.assertEqual(result["different"], [])
+            self.assertGreater(result["same"], least)
+            self.assertLess(len(result["only theirs"]), 10, result["only theirs"])
+            figures.append(f"{what}: {result.pop('same')} same, " +
+                           ", ".join(f"{len(each)} {key}" for key, each in result.items()))
+        self.figures = "\n".join(figures)

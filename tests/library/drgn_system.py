@@ -16,11 +16,11 @@ def drgn_root():
     return from_cache("drgn.sh")
 
 
-def in_system(*command, places={}, environment={}):
+def in_system(*command, environment={}):
     """Wraps a command. It sees none of this machine's archives or debug files."""
     return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", drgn_root() / "usr", "/usr",
             "--tmpfs", "/opt",
-            *(word for place, path in {**PLACES, **places}.items()
+            *(word for place, path in PLACES.items()
               for word in ("--ro-bind", path, place)),
             *(word for pair in {**ENVIRONMENT, **environment}.items()
               for word in ("--setenv", *pair)),
@@ -29,7 +29,7 @@ def in_system(*command, places={}, environment={}):
 
 def run_in_system(*command, **options):
     return subprocess.run(list(map(str, in_system(*command, **options))), capture_output=True,
-                          text=True, timeout=600)
+                          text=True, timeout=900)
 
 
 def json_from(*command, **options):

@@ -2,14 +2,20 @@
 """A made-up kernel with modules, for the tests of libkctf and of the plugin."""
 
 import re
+import textwrap
 
 from host.dwarf_cases import DwarfCases
-from support import run
+from support import ROOT, run
 
+MANUAL = ROOT / "Documentation/libkctf.rst"
 KEEP = "static __attribute__((used))"
 CORE = """
     struct task_struct { long state; unsigned flag : 3; char comm[16];
                          struct hidden *s; union veiled *u; enum masked *e; } init_task;"""
+
+
+def manuals_example():
+    return textwrap.dedent(re.search(r"(?s)lies::\n(.*?)\nOpening\n", MANUAL.read_text())[1])
 
 
 def build_id(path):

@@ -4,24 +4,18 @@
 import gzip
 import os
 import re
-import textwrap
 
 from guest.relay import with_corrupt_member
 from host.dwarf_cases import RELEASE
 from host.random_types import Generator
-from library.fixture import CORE, KernelCases, build_id
+from library.fixture import CORE, MANUAL, KernelCases, build_id, manuals_example
 from support import BUILD, ROOT, Cases, ctftool, run
 
 LIBRARY = BUILD / "libkctf.so.1"
 HEADERS = [ROOT / "tools/libkctf/kctf.h", ROOT / "kmod/include/linux/kctf_common.h"]
-MANUAL = ROOT / "Documentation/libkctf.rst"
 # A program that was linked with a release relies on these, for a 64-bit machine.
 RELEASED_SIZES = {"type": 32, "member": 64, "enumerator": 56, "constant": 16, "iter": 68,
                   "build": 32, "definition": 48}
-
-
-def manuals_example():
-    return textwrap.dedent(re.search(r"(?s)lies::\n(.*?)\nOpening\n", MANUAL.read_text())[1])
 
 
 class Interface(Cases):

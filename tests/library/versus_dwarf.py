@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""For drgn's Python: compares what the plugin gives a program with what DWARF gives another."""
+"""For drgn's Python: compares what the plugin gives a program with what DWARF gives another.
+
+versus_dwarf.py DUMP ARCHIVE DEBUG-DIRECTORY types|objects|sizes NAMES does so for a kernel.
+"""
+
+import json
+import sys
 
 import drgn
 from drgn import TypeKind
-from kctf_drgn import AmbiguousNameError
+from kctf_drgn import AmbiguousNameError, attach
 
 
 def shape(of, is_near=True):
@@ -44,9 +50,24 @@ def object_facts(prog, name):
     return [found.value_() if is_value else found.address_, shape(found.type_)]
 
 
+def size_facts(prog, name):
+    """BTF flattens arrays, and a header need not give an array's length."""
+    found = prog.variable(name)
+    while found.type_.kind == TypeKind.ARRAY:
+        found = found[0]
+    return [found.address_, drgn.sizeof(found) if found.type_.is_complete() else None]
+
+
+def is_another_instance(theirs, name, answers):
+    """For a name, drgn may give a namesake, a clone or an inlined copy. The plugin gives a symbol."""
+    addresses, given = [symbol.address for symbol in theirs.symbols(name)], answers[0][0]
+    return given != answers[1][0] and given in addresses if addresses else given is None
+
+
 def compare(ours, theirs, facts_of, names):
     """Returns how many agree, and the names that are ambiguous, one's alone, or different."""
-    result = {"same": 0, "ambiguous": [], "only ours": [], "only theirs": [], "different": []}
+    result = {"same": 0, "ambiguous": [], "only ours": [], "only theirs": [], "different": [],
+              "another instance": []}
     for name in names:
         answers = []
         for prog in ours, theirs:
@@ -67,6 +88,8 @@ def compare(ours, theirs, facts_of, names):
             result["only theirs" if answers[0] is None else "only ours"].append(name)
         elif answers[0] == answers[1]:
             result["same"] += 1
+        elif facts_of is not type_facts and is_another_instance(theirs, name, answers):
+            result["another instance"].append(name)
         else:
             result["different"].append([name, *map(str, answers)])
     return result
@@ -79,3 +102,18 @@ def with_dwarf(path):
     module.address_range = 0, 1 << 40
     module.try_file(path, force=True)
     return prog
+
+
+def compare_on_dump(dump, archive, debug_directory, what, names):
+    ours, theirs = drgn.Program(), drgn.Program()
+    ours.set_core_dump(dump)
+    attach(ours, archive)
+    theirs.set_core_dump(dump)
+    theirs.debug_info_options.directories = [debug_directory]
+    theirs.load_default_debug_info()
+    facts_of = {"types": type_facts, "objects": object_facts, "sizes": size_facts}[what]
+    return compare(ours, theirs, facts_of, json.load(open(names)))
+
+
+if __name__ == "__main__":
+    print(json.dumps(compare_on_dump(*sys.argv[1:])))

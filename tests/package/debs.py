@@ -15,13 +15,15 @@ RELEASED = "f29dab6"
 
 
 def build(suite, sources, destination):
-    """Runs make deb on a tar archive of the sources."""
+    """Runs make deb on a tar archive of the sources. The other packages go beside kctf's."""
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         system = Debian.unpack(suite, pathlib.Path(name, "root"))
         (system.root / "sources.tar").write_bytes(sources)
         system.run("mkdir /kctf; cd /kctf; tar -xf /sources.tar; make deb")
         deb, = system.root.glob("kctf/build/kctf_*.deb")
         destination.parent.mkdir(parents=True, exist_ok=True)
+        for other in set(deb.parent.glob("*.deb")) - {deb}:
+            shutil.copy(other, destination.with_name(f"{other.name.partition('_')[0]}.deb"))
         # Checkouts share the cache, so none may see half a file.
         shutil.copy(deb, f"{destination}.{os.getpid()}")
         os.rename(f"{destination}.{os.getpid()}", destination)

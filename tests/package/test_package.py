@@ -4,6 +4,7 @@
 import shutil
 
 from host.details import recorded_build_id, resealed
+from library.fixture import manuals_example
 from package.debs import released_deb
 from package.fixture import PackageCases
 
@@ -87,8 +88,23 @@ class OnEachDebian:
         self.assertEqual(sources_after(f"cp /made.ctfa {archive}"), "btf")
 
     def test_lintian_reports_no_errors(self):
-        shutil.copy(self.deb, self.system.root / "kctf.deb")
-        self.figures = self.system.run("lintian --allow-root --fail-on error /kctf.deb")
+        shutil.copytree(self.deb.parent, self.system.root / "debs")
+        self.figures = self.system.run("lintian --allow-root --fail-on error /debs/*.deb")
+
+    def test_the_library_and_the_plugin_need_nothing_else_of_kctf(self):
+        system = self.system
+        shutil.copytree(self.deb.parent, system.root / "debs")
+        system.apt("install /debs/libkctf*.deb /debs/python3-kctf-drgn.deb")
+        (system.root / "example.c").write_text(manuals_example())
+        self.assertEqual(system.run("""
+            gcc -Wall -Werror /example.c $(pkg-config --cflags --libs libkctf) -o /example
+            echo 'struct task_struct { char before[5], comm[16]; } t;' >/t.c
+            gcc -gctf -c /t.c -o /t.o; /example /t.o; test ! -e /usr/bin/ctftool
+            test -e /usr/share/man/man3/libkctf.3.gz
+            python3 -c 'from importlib.metadata import entry_points as found
+print(*(each.value for each in found(group="drgn.plugins")))'"""), "5\nkctf_drgn\n")
+        system.apt("purge libkctf1")
+        self.assertEqual(system.run("find /usr -name '*kctf*'"), "")
 
 
 class Debian12(OnEachDebian, PackageCases):
@@ -97,3 +113,12 @@ class Debian12(OnEachDebian, PackageCases):
 
 class Debian13(OnEachDebian, PackageCases):
     suite = "trixie"
+
+    def test_drgn_needs_no_manual_step(self):
+        system = self.system
+        shutil.copytree(self.deb.parent, system.root / "debs")
+        system.apt("update")
+        self.assert_set_up(system, system.apt("install /debs/*.deb python3-drgn"))
+        (system.root / "example.c").write_text(manuals_example())
+        system.run("gcc /example.c -lkctf -o /example")
+        self.check_boot(system, "with drgn", "drgn")

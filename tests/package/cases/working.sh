@@ -27,7 +27,8 @@ matches "a user reads an xfs type" "struct xfs_inode {*" \
 is "the headers gave a global and a macro" "struct task_struct init_task 2" \
 	"$(cut -d';' -f1 "$types/vmlinux/var/init_task" "$types/vmlinux/value/ENOENT" | xargs)"
 succeeds "a user asks ctftool" as_user ctftool -m ext4 sizeof ext4_inode_info
-succeeds "tracer authors have the header" grep -q kctf_dict_get /usr/include/linux/kctf.h
+succeeds "tracer authors have the headers" \
+	ls /usr/include/linux/kctf.h /usr/include/linux/kctf_common.h
 succeeds "and the symbols" grep -q kctf_dict_get "/var/lib/kctf/$(uname -r)/Module.symvers"
 mounted=$(active_since sys-kernel-ctf-types.mount)
 succeeds "ctffs was mounted before sysinit.target" \

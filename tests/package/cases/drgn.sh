@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh disable=SC2154 # checks.sh sets the variables
+#
+# With the packages installed, drgn and a user's program find the kernel's types.
+
+is "drgn -k works, and warns of nothing" "systemd" \
+	"$(drgn -k -e 'print(find_task(1).comm.string_().decode())' 2>&1)"
+matches "and unwinds a stack" "*schedule*entry_SYSCALL_64*" \
+	"$(drgn -k -e 'print(stack_trace(1))' 2>&1)"
+is "a user's program asks libkctf" "$(cat "$types/vmlinux/offsetof/task_struct.comm")" \
+	"$(setpriv --reuid=1000 --regid=1000 --clear-groups /example 2>&1)"
