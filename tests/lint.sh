@@ -92,7 +92,7 @@ python_types() {
 	drgn=$(tests/guest/drgn.sh 2>/dev/null) || { echo "cannot fetch drgn" && return 1; }
 	mkdir -p build/lint-python
 	ln -sfn "$drgn"/usr/lib/python3/dist-packages/{drgn,_drgn.pyi,_drgn_util} build/lint-python
-	MYPYPATH=build/lint-python mypy --strict --follow-imports silent --no-error-summary \
+	MYPYPATH=build/lint-python mypy --config-file tools/drgn/pyproject.toml --no-error-summary \
 		--cache-dir build/lint-python/cache tools/drgn/kctf_drgn tools/packaging/*.py
 }
 

@@ -107,7 +107,7 @@ def slab_caches():
 
 
 @job(lambda: [text(SUBJECT / "cgroup").strip().removeprefix("0::"), sorted(
-    directory.removeprefix("/sys/fs/cgroup") or "/" for directory, *_ in os.walk("/sys/fs/cgroup"))])
+    path.removeprefix("/sys/fs/cgroup") or "/" for path, *_ in os.walk("/sys/fs/cgroup"))])
 def cgroups():
     root = linux.cgroup_get_from_path("/").self.address_of_()
     return [linux.cgroup_path(subject().cgroups.dfl_cgrp).decode(),

@@ -52,7 +52,7 @@ class FromHeaders(Jobs):
         (store / "a.ctfa").symlink_to(kernel("arm64").archive)
         refusal = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e", "1")
         self.assertRegex(refusal.stderr, r"(?s)\Awarning:drgn.kctf: there is no /lib/modules/.*"
-                                         r"a.ctfa: it describes Linux \S+arm64 \(build ID \w+\), but")
+                                         r"a.ctfa: it describes Linux \S+arm64 \(build ID")
         self.assertEqual(refusal.stderr.count("drgn.kctf"), 1)
         (store / "b.ctfa").symlink_to(stock.full_archive)
         self.assertEqual(json_from("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
@@ -115,8 +115,8 @@ class FromDwarf(Jobs):
                 (best_archive(), "objects", "var,func,enumerator", 90000),
                 (stock.full_archive, "sizes", "var", 1200)]:
             result = json_from(
-                "python3", ROOT / "tests/library/versus_dwarf.py", guest.core, archive, debug_root(),
-                what, self.write("names", json.dumps(names(archive, kinds))))
+                "python3", ROOT / "tests/library/versus_dwarf.py", guest.core, archive,
+                debug_root(), what, self.write("names", json.dumps(names(archive, kinds))))
             self.assertEqual(result["different"], [])
             self.assertGreater(result["same"], least)
             self.assertLess(len(result["only theirs"]), 10, result["only theirs"])

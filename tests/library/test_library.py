@@ -96,7 +96,7 @@ class Opening(KernelCases):
 
     def test_modules_forwards_and_namesakes(self):
         said = self.use(self.output).splitlines()
-        self.assertEqual(said[:3], [f"file {self.output} 4 8", "module first_one", "module second"])
+        self.assertEqual(said[:3], [f"file {self.output} 2 8", "module first_one", "module second"])
         self.assertLessEqual({"forward hidden struct", "forward veiled union", "shared alone 0",
                               "forward masked enum", "shared count 1"}, set(said))
         listing = [line.split() for line in run("nm", "-n", self.vmlinux).splitlines()]

@@ -54,8 +54,8 @@ class PluginCases:
 
 class Types(PluginCases, DwarfCases):
     def assert_as_dwarf(self, archive, binary):
-        listed = [(each["kind"], each["name"]) for each in self.json("list", "--kind",
-                  "struct,union,enum,typedef,func,var,enumerator")]
+        listed = [(each["kind"], each["name"]) for each in self.json(
+            "list", "--kind", "struct,union,enum,typedef,func,var,enumerator")]
         types = [name if kind == "typedef" else f"{kind} {name}" for kind, name in listed
                  if kind in ("struct", "union", "enum", "typedef")]
         objects = [name for kind, name in listed if kind in ("func", "var", "enumerator")]

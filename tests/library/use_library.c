@@ -14,6 +14,7 @@
 #include <string.h>
 
 #include "libkctf/kctf.h"
+#include "wrapped.h"
 
 #define NR_THREADS 8
 
@@ -22,18 +23,30 @@ static int nr_args;
 static char *expected;
 static long allocations_left = -1;
 
-#define FAILING(type, name, parameters, ...)			\
-	type __real_##name parameters;				\
-	type __wrap_##name parameters;				\
-	type __wrap_##name parameters				\
-	{							\
-		return allocations_left >= 0 && !allocations_left-- ? NULL : __real_##name(__VA_ARGS__); \
-	}
+static bool should_fail(void)
+{
+	return allocations_left >= 0 && !allocations_left--;
+}
 
-FAILING(void *, calloc, (size_t count, size_t size), count, size)
-FAILING(void *, realloc, (void *old, size_t size), old, size)
-FAILING(void *, reallocarray, (void *old, size_t count, size_t size), old, count, size)
-FAILING(char *, strdup, (const char *text), text)
+void *__wrap_calloc(size_t count, size_t size)
+{
+	return should_fail() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+	return should_fail() ? NULL : __real_realloc(old, size);
+}
+
+void *__wrap_reallocarray(void *old, size_t count, size_t size)
+{
+	return should_fail() ? NULL : __real_reallocarray(old, count, size);
+}
+
+char *__wrap_strdup(const char *text)
+{
+	return should_fail() ? NULL : __real_strdup(text);
+}
 
 static void describe_type(FILE *out, struct kctf_type type)
 {

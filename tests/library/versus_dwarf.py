@@ -59,7 +59,7 @@ def size_facts(prog, name):
 
 
 def is_another_instance(theirs, name, answers):
-    """For a name, drgn may give a namesake, a clone or an inlined copy. The plugin gives a symbol."""
+    """DWARF may give a namesake, a clone or an inlined copy, where the plugin gives a symbol."""
     addresses, given = [symbol.address for symbol in theirs.symbols(name)], answers[0][0]
     return given != answers[1][0] and given in addresses if addresses else given is None
 

@@ -4,10 +4,6 @@
 #include "core/query/query.h"
 #include "source.h"
 
-static_assert(KCTF_FROM_BTF == KCTF_DETAILS_FROM_BTF &&
-	      KCTF_FROM_DWARF == KCTF_DETAILS_FROM_DWARF &&
-	      KCTF_FROM_HEADERS == KCTF_DETAILS_FROM_HEADERS, "the flags are given as stored");
-
 const char *kctf_dict_file(const struct kctf_dict *view)
 {
 	return open_view_of(view)->source->file->path;
@@ -15,8 +11,11 @@ const char *kctf_dict_file(const struct kctf_dict *view)
 
 unsigned int kctf_dict_sources(const struct kctf_dict *view)
 {
-	return open_view_of(view)->source->file->archive.flags &
-	       (KCTF_FROM_BTF | KCTF_FROM_DWARF | KCTF_FROM_HEADERS);
+	u32 flags = open_view_of(view)->source->file->archive.flags;
+
+	return (flags & KCTF_DETAILS_FROM_BTF ? KCTF_FROM_BTF : 0) |
+	       (flags & KCTF_DETAILS_FROM_DWARF ? KCTF_FROM_DWARF : 0) |
+	       (flags & KCTF_DETAILS_FROM_HEADERS ? KCTF_FROM_HEADERS : 0);
 }
 
 unsigned int kctf_dict_pointer_size(const struct kctf_dict *view)

@@ -90,8 +90,8 @@ void kctf_dict_put(struct kctf_dict *view);
 const char *kctf_dict_file(const struct kctf_dict *view);
 
 #define KCTF_FROM_BTF		0x1
-#define KCTF_FROM_DWARF		0x4
-#define KCTF_FROM_HEADERS	0x8
+#define KCTF_FROM_DWARF		0x2
+#define KCTF_FROM_HEADERS	0x4
 
 /**
  * kctf_dict_sources() - tell what the archive was made from

@@ -54,6 +54,13 @@ def by_number(name: str, count: int) -> str:
     return f"ask for one of '{name}___1' to '{name}___{count}', which ctftool show prints"
 
 
+def by_source(candidates: Sequence[Candidate]) -> str:
+    sources = sorted({f"'{each.type.source}'" for each in candidates if each.type.source})
+    if len(sources) > 1:
+        return f"choose by giving one of these as the filename: {', '.join(sources)}"
+    return "the archive cannot tell its symbols apart, but prog.symbols() gives their addresses"
+
+
 def place(scope: Scope, name: str, definition: Definition) -> Candidate:
     symbols, anchor = scope.symbols(name), text_of(definition.anchor)
     if anchor and len(anchors := scope.symbols(anchor)) == 1:
@@ -101,8 +108,9 @@ class Finders:
                 each for each in scope.types(query) if each.kind == KINDS[kind]]))
             if len(found) > 1 and not is_base:
                 raise ambiguous(query, [scope for scope, _ in found], by_number(query, len(found)))
-            if len(found) == 1 and (made := found[0][0].converter.convert(found[0][1])).kind == kind:
-                return made
+            made = [scope.converter.convert(each) for scope, each in found]
+            if len(made) == 1 and made[0].kind == kind:
+                return made[0]
         return None
 
     def find_object(self, prog: drgn.Program, name: str, flags: drgn.FindObjectFlags,
@@ -129,8 +137,9 @@ class Finders:
 
     def find_symbol(self, scope: Scope, name: str, flags: drgn.FindObjectFlags,
                     filename: Optional[str]) -> Optional[drgn.Object]:
+        definitions = scope.view.definitions(name) if scope.view else []
         named = [
-            place(scope, name, each) for each in (scope.view.definitions(name) if scope.view else ())
+            place(scope, name, each) for each in definitions
             if may_be_in(each.type.source, filename) and flags & (
                 drgn.FindObjectFlags.FUNCTION if each.type.resolved.kind == Kind.FUNCTION
                 else drgn.FindObjectFlags.VARIABLE)]
@@ -139,11 +148,7 @@ class Finders:
         if not chosen:
             return None
         if len(chosen) > 1 or len(chosen[0].symbols) > 1:
-            sources = sorted({f"'{each.type.source}'" for each in chosen if each.type.source})
-            raise ambiguous(
-                name, [scope], f"choose by giving one of these as the filename: {', '.join(sources)}"
-                if len(sources) > 1 else "several symbols have the name, and the archive cannot "
-                "tell them apart; prog.symbols() gives their addresses")
+            raise ambiguous(name, [scope], by_source(chosen))
         made = scope.converter.convert(chosen[0].type)
         if not chosen[0].symbols:
             return self.archive.unplaced(scope, name, made)
@@ -162,4 +167,5 @@ class Finders:
         if not (macro := self.archive.view.macro(name)):
             return None
         value, size, is_signed = macro
-        return drgn.Object(self.prog, self.archive.vmlinux.converter.integer(size, is_signed), value)
+        made = self.archive.vmlinux.converter.integer(size, is_signed)
+        return drgn.Object(self.prog, made, value)

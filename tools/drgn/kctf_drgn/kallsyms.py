@@ -83,7 +83,8 @@ class Kallsyms:
     def find_encoding(self) -> Callable[[int], int]:
         """Nothing says how the addresses are stored, but VMCOREINFO gives one to check by."""
         table = self.place("kallsyms_offsets")
-        raw, word = self.prog.read(table, 4 * self.count), struct.Struct(f"{byte_order(self.prog)}i")
+        raw = self.prog.read(table, 4 * self.count)
+        word = struct.Struct(f"{byte_order(self.prog)}i")
         has_base = "SYMBOL(kallsyms_relative_base)" in self.vmcoreinfo
         base = self.prog.read_word(self.place("kallsyms_relative_base")) if has_base else 0
 
@@ -142,4 +143,5 @@ class Kallsyms:
             if address is not None and end:
                 start = self.index_after(self.address(end - 1) - 1)
             found = [self.symbol(index, self.lines[index]) for index in range(start, end)]
-        return [each for each in found if address is None or 0 <= address - each.address < each.size]
+        return [each for each in found
+                if address is None or 0 <= address - each.address < each.size]

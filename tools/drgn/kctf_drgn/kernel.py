@@ -37,7 +37,7 @@ class Kernel(Archive):
     def __init__(self, prog: drgn.Program, view: View) -> None:
         super().__init__(prog, view)
         self.kallsyms = Kallsyms(prog)
-        self.known: dict[tuple[int, ...], Loaded] = {}
+        self.known: dict[tuple[int, int, int], Loaded] = {}
         self.has_walked = False
 
     def attach(self) -> None:

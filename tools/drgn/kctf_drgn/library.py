@@ -23,8 +23,8 @@ Result = TypeVar("Result", bound=ctypes.Structure)
 
 class Sources(enum.IntFlag):
     BTF = 0x1
-    DWARF = 0x4
-    HEADERS = 0x8
+    DWARF = 0x2
+    HEADERS = 0x4
 
 
 class Build(NamedTuple):
