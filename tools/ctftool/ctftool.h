@@ -36,6 +36,11 @@ struct options {
 	const char *size;
 	const char *embeds;
 	const char *points_to;
+	/* For header: */
+	bool bpf;
+	bool macros;
+	/* For diff: */
+	bool all;
 	/* For build, install and adopt: */
 	const char *output;
 	const char *tree;

@@ -13,7 +13,7 @@ static enum exit_status open_and_write(const struct options *options, char **nam
 		return status;
 	if (*names && !names[1])
 		selection_follow_declaration(&selection, *names);
-	status = write_header(&selection, names, options->json);
+	status = write_header(&selection, names, options);
 	selection_close(&selection);
 	return status;
 }

@@ -6,6 +6,9 @@
 
 #include "writer.h"
 
+/* Beyond this, a line for each word is too much, even for BPF. */
+#define MAX_UNNAMED_BITS (8U << 16)
+
 /* A member, in the order in which the header has it. */
 struct member {
 	struct kctf_placement placement;
@@ -25,9 +28,33 @@ static void append_attribute(GString *out, const char *attribute)
 	g_string_append_printf(out, " __attribute__((%s))", attribute);
 }
 
-static void append_padding(GString *out, struct name_space *members, u64 from, u64 to,
-			   unsigned int indent)
+/*
+ * libbpf looks for each member of a struct_ops in the kernel's struct, and so would refuse one
+ * named __padding. A bit-field without a name is no member.
+ */
+static void append_unnamed_padding(struct header *h, GString *out, u64 from, u64 to,
+				   unsigned int indent)
 {
+	size_t start = out->len;
+
+	while (from < to) {
+		u64 bits = min(64 - from % 64, to - from);
+
+		append_new_line(out, indent);
+		g_string_append_printf(out, "long long :%llu;", bits);
+		from += bits;
+	}
+	kctf_charge(h->ctx, out->len - start);
+	header_check_work(h);
+}
+
+static void append_padding(struct header *h, GString *out, struct name_space *members, u64 from,
+			   u64 to, unsigned int indent)
+{
+	if (h->for_bpf && to - from <= MAX_UNNAMED_BITS) {
+		append_unnamed_padding(h, out, from, to, indent);
+		return;
+	}
 	while (from < to) {
 		bool is_whole_bytes = !(from % 8) && to - from >= 8;
 		u64 bits = is_whole_bytes ? (to - from) / 8 * 8 : min(8 - from % 8, to - from);
@@ -40,6 +67,21 @@ static void append_padding(GString *out, struct name_space *members, u64 from, u
 					       name_space_claim(members, "__padding"), bits / 8);
 		from += bits;
 	}
+}
+
+/* In a union, the padding must be all one piece. */
+static void pad_union(struct header *h, GString *out, struct name_space *members, u64 size,
+		      unsigned int indent)
+{
+	if (!h->for_bpf || size <= 64) {
+		append_padding(h, out, members, 0, size, indent);
+		return;
+	}
+	append_new_line(out, indent);
+	g_string_append(out, "struct {");
+	append_padding(h, out, members, 0, size, indent + 1);
+	append_new_line(out, indent);
+	g_string_append(out, "};");
 }
 
 /* A member that C cannot declare, or whose width was lost, is left as padding. */
@@ -66,8 +108,12 @@ static void append_member(struct header *h, GString *out, const struct member *m
 
 	append_new_line(out, indent);
 	if (*member->name) {
+		const char *name = name_space_claim(members, member->name);
+
+		if (h->member_names)
+			g_hash_table_add(h->member_names, (char *)name);
 		emit_dependencies(h, type);
-		append_declaration(h, out, type, name_space_claim(members, member->name), indent);
+		append_declaration(h, out, type, name, indent);
 	} else {
 		type = kctf_id_resolve(h->ctx, type);
 		g_string_append(out, kctf_keyword_of(kctf_id_record(h->ctx, type)));
@@ -137,12 +183,16 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 		}
 		if (!is_union &&
 		    (pads_every_gap || !falls_in_place(h, &members[i], end, shape.is_packed)))
-			append_padding(out, names, end, placement->bit_offset, indent);
+			append_padding(h, out, names, end, placement->bit_offset, indent);
 		append_member(h, out, &members[i], names, indent);
 		end = max(end, members[i].end);
 	}
-	if (DIV_ROUND_UP(end, 8 * shape.align) * 8 * shape.align != size || pads_every_gap)
-		append_padding(out, names, is_union && end != size ? 0 : end, size, indent);
+	if (DIV_ROUND_UP(end, 8 * shape.align) * 8 * shape.align == size && !pads_every_gap)
+		return;
+	if (is_union && end != size)
+		pad_union(h, out, names, size, indent);
+	else
+		append_padding(h, out, names, end, size, indent);
 }
 
 /*
@@ -184,7 +234,7 @@ static void append_value(GString *out, u64 value, bool is_signed)
 		g_string_append_printf(out, "%lluULL", value);
 }
 
-void append_enum_body(struct header *h, GString *out, u32 id)
+void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent)
 {
 	static const char *const modes[] = {
 		[1] = "packed, mode(QI)", [2] = "packed, mode(HI)", [8] = "mode(DI)"
@@ -193,21 +243,25 @@ void append_enum_body(struct header *h, GString *out, u32 id)
 	u32 i, count = kctf_id_count(h->ctx, id);
 	s64 size = kctf_id_size(h->ctx, id);
 
+	facts_of(h, id)->has_body = true;
 	g_string_append(out, " {");
 	for (i = 0; i < count; i++) {
 		u64 value = kctf_enumerator_value(h->ctx, id, i);
 
-		append_new_line(out, 1);
+		append_new_line(out, indent + 1);
 		g_string_append(out, claim_enumerator_identifier(h, id, i));
 		g_string_append(out, " = ");
 		append_value(out, value, is_signed);
 		g_string_append(out, ",");
 		is_wide |= is_signed ? (s32)value != (s64)value : value > U32_MAX;
 	}
-	if (!count)
-		g_string_append_printf(out, "\n\t%s,",
+	if (!count) {
+		append_new_line(out, indent + 1);
+		g_string_append_printf(out, "%s,",
 				       name_space_claim(&h->ordinary, "__no_enumerator"));
-	g_string_append(out, "\n}");
+	}
+	append_new_line(out, indent);
+	g_string_append(out, "}");
 	if ((u64)size < ARRAY_SIZE(modes) && modes[size] && !is_wide)
 		append_attribute(out, modes[size]);
 }

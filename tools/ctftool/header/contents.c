@@ -35,13 +35,15 @@ void header_enter(struct header *h)
 
 static void declare_symbol(struct header *h, const struct kctf_match *match, u32 type)
 {
-	g_autofree char *label = definition_label(match);
+	g_autofree char *label = h->for_bpf ? escaped(kctf_match_name(match)) :
+					      definition_label(match);
 	const char *name = name_space_claim(&h->ordinary,
 					    g_string_chunk_insert(h->made_names, label));
 	g_autoptr(GString) out = g_string_new("extern ");
 
 	append_declaration(h, out, type, name, 0);
-	g_string_append_printf(h->text, "%s;\n\n", out->str);
+	g_string_append_printf(h->text, "%s%s;\n\n", out->str,
+			       h->for_bpf ? BPF_SYMBOL_ATTRIBUTES : "");
 }
 
 static void add_definition(struct header *h, const struct kctf_match *match)
@@ -53,6 +55,8 @@ static void add_definition(struct header *h, const struct kctf_match *match)
 	emit_dependencies(h, id);
 	if (kctf_match_is_symbol(match))
 		declare_symbol(h, match, id);
+	else if (kctf_match_class(match) == KCTF_CLASS_ENUMERATOR)
+		emit_enumerators(h, id);
 	else
 		emit_definition(h, id);
 }
@@ -85,6 +89,12 @@ static void flush(struct header *h)
 	h->has_flushed = true;
 }
 
+void header_flush_if_full(struct header *h)
+{
+	if (h->may_flush && h->text->len > FLUSH_SIZE)
+		flush(h);
+}
+
 static void add_if_visible(struct header *h, u32 id)
 {
 	if (facts_of(h, id)->is_visible) {
@@ -94,19 +104,23 @@ static void add_if_visible(struct header *h, u32 id)
 		   is_found_by_enumerator(h, id)) {
 		emit_definition(h, id);
 	}
-	if (h->may_flush && h->text->len > FLUSH_SIZE)
-		flush(h);
+	header_flush_if_full(h);
 }
 
-static enum exit_status add_named(struct header *h, const struct selection *selection, char **names)
+/* Macros must wait until the types are written, so they are only added to @macros. */
+static enum exit_status add_named(struct header *h, const struct selection *selection, char **names,
+				  GArray *macros)
 {
 	while (*names) {
 		unsigned int classes;
 		g_autofree char *name = take_tagged_name(&names, ANY_CLASS, &classes);
 		g_autoptr(GArray) found = definitions_named(h->ctx->view, name, classes);
 		struct kctf_match *match;
+		struct kctf_macro macro;
 
-		if (!found->len)
+		if (!found->len && classes == ANY_CLASS && find_macro(h->ctx->view, name, &macro))
+			g_array_append_val(macros, macro);
+		else if (!found->len)
 			return explain_missing(selection, name, classes);
 		for_each_definition(match, found) {
 			add_definition(h, match);
@@ -124,9 +138,7 @@ static void header_init(struct header *h, const struct kctf_context *ctx)
 		.made_names = g_string_chunk_new(KCTF_MAX_NAME),
 		.hidden = g_hash_table_new_full(hash_name, g_str_equal, NULL,
 						(GDestroyNotify)g_slist_free),
-		.text = g_string_new("/* Made by ctftool header. */\n#pragma once\n\n"
-				     "/* Compilers define these, and the types may use them as names. */\n"
-				     "#undef linux\n#undef unix\n#undef i386\n\n"),
+		.text = g_string_new("/* Made by ctftool header. */\n"),
 	};
 	name_space_init(&h->tags, h->made_names);
 	name_space_init(&h->ordinary, h->made_names);
@@ -137,6 +149,7 @@ static void header_free(struct header *h)
 	name_space_free(&h->tags);
 	name_space_free(&h->ordinary);
 	g_hash_table_unref(h->hidden);
+	g_clear_pointer(&h->member_names, g_hash_table_unref);
 	g_string_chunk_free(h->made_names);
 	g_string_free(h->text, TRUE);
 	g_free(h->facts);
@@ -153,24 +166,64 @@ static void add_every_type(struct header *h)
 		add_if_visible(h, id);
 }
 
-enum exit_status write_header(const struct selection *selection, char **names, bool as_json)
+static void open_header(struct header *h)
 {
-	const struct kctf_dict *view = &selection->view;
-	enum exit_status status = EXIT_ANSWERED;
-	struct header h;
 	u32 id;
 
-	header_init(&h, KCTF_CONTEXT_WITH(view, MAX_WORK, false));
-	h.may_flush = !as_json;
-	kctf_for_each_id(id, view)
-		reserve_query_name(&h, id);
+	if (h->for_bpf) {
+		bpf_open(h);
+	} else {
+		g_string_append(h->text, "#pragma once\n\n");
+		kctf_for_each_id(id, h->ctx->view)
+			reserve_query_name(h, id);
+	}
+	g_string_append(h->text,
+			"/* Compilers define these, and the types may use them as names. */\n"
+			"#undef linux\n#undef unix\n#undef i386\n\n");
+}
+
+static enum exit_status add_contents(struct header *h, const struct selection *selection,
+				     char **names, bool wants_macros)
+{
+	g_autoptr(GArray) macros = g_array_new(FALSE, FALSE, sizeof(struct kctf_macro));
+	enum exit_status status = EXIT_ANSWERED;
+
+	if (wants_macros || *names)
+		h->member_names = g_hash_table_new(hash_name, g_str_equal);
+	open_header(h);
 	if (*names)
-		status = add_named(&h, selection, names);
+		status = add_named(h, selection, names, macros);
+	else if (h->for_bpf)
+		bpf_add_every_type(h);
 	else
-		add_every_type(&h);
+		add_every_type(h);
+	if (status)
+		return status;
+	if (wants_macros || macros->len)
+		define_macros(h, macros, wants_macros);
+	if (h->for_bpf)
+		bpf_close(h);
+	return EXIT_ANSWERED;
+}
+
+enum exit_status write_header(const struct selection *selection, char **names,
+			      const struct options *options)
+{
+	const struct kctf_dict *view = &selection->view;
+	enum exit_status status;
+	struct header h;
+
+	if (options->macros && lacks_macros(selection)) {
+		explain_lack_of_all_macros(selection, "--macros:");
+		return EXIT_NO_ANSWER;
+	}
+	header_init(&h, KCTF_CONTEXT_WITH(view, MAX_WORK, false));
+	h.for_bpf = options->bpf;
+	h.may_flush = !options->json;
+	status = add_contents(&h, selection, names, options->macros);
 
 	header_check_work(&h);
-	if (!status && as_json) {
+	if (!status && options->json) {
 		json_object *object = json_new_object();
 
 		json_set_string(object, "header", h.text->str);

@@ -30,17 +30,35 @@ static void append_tag_and_name(struct header *h, GString *out, u32 id)
 	g_string_append(out, identifier_of(h, id));
 }
 
+/* Declares the tag of canonical type @id, unless that has been done. */
+void emit_tag(struct header *h, u32 id)
+{
+	if (facts_of(h, id)->is_declared)
+		return;
+	facts_of(h, id)->is_declared = true;
+	append_tag_and_name(h, h->text, id);
+	g_string_append(h->text, ";\n\n");
+}
+
+/* Defines an enum for the sake of its enumerators alone, so it needs no made-up tag. */
+void emit_enumerators(struct header *h, u32 id)
+{
+	if (!h->for_bpf || *kctf_id_name(h->ctx, id)) {
+		emit_definition(h, id);
+	} else if (!facts_of(h, id)->has_body) {
+		g_string_append(h->text, "enum");
+		append_enum_body(h, h->text, id, 0);
+		g_string_append(h->text, ";\n\n");
+	}
+}
+
 static void append_tagged(struct header *h, GString *out, u32 id)
 {
 	id = canonical_id(h, id);
 	if (kctf_id_kind(h->ctx, id) == KCTF_K_ENUM || !*kctf_id_name(h->ctx, id))
 		emit_definition(h, id);
 	/* A tag that is first met in a list of parameters would be local to that list. */
-	if (!facts_of(h, id)->is_declared) {
-		facts_of(h, id)->is_declared = true;
-		append_tag_and_name(h, h->text, id);
-		g_string_append(h->text, ";\n\n");
-	}
+	emit_tag(h, id);
 	append_tag_and_name(h, out, id);
 }
 
@@ -48,14 +66,19 @@ static void append_type_name(struct header *h, GString *out, u32 id, int indent)
 {
 	const struct kctf_record *record = kctf_id_record(h->ctx, id);
 	enum kctf_record_kind kind = kctf_record_kind(record);
+	bool is_inline = indent != NO_INLINE_BODY && !*kctf_id_name(h->ctx, id);
 
 	if (kind == KCTF_K_TYPEDEF) {
+		id = bpf_builtin_behind(h, id) ?: id;
 		emit_definition(h, id);
 		g_string_append(out, identifier_of(h, id));
-	} else if (indent != NO_INLINE_BODY && kctf_kind_is_aggregate(kind) &&
-		   !*kctf_id_name(h->ctx, id)) {
+	} else if (is_inline && kctf_kind_is_aggregate(kind)) {
 		g_string_append(out, kctf_keyword_of(record));
 		append_body(h, out, id, NULL, indent);
+	} else if (is_inline && kind == KCTF_K_ENUM && h->for_bpf) {
+		/* A made-up tag would match nothing in the kernel. */
+		g_string_append(out, "enum");
+		append_enum_body(h, out, id, indent);
 	} else if (kctf_keyword_of(record)) {
 		append_tagged(h, out, id);
 	} else {
@@ -99,13 +122,16 @@ static bool complete_arrays(struct header *h, u32 id, u32 named)
 	return true;
 }
 
-/* Whether a value of type @id holds values of type @named, and does not merely point to them. */
-static bool holds_by_value(struct header *h, u32 id, u32 named)
+/*
+ * Whether type @named, if it has no tag, is written out within a declaration of type @id: if
+ * that holds it by value or, for BPF, points to it.
+ */
+static bool may_inline(struct header *h, u32 id, u32 named)
 {
 	for (; id != named; id = kctf_id_target(h->ctx, id)) {
 		enum kctf_record_kind kind = kctf_id_kind(h->ctx, id);
 
-		if (kind == KCTF_K_POINTER || kind == KCTF_K_FUNCTION)
+		if ((kind == KCTF_K_POINTER && !h->for_bpf) || kind == KCTF_K_FUNCTION)
 			return false;
 	}
 	return true;
@@ -118,8 +144,7 @@ static void append_specifier(struct header *h, GString *out, u32 id, int indent)
 
 	append_piece(h, out, &piece);
 	if (complete_arrays(h, id, named))
-		append_type_name(h, out, named,
-				 holds_by_value(h, id, named) ? indent : NO_INLINE_BODY);
+		append_type_name(h, out, named, may_inline(h, id, named) ? indent : NO_INLINE_BODY);
 	else
 		g_string_append(out, "char");
 }
@@ -203,13 +228,15 @@ void emit_definition(struct header *h, u32 id)
 	facts_of(h, id)->is_started = true;
 	header_enter(h);
 	out = g_string_new(NULL);
-	if (kind == KCTF_K_TYPEDEF) {
+	if (bpf_builtin_behind(h, id)) {
+		g_string_append_printf(out, "typedef __builtin_va_list %s", identifier_of(h, id));
+	} else if (kind == KCTF_K_TYPEDEF) {
 		g_string_append(out, "typedef ");
 		append_declaration(h, out, kctf_id_target(h->ctx, id), identifier_of(h, id), 0);
 	} else {
 		append_tag_and_name(h, out, id);
 		if (kind == KCTF_K_ENUM)
-			append_enum_body(h, out, id);
+			append_enum_body(h, out, id, 0);
 		else
 			append_body(h, out, id, NULL, 0);
 		facts_of(h, id)->is_declared = true;

@@ -9,6 +9,7 @@
 #include "report/report.h"
 
 /* Prints the definitions of @names and all that they need; or of every type, if there are none. */
-enum exit_status write_header(const struct selection *selection, char **names, bool as_json);
+enum exit_status write_header(const struct selection *selection, char **names,
+			      const struct options *options);
 
 #endif /* CTFTOOL_HEADER_H */

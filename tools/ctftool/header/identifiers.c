@@ -5,6 +5,9 @@
  * A type that a query can name is "visible", and gets that very name, such as "inode" or
  * "node___2". The rest, such as a type of vmlinux that a module's namesake hides, take what
  * is left. Identical types share one identifier, that of the "canonical" one among them.
+ *
+ * A header for BPF reserves nothing. As in bpftool's, the first to be written gets the plain
+ * name, and the next gets "node___2", which libbpf takes for a flavour of "node".
  */
 
 #include "writer.h"
@@ -71,6 +74,8 @@ static const char *assign_identifier(struct header *h, u32 canonical, const char
 {
 	struct facts *facts = facts_of(h, canonical);
 
+	if (!facts->name && h->for_bpf)
+		facts->name = bpf_special_identifier(h, canonical);
 	if (!facts->name)
 		facts->name = name_space_claim(kctf_id_kind(h->ctx, canonical) == KCTF_K_TYPEDEF ?
 					       &h->ordinary : &h->tags,
@@ -196,7 +201,9 @@ static const char *label_of_enumerator(struct header *h, const char *name, u64 v
 
 const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position)
 {
-	return name_space_claim(&h->ordinary,
-				label_of_enumerator(h, kctf_enumerator_name(h->ctx, id, position),
-						    kctf_enumerator_value(h->ctx, id, position)));
+	const char *name = kctf_enumerator_name(h->ctx, id, position);
+
+	if (!h->for_bpf)
+		name = label_of_enumerator(h, name, kctf_enumerator_value(h->ctx, id, position));
+	return name_space_claim(&h->ordinary, name);
 }

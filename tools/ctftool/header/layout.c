@@ -48,6 +48,9 @@ static void raise_to_recorded(struct header *h, u32 id, struct kctf_shape *shape
 	    recorded.bytes <= shape->align || recorded.bytes > U16_MAX ||
 	    kctf_id_size(h->ctx, id) % recorded.bytes)
 		return;
+	/* The compiler would count on an alignment that BPF's stack and maps do not give. */
+	if (h->for_bpf && recorded.bytes > sizeof(u64))
+		return;
 	shape->align = recorded.bytes;
 	facts_of(h, id)->needs_aligned = true;
 }

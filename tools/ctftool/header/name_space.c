@@ -48,7 +48,7 @@ static bool is_reserved(const char *name)
 	return g_hash_table_contains(words, name);
 }
 
-static bool is_identifier(const char *name)
+bool is_identifier(const char *name)
 {
 	const char *end = name;
 

@@ -12,6 +12,7 @@ struct name_space {
 };
 
 guint hash_name(const void *name);
+bool is_identifier(const char *name);
 void name_space_init(struct name_space *space, GStringChunk *made_names);
 void name_space_free(struct name_space *space);
 const char *name_space_claim(struct name_space *space, const char *name);

@@ -24,6 +24,9 @@ struct facts {
 	u8 is_declared : 1;	/* its tag has been written */
 	u8 is_started : 1;	/* its definition has been written, or is being */
 	u8 is_complete : 1;	/* all that a value of it needs has been, or is being */
+	/* Of an enum: */
+	u8 has_user : 1;	/* another type refers to it; known only for BPF */
+	u8 has_body : 1;	/* its enumerators have been written */
 };
 
 struct header {
@@ -33,9 +36,11 @@ struct header {
 	struct name_space tags;
 	struct name_space ordinary;	/* typedefs, enumerators and symbols */
 	GHashTable *hidden;		/* by name, lists of canonical types that are not visible */
+	GHashTable *member_names;	/* a set; NULL unless macros must keep clear of them */
 
 	GString *text;			/* finished definitions that have not been printed yet */
 	unsigned int depth;		/* of recursion */
+	bool for_bpf;
 	bool may_flush;
 	bool has_flushed;
 	bool has_nested_arrays;
@@ -55,6 +60,7 @@ static inline void header_leave(struct header *h)
 }
 
 void header_check_work(struct header *h);
+void header_flush_if_full(struct header *h);
 G_GNUC_NORETURN void header_give_up(struct header *h);
 
 /* identifiers.c: each type gets one identifier that nothing else has. */
@@ -63,6 +69,18 @@ void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
 const char *identifier_of(struct header *h, u32 id);
 const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position);
+
+/* bpf.c: what a header for BPF programs has that another does not. */
+#define BPF_SYMBOL_ATTRIBUTES " __attribute__((weak, section(\".ksyms\")))"
+
+void bpf_open(struct header *h);
+void bpf_close(struct header *h);
+void bpf_add_every_type(struct header *h);
+const char *bpf_special_identifier(struct header *h, u32 id);
+u32 bpf_builtin_behind(struct header *h, u32 id);
+
+/* macro_definitions.c: these go after all the types. */
+void define_macros(struct header *h, const GArray *named, bool wants_all);
 
 /* base_types.c */
 const char *base_type_name(struct header *h, u32 id);
@@ -81,7 +99,9 @@ struct kctf_shape shape_of(struct header *h, u32 id);
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent);
 void append_body(struct header *h, GString *out, u32 id, struct name_space *members,
 		 unsigned int indent);
-void append_enum_body(struct header *h, GString *out, u32 id);
+void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent);
+void emit_tag(struct header *h, u32 id);
+void emit_enumerators(struct header *h, u32 id);
 void emit_definition(struct header *h, u32 id);
 void emit_dependencies(struct header *h, u32 id);
 

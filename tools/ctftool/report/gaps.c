@@ -61,6 +61,19 @@ void explain_lack_of_macro(const struct selection *selection, const char *openin
 		advise_headers(selection, "macros");
 }
 
+bool lacks_macros(const struct selection *selection)
+{
+	return !(sources_of(selection) & KCTF_DETAILS_FROM_HEADERS);
+}
+
+/* Call if lacks_macros(). @opening starts the sentence. */
+void explain_lack_of_all_macros(const struct selection *selection, const char *opening)
+{
+	complain("%s %s was made without the kernel's headers, and so has no macros", opening,
+		 (selection->file->parent_file ?: selection->file)->path);
+	advise_headers(selection, "macros");
+}
+
 void explain_flat_array(const struct selection *selection)
 {
 	complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
