@@ -3,7 +3,7 @@
 
 #include "gaps.h"
 
-static void advise_headers(const struct selection *selection, const char *what)
+void advise_headers(const struct selection *selection, const char *what)
 {
 	if (selection->is_live)
 		complain("to add %s: install the kernel's headers (linux-headers-%s), and run ctftool build",
@@ -12,7 +12,7 @@ static void advise_headers(const struct selection *selection, const char *what)
 		complain("to add %s: ctftool build ... --headers /lib/modules/RELEASE/build", what);
 }
 
-static void advise_dwarf(const struct selection *selection, const char *what)
+void advise_dwarf(const struct selection *selection, const char *what)
 {
 	if (selection->is_live)
 		complain("to add %s: install the kernel's debug files (linux-image-%s-dbg), and run ctftool build",

@@ -5,6 +5,8 @@
 
 #include "input/input.h"
 
+void advise_headers(const struct selection *selection, const char *what);
+void advise_dwarf(const struct selection *selection, const char *what);
 bool lacks_variables(const struct selection *selection);
 void explain_lack_of_variable(const struct selection *selection, const char *opening);
 void explain_lack_of_function(const struct selection *selection, const char *name);
