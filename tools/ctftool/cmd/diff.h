@@ -39,7 +39,7 @@ struct differ {
 	json_object *changes;	/* one for each definition that differs */
 	/* How many items a side may lack only for want of a source: */
 	unsigned int nr_skipped[2][NR_SORTS];
-	bool has_lone_function;	/* one was added or removed */
+	bool symbols_differ;
 	bool is_deep;		/* named types within a type count too */
 	bool as_json;
 };

@@ -106,7 +106,7 @@ static bool compare_sort(struct differ *differ, const char *name, enum sort sort
 		warn_of_namesakes(differ, items);
 	drop_equal_pairs(old, new, items_equal);
 	skip_unknowable(differ, name, sort, items);
-	differ->has_lone_function |= sort == SORT_FUNCTION && old->len != new->len;
+	differ->symbols_differ |= sort != SORT_CONSTANT && (old->len || new->len);
 	for (i = 0; i < max(old->len, new->len); i++) {
 		const struct item *pair[2] = {
 			i < old->len ? old->pdata[i] : NULL, i < new->len ? new->pdata[i] : NULL

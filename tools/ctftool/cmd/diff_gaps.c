@@ -141,15 +141,14 @@ bool explain_skipped(const struct differ *differ, const char *name)
 	return has_skipped;
 }
 
-/* Call if a function was added or removed. Nothing tells which functions pahole left out. */
+/* Call if symbols differ. Nothing tells which pahole left out, or took for an inlined namesake. */
 void warn_of_unequal_sources(const struct differ *differ)
 {
 	const struct selection *old = &differ->selections[0], *new = &differ->selections[1];
 
 	if (lacks_variables(old) != lacks_variables(new))
-		complain("warning: only %s comes from BTF, which leaves out some functions, so they seem to be %s",
-			 (lacks_variables(old) ? old : new)->file->path,
-			 lacks_variables(old) ? "added" : "removed");
+		complain("warning: only %s comes from BTF, so functions and variables may differ even where the kernels do not",
+			 (lacks_variables(old) ? old : new)->file->path);
 }
 
 /* For a comparison of everything, in which nothing was there to be skipped. */

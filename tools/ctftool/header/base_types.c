@@ -42,10 +42,10 @@ const char *base_type_name(struct header *h, u32 id)
 	struct kctf_type type = kctf_type_of(h->ctx, id);
 	struct facts *facts = facts_of(h, id);
 
-	/* BPF's long double is only a double. */
-	if (h->for_bpf && kctf_type_kind(type) == KCTF_FLOAT && kctf_type_size(type) > 8)
-		return NULL;
 	if (!facts->name && kctf_type_size(type) > 0)
 		facts->name = spell_base_type(type, h->ctx->view->pointer_size);
+	/* BPF's long double is only a double. */
+	if (h->for_bpf && facts->name && strstr(facts->name, "long double"))
+		return NULL;
 	return facts->name;
 }
