@@ -98,6 +98,13 @@ class BpfHeader(DwarfCases):
         self.assertEqual([each.name for each in types if each.kind in (btf.STRUCT, btf.ENUM)
                           and each.name], ["task", "__va_list_tag"])
 
+    def test_padding_does_not_keep_clang_from_reading_bit_fields(self):
+        self.build(self.object("padded", """struct inner { long a __attribute__((aligned(64))); };
+            struct padded { long a[4]; int flag:1; struct inner inner; } padded;"""))
+        found = relocations(self.bpf(self.header("--bpf"), """
+            int f(struct padded *p) { return __builtin_preserve_field_info(p->flag, 4); }"""))
+        self.assertEqual([each[:3] for each in found], [("left_shift", "padded", "flag")])
+
     def test_random_types_keep_their_layouts(self):
         count = 0
         for seed in range(3):

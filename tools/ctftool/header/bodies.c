@@ -31,6 +31,9 @@ static void append_attribute(GString *out, const char *attribute)
 /*
  * libbpf looks for each member of a struct_ops in the kernel's struct, and so would refuse one
  * named __padding. A bit-field without a name is no member.
+ *
+ * Clang keeps adjacent bit-fields in one integer. If that is wider than a word, it can relocate no
+ * bit-field of the struct, nor of any that holds it. So ":0" fences off each word.
  */
 static void append_unnamed_padding(struct header *h, GString *out, u64 from, u64 to,
 				   unsigned int indent)
@@ -38,11 +41,13 @@ static void append_unnamed_padding(struct header *h, GString *out, u64 from, u64
 	size_t start = out->len;
 
 	while (from < to) {
+		const char *fence = out->len == start && !(from % 64) ? ":0, " : "";
 		u64 bits = min(64 - from % 64, to - from);
 
-		append_new_line(out, indent);
-		g_string_append_printf(out, "long long :%llu;", bits);
 		from += bits;
+		append_new_line(out, indent);
+		g_string_append_printf(out, "long long %s:%llu%s;", fence, bits,
+				       from % 64 ? "" : ", :0");
 	}
 	kctf_charge(h->ctx, out->len - start);
 	header_check_work(h);
