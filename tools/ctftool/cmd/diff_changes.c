@@ -123,8 +123,10 @@ bool compare_items_named(struct differ *differ, const char *name, unsigned int c
 	bool is_defined = false;
 	enum sort sort;
 
-	for (sort = 0; sort < NR_SORTS; sort++)
-		is_defined |= classes & BIT(class_of_sort(sort)) && compare_sort(differ, name, sort);
+	for (sort = 0; sort < NR_SORTS; sort++) {
+		if (classes & BIT(class_of_sort(sort)))
+			is_defined |= compare_sort(differ, name, sort);
+	}
 	return is_defined;
 }
 

@@ -20,6 +20,11 @@ static enum coverage coverage_of(const struct selection *selection)
 	return lacks_macros(selection) ? COVERS_BTF : COVERS_HEADERS;
 }
 
+static bool covers_less(const struct differ *differ, unsigned int side)
+{
+	return coverage_of(&differ->selections[side]) < coverage_of(&differ->selections[!side]);
+}
+
 /* Return: how many symbols have the item's name, if the file does not describe them all; or 0. */
 unsigned int nr_sharing(const struct selection *selection, const struct item *item)
 {
@@ -52,7 +57,7 @@ static bool could_miss(const struct differ *differ, unsigned int side, const cha
 
 	if (sort == SORT_CONSTANT)
 		return item->macro.name && lacks_macros(own);
-	if (coverage_of(own) >= coverage_of(other))
+	if (!covers_less(differ, side))
 		return false;
 	namesakes = items_named(&own->view, name, sort, false);
 	if (namesakes->len)
@@ -87,8 +92,7 @@ void skip_unknowable(struct differ *differ, const char *name, enum sort sort, GP
 		GPtrArray *own = items[side], *others = items[!side];
 
 		if (sort != SORT_CONSTANT && own->len == 1 && others->len == 1 &&
-		    coverage_of(&differ->selections[side]) < coverage_of(&differ->selections[!side]) &&
-		    is_stand_in(own->pdata[0], others->pdata[0], sort)) {
+		    covers_less(differ, side) && is_stand_in(own->pdata[0], others->pdata[0], sort)) {
 			g_ptr_array_set_size(own, 0);
 			g_ptr_array_set_size(others, 0);
 			differ->nr_skipped[side][sort]++;

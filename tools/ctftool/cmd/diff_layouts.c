@@ -51,7 +51,8 @@ static void add_members(struct layout *layout, struct kctf_type type, const char
 			continue;
 		add_part(layout, (struct part) {
 			g_strconcat(prefix, name, NULL), declaration_of(member.type, NULL),
-			base + member.bit_offset, member.bit_offset, member.bit_size, member.is_bitfield
+			base + member.bit_offset, member.bit_offset, member.bit_size,
+			member.is_bitfield
 		});
 		if (is_deep || !*kctf_type_name(member.type))
 			add_members(layout, member.type, inner, base + member.bit_offset, is_deep);
@@ -71,7 +72,8 @@ struct layout *layout_new(struct kctf_type type, bool is_deep)
 	add_members(layout, type, "", 0, is_deep);
 	while (kctf_next_enumerator(type, &iter, &found) > 0)
 		add_part(layout, (struct part) {
-			escaped(found.name), NULL, found.value, found.value, .is_signed = found.is_signed
+			escaped(found.name), NULL, found.value, found.value,
+			.is_signed = found.is_signed
 		});
 	return layout;
 }

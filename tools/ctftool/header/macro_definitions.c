@@ -29,7 +29,7 @@ static void append_constant(struct header *h, const struct kctf_macro *macro)
 				       macro->size == 1 ? "char" : "short", value);
 	else if (!macro->is_signed)
 		g_string_append_printf(h->text, "%#llxU%s", macro->value, suffix);
-	else if (value == least)	/* C reads -N as N negated, and this N needs a wider type. */
+	else if (value == least)	/* Without its minus, it would not fit the type. */
 		g_string_append_printf(h->text, "(%lld%s - 1)", value + 1, suffix);
 	else
 		g_string_append_printf(h->text, value < 0 ? "(%lld%s)" : "%lld%s", value, suffix);
