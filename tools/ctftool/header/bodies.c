@@ -23,7 +23,7 @@ static void append_new_line(GString *out, unsigned int indent)
 		g_string_append_c(out, '\t');
 }
 
-static void append_attribute(GString *out, const char *attribute)
+void append_attribute(GString *out, const char *attribute)
 {
 	g_string_append_printf(out, " __attribute__((%s))", attribute);
 }

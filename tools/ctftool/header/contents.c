@@ -42,8 +42,10 @@ static void declare_symbol(struct header *h, const struct kctf_match *match, u32
 	g_autoptr(GString) out = g_string_new("extern ");
 
 	append_declaration(h, out, type, name, 0);
-	g_string_append_printf(h->text, "%s%s;\n\n", out->str,
-			       h->for_bpf ? BPF_SYMBOL_ATTRIBUTES : "");
+	/* What libbpf's __weak __ksym stand for, which are not defined yet. */
+	if (h->for_bpf)
+		append_attribute(out, "weak, section(\".ksyms\")");
+	g_string_append_printf(h->text, "%s;\n\n", out->str);
 }
 
 static void add_definition(struct header *h, const struct kctf_match *match)

@@ -71,8 +71,6 @@ const char *identifier_of(struct header *h, u32 id);
 const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position);
 
 /* bpf.c: what a header for BPF programs has that another does not. */
-#define BPF_SYMBOL_ATTRIBUTES " __attribute__((weak, section(\".ksyms\")))"
-
 void bpf_open(struct header *h);
 void bpf_close(struct header *h);
 void bpf_add_every_type(struct header *h);
@@ -99,6 +97,7 @@ struct kctf_shape shape_of(struct header *h, u32 id);
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent);
 void append_body(struct header *h, GString *out, u32 id, struct name_space *members,
 		 unsigned int indent);
+void append_attribute(GString *out, const char *attribute);
 void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent);
 void emit_tag(struct header *h, u32 id);
 void emit_enumerators(struct header *h, u32 id);
