@@ -33,31 +33,34 @@ void append_attribute(GString *out, const char *attribute)
  * named __padding. A bit-field without a name is no member.
  *
  * Clang keeps adjacent bit-fields in one integer. If that is wider than a word, it can relocate no
- * bit-field of the struct, nor of any that holds it. So ":0" fences off each word.
+ * bit-field of the struct, nor of any that holds it. So ":0" fences off each word. But a struct
+ * with an __int128 in it has that trouble already, and there a wide integer that is out of line
+ * may cure it, as it does in bpftool's task_struct for arm64.
  */
-static void append_unnamed_padding(struct header *h, GString *out, u64 from, u64 to,
+static void append_unnamed_padding(struct header *h, GString *out, u32 holder, u64 from, u64 to,
 				   unsigned int indent)
 {
+	bool is_fenced = shape_of(h, holder).align <= sizeof(u64);
 	size_t start = out->len;
 
 	while (from < to) {
-		const char *fence = out->len == start && !(from % 64) ? ":0, " : "";
+		const char *fence = is_fenced && out->len == start && !(from % 64) ? ":0, " : "";
 		u64 bits = min(64 - from % 64, to - from);
 
 		from += bits;
 		append_new_line(out, indent);
 		g_string_append_printf(out, "long long %s:%llu%s;", fence, bits,
-				       from % 64 ? "" : ", :0");
+				       is_fenced && !(from % 64) ? ", :0" : "");
 	}
 	kctf_charge(h->ctx, out->len - start);
 	header_check_work(h);
 }
 
-static void append_padding(struct header *h, GString *out, struct name_space *members, u64 from,
-			   u64 to, unsigned int indent)
+static void append_padding(struct header *h, GString *out, u32 holder, struct name_space *members,
+			   u64 from, u64 to, unsigned int indent)
 {
 	if (h->for_bpf && to - from <= MAX_UNNAMED_BITS) {
-		append_unnamed_padding(h, out, from, to, indent);
+		append_unnamed_padding(h, out, holder, from, to, indent);
 		return;
 	}
 	while (from < to) {
@@ -75,16 +78,18 @@ static void append_padding(struct header *h, GString *out, struct name_space *me
 }
 
 /* In a union, the padding must be all one piece. */
-static void pad_union(struct header *h, GString *out, struct name_space *members, u64 size,
+static void pad_union(struct header *h, GString *out, u32 id, struct name_space *members,
 		      unsigned int indent)
 {
+	u64 size = kctf_id_size(h->ctx, id) * 8;
+
 	if (!h->for_bpf || size <= 64) {
-		append_padding(h, out, members, 0, size, indent);
+		append_padding(h, out, id, members, 0, size, indent);
 		return;
 	}
 	append_new_line(out, indent);
 	g_string_append(out, "struct {");
-	append_padding(h, out, members, 0, size, indent + 1);
+	append_padding(h, out, id, members, 0, size, indent + 1);
 	append_new_line(out, indent);
 	g_string_append(out, "};");
 }
@@ -188,16 +193,16 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 		}
 		if (!is_union &&
 		    (pads_every_gap || !falls_in_place(h, &members[i], end, shape.is_packed)))
-			append_padding(h, out, names, end, placement->bit_offset, indent);
+			append_padding(h, out, id, names, end, placement->bit_offset, indent);
 		append_member(h, out, &members[i], names, indent);
 		end = max(end, members[i].end);
 	}
 	if (DIV_ROUND_UP(end, 8 * shape.align) * 8 * shape.align == size && !pads_every_gap)
 		return;
 	if (is_union && end != size)
-		pad_union(h, out, names, size, indent);
+		pad_union(h, out, id, names, indent);
 	else
-		append_padding(h, out, names, end, size, indent);
+		append_padding(h, out, id, names, end, size, indent);
 }
 
 /*
