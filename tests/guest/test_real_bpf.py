@@ -9,7 +9,7 @@ import subprocess
 
 from guest.kernels import kernel
 from guest.qemu import boot
-from guest.relay import GuestCases
+from guest.relay import GuestCases, only_if_thorough
 from guest.test_real_headers import includes
 from host import btf_writer as btf
 from host.bpf_objects import LIBBPF_HEADERS, Types, compile_bpf, macro_assertion, relocations
@@ -117,6 +117,7 @@ def function_of(name, expressions):
     return f"void {name}(void *p, volatile long *out) {{\n{body}}}\n"
 
 
+@only_if_thorough("relocations_are_bpftools_on_arm64")
 class RealBpf(GuestCases):
     def target(self, stock):
         return f"-D__TARGET_ARCH_{'arm64' if stock.name == 'arm64' else 'x86'}"

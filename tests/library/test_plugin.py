@@ -59,11 +59,12 @@ class Types(PluginCases, DwarfCases):
         types = [name if kind == "typedef" else f"{kind} {name}" for kind, name in listed
                  if kind in ("struct", "union", "enum", "typedef")]
         objects = [name for kind, name in listed if kind in ("func", "var", "enumerator")]
-        results = self.in_drgn(f"""
+        setup = f"""
             ours, theirs = attached("{archive}"), with_dwarf("{binary}")
             ours.register_symbol_finder("copy", drgn.SymbolIndex(theirs.symbols()), enable_index=0)
-            """, f"[compare(ours, theirs, type_facts, {types}),"
-                 f" compare(ours, theirs, object_facts, {objects})]")
+            """
+        results = self.in_drgn(setup, f"[compare(ours, theirs, type_facts, {types}),"
+                                      f" compare(ours, theirs, object_facts, {objects})]")
         agreed = [result.pop("same") for result in results]
         self.assertEqual([each for result in results for each in result.items() if each[1]], [])
         self.assertTrue(all(agreed))
