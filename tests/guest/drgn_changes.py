@@ -33,6 +33,8 @@ check("vmlinux's symbols are those of /proc/kallsyms", in_vmlinux,
 check("a macro is a constant", 0o2000000, lambda: prog["O_CLOEXEC"].value_())
 check("char is as the kernel has it", prog["init_task"].comm.type_.type.is_signed,
       lambda: prog.type("char").is_signed)
+check("an end marker covers no address", [],
+      lambda: prog.symbols(prog.symbol("_einittext").address + 8))
 check("a name that the kernel lacks is a KeyError", "KeyError", lambda: prog["no_such_name"])
 check("a type is not found before its module is loaded", "LookupError",
       lambda: prog.type("struct loop_device"))

@@ -50,7 +50,9 @@ class FromHeaders(Jobs):
         store = self.dir / "store"
         store.mkdir()
         (store / "a.ctfa").symlink_to(kernel("arm64").archive)
-        refusal = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e", "1")
+        refusal = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
+                                "print(prog.type('char').is_signed)")
+        self.assertEqual(refusal.stdout, f"{stock.name == '6.1'}\n")
         self.assertRegex(refusal.stderr, r"(?s)\Awarning:drgn.kctf: there is no /lib/modules/.*"
                                          r"a.ctfa: it describes Linux \S+arm64 \(build ID")
         self.assertEqual(refusal.stderr.count("drgn.kctf"), 1)

@@ -137,6 +137,7 @@ class Opening(KernelCases):
     def test_types_of_another_build_are_refused(self):
         third, kernel_id = self.install_third(), build_id(self.vmlinux)
         for arguments, expected in [
+                ([self.compile(CORE), "vmlinux", RELEASE, kernel_id], r"\AESTALE .*no build ID"),
                 ([self.output, "vmlinux", RELEASE, "0123"],
                  rf"\AESTALE .*build ID {kernel_id}.*build ID 0123"),
                 ([self.output, "vmlinux", "6.1.0", ""], rf"\AESTALE .*{RELEASE}.*6\.1\.0"),

@@ -11,7 +11,8 @@ const char *kctf_dict_file(const struct kctf_dict *view)
 
 unsigned int kctf_dict_sources(const struct kctf_dict *view)
 {
-	u32 flags = open_view_of(view)->source->file->archive.flags;
+	const struct open_view *open = open_view_of(view);
+	u32 flags = (open->installed ?: open->source->file)->archive.flags;
 
 	return (flags & KCTF_DETAILS_FROM_BTF ? KCTF_FROM_BTF : 0) |
 	       (flags & KCTF_DETAILS_FROM_DWARF ? KCTF_FROM_DWARF : 0) |

@@ -17,6 +17,7 @@ extern "C" {
  *
  * A struct kctf_dict is a *view*: all the types that one module sees. Open one, ask it what
  * kctf_common.h declares, and put it. Every call is thread-safe, and none prints or exits.
+ * A view must not be NULL, except where a call says that it may.
  */
 
 /**
@@ -49,8 +50,8 @@ struct kctf_build {
  * @file: The archive. NULL is the one that is installed for that kernel.
  * @kernel: The build, such as a crash dump's. NULL is the running kernel.
  *
- * Return: As kctf_dict_open(); ESTALE if the archive records another build; or EINVAL if
- * @kernel's release or ID is malformed.
+ * Return: As kctf_dict_open(); ESTALE if the archive records another build, or if @file names
+ * one that has no build ID to compare; or EINVAL if @kernel's release or ID is malformed.
  */
 struct kctf_dict *kctf_dict_open_kernel(const char *file, const struct kctf_build *kernel);
 
@@ -94,11 +95,11 @@ const char *kctf_dict_file(const struct kctf_dict *view);
 #define KCTF_FROM_HEADERS	0x4
 
 /**
- * kctf_dict_sources() - tell what the archive was made from
+ * kctf_dict_sources() - tell what a view's types were made from
  * @view: The view.
  *
  * Return: A mask of KCTF_FROM_BTF, KCTF_FROM_DWARF and KCTF_FROM_HEADERS. A compiler's own
- * CTF has no flag.
+ * CTF has no flag. For a module with installed types, it describes those.
  */
 unsigned int kctf_dict_sources(const struct kctf_dict *view);
 

@@ -169,11 +169,25 @@ static int open_file(const char *path, struct ctf_file **file, struct kctf_error
 	int err = contents_read(path, &contents, error);
 
 	if (err)
-		return err;
+		return err == -EFBIG ? -E2BIG : err;
 	if (!is_compressed(contents.bytes))
 		return ctf_file_create(path, &contents, file, error);
 	contents_release(&contents);
 	return kctf_corrupt(error, "the file is compressed; decompress it first");
+}
+
+/* Where it was put vouches for a kernel's own archive. One that is named must prove itself. */
+static int check_kernel(const struct source *source, bool is_named, struct kctf_error *error)
+{
+	const struct kctf_archive *archive = &source->file->archive;
+	const struct kernel_facts *kernel = &source->kernel;
+	int err = kctf_archive_check_kernel(archive, kernel->release, &kernel->build_id, error);
+
+	if (err || !is_named || kctf_entry_build_id(archive->parent)->size ||
+	    (!kernel->build_id.size && *archive->release))
+		return err;
+	return kctf_fail(error, -ESTALE, "it records no build ID, so nothing shows that it describes this Linux %s; make it from the kernel's image or DWARF",
+			 kernel->release);
 }
 
 /* A NULL @file is the kernel's own archive. */
@@ -195,8 +209,7 @@ static int read_file(struct source *source, const char *file)
 	}
 	err = open_file(file, &source->file, &error);
 	if (!err && needs_check)
-		err = kctf_archive_check_kernel(&source->file->archive, kernel->release,
-						&kernel->build_id, &error);
+		err = check_kernel(source, file != path.text, &error);
 	if (err)
 		return report(err, file, &error);
 	return source_list_modules(source) ? refuse_for_memory() : 0;

@@ -2,7 +2,7 @@
 """What the plugin raises.
 
 Scripts take a KeyError for proof that a kernel has no such name, and go on to what older
-kernels need. So a name that the kernel does have never gives one.
+kernels need. So a name that DWARF would find does not give one.
 """
 
 

@@ -117,15 +117,19 @@ class Finders:
                     filename: Optional[str]) -> Optional[drgn.Object]:
         def look(scope: Scope) -> list[drgn.Object]:
             found = self.find_symbol(scope, name, flags, filename)
-            if found is None and flags & drgn.FindObjectFlags.CONSTANT:
-                found = self.find_enumerator(scope, name)
             if found is None:
                 found = self.archive.untyped(scope, name, flags)
+            if found is None and flags & drgn.FindObjectFlags.CONSTANT:
+                found = self.find_enumerator(scope, name)
             return [] if found is None else [found]
 
         if not re.fullmatch(r"[A-Za-z_$][\w$]*", name):
             return None
         found = self.search(filename, look)
+        # A function that exists only as a clone must not hide a module's that has an address.
+        if found and all(each.absent_ for _, each in found) and not module_named_by(filename):
+            found = [(scope, each) for scope in self.archive.modules() for each in look(scope)
+                     if each.address_ is not None] or found
         # Modules that include one header each have its enumerators.
         meanings = {each.address_ if each.address_ is not None or each.absent_ else
                     ("value", each.value_()) for _, each in found}

@@ -19,6 +19,7 @@ from .errors import ArchiveError
 
 # The table has no sizes. A longer way to the next symbol is more likely a gap between sections.
 LARGEST_SYMBOL = 1 << 16
+END_MARKER = re.compile(r"_e(init)?text|_edata|_end|__(stop|end)_\w+|__\w+_end")
 LARGEST_TABLE = 1 << 26
 # Most scripts need few names. A table of all costs about as much as searching for this many.
 MOST_SEARCHES = 50
@@ -129,9 +130,11 @@ class Kallsyms:
     def symbol(self, index: int, line: str) -> drgn.Symbol:
         address, letter = self.address(index), line[0]
         size = self.address(min(self.index_after(address), self.count - 1)) - address
+        if size >= LARGEST_SYMBOL or END_MARKER.fullmatch(line, 1):
+            size = 0
         binding = (drgn.SymbolBinding.WEAK if letter in "vVwW" else
                    drgn.SymbolBinding.GLOBAL if letter.isupper() else drgn.SymbolBinding.LOCAL)
-        return drgn.Symbol(line[1:], address, size if size < LARGEST_SYMBOL else 0, binding,
+        return drgn.Symbol(line[1:], address, size, binding,
                            KINDS.get(letter, drgn.SymbolKind.UNKNOWN))
 
     def find(self, name: Optional[str], address: Optional[int] = None) -> list[drgn.Symbol]:

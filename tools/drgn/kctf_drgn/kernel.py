@@ -74,7 +74,7 @@ class Kernel(Archive):
         module = self.prog.linux_kernel_loadable_module(pointer, create=True)
         build = None if is_running(self.prog) else Build(
             module.build_id or b"", is_out_of_tree=bool(pointer.taints & TAINT_OOT_MODULE))
-        symbols = ModuleSymbols(pointer)
+        symbols = ModuleSymbols(pointer, module.name)
         return Loaded(Scope(self, module.name,
                             functools.partial(self.view.open_module, module.name, build),
                             symbols.find), symbols, module)
@@ -107,6 +107,9 @@ class Kernel(Archive):
         return loaded[0] if loaded else super().module(name)
 
     def define(self, name: str) -> Optional[drgn.Type]:
+        """drgn keeps the answer for good, and a live kernel's module may yet be replaced."""
+        if self.prog.flags & drgn.ProgramFlags.IS_LIVE:
+            return None
         found = distinct([(scope, each) for scope in self.modules() for each in scope.types(name)])
         return found[0][0].converter.convert(found[0][1]) if len(found) == 1 else None
 
@@ -155,6 +158,8 @@ class Kernel(Archive):
             return f"run ctftool install {scope.name}.ko"
         if scope.failure:
             return str(scope.failure)
+        if scope is not self.vmlinux and self.view.sources & Sources.DWARF:
+            return f"run ctftool install --best {scope.name}.ko"
         release = self.kallsyms.vmcoreinfo["OSRELEASE"]
         advice = (f"to add every variable and function, install linux-image-{release}-dbg and run "
                   "ctftool build")
@@ -162,6 +167,8 @@ class Kernel(Archive):
             advice += " --dwarf VMLINUX --modules DIR"
         if scope is self.vmlinux and not self.view.sources & Sources.HEADERS:
             advice += f"; linux-headers-{release} is enough for the common globals"
+        if scope is not self.vmlinux:
+            advice += "; for an out-of-tree module, ctftool install --best"
         return advice
 
 

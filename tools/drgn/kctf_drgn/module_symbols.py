@@ -7,10 +7,17 @@ from typing import Iterator, Optional
 
 import drgn
 
-from .kallsyms import byte_order
+from .kallsyms import LARGEST_TABLE, byte_order
+from .scope import logger
 
 BINDINGS = {0: drgn.SymbolBinding.LOCAL, 1: drgn.SymbolBinding.GLOBAL, 2: drgn.SymbolBinding.WEAK}
 KINDS = {1: drgn.SymbolKind.OBJECT, 2: drgn.SymbolKind.FUNC}
+
+
+def read_table(start: drgn.Object, size: int) -> bytes:
+    if size > LARGEST_TABLE:
+        raise ValueError(f"a table claims {size} bytes")
+    return start.prog_.read(start, size)
 
 
 def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
@@ -18,14 +25,14 @@ def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
     prog, table = module.prog_, module.kallsyms[0].read_()
     assert prog.platform
     order = byte_order(prog)
-    raw = prog.read(table.symtab, table.num_symtab.value_() * drgn.sizeof(table.symtab[0]))
+    raw = read_table(table.symtab, table.num_symtab.value_() * drgn.sizeof(table.symtab[0]))
     if prog.platform.flags & drgn.PlatformFlags.IS_64_BIT:
         entries = list(struct.iter_unpack(order + "IBxHQQ", raw))
     else:
         entries = [(name, info, section, address, size) for name, address, size, info, section
                    in struct.iter_unpack(order + "IIIBxH", raw)]
     last = max((entry[0] for entry in entries), default=0)
-    names = prog.read(table.strtab, last) + (table.strtab + last).string_() + b"\0"
+    names = read_table(table.strtab, last) + (table.strtab + last).string_() + b"\0"
     for start, info, section, address, size in entries:
         # While the module is starting, its table also has what it imports, and its files.
         if start and section and info & 0xf <= 2:
@@ -37,12 +44,17 @@ def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
 class ModuleSymbols:
     """Takes a struct module *, whose symbols are not read until they are needed."""
 
-    def __init__(self, module: drgn.Object) -> None:
-        self.module = module
+    def __init__(self, module: drgn.Object, name: str) -> None:
+        self.module, self.name = module, name
 
     @functools.cached_property
     def index(self) -> drgn.SymbolIndex:
-        return drgn.SymbolIndex(read_module_symbols(self.module))
+        """Damage to one module must not stop the search through the others."""
+        try:
+            return drgn.SymbolIndex(list(read_module_symbols(self.module)))
+        except (drgn.FaultError, ValueError) as error:
+            logger.warning("cannot read the symbols of %s: %s", self.name, error)
+            return drgn.SymbolIndex([])
 
     @functools.cached_property
     def regions(self) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@
 
 import glob
 import os
+import re
 from typing import Optional
 
 import drgn
@@ -39,6 +40,14 @@ def open_first_match(prog: drgn.Program, path: Optional[str]) -> View:
     raise ArchiveError(failures[-1].errno, "\n".join(map(str, failures)))
 
 
+def has_signed_char(prog: drgn.Program) -> bool:
+    """Linux 6.2 made it unsigned everywhere. Until then, it was as each machine's ABI has it."""
+    assert prog.platform
+    version = [int(each) for each in re.findall(r"\d+", vmcoreinfo(prog)["OSRELEASE"])[:2]]
+    return version < [6, 2] and prog.platform.arch in (drgn.Architecture.X86_64,
+                                                       drgn.Architecture.I386)
+
+
 def open_archive(prog: drgn.Program, path: Optional[str]) -> View:
     """drgn decides for good whether char is signed when it first looks char up.
 
@@ -46,15 +55,21 @@ def open_archive(prog: drgn.Program, path: Optional[str]) -> View:
     since 6.2 do not have. So the search runs inside an outer lookup, whose answer drgn keeps.
     """
     view: Optional[View] = None
+    failure: Optional[ArchiveError] = None
     enabled = prog.enabled_type_finders()
     is_searching = False
 
     def find_char(*_: object) -> Optional[drgn.Type]:
-        nonlocal view, is_searching
+        nonlocal view, failure, is_searching
         if is_searching:
             return None
         is_searching = True
-        view = open_first_match(prog, path)
+        try:
+            view = open_first_match(prog, path)
+        except ArchiveError as error:
+            failure = error
+            # DWARF may yet be loaded, and must not find the wrong char in its place.
+            return prog.int_type("char", 1, has_signed_char(prog))
         chars = view.types("char")
         return Converter(prog, view, lambda _: None).convert(chars[0]) if chars else None
 
@@ -64,4 +79,6 @@ def open_archive(prog: drgn.Program, path: Optional[str]) -> View:
         prog.type("char")
     finally:
         prog.set_enabled_type_finders(enabled)
+    if failure:
+        raise failure
     return view or open_first_match(prog, path)
