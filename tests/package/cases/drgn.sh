@@ -3,6 +3,8 @@
 #
 # With the packages installed, drgn and a user's program find the kernel's types.
 
+# drgn warns of a module that it meets half loaded.
+udevadm settle
 is "drgn -k works, and warns of nothing" "systemd" \
 	"$(drgn -k -e 'print(find_task(1).comm.string_().decode())' 2>&1)"
 matches "and unwinds a stack" "*schedule*entry_SYSCALL_64*" \

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """A kernel, live or dumped: its modules and symbols, and how drgn comes to use its archive."""
 
+import contextlib
 import errno
 import functools
 from typing import Iterator, NamedTuple, Optional, Sequence
@@ -91,7 +92,9 @@ class Kernel(Archive):
                 node = pointer.mkobj.kobj.sd
                 key = (pointer.value_(), pointer.kallsyms.value_(),
                        node.id.value_() if is_live and node else 0)
-                current[key] = self.known.get(key) or self.describe(pointer)
+                # sysfs lacks a module that is just coming or going.
+                with contextlib.suppress(OSError):
+                    current[key] = self.known.get(key) or self.describe(pointer)
         except drgn.FaultError as error:
             logger.warning("cannot read the whole list of modules: %s", error)
         self.known, self.has_walked = current, True
