@@ -13,19 +13,19 @@
 
 static int __init kctf_init(void)
 {
-	const struct kctf_loaded_file *file;
+	const char *path;
 	int err;
 
 	if (KCTF_IS_BUILT_IN)
 		wait_for_initramfs();
-	file = kctf_load_kernel_archive();
-	if (IS_ERR(file)) {
+	path = kctf_load_kernel_archive();
+	if (IS_ERR(path)) {
 		if (!KCTF_IS_BUILT_IN)
-			return PTR_ERR(file);
-		file = NULL;
+			return PTR_ERR(path);
+		path = NULL;
 	}
 
-	err = kctf_sysfs_init(file);
+	err = kctf_sysfs_init(path);
 	if (err)
 		goto unload;
 	/* Last, because a mount cannot be undone from here. */

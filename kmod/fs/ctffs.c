@@ -11,15 +11,14 @@
  */
 
 #include <linux/fs.h>
-#include <linux/fs_context.h>
 #include <linux/namei.h>
 #include <linux/seq_file.h>
 
+#include "ctffs.h"
 #include "ctffs_answer.h"
 #include "fs.h"
 #include "ctffs_installed.h"
 
-#define CTFFS_MAGIC	0x6b637466	/* "kctf" */
 #define ROOT_INO	1
 #define STATE_NAME	"state"
 #define INSTALLED_NAME	"installed"
@@ -116,19 +115,36 @@ struct batch {
 	char names[BATCH_BYTES];	/* end to end */
 };
 
+/* Return: @view, narrowed to the names that the mount lists for the module. */
+static struct kctf_dict listed_view(const struct file *file, const struct kctf_dict *view)
+{
+	const struct kctf_module *module = file_inode(file)->i_private;
+	struct kctf_dict listed = *view;
+
+	if (!kctf_ctffs_lists_own(file_inode(file)->i_sb) || !strcmp(module->name, KCTF_VMLINUX_NAME))
+		return listed;
+	/* A built-in module may borrow vmlinux's view, and so have nothing of its own. */
+	if (kctf_view_module(view) == module->name)
+		return kctf_view_of_own_names(view);
+	listed.nr_searched = 0;
+	return listed;
+}
+
 /* Takes the names from @position on. There are none at the end. */
 static int fill_batch(struct batch *batch, struct file *file, u32 position)
 {
 	const struct kctf_question *question = file_dentry(file)->d_fsdata;
 	struct kctf_module *module = file_inode(file)->i_private;
 	struct kctf_dict *view = kctf_module_get_view(module);
+	struct kctf_dict listed;
 	const char *name;
 	size_t used = 0;
 
 	if (IS_ERR(view))
 		return PTR_ERR(view);
+	listed = listed_view(file, view);
 	for (batch->count = 0; batch->count < BATCH_NAMES && BATCH_BYTES - used > NAME_MAX &&
-	     (name = kctf_next_name(view, question->class, &position)); position++) {
+	     (name = kctf_next_name(&listed, question->class, &position)); position++) {
 		if (!is_file_name(name))
 			continue;
 		batch->positions[batch->count++] = position;
@@ -281,17 +297,6 @@ static int root_readdir(struct file *file, struct dir_context *ctx)
 
 DEFINE_DIRECTORY(root);
 
-static int ctffs_reconfigure(struct fs_context *fc)
-{
-	fc->sb_flags |= SB_RDONLY;
-	return 0;
-}
-
-/* The inodes are never hashed, so the kernel frees each with its last user. */
-static const struct super_operations ctffs_sops = {
-	.statfs = simple_statfs,
-};
-
 /* An answer that someone holds open may be out of date for the next to ask. */
 static int ctffs_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry, unsigned int flags)
 {
@@ -311,50 +316,9 @@ static const struct dentry_operations ctffs_dops = {
 	.d_delete = always_delete_dentry,
 };
 
-static int ctffs_fill_super(struct super_block *sb, struct fs_context *fc)
+int kctf_ctffs_make_root(struct super_block *sb)
 {
-	sb->s_flags |= SB_RDONLY | SB_NOATIME;
-	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
-	sb->s_blocksize = PAGE_SIZE;
-	sb->s_blocksize_bits = PAGE_SHIFT;
-	sb->s_magic = CTFFS_MAGIC;
-	sb->s_time_gran = 1;
-	sb->s_op = &ctffs_sops;
 	kctf_set_default_d_op(sb, &ctffs_dops);
 	sb->s_root = d_make_root(make_inode(sb, ROOT_INO, &root_iops, &root_fops));
 	return sb->s_root ? 0 : -ENOMEM;
-}
-
-static int ctffs_get_tree(struct fs_context *fc)
-{
-	return get_tree_single(fc, ctffs_fill_super);
-}
-
-static const struct fs_context_operations ctffs_context_ops = {
-	.get_tree = ctffs_get_tree,
-	.reconfigure = ctffs_reconfigure,
-};
-
-static int ctffs_init_fs_context(struct fs_context *fc)
-{
-	fc->ops = &ctffs_context_ops;
-	return 0;
-}
-
-static struct file_system_type ctffs_type = {
-	.owner = THIS_MODULE,
-	.name = "ctffs",
-	.init_fs_context = ctffs_init_fs_context,
-	.kill_sb = kill_anon_super,
-};
-MODULE_ALIAS_FS("ctffs");
-
-int kctf_ctffs_init(void)
-{
-	return register_filesystem(&ctffs_type);
-}
-
-void kctf_ctffs_exit(void)
-{
-	unregister_filesystem(&ctffs_type);
 }

@@ -16,8 +16,8 @@ void kctf_installed_describe(struct inode *inode, struct kctf_module *module)
 
 	if (IS_ERR(types))
 		return;
-	i_size_write(inode, types->file.bytes.size);
-	if (types->file.bytes.size && !types->file.is_public)
+	i_size_write(inode, types->file ? types->file->bytes.size : 0);
+	if (types->file && !types->file->is_public)
 		inode->i_mode &= ~0077;
 	kctf_module_types_put(types);
 }
@@ -35,8 +35,8 @@ static ssize_t fill_page(const struct file *file, loff_t pos, void *page)
 		result = -ESTALE;
 	if (IS_ERR(types))
 		return result;
-	if (!result && pos < types->file.bytes.size &&
-	    kctf_bytes_from(types->file.bytes, pos, &rest)) {
+	if (!result && types->file && pos < types->file->bytes.size &&
+	    kctf_bytes_from(types->file->bytes, pos, &rest)) {
 		result = min_t(size_t, rest.size, PAGE_SIZE);
 		memcpy(page, rest.data, result);
 	}

@@ -12,20 +12,28 @@
 static struct kobject *directory;
 /* Built in, there may be no archive until a rescan. The lock guards the next two. */
 static DEFINE_MUTEX(load_lock);
-static const struct kctf_loaded_file *loaded;
+static const char *loaded_path;
 static bool has_archive_files;
 
 static ssize_t archive_read(struct file *file, struct kobject *kobj,
 			    KCTF_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
 			    loff_t offset, size_t count)
 {
-	return memory_read_from_buffer(buffer, count, &offset, loaded->bytes.data,
-				       loaded->bytes.size);
+	struct kctf_fetched fetched;
+	int err;
+
+	/* sysfs has cut the range down to the attribute's size. */
+	err = kctf_backing_fetch((struct kctf_extent) { offset, count }, &fetched);
+	if (err || !count)
+		return err;
+	memcpy(buffer, fetched.bytes.data, count);
+	kctf_free(fetched.buffer);
+	return count;
 }
 
 static ssize_t source_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", loaded->path);
+	return sysfs_emit(buffer, "%s\n", loaded_path);
 }
 
 static struct bin_attribute archive_attr = {
@@ -40,9 +48,9 @@ static int add_archive_files(void)
 {
 	int err;
 
-	if (!loaded || has_archive_files)
+	if (!loaded_path || has_archive_files)
 		return 0;
-	archive_attr.size = loaded->bytes.size;
+	archive_attr.size = kctf_backing_size();
 	err = sysfs_create_bin_file(directory, &archive_attr);
 	if (err)
 		return err;
@@ -53,21 +61,21 @@ static int add_archive_files(void)
 	}
 	has_archive_files = true;
 	pr_info("loaded %*pE; for lookups, mount -t ctffs none /sys/kernel/ctf/" MOUNT_POINT "\n",
-		(int)strlen(loaded->path), loaded->path);
+		(int)strlen(loaded_path), loaded_path);
 	return 0;
 }
 
 /* Loading the archive reads the installed files too. */
 static int load_or_rescan(void)
 {
-	const struct kctf_loaded_file *file;
+	const char *path;
 
-	if (loaded)
+	if (loaded_path)
 		return kctf_registry_rescan();
-	file = kctf_load_kernel_archive();
-	if (IS_ERR(file))
-		return PTR_ERR(file);
-	loaded = file;
+	path = kctf_load_kernel_archive();
+	if (IS_ERR(path))
+		return PTR_ERR(path);
+	loaded_path = path;
 	return 0;
 }
 
@@ -92,12 +100,12 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 
 static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
 
-/* @file is NULL if there is no archive yet. */
-int kctf_sysfs_init(const struct kctf_loaded_file *file)
+/* @path is the archive's, or NULL if there is none yet. */
+int kctf_sysfs_init(const char *path)
 {
 	int err;
 
-	loaded = file;
+	loaded_path = path;
 	directory = kobject_create_and_add("ctf", kernel_kobj);
 	if (!directory)
 		return -ENOMEM;

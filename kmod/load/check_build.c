@@ -110,19 +110,17 @@ static int compare_landmarks(const struct kctf_dict *view, struct kctf_error *er
 
 static int check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
 {
-	struct kctf_dict *view = kctf_module_types_pin(vmlinux), parent_only;
+	struct kctf_dict *view = kctf_module_types_pin(vmlinux);
 	int err;
 
 	/* A corrupt child does not stop the load, so the parent alone must then pass. */
-	if (view == ERR_PTR(-EBADMSG)) {
-		kctf_view_of_parent(&parent_only);
-		return compare_landmarks(&parent_only, error);
-	}
+	if (view == ERR_PTR(-EBADMSG))
+		view = kctf_pin_parent();
 	if (IS_ERR(view))
 		return kctf_fail(error, PTR_ERR(view), "cannot check it (%pe)", view);
 	err = compare_landmarks(view, error);
 	kctf_view_unpin(view);
-	kctf_module_types_reclaim(vmlinux);
+	kctf_module_types_unimport(vmlinux);
 	return err;
 }
 
@@ -163,7 +161,7 @@ static bool has_build_id(struct kctf_bytes rodata, const struct kctf_build_id *i
 struct kctf_candidate kctf_describe_candidate(const struct kctf_module_types *types,
 					      struct kctf_bytes rodata)
 {
-	const struct kctf_build_id *id = kctf_entry_build_id(types ? types->entry : NULL);
+	const struct kctf_build_id *id = types ? &types->build_id : kctf_entry_build_id(NULL);
 
 	return (struct kctf_candidate) {
 		.exists = types,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Loads the running kernel's archive, checks it, and fills the registry from it. */
 
+#include <linux/file.h>
 #include <linux/moduleparam.h>
 
 #include "load.h"
@@ -9,18 +10,18 @@ static char *archive;
 module_param(archive, charp, 0444);
 MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vmlinux.ctfa)");
 
-static struct kctf_loaded_file file;
+static char *loaded_path;
 
-static int open_types(struct kctf_error *error)
+static int open_types(const struct kctf_archive *loaded, struct kctf_error *error)
 {
-	struct kctf_module_types *vmlinux = kctf_open_parent(&file.archive, error);
+	struct kctf_module_types *vmlinux = kctf_open_parent(loaded, error);
 	int err;
 
 	if (IS_ERR(vmlinux))
 		return PTR_ERR(vmlinux);
-	err = kctf_check_kernel(&file.archive, vmlinux, error);
+	err = kctf_check_kernel(loaded, vmlinux, error);
 	if (!err) {
-		err = kctf_registry_init(&file.archive, vmlinux);
+		err = kctf_registry_init(loaded, vmlinux);
 		if (err)
 			kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
 	}
@@ -38,17 +39,36 @@ static const char *advice_for(int err)
 	return "put an archive from \"ctftool build\" there, and write 1 to /sys/kernel/ctf/rescan";
 }
 
+static int adopt_file(struct kctf_loaded_file *file, struct file *handle, struct kctf_error *error)
+{
+	int err = kctf_backing_init(file, handle);
+
+	if (err)
+		kctf_error_set(error, "cannot keep the file (%pe)", ERR_PTR(err));
+	else
+		err = open_types(&file->archive, error);
+	if (err) {
+		kctf_backing_exit();
+		return err;
+	}
+	kctf_backing_settle();
+	swap(loaded_path, file->path);
+	return 0;
+}
+
 static int load_types(const char *path)
 {
+	struct kctf_loaded_file file;
+	struct file *handle = NULL;
 	struct kctf_error error;
 	int err;
 
-	err = kctf_load_file(&file, path, &error);
-	if (!err)
-		err = open_types(&error);
+	err = kctf_load_file(&file, path, &handle, &error) ?: adopt_file(&file, handle, &error);
+	kctf_unload_file(&file);
+	if (handle)
+		fput(handle);
 	if (!err)
 		return 0;
-	kctf_unload_file(&file);
 	/* Built in, it is normal for the archive to come later, with the root filesystem. */
 	if (err == -ENOENT && KCTF_IS_BUILT_IN)
 		pr_info("there is no %*pE yet; once there is, write 1 to /sys/kernel/ctf/rescan\n",
@@ -61,9 +81,9 @@ static int load_types(const char *path)
 /*
  * It may be called again after a failure, whose cause it has logged.
  *
- * Return: the archive, or an ERR_PTR().
+ * Return: the archive's path, or an ERR_PTR().
  */
-const struct kctf_loaded_file *kctf_load_kernel_archive(void)
+const char *kctf_load_kernel_archive(void)
 {
 	char *path;
 	int err;
@@ -76,12 +96,13 @@ const struct kctf_loaded_file *kctf_load_kernel_archive(void)
 		return ERR_PTR(-ENOMEM);
 	err = load_types(path);
 	kfree(path);
-	return err ? ERR_PTR(err) : &file;
+	return err ? ERR_PTR(err) : loaded_path;
 }
 
 void kctf_unload_kernel_archive(void)
 {
 	kctf_registry_exit();
 	kctf_close_parent();
-	kctf_unload_file(&file);
+	kctf_backing_exit();
+	kfree(loaded_path);
 }

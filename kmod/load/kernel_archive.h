@@ -3,9 +3,7 @@
 #ifndef KCTF_KERNEL_ARCHIVE_H
 #define KCTF_KERNEL_ARCHIVE_H
 
-#include "loaded_file.h"
-
-const struct kctf_loaded_file *kctf_load_kernel_archive(void);
+const char *kctf_load_kernel_archive(void);
 void kctf_unload_kernel_archive(void);
 
 #endif /* KCTF_KERNEL_ARCHIVE_H */

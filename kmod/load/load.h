@@ -6,6 +6,7 @@
 #ifndef KCTF_LOAD_H
 #define KCTF_LOAD_H
 
+#include "backing.h"
 #include "check_build.h"
 #include "kernel_archive.h"
 #include "loaded_file.h"

@@ -50,7 +50,7 @@ static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 }
 
 static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public,
-		     struct kctf_error *error)
+		     struct file **handle, struct kctf_error *error)
 {
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 	struct file *file = filp_open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY, 0);
@@ -64,7 +64,10 @@ static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public
 		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
 	err = read_open_file(file, bytes, error);
 	*is_public = file_inode(file)->i_mode & 0004;
-	fput(file);
+	if (handle)
+		*handle = file;
+	else
+		fput(file);
 	return err;
 }
 
@@ -73,7 +76,7 @@ int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error
 {
 	bool is_public;
 
-	return read_path(path, bytes, &is_public, error);
+	return read_path(path, bytes, &is_public, NULL, error);
 }
 
 /* A relative path means nothing once insmod has gone. */
@@ -92,14 +95,16 @@ static char *absolute_path(const char *path)
 	return absolute;
 }
 
-int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct kctf_error *error)
+/* Unless it is NULL, @handle receives the file if that opens, for fput() even after a failure. */
+int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct file **handle,
+		   struct kctf_error *error)
 {
 	int err;
 
 	*file = (struct kctf_loaded_file) { .path = absolute_path(path) };
 	if (!file->path)
 		return kctf_no_memory(error);
-	err = read_path(path, &file->bytes, &file->is_public, error);
+	err = read_path(path, &file->bytes, &file->is_public, handle, error);
 	if (err)
 		goto unload;
 	err = kctf_archive_open(&file->archive, file->bytes, error);

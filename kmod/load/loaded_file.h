@@ -5,7 +5,8 @@
 
 #include "core/container/container.h"
 
-/* It is kept whole, since the file itself may vanish along with the initramfs. */
+struct file;
+
 struct kctf_loaded_file {
 	char *path;
 	struct kctf_bytes bytes;
@@ -15,7 +16,8 @@ struct kctf_loaded_file {
 
 char *kctf_modules_path(const char *name);
 int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error *error);
-int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct kctf_error *error);
+int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct file **handle,
+		   struct kctf_error *error);
 void kctf_unload_file(struct kctf_loaded_file *file);
 
 #endif /* KCTF_LOADED_FILE_H */

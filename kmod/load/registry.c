@@ -178,14 +178,15 @@ struct kctf_module *kctf_module_find_or_add(const char *name)
 {
 	struct kctf_module *module = kctf_module_find(name);
 	char normal[MODULE_NAME_LEN];
+	u32 number;
 
 	if (module || !normalise_name(normal, name))
 		return module;
-	module = kzalloc(sizeof(*module), GFP_KERNEL);
+	module = kzalloc(struct_size(module, name, strlen(normal) + 1), GFP_KERNEL);
 	if (!module)
 		return ERR_PTR(-ENOMEM);
-	strscpy(module->name, normal, sizeof(module->name));
-	if (xa_alloc(&by_number, &module->number, module, xa_limit_31b, GFP_KERNEL)) {
+	memcpy(module->name, normal, strlen(normal));
+	if (xa_alloc(&by_number, &number, module, xa_limit_31b, GFP_KERNEL)) {
 		kfree(module);
 		return ERR_PTR(-ENOMEM);
 	}
@@ -313,24 +314,13 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_imported_pages() + kctf_symbols_pages() + kctf_variables_pages();
+	return kctf_idle_pages() + kctf_symbols_pages() + kctf_variables_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
 {
-	unsigned long number, freed = 0;
-	struct kctf_module *module;
+	unsigned long freed = kctf_reclaim_idle(control->nr_to_scan);
 
-	if (!mutex_trylock(&registry_lock))
-		return SHRINK_STOP;
-	xa_for_each(&by_number, number, module) {
-		if (freed >= control->nr_to_scan)
-			break;
-		freed += kctf_module_types_reclaim(module->archived);
-		freed += kctf_module_types_reclaim(module->installed);
-		cond_resched();
-	}
-	mutex_unlock(&registry_lock);
 	if (freed < control->nr_to_scan)
 		freed += kctf_symbols_try_reclaim() + kctf_variables_try_reclaim();
 	return freed ?: SHRINK_STOP;

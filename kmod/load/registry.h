@@ -8,20 +8,19 @@
 #include "module_types.h"
 
 struct kctf_module {
-	char name[MODULE_NAME_LEN];
-	u32 number;			/* its place in the listing */
 	struct hlist_node node;
 
 	/* Under the registry's lock: */
 	struct kctf_module_types *archived;
 	struct kctf_module_types *installed;	/* from /lib/modules/RELEASE/ctf */
 	const struct module *loaded;
-	u32 symtab_size;		/* of the last one loaded; read without the lock */
-	bool is_builtin;
 	struct kctf_module_types *chosen;	/* one of the two, or NULL if neither fits */
 	unsigned long generation;	/* grows whenever that changes */
+	u32 symtab_size;		/* of the last one loaded; read without the lock */
+	bool is_builtin;
 
 	u32 last_scan;			/* that saw its file; under the rescan lock */
+	char name[];
 };
 
 int kctf_registry_init(const struct kctf_archive *archive, struct kctf_module_types *vmlinux);

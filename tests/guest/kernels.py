@@ -64,6 +64,13 @@ class Kernel:
         return path
 
     @property
+    @once
+    def uncompressed_archive(self):
+        path = self.work / "uncompressed.ctfa"
+        run(BUILD / "ctftool", "build", *self.build_arguments, "--uncompressed", "-o", path)
+        return path
+
+    @property
     def archive_place(self):
         return f"lib/modules/{self.release}/kernel/vmlinux.ctfa"
 
@@ -94,6 +101,7 @@ class GctfKernel(Kernel):
     """A small kernel with KUnit, compiled with -gctf; "debug" has sanitisers."""
 
     vfat_charsets = ["nls_iso8859-1"]
+    ext2_modules = ["loop", "ext2"]
 
     def __init__(self, name):
         self.name = name
@@ -138,6 +146,7 @@ class StockKernel(Kernel):
     """Debian's cloud kernel, which has BTF and no KUnit."""
 
     vfat_charsets = ["nls_cp437", "nls_ascii"]
+    ext2_modules = ["loop"]
 
     def __init__(self, series):
         root = from_cache("stock.sh", series)

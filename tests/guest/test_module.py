@@ -2,6 +2,7 @@
 """kctf.ko in a guest."""
 
 import os
+import pathlib
 import re
 import shutil
 import textwrap
@@ -35,6 +36,19 @@ class OnEveryKernel:
     def test_lifetimes(self):
         self.run_cases(self.kernel, "lifetimes",
                        {"real-loop.ko": self.kernel.module("loop")})
+
+    def test_backing(self):
+        """With vmlinux's types compressed, and then with them read in place."""
+        modules = self.kernel.ext2_modules
+        for archive in self.kernel.archive, self.kernel.uncompressed_archive:
+            self.run_cases(self.kernel, "backing", {
+                self.kernel.archive_place: archive,
+                **{f"real-{name}.ko": self.kernel.module(name) for name in modules}},
+                {"filesystem_modules": " ".join(modules)})
+
+    def test_listing(self):
+        built_in = pathlib.Path(self.kernel.builtin_list.read_text().split()[0]).stem
+        self.run_cases(self.kernel, "listing", {}, {"built_in": built_in})
 
     def test_bad_archives(self):
         self.run_cases(self.kernel, "bad_archives", {
@@ -140,7 +154,7 @@ class Stock612(OnStockKernels, GuestCases):
 
 
 # Every run does these on three other kernels.
-NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "namesakes", "out_of_tree",
+NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "listing", "namesakes", "out_of_tree",
                   "running_kernel", "tracer_losses")
 
 
@@ -219,7 +233,7 @@ class Gctf(OnOwnKernels, GuestCases):
     kernel_name = "gctf"
 
 
-@only_if_thorough("bad_archives", "demo", "identity", "libctf_archive", "lifetimes", "lookups",
-                  "native_only_build", "tracer", "tracer_losses")
+@only_if_thorough("bad_archives", "demo", "identity", "libctf_archive", "lifetimes", "listing",
+                  "lookups", "native_only_build", "tracer", "tracer_losses")
 class Debug(OnOwnKernels, GuestCases):
     kernel_name = "debug"

@@ -64,6 +64,7 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
 		   kctf_compare_fn *compare, struct kctf_error *error);
 void kctf_destroy_dict(struct kctf_ctf_dict *dict);
+bool kctf_dict_reads_from(const struct kctf_ctf_dict *dict, struct kctf_bytes bytes);
 
 bool kctf_probe_members(const struct kctf_ctf_dict *dict, struct kctf_meter *meter, u32 index,
 			const struct kctf_key *key, u32 *position);

@@ -125,3 +125,22 @@ void kctf_destroy_dict(struct kctf_ctf_dict *dict)
 	kctf_free(dict->details.buffer);
 	kctf_records_free(&dict->records);
 }
+
+static bool points_into(const void *pointer, struct kctf_bytes bytes)
+{
+	return bytes.size && (uintptr_t)pointer - (uintptr_t)bytes.data <= bytes.size;
+}
+
+/* Whether the dict still needs @bytes, which it was opened from, because it reads them in place. */
+bool kctf_dict_reads_from(const struct kctf_ctf_dict *dict, struct kctf_bytes bytes)
+{
+	const struct kctf_records *records = &dict->records;
+	unsigned int i;
+
+	for (i = 0; i < KCTF_NR_TABLES; i++) {
+		if (dict->details.tables[i].size && points_into(dict->details.tables[i].data, bytes))
+			return true;
+	}
+	return points_into(records->strings, bytes) || points_into(records->types, bytes) ||
+	       points_into(records->symbols, bytes) || points_into(records->labels, bytes);
+}

@@ -31,13 +31,14 @@ struct pt_regs;
  * @module: ``vmlinux`` or a module's name, in which ``-`` and ``_`` are equal.
  *	The module need not be loaded, and is not pinned.
  *
- * The first use of a module's types imports them from the archive.
+ * The first use of a module's types imports them from the archive, as does the first after memory
+ * has been short. With ``backing=file``, that reads the archive's file.
  *
  * Context: Process context. May sleep.
  * Return: The view, or an ERR_PTR(): -ENOENT if the archive has no such module,
  * -EBADMSG if its types are corrupt, -ESTALE if they describe another build than
- * the one that is loaded, -EINVAL for a NULL name, -ENOMEM, or -EINTR if the
- * caller was killed.
+ * the one that is loaded, -EINVAL for a NULL name, -ENOMEM, -EIO if the archive's file
+ * cannot be read or has changed, or -EINTR if the caller was killed.
  */
 struct kctf_dict *kctf_dict_get(const char *module);
 

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Keeps the archive's bytes: as a copy in memory or, with backing=file, as the open file.
+ *
+ * The file is read whole at load in either case, so that IMA and LoadPin can judge it. What is
+ * read later must be those same bytes. Writing to the file is denied while it is open, but that
+ * binds neither the block device nor a network filesystem's server. So each chunk has a digest,
+ * with a secret key that keeps anyone from making other bytes fit.
+ */
+
+#include <linux/cred.h>
+#include <linux/file.h>
+#include <linux/moduleparam.h>
+#include <linux/random.h>
+#include <linux/rwsem.h>
+#include <linux/siphash.h>
+#include <linux/sizes.h>
+#include <linux/vmalloc.h>
+
+#include "backing.h"
+#include "core/yield.h"
+
+#define CHUNK_SIZE SZ_4K
+
+/* Guards all below. It is held for writing only to load, to unload and to close the file. */
+static DECLARE_RWSEM(backing_lock);
+static bool wants_file;
+static size_t archive_size;
+/* While there is a file, this is there only during the load, and nothing may point into it. */
+static const u8 *copy;
+static struct file *open_file;
+static siphash_key_t digest_key;
+static u64 *digests;
+
+/* @bytes is the archive's from @start on, and @chunk is the offset of one chunk in it. */
+static u64 digest_of(const u8 *bytes, size_t start, size_t chunk)
+{
+	return siphash(bytes + (chunk - start), min_t(size_t, archive_size - chunk, CHUNK_SIZE),
+		       &digest_key);
+}
+
+/* Reads with the rights of whoever loaded kctf, since the caller may be anyone. */
+static int read_whole(u8 *buffer, loff_t position, size_t size)
+{
+	const struct cred *callers = override_creds(open_file->f_cred);
+	ssize_t got = 1;
+
+	while (size && got > 0) {
+		got = kernel_read(open_file, buffer, size, &position);
+		if (got > 0) {
+			buffer += got;
+			size -= got;
+		}
+	}
+	revert_creds(callers);
+	return size ? (int)got ?: -ENODATA : 0;
+}
+
+/* The range is of whole chunks, but for the archive's last. Return: 0, -ENOMEM, -EINTR or -EIO. */
+static int read_and_check(u8 *buffer, size_t start, size_t end)
+{
+	int err = read_whole(buffer, start, end - start);
+	size_t chunk;
+
+	/* Filesystems have several ways to say that the task was killed. */
+	if (kctf_yield())
+		return -EINTR;
+	if (err == -ENOMEM)
+		return err;
+	if (err) {
+		pr_warn_ratelimited("cannot read the archive again (%pe)\n", ERR_PTR(err));
+		return -EIO;
+	}
+	for (chunk = start; chunk < end; chunk += CHUNK_SIZE) {
+		if (digest_of(buffer, start, chunk) != digests[chunk / CHUNK_SIZE]) {
+			pr_warn_ratelimited("the archive has changed on disk, at byte %zu; load kctf again\n",
+					    chunk);
+			return -EIO;
+		}
+		cond_resched();
+	}
+	return 0;
+}
+
+static int fetch_into_buffer(struct kctf_extent extent, struct kctf_fetched *fetched)
+{
+	size_t start = round_down(extent.offset, CHUNK_SIZE);
+	size_t end = min_t(size_t, round_up(extent.offset + extent.size, CHUNK_SIZE), archive_size);
+	u8 *buffer = kctf_alloc(end - start, 1);
+	int err = 0;
+
+	if (!buffer)
+		return kctf_yield() ? -EINTR : -ENOMEM;
+	if (copy)
+		memcpy(buffer, copy + start, end - start);
+	else
+		err = read_and_check(buffer, start, end);
+	if (err) {
+		kctf_free(buffer);
+		return err;
+	}
+	*fetched = (struct kctf_fetched) { { buffer + (extent.offset - start), extent.size }, buffer };
+	return 0;
+}
+
+/* @extent lies within the archive. Return: 0, -ENOMEM, -EINTR or -EIO. */
+int kctf_backing_fetch(struct kctf_extent extent, struct kctf_fetched *fetched)
+{
+	int err = down_read_killable(&backing_lock);
+
+	*fetched = (struct kctf_fetched) {};
+	if (err)
+		return err;
+	if (open_file && extent.size)
+		err = fetch_into_buffer(extent, fetched);
+	else if (extent.size)
+		fetched->bytes = (struct kctf_bytes) { copy + extent.offset, extent.size };
+	up_read(&backing_lock);
+	return err;
+}
+
+/* Only before kctf_backing_settle(). @bytes is empty, or is a part of the file that was loaded. */
+struct kctf_extent kctf_backing_locate(struct kctf_bytes bytes)
+{
+	return (struct kctf_extent) { bytes.size ? bytes.data - copy : 0, bytes.size };
+}
+
+size_t kctf_backing_size(void)
+{
+	return archive_size;
+}
+
+static int keep_file(struct file *handle)
+{
+	size_t chunk;
+	int err;
+
+	digests = kctf_alloc(DIV_ROUND_UP(archive_size, CHUNK_SIZE), sizeof(*digests));
+	if (!digests)
+		return -ENOMEM;
+	err = deny_write_access(handle);
+	if (err)
+		return err;
+	get_random_bytes(&digest_key, sizeof(digest_key));
+	for (chunk = 0; chunk < archive_size; chunk += CHUNK_SIZE) {
+		digests[chunk / CHUNK_SIZE] = digest_of(copy, 0, chunk);
+		cond_resched();
+	}
+	open_file = get_file(handle);
+	return 0;
+}
+
+static void close_file(void)
+{
+	if (open_file) {
+		allow_write_access(open_file);
+		fput(open_file);
+	}
+	open_file = NULL;
+	kctf_free(digests);
+	digests = NULL;
+}
+
+/*
+ * Takes over @file's bytes, which @handle was read into, even if it fails. They stay where they
+ * are until kctf_backing_settle().
+ *
+ * Return: 0, -ENOMEM, or -ETXTBSY if the file has since been opened for writing.
+ */
+int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle)
+{
+	const struct kctf_archive *archive = &file->archive;
+	int err = 0;
+
+	down_write(&backing_lock);
+	copy = file->bytes.data;
+	archive_size = file->bytes.size;
+	file->bytes = (struct kctf_bytes) {};
+	/* Any dict of such a file may take names from the table. ctftool writes none. */
+	if (wants_file && (archive->symtab.strings.size || archive->dynsym.strings.size))
+		pr_info("the archive has an ELF symbol table, so it is kept in memory\n");
+	else if (wants_file)
+		err = keep_file(handle);
+	up_write(&backing_lock);
+	return err;
+}
+
+/* Ends the load. */
+void kctf_backing_settle(void)
+{
+	down_write(&backing_lock);
+	if (open_file) {
+		vfree(copy);
+		copy = NULL;
+	}
+	up_write(&backing_lock);
+}
+
+void kctf_backing_exit(void)
+{
+	down_write(&backing_lock);
+	close_file();
+	vfree(copy);
+	copy = NULL;
+	up_write(&backing_lock);
+}
+
+/* An open file keeps its filesystem from being unmounted or, once deleted, made read-only. */
+static int move_to_memory(void)
+{
+	if (!copy) {
+		u8 *bytes = vmalloc(archive_size);
+		int err = bytes ? read_and_check(bytes, 0, archive_size) : -ENOMEM;
+
+		if (err) {
+			vfree(bytes);
+			return err;
+		}
+		copy = bytes;
+	}
+	close_file();
+	return 0;
+}
+
+static int set_backing(const char *value, const struct kernel_param *param)
+{
+	bool is_file = sysfs_streq(value, "file");
+	int err;
+
+	if (!is_file && !sysfs_streq(value, "memory"))
+		return -EINVAL;
+	err = down_write_killable(&backing_lock);
+	if (err)
+		return err;
+	if (open_file && !is_file)
+		err = move_to_memory();
+	else if (!open_file && copy && is_file)
+		err = -EOPNOTSUPP;	/* dicts point into the copy */
+	if (!err)
+		wants_file = is_file;
+	up_write(&backing_lock);
+	return err;
+}
+
+static int get_backing(char *buffer, const struct kernel_param *param)
+{
+	bool is_file;
+	int err = down_read_killable(&backing_lock);
+
+	if (err)
+		return err;
+	is_file = open_file || (!copy && wants_file);
+	up_read(&backing_lock);
+	return sysfs_emit(buffer, "%s\n", is_file ? "file" : "memory");
+}
+
+static const struct kernel_param_ops backing_ops = { .set = set_backing, .get = get_backing };
+
+module_param_cb(backing, &backing_ops, NULL, 0644);
+MODULE_PARM_DESC(backing, "memory (default) keeps a copy of the archive; file keeps its file open");
