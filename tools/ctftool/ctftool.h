@@ -50,6 +50,7 @@ struct options {
 	const char *dwarf;
 	const char *headers;
 	bool best;
+	bool uncompressed;
 };
 
 struct invocation {

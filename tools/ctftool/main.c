@@ -127,6 +127,8 @@ static const struct flag flags[] = {
 	  "build, install: use the DWARF and headers that are at hand" },
 	{ "modules", 0, "DIR", FIELD(modules), FOR_BUILD, "build: that kernel's modules" },
 	{ "tree", 0, "DIR", FIELD(tree), FOR_BUILD, "build: a kernel built with KCFLAGS=-gctf" },
+	{ "uncompressed", 0, NULL, FIELD(uncompressed), FOR_BUILD,
+	  "build: store vmlinux's types as they are, to open sooner" },
 };
 
 /* What getopt_long() returns for a flag without a letter. */

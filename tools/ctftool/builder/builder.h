@@ -15,6 +15,7 @@ struct build {
 	const char *modules;
 	const char *headers;
 	bool headers_are_optional;	/* the user did not name them, so trouble is a warning */
+	bool uncompressed;		/* applies to the parent alone */
 };
 
 struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,

@@ -17,7 +17,7 @@ struct archive_writer *start_archive(const struct build *build, struct dict_mode
 			die("%s: %s", build->headers, error.text);
 		complain("warning: left out the headers in %s: %s", build->headers, error.text);
 	}
-	writer = archive_writer_new(vmlinux, origin);
+	writer = archive_writer_new(vmlinux, origin, !build->uncompressed);
 	g_clear_pointer(&vmlinux->macros, g_array_unref);
 	g_clear_pointer(&vmlinux->exact_types, g_hash_table_unref);
 	return writer;

@@ -47,7 +47,12 @@ enum exit_status command_build(const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
 	int nr_sources = !!options->tree + !!options->image + !!options->btf + !!options->dwarf;
-	struct build build = { options->output, options->modules, options->headers };
+	struct build build = {
+		.output = options->output,
+		.modules = options->modules,
+		.headers = options->headers,
+		.uncompressed = options->uncompressed,
+	};
 	struct kctf_error error;
 
 	if (nr_sources > 1)

@@ -28,6 +28,12 @@ static void set_sources(json_object *file, u32 flags)
 		json_append_string(sources, "headers");
 }
 
+static bool is_compressed(struct kctf_bytes dict)
+{
+	return dict.size >= sizeof(struct kctf_header) &&
+	       dict.data[offsetof(struct kctf_header, flags)] & KCTF_F_COMPRESSED;
+}
+
 static void describe_file(json_object *file, const struct ctf_file *input)
 {
 	const struct kctf_archive *archive = &input->archive;
@@ -48,6 +54,8 @@ static void describe_file(json_object *file, const struct ctf_file *input)
 		return;
 	json_set_number(file, "format", archive->format);
 	set_sources(file, archive->flags);
+	json_set_string(file, "storage",
+			is_compressed(archive->parent->dict) ? "compressed" : "uncompressed");
 }
 
 static void print_field(const char *key, json_object *value)

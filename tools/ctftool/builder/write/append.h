@@ -49,13 +49,13 @@ static inline void append_stored(GByteArray *bytes, GBytes *body)
 	append_padding(bytes);
 }
 
-static inline void append_deflated(GByteArray *bytes, const GByteArray *plain)
+static inline void append_deflated(GByteArray *bytes, const GByteArray *plain, int level)
 {
 	uLongf size = compressBound(plain->len);
 	guint start = bytes->len;
 
 	g_byte_array_set_size(bytes, start + size);
-	if (compress(bytes->data + start, &size, plain->data, plain->len) != Z_OK)
+	if (compress2(bytes->data + start, &size, plain->data, plain->len, level) != Z_OK)
 		die_of_no_memory();
 	g_byte_array_set_size(bytes, start + size);
 }

@@ -31,11 +31,11 @@ static struct archive_writer *new_empty_writer(const struct origin *origin)
 
 /* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
 static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
-		    const struct dict_model *model, struct kctf_ctf_dict **opened,
+		    const struct dict_model *model, bool compress, struct kctf_ctf_dict **opened,
 		    struct kctf_error *error)
 {
-	g_autoptr(GBytes) dict = dict_writer_dict(types, name);
-	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id, dict);
+	g_autoptr(GBytes) dict = dict_writer_dict(types, name, compress);
+	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id, dict, compress);
 	struct kctf_archive archive = { .format = KCTF_DETAILS_VERSION };
 	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(details) };
 	int err = kctf_open_dict(&archive, &entry, writer->parent_dict, opened, error);
@@ -50,23 +50,23 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 }
 
 static void add_parent(struct archive_writer *writer, const char *name,
-		       const struct dict_model *model)
+		       const struct dict_model *model, bool compress)
 {
 	struct kctf_error error;
 
 	writer->parent = dict_writer_new(model, NULL);
-	if (add_dict(writer, name, writer->parent, model, &writer->parent_dict, &error))
+	if (add_dict(writer, name, writer->parent, model, compress, &writer->parent_dict, &error))
 		die("%s%sthe types are unusable: %s", writer->origin->path ?: "",
 		    writer->origin->path ? ": " : "", error.text);
 }
 
 /* vmlinux's BTF and @origin must outlive the writer. */
 struct archive_writer *archive_writer_new(const struct dict_model *vmlinux,
-					  const struct origin *origin)
+					  const struct origin *origin, bool compress_parent)
 {
 	struct archive_writer *writer = new_empty_writer(origin);
 
-	add_parent(writer, KCTF_PARENT_NAME, vmlinux);
+	add_parent(writer, KCTF_PARENT_NAME, vmlinux, compress_parent);
 	/* All of vmlinux is in the parent, but readers expect this child. */
 	archive_writer_add_builtin(writer, KCTF_VMLINUX_NAME);
 	return writer;
@@ -84,7 +84,7 @@ int archive_writer_add(struct archive_writer *writer, const char *module,
 	bool is_child = !model->btf || (btf__base_btf(model->btf) && !model->has_distilled_base);
 	struct dict_writer *types = dict_writer_new(model, is_child ? writer->parent : NULL);
 	struct kctf_ctf_dict *opened = NULL;
-	int err = add_dict(writer, module, types, model, &opened, error);
+	int err = add_dict(writer, module, types, model, true, &opened, error);
 
 	kctf_close_dict(opened);
 	dict_writer_free(types);
@@ -182,6 +182,6 @@ void archive_write_module(const char *module, const struct dict_model *model,
 {
 	struct archive_writer *writer = new_empty_writer(origin);
 
-	add_parent(writer, module, model);
+	add_parent(writer, module, model, true);
 	archive_writer_finish(writer, path);
 }

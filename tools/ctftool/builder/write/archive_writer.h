@@ -8,7 +8,7 @@
 struct archive_writer;
 
 struct archive_writer *archive_writer_new(const struct dict_model *vmlinux,
-					  const struct origin *origin);
+					  const struct origin *origin, bool compress_parent);
 bool archive_writer_has(const struct archive_writer *writer, const char *module);
 int archive_writer_add(struct archive_writer *writer, const char *module,
 		       const struct dict_model *model, struct kctf_error *error);

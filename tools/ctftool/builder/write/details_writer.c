@@ -197,7 +197,7 @@ static GByteArray *join_tables(const struct details_writer *writer)
 
 /* Frees the writer. @dict is as an archive stores it. Return: its part of the section. */
 GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
-			      struct kctf_bytes dict)
+			      struct kctf_bytes dict, bool compress)
 {
 	g_autoptr(GByteArray) tables = join_tables(writer);
 	GByteArray *details = g_byte_array_new();
@@ -205,8 +205,10 @@ GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_b
 
 	g_byte_array_append(details, (const u8 *)id, sizeof(*id));
 	append_le32(details, tables->len);
+	/* The format has no flag for plain tables, so they are a zlib stream either way. */
 	if (tables->len)
-		append_deflated(details, tables);
+		append_deflated(details, tables,
+				compress ? Z_DEFAULT_COMPRESSION : Z_NO_COMPRESSION);
 	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
 		append_byte(details, 0);
 	append_le32(details,

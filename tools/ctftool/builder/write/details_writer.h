@@ -26,6 +26,6 @@ void details_writer_add_site(struct details_writer *writer, const struct site *s
 			     u32 parameters);
 
 GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
-			      struct kctf_bytes dict);
+			      struct kctf_bytes dict, bool compress);
 
 #endif /* CTFTOOL_DETAILS_WRITER_H */

@@ -579,21 +579,21 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	return writer;
 }
 
-static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body)
+static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body, bool compress)
 {
 	GByteArray *dict = g_byte_array_new();
 
-	if (body->len >= COMPRESSION_THRESHOLD)
+	if (compress && body->len >= COMPRESSION_THRESHOLD)
 		header->flags |= KCTF_F_COMPRESSED;
 	g_byte_array_append(dict, (const u8 *)header, sizeof(*header));
 	if (header->flags & KCTF_F_COMPRESSED)
-		append_deflated(dict, body);
+		append_deflated(dict, body, Z_DEFAULT_COMPRESSION);
 	else
 		append_array(dict, body);
 	return g_byte_array_free_to_bytes(dict);
 }
 
-GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
+GBytes *dict_writer_dict(struct dict_writer *writer, const char *name, bool compress)
 {
 	g_autoptr(GByteArray) body = g_byte_array_new();
 	struct kctf_header header = {
@@ -615,18 +615,18 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name)
 	header.start[KCTF_SEC_STRINGS] = body->len;
 	header.strings_size = writer->strings->len;
 	g_byte_array_append(body, (u8 *)writer->strings->str, writer->strings->len);
-	return pack_dict(&header, body);
+	return pack_dict(&header, body, compress);
 }
 
 /* Call once, before freeing the writer. */
 GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
-			    GBytes *dict)
+			    GBytes *dict, bool compress)
 {
 	g_autoptr(GByteArray) stored = g_byte_array_new();
 
 	append_stored(stored, dict);
 	return details_writer_finish(g_steal_pointer(&writer->details), id,
-				     (struct kctf_bytes) { stored->data, stored->len });
+				     (struct kctf_bytes) { stored->data, stored->len }, compress);
 }
 
 void dict_writer_free(struct dict_writer *writer)
