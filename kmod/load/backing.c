@@ -82,10 +82,10 @@ static int read_and_check(u8 *buffer, size_t start, size_t end)
 	return 0;
 }
 
-static int fetch_into_buffer(struct kctf_extent extent, struct kctf_fetched *fetched)
+static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetched)
 {
-	size_t start = round_down(extent.offset, CHUNK_SIZE);
-	size_t end = min_t(size_t, round_up(extent.offset + extent.size, CHUNK_SIZE), archive_size);
+	size_t start = round_down(range.offset, CHUNK_SIZE);
+	size_t end = min_t(size_t, round_up(range.offset + range.size, CHUNK_SIZE), archive_size);
 	u8 *buffer = kctf_alloc(end - start, 1);
 	int err = 0;
 
@@ -99,30 +99,30 @@ static int fetch_into_buffer(struct kctf_extent extent, struct kctf_fetched *fet
 		kctf_free(buffer);
 		return err;
 	}
-	*fetched = (struct kctf_fetched) { { buffer + (extent.offset - start), extent.size }, buffer };
+	*fetched = (struct kctf_fetched) { { buffer + (range.offset - start), range.size }, buffer };
 	return 0;
 }
 
-/* @extent lies within the archive. Return: 0, -ENOMEM, -EINTR or -EIO. */
-int kctf_backing_fetch(struct kctf_extent extent, struct kctf_fetched *fetched)
+/* @range lies within the archive. Return: 0, -ENOMEM, -EINTR or -EIO. */
+int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
 {
 	int err = down_read_killable(&backing_lock);
 
 	*fetched = (struct kctf_fetched) {};
 	if (err)
 		return err;
-	if (open_file && extent.size)
-		err = fetch_into_buffer(extent, fetched);
-	else if (extent.size)
-		fetched->bytes = (struct kctf_bytes) { copy + extent.offset, extent.size };
+	if (open_file && range.size)
+		err = fetch_into_buffer(range, fetched);
+	else if (range.size)
+		fetched->bytes = (struct kctf_bytes) { copy + range.offset, range.size };
 	up_read(&backing_lock);
 	return err;
 }
 
 /* Only before kctf_backing_settle(). @bytes is empty, or is a part of the file that was loaded. */
-struct kctf_extent kctf_backing_locate(struct kctf_bytes bytes)
+struct kctf_range kctf_backing_locate(struct kctf_bytes bytes)
 {
-	return (struct kctf_extent) { bytes.size ? bytes.data - copy : 0, bytes.size };
+	return (struct kctf_range) { bytes.size ? bytes.data - copy : 0, bytes.size };
 }
 
 size_t kctf_backing_size(void)

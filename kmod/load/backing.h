@@ -6,7 +6,7 @@
 #include "loaded_file.h"
 
 /* Where some bytes are in the archive. */
-struct kctf_extent {
+struct kctf_range {
 	u32 offset;
 	u32 size;
 };
@@ -21,7 +21,7 @@ int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle);
 void kctf_backing_settle(void);
 void kctf_backing_exit(void);
 size_t kctf_backing_size(void);
-struct kctf_extent kctf_backing_locate(struct kctf_bytes bytes);
-int kctf_backing_fetch(struct kctf_extent extent, struct kctf_fetched *fetched);
+struct kctf_range kctf_backing_locate(struct kctf_bytes bytes);
+int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched);
 
 #endif /* KCTF_BACKING_H */

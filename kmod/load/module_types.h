@@ -19,8 +19,8 @@ struct seq_file;
 struct kctf_module_types {
 	struct kref kref;
 	/* In the archive. The dict is all of @stored, or else follows the size word there. */
-	struct kctf_extent stored;
-	struct kctf_extent details;
+	struct kctf_range stored;
+	struct kctf_range details;
 	u32 dict_size;
 	struct kctf_build_id build_id;
 	bool has_dict;			/* if not, the parent is all there is */

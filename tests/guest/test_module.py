@@ -185,6 +185,9 @@ class OnOwnKernels(OnEveryKernel):
         run("make", "-C", self.kernel.kdir, f"M={work}", "clean", env={"PATH": os.environ["PATH"]})
         self.assertEqual(list(work.rglob("*.o")), [])
 
+    def test_reclaim(self):
+        self.run_cases(self.kernel, "reclaim")
+
     def test_kunit(self):
         self.kernel.own_modules(True)
         # Straight from the compiler, since ld would change packed structs.

@@ -43,7 +43,8 @@ class OnBothKernels:
 
     def test_race(self):
         accelerator = choose_accelerator()
-        self.stress("race", {}, {}, {"seconds": 120 if IS_THOROUGH else 10},
+        self.stress("race", {}, {}, {"seconds": 120 if IS_THOROUGH else 10,
+                                     "backing": self.backing},
                     accelerator=PARALLEL_EMULATION if accelerator == EMULATION else accelerator,
                     parameters="preempt=full")
 
@@ -67,12 +68,12 @@ class OnBothKernels:
 
 
 class Gctf(OnBothKernels, GuestCases):
-    kernel_name, misses, large_types = "gctf", 10**6, 200000
+    kernel_name, misses, large_types, backing = "gctf", 10**6, 200000, "memory"
 
 
 @only_if_thorough("cycles", "greed")
 class Debug(OnBothKernels, GuestCases):
-    kernel_name, misses, large_types = "debug", 10000, 50000
+    kernel_name, misses, large_types, backing = "debug", 10000, 50000, "file"
 
     def test_starve(self):
         self.stress_small("starve", parameters=FOR_FAULT_INJECTION)

@@ -13,7 +13,7 @@ ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin", "DEBIAN_FRONTEND": "noninteractive"
 SERVICE = """
 [Unit]
 After=basic.target
-SuccessAction=reboot-force
+SuccessAction=reboot
 FailureAction=reboot-force
 
 [Service]
@@ -71,6 +71,9 @@ class Debian:
         (self.root / "etc/systemd/system/checks.service").write_text(SERVICE)
         self.run("systemctl add-wants multi-user.target checks.service")
         run("/sbin/mke2fs", "-q", "-t", "ext4", "-d", self.root, self.disk, "4G")
+
+    def was_shut_down_cleanly(self):
+        return "needs_recovery" not in run("/sbin/dumpe2fs", "-h", self.disk)
 
     def boot(self, *cases):
         """The disk is made for the first boot, and keeps what each boot changes."""

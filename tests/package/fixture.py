@@ -42,4 +42,5 @@ class PackageCases(GuestCases):
         outcome = system.boot(*cases)
         if outcome.fault:
             self.fail(outcome.explain())
+        self.assertTrue(system.was_shut_down_cleanly(), f"{name}:\n{outcome.log[-3000:]}")
         self.relay_checks(f"{self.suite}, {name}", outcome.output)

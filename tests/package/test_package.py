@@ -33,7 +33,7 @@ class OnEachDebian:
     def test_a_guest_needs_no_manual_step(self):
         system = self.system
         self.assert_set_up(system, system.install(self.deb))
-        self.check_boot(system, "first boot", "working", "spoil_archive")
+        self.check_boot(system, "first boot", "working", "open_archive", "spoil_archive")
         self.check_boot(system, "second boot", "bad_archive", "bad_kernel", "no_image", "removal")
 
     def test_an_upgrade_from_the_released_package(self):

@@ -14,6 +14,7 @@ PYTHON_DIR ?= $(shell $(DRGN_PYTHON) $(PACKAGING)/python_dir.py '$(PREFIX)')
 PACKAGING := tools/packaging
 DKMS_DIR = $(PREFIX)/src/kctf-$(VERSION)
 MOUNT_UNIT := sys-kernel-ctf-types.mount
+CLOSE_UNIT := kctf-close-archive.service
 MODULE_SOURCES := Kbuild $(filter-out %.mod.c,$(shell find kmod -name '*.[ch]' -o -name Kbuild | sort))
 
 # Each is MODE:SOURCE:DESTINATION. Text files get the prefix and version filled in.
@@ -32,6 +33,7 @@ TEXTS = 644:build/ctftool.1:$(PREFIX)/share/man/man1/ctftool.1 \
 	755:$(PACKAGING)/hook-add:$(SYSCONFDIR)/kernel/header_postinst.d/kctf \
 	755:$(PACKAGING)/hook-remove:$(SYSCONFDIR)/kernel/prerm.d/kctf \
 	644:$(PACKAGING)/$(MOUNT_UNIT):$(SYSTEM_LIBDIR)/systemd/system/$(MOUNT_UNIT) \
+	644:$(PACKAGING)/$(CLOSE_UNIT):$(SYSTEM_LIBDIR)/systemd/system/$(CLOSE_UNIT) \
 	644:$(PACKAGING)/udev.rules:$(SYSTEM_LIBDIR)/udev/rules.d/90-kctf.rules \
 	644:$(PACKAGING)/modprobe.conf:$(SYSTEM_LIBDIR)/modprobe.d/kctf.conf \
 	644:$(PACKAGING)/dkms.conf:$(DKMS_DIR)/dkms.conf \

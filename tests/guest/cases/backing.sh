@@ -42,10 +42,17 @@ is "and that changes no answer" "memory $expected $size" \
 rmmod kctf_holder
 unload
 
+# As switch_root does with an initramfs, this empties a filesystem and then leaves it.
+mount -t ramfs none /mnt && cp "$archive" /mnt/a || exit
+load archive=/mnt/a backing=file
+rm /mnt/a && umount -l /mnt || exit
+is "an archive outlives its ramfs" "$expected" "$(answers)"
+unload
+
 for module in ${filesystem_modules:?}; do
 	insmod "/real-$module.ko" || exit
 done
-truncate -s 40M /disk && mke2fs /disk >/dev/null && losetup /dev/loop0 /disk || exit
+truncate -s 40M /disk && losetup /dev/loop0 /disk && mke2fs /dev/loop0 >/dev/null || exit
 mount -t ext2 /dev/loop0 /mnt && cp "$archive" /mnt/a && cp "$archive" /mnt/b || exit
 load archive=/mnt/a backing=file
 rm /mnt/a

@@ -7,8 +7,8 @@
 . /checks.sh
 
 cycle() {
-	for _ in $(seq "$1"); do
-		load archive=/small.ctfa
+	for turn in $(seq "$1"); do
+		load archive=/small.ctfa backing="$([ $((turn % 2)) = 0 ] && echo file || echo memory)"
 		read -r size <mod/sizeof/hidden && read -r other <installed/sizeof/sample
 		[ "$size $other" = "16 16" ] || exit
 		unload

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=sh
 #
-# Everything at once. The harness sets $seconds.
+# Everything at once. The harness sets $seconds and $backing.
 
 # shellcheck source=tests/guest/checks.sh
 . /checks.sh
@@ -10,7 +10,7 @@ ask_compiler
 ctftool show task_struct >/long
 loop_size=$(ctftool -m loop sizeof loop_device)
 ctftool install /loop.ko || exit
-insmod /kctf.ko || exit
+insmod /kctf.ko backing="${backing:?}" || exit
 reclaim
 
 is "the guest has two CPUs" 2 "$(nproc)"

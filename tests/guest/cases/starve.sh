@@ -8,5 +8,8 @@
 
 prepare_faults
 reclaim
-shows "each failed allocation gives ENOMEM, and a second try works" /stress starve /small.ctfa
+for backing in memory file; do
+	shows "backing=$backing: each failed allocation gives ENOMEM, and a second try works" \
+		/stress starve "/small.ctfa backing=$backing"
+done
 is "no dict was taken for corrupt" "" "$(kctf_log | grep unusable)"

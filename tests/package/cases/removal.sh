@@ -12,6 +12,7 @@ succeeds "the package is removed while the module is in use" dpkg --remove kctf
 is "nothing that it generated is left" "" \
 	"$(find /lib/modules /var/lib/dkms /var/lib/kctf /usr/src -name '*kctf*' -o -name '*.ctfa' \
 		2>/dev/null)"
+is "and it holds no file open" memory "$(cat /sys/module/kctf/parameters/backing)"
 matches "the reader is undisturbed" "struct list_head {*" "$(cat <&3)"
 exec 3<&-
 succeeds "the module then unloads" rmmod kctf

@@ -14,4 +14,5 @@ matches "the package is upgraded" "0 *over (0.1)*" "$? $output"
 is "with no complaint from kctf" "" \
 	"$(echo "$output" | grep -E '^(kctf-setup|ctftool):' | grep -vE ': (making|building) ')"
 succeeds "another module is loaded at once" test "$(loaded_build)" != "$released"
+is "with its archive on disk" file "$(cat /sys/module/kctf/parameters/backing)"
 matches "and ctffs answers" "struct xfs_inode {*" "$(cat "$types/xfs/struct/xfs_inode")"
