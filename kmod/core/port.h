@@ -19,20 +19,29 @@
 #include <linux/preempt.h>
 #include <linux/prefetch.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/string.h>
 #include <linux/swab.h>
 #include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 #include <linux/zlib.h>
 
 #include "compat.h"
 
-/* Macros, so that allocation profiling names the caller. */
-#define kctf_alloc(count, size) \
-	kvmalloc_array(count, size, GFP_KERNEL | __GFP_NOWARN)
-#define kctf_zalloc(count, size) \
-	kvcalloc(count, size, GFP_KERNEL | __GFP_NOWARN)
+/*
+ * Macros, so that allocation profiling names the caller. kvmalloc() would round a large table up
+ * to a power of two, or to huge pages, and so waste a megabyte or more on vmlinux's.
+ */
+#define kctf_alloc_bytes(bytes, flags) ({						\
+	size_t kctf_size = (bytes);							\
+	gfp_t kctf_flags = GFP_KERNEL | __GFP_NOWARN | (flags);				\
+											\
+	kctf_size > SZ_64K ? __vmalloc(kctf_size, kctf_flags) : kvmalloc(kctf_size, kctf_flags); \
+})
+#define kctf_alloc(count, size) kctf_alloc_bytes(array_size(count, size), 0)
+#define kctf_zalloc(count, size) kctf_alloc_bytes(array_size(count, size), __GFP_ZERO)
 #define kctf_free(memory) kvfree(memory)
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
 /* As zlib computes it. */

@@ -14,8 +14,6 @@
 #include <linux/random.h>
 #include <linux/rwsem.h>
 #include <linux/siphash.h>
-#include <linux/sizes.h>
-#include <linux/vmalloc.h>
 
 #include "backing.h"
 #include "core/yield.h"
