@@ -28,11 +28,30 @@ static const struct fs_parameter_spec ctffs_parameters[] = {
 	{}
 };
 
-static char *list = "all";
-module_param(list, charp, 0444);
-MODULE_PARM_DESC(list, "what ctffs lists for a module unless a mount says: all (default) or own");
-
 static enum listing default_listing;
+
+static int set_default_listing(const char *value, const struct kernel_param *param)
+{
+	int chosen = lookup_constant(listings, value, -EINVAL);
+
+	if (chosen < 0)
+		return chosen;
+	default_listing = chosen;
+	return 0;
+}
+
+static int get_default_listing(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%s\n", listings[default_listing].name);
+}
+
+static const struct kernel_param_ops list_ops = {
+	.set = set_default_listing,
+	.get = get_default_listing,
+};
+
+module_param_cb(list, &list_ops, NULL, 0444);
+MODULE_PARM_DESC(list, "what ctffs lists for a module unless a mount says: all (default) or own");
 
 bool kctf_ctffs_lists_own(const struct super_block *sb)
 {
@@ -113,13 +132,6 @@ MODULE_ALIAS_FS("ctffs");
 
 int kctf_ctffs_init(void)
 {
-	int chosen = lookup_constant(listings, list, -EINVAL);
-
-	if (chosen < 0) {
-		pr_err("list is all or own, not %*pE\n", (int)strlen(list), list);
-		return chosen;
-	}
-	default_listing = chosen;
 	return register_filesystem(&ctffs_type);
 }
 

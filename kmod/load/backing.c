@@ -14,6 +14,7 @@
 #include <linux/random.h>
 #include <linux/rwsem.h>
 #include <linux/siphash.h>
+#include <linux/workqueue.h>
 
 #include "backing.h"
 #include "core/yield.h"
@@ -101,12 +102,15 @@ static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetch
 	return 0;
 }
 
-/* @range lies within the archive. Return: 0, -ENOMEM, -EINTR or -EIO. */
+/* Return: 0, -ENOMEM, -EINTR or -EIO. */
 int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
 {
-	int err = down_read_killable(&backing_lock);
+	int err;
 
 	*fetched = (struct kctf_fetched) {};
+	if (WARN_ON_ONCE((u64)range.offset + range.size > archive_size))
+		return -EIO;
+	err = down_read_killable(&backing_lock);
 	if (err)
 		return err;
 	if (open_file && range.size)
@@ -115,6 +119,38 @@ int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
 		fetched->bytes = (struct kctf_bytes) { copy + range.offset, range.size };
 	up_read(&backing_lock);
 	return err;
+}
+
+struct fetch_request {
+	struct work_struct work;
+	struct kctf_range range;
+	struct kctf_fetched *fetched;
+	int err;
+};
+
+static void serve_request(struct work_struct *work)
+{
+	struct fetch_request *request = container_of(work, struct fetch_request, work);
+
+	request->err = kctf_backing_fetch(request->range, request->fetched);
+}
+
+/*
+ * The same, for a caller that others are waiting on. Its cgroup could throttle a read for many
+ * seconds, so a worker does the reading.
+ */
+int kctf_backing_fetch_for_all(struct kctf_range range, struct kctf_fetched *fetched)
+{
+	struct fetch_request request = { .range = range, .fetched = fetched };
+
+	/* Either way gives the right bytes, so a stale value does no harm. */
+	if (data_race(copy))
+		return kctf_backing_fetch(range, fetched);
+	INIT_WORK_ONSTACK(&request.work, serve_request);
+	queue_work(system_long_wq, &request.work);
+	flush_work(&request.work);
+	destroy_work_on_stack(&request.work);
+	return request.err;
 }
 
 /* Only before kctf_backing_settle(). @bytes is empty, or is a part of the file that was loaded. */
@@ -159,6 +195,11 @@ static void close_file(void)
 	digests = NULL;
 }
 
+static bool has_symbols(const struct kctf_elf_symbols *symbols)
+{
+	return symbols->table.size || symbols->strings.size;
+}
+
 /*
  * Takes over @file's bytes, which @handle was read into, even if it fails. They stay where they
  * are until kctf_backing_settle().
@@ -175,7 +216,7 @@ int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle)
 	archive_size = file->bytes.size;
 	file->bytes = (struct kctf_bytes) {};
 	/* Any dict of such a file may take names from the table. ctftool writes none. */
-	if (wants_file && (archive->symtab.strings.size || archive->dynsym.strings.size))
+	if (wants_file && (has_symbols(&archive->symtab) || has_symbols(&archive->dynsym)))
 		pr_info("the archive has an ELF symbol table, so it is kept in memory\n");
 	else if (wants_file)
 		err = keep_file(handle);

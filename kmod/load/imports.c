@@ -168,8 +168,8 @@ static int open_archived(struct kctf_import *import, const struct kctf_ctf_dict 
 	struct kctf_archive archive = archive_facts;
 	int err;
 
-	err = kctf_backing_fetch(types->stored, &stored) ?:
-	      kctf_backing_fetch(types->details, &details);
+	err = kctf_backing_fetch_for_all(types->stored, &stored) ?:
+	      kctf_backing_fetch_for_all(types->details, &details);
 	if (err) {
 		kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
 	} else {

@@ -323,6 +323,8 @@ static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control
 
 	if (freed < control->nr_to_scan)
 		freed += kctf_symbols_try_reclaim() + kctf_variables_try_reclaim();
+	/* One dict can be many times what was asked for. */
+	control->nr_scanned = max(freed, control->nr_scanned);
 	return freed ?: SHRINK_STOP;
 }
 

@@ -32,7 +32,9 @@ static int hold_view_or_vmlinux(struct kctf_compiler *c, const char *module, str
 {
 	int err = hold_view(c, module, text);
 
-	if (!err || kctf_is_transient(err) || kctf_hook_module_state(module) == KCTF_MODULE_ABSENT)
+	/* After -EIO it does have types, whose names may mean something else than vmlinux's. */
+	if (!err || kctf_is_transient(err) || err == -EIO ||
+	    kctf_hook_module_state(module) == KCTF_MODULE_ABSENT)
 		return err;
 	return hold_view(c, KCTF_VMLINUX_NAME, text);
 }
