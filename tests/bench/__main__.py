@@ -2,6 +2,7 @@
 """make bench: kctf beside its peers, on the types of Debian's 6.12 kernel."""
 
 import collections
+import json
 import re
 import shutil
 import statistics
@@ -12,8 +13,8 @@ from bench.drgn import measure_drgn
 from bench.tenfold import tenfold
 from guest.kernels import kernel
 from guest.machines import X86_64
-from guest.qemu import boot, choose_accelerator, standard_files
-from support import BUILD, ROOT, run
+from guest.qemu import boot, choose_accelerator
+from support import BUILD, ROOT, once, run
 
 WORK = BUILD / "bench"
 BPFTOOL = "/usr/sbin/bpftool"
@@ -25,28 +26,31 @@ WORKS = {
     "type-cold": ("  the first pass, after the others have had the caches", NS),
     "miss": ("miss a struct", NS),
     "member": ("find a member of task_struct", NS),
+    "any-member": ("find any member of any struct", NS),
     "symbol": ("find a function", NS),
     "enumerator": ("find an enumerator", NS),
     "open": ("open vmlinux's dict", MS),
     "open-data": ("  its inflated data", MB),
-    "open-memory": ("  heap beyond that", MB),
+    "open-memory": ("  heap beyond the dict, the details included", MB),
     "import": ("import xfs", MS),
-    "import-memory": ("  heap beyond its data", KB),
+    "import-memory": ("  heap beyond the dict", KB),
     "open-tenfold": ("open a dict ten times the size", MS),
     "open-tenfold-data": ("  its inflated data", MB),
-    "open-tenfold-memory": ("  heap beyond that", MB),
+    "open-tenfold-memory": ("  heap beyond the dict", MB),
     "type-tenfold": ("  find the same structs in it", NS),
     "type-tenfold-all": ("  find all its structs", NS),
     "show": ("print task_struct, whole process", MS),
     "header": ("write a header, whole process", MS),
     "find": ("find a name in every module", MS),
     "kernel": ("guest: find a struct by name", NS),
+    "kernel-sorted": ("guest: the same on the newest kernel, whose BTF is sorted", NS),
     "accessor": ("guest: a three-hop read", NS),
     "cat": ("guest: print task_struct", MS),
     "tasks": ("guest: list 1,000 tasks", MS),
     "tasks-first": ("  the first time, which reads /proc/kallsyms", MS),
-    "load": ("guest: insmod; parse vmlinux's BTF", MS),
-    "resident": ("guest: resident, no module imported; vmlinux's BTF", MB),
+    "ready": ("guest: from insmod to the first answer; parse vmlinux's BTF", MS),
+    "resident": ("guest: resident after memory pressure", MB),
+    "resident-in-use": ("guest: resident with vmlinux in use; vmlinux's BTF", MB),
     "drgn": ("drgn: list a dump's tasks, whole process", MS),
     "drgn-cold": ("  with the types and the dump not in the page cache", MS),
     "drgn-memory": ("  peak resident memory", MB),
@@ -59,15 +63,27 @@ RATIOS = [
     ("memory-libctf", "open-memory", "libctf", 1.0), ("show-pahole", "show", "pahole", 3),
     ("header-bpftool", "header", "bpftool", 2), ("kernel-btf", "kernel", "btf", 1000),
     ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.8),
+    ("any-member-libctf", "any-member", "libctf", 4), ("ready-btf", "ready", "btf", 0.5),
+    ("kernel-sorted-btf", "kernel-sorted", "btf", 5),
     ("tasks-ps", "tasks", "ps", 1.0), ("drgn-dwarf", "drgn", "dwarf", 3),
     ("drgn-cold-dwarf", "drgn-cold", "dwarf", 3), ("drgn-memory-dwarf", "drgn-memory", "dwarf", 3),
 ]
+# What kctf.ko may keep: after pressure, in all and for each module; in use, for a byte of BTF.
+IDLE_BYTES, IDLE_BYTES_PER_MODULE, IN_USE_PER_BTF = 1e6, 300, 1.7
 
 
 def raw_btf(stock):
     """pahole and bpftool get the form that /sys/kernel/btf has, which they read fastest."""
     path = WORK / f"btf-{stock.release}"
     run("objcopy", "--dump-section", f".BTF={path}", stock.kdir / "vmlinux", "/dev/null")
+    return path
+
+
+@once
+def packaged_archive(stock):
+    """As the package makes it where there is only BTF."""
+    path = WORK / f"packaged-{stock.release}.ctfa"
+    run(BUILD / "ctftool", "build", "--uncompressed", *stock.build_arguments, "-o", path)
     return path
 
 
@@ -81,14 +97,19 @@ def measure_in_process(stock):
 
 
 def measure_processes(stock):
-    btf, ctftool = raw_btf(stock), [BUILD / "ctftool", "-f", stock.archive]
+    btf, ctftool = raw_btf(stock), [BUILD / "ctftool", "-f", packaged_archive(stock)]
+    default = [BUILD / "ctftool", "-f", stock.archive]
     commands = {
         ("show", "kctf"): [*ctftool, "show", "task_struct"],
+        ("show", "default"): [*default, "show", "task_struct"],
         ("show", "pahole"): ["pahole", "-F", "btf", "-C", "task_struct", btf],
         ("header", "kctf"): [*ctftool, "header"],
+        ("header", "default"): [*default, "header"],
         ("header", "bpftool"): [BPFTOOL, "btf", "dump", "file", btf, "format", "c"],
         ("find", "kctf"): [*ctftool, "find", "xfs_inode"]}
     output = {key: run(*command) for key, command in commands.items()}
+    for work in "show", "header":
+        answers.check(output[work, "kctf"] == output[work, "default"], f"{work}, compressed")
     answers.check_layouts(output["show", "kctf"], output["show", "pahole"])
     structs = answers.check_headers(WORK, output["header", "kctf"], output["header", "bpftool"],
                                     btf)
@@ -97,20 +118,35 @@ def measure_processes(stock):
     return f"sample header names {structs}\n" + run(WORK / "processes", 21, *words[1:])
 
 
-def measure_in_guest(stock):
-    files = standard_files(stock, with_tests=False)
+def run_guest(stock, script, files):
     modules = stock.work.with_name(f"{stock.work.name}-bench")
     stock.make(modules, "KCTF_BENCH=m")
-    pahole, ps = shutil.which("pahole"), shutil.which("ps")
     # The module calls functions through pointers that the kernel never takes.
-    outcome = boot(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
-        **files, **X86_64.libraries_of(pahole), "bin/pahole": pahole,
-        **X86_64.libraries_of(ps), "procps": ps, "processes": WORK / "processes",
-        "kctf_bench.ko": modules / "tests/bench/kctf_bench.ko"}, parameters="ibt=off")
+    outcome = boot(stock, script, {
+        stock.archive_place: packaged_archive(stock),
+        f"lib/modules/{stock.release}/modules.builtin": stock.builtin_list,
+        **{module.name: module for module in modules.rglob("*.ko")}, **files},
+        parameters="ibt=off")
     if outcome.fault:
         raise SystemExit(outcome.explain())
-    answers.check_layouts(*re.split(r"^--- \w+$", outcome.output, flags=re.M)[1:3])
     return outcome.output
+
+
+def measure_in_guest(stock):
+    pahole, ps = shutil.which("pahole"), shutil.which("ps")
+    output = run_guest(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
+        **X86_64.libraries_of(pahole), "bin/pahole": pahole, **X86_64.libraries_of(ps),
+        "procps": ps, "processes": WORK / "processes", "ready": WORK / "ready",
+        "default.ctfa": stock.archive})
+    answers.check_layouts(*re.split(r"^--- \w+$", output, flags=re.M)[1:3])
+    dicts = json.loads(run(BUILD / "ctftool", "-f", stock.archive, "info", "--json"))["dicts"]
+    return (f"{output}sample resident limit {IDLE_BYTES + IDLE_BYTES_PER_MODULE * len(dicts)}\n"
+            f"sample resident-in-use limit {IN_USE_PER_BTF * raw_btf(stock).stat().st_size}\n")
+
+
+def measure_on_newest(_):
+    return run_guest(kernel("newest"), "dmesg -n 1 && insmod /kctf.ko backing=file && "
+                     "insmod /kctf_bench.ko part=sorted && dmesg | grep -o 'sample .*'", {})
 
 
 def describe(values, unit):
@@ -132,6 +168,10 @@ def report(samples):
             print(title + (f" ({names[0]:,.0f} names)" if names else ""))
         for who, values in figures.items():
             print(f"    {who:10}{describe(values, unit)}")
+    if {"show", "ready"} & set(samples):
+        print("For whole processes and in guests, kctf has the package's archive, whose parent is\n"
+              "uncompressed as BTF is, and backing=file; default has the compressed archive and\n"
+              "backing=memory.")
     if "kernel" in samples and choose_accelerator() != "kvm":
         print("The guest was emulated, so its times are good only as ratios.")
 
@@ -144,15 +184,17 @@ def report(samples):
         print("Lookups are timed warm. On the first pass, type-libctf is "
               f"{ratio_of('type-cold', 'libctf'):.2f} and type-sorted "
               f"{ratio_of('type-cold', 'sorted'):.2f}.")
-    print("Short of target:", ", ".join(
-        f"{name} ({target})" for name, ratio, target in ratios if ratio < target) or "none")
+    short = [f"{name} ({target})" for name, ratio, target in ratios if ratio < target]
+    short += [f"{work} (at most its limit)" for work in ("resident", "resident-in-use")
+              if work in samples and ratio_of(work, "limit") < 1]
+    print("Short of target:", ", ".join(short) or "none")
     for name, ratio, _ in ratios:
         print(f"ratio {name} {ratio:.2f}")
 
 
 def main():
     parts = {"in-process": measure_in_process, "processes": measure_processes,
-             "guest": measure_in_guest, "drgn": measure_drgn}
+             "guest": measure_in_guest, "newest": measure_on_newest, "drgn": measure_drgn}
     samples = collections.defaultdict(lambda: collections.defaultdict(list))
     # That of drgn fetches the kernel's debug files, so it is run only if it is named.
     for part in sys.argv[1:] or list(parts)[:-1]:

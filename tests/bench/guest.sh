@@ -9,17 +9,31 @@ kernel_bytes() {
 	awk '/^(SUnreclaim|VmallocUsed):/ { sum += $2 } END { print sum * 1024 }' /proc/meminfo
 }
 
-dmesg -n 1
-/processes 9 load kctf insmod /kctf.ko -- unload kctf rmmod kctf
-for _ in 1 2 3 4 5; do
+# resident WHO PARAMETER...
+resident() {
+	who=$1 && shift
 	before=$(kernel_bytes)
-	insmod /kctf.ko
-	echo "sample resident kctf $(($(kernel_bytes) - before))"
-	rmmod kctf
-done
-echo "sample resident btf $(wc -c </sys/kernel/btf/vmlinux)"
+	insmod /kctf.ko "$@"
+	echo "sample resident $who $(($(kernel_bytes) - before))"
+	insmod /kctf_bench.ko part=hold
+	echo "sample resident-in-use $who $(($(kernel_bytes) - before))"
+	rmmod kctf_bench kctf
+}
 
-insmod /kctf.ko
+# The package's archive is in kctf.ko's usual place.
+as_packaged=backing=file
+by_default=archive=/default.ctfa
+
+dmesg -n 1
+size=$(pahole -F btf -C task_struct /sys/kernel/btf/vmlinux | sed -n 's/.* size: \([0-9]*\).*/\1/p')
+/ready 9 "$size" kctf $as_packaged default $by_default
+for _ in 1 2 3 4 5; do
+	resident kctf $as_packaged
+	resident default $by_default
+done
+echo "sample resident-in-use btf $(wc -c </sys/kernel/btf/vmlinux)"
+
+insmod /kctf.ko $as_packaged
 mount -t ctffs none /sys/kernel/ctf/types
 file=/sys/kernel/ctf/types/vmlinux/struct/task_struct
 echo "--- cat" && cat $file

@@ -17,12 +17,19 @@
 #define MAX_NAMES	32768
 #define TAG		"struct "
 
+static char *part = "scan";
+module_param(part, charp, 0);
+MODULE_PARM_DESC(part, "scan or sorted, as the kernel searches its BTF; hold, to measure nothing");
+
 struct question {
 	char name[120];
 	u32 size;
 };
 
+static struct kctf_dict *vmlinux;
+
 static struct btf *(*parse_btf)(void);
+static struct btf *(*get_btf)(void);
 static s32 (*find_in_btf)(const struct btf *btf, const char *name, u8 kind);
 static const struct btf_type *(*btf_record)(const struct btf *btf, u32 id);
 
@@ -66,32 +73,40 @@ static u32 list_structs(const struct kctf_dict *dict, struct question *questions
 	return count;
 }
 
-/* BTF's scan is so slow that its rounds share the names out; kctf asks all in each. */
-static int measure_lookups(const struct kctf_dict *dict, const struct btf *btf,
-			   const struct question *questions, u32 count)
+/* In each round, kctf is asked for all the names, and BTF for one in every @stride. */
+static int measure_lookups(const char *work, const struct kctf_dict *dict,
+			   struct question *questions, u32 stride)
 {
+	u32 count = list_structs(dict, questions), round, i, done;
+	const struct btf *btf = get_btf();
 	struct kctf_type type;
-	u32 round, i, done;
 	u64 start;
 
-	pr_info("sample kernel names %u\n", count);
+	if (IS_ERR_OR_NULL(btf))
+		return -ENOENT;
+	for (i = 0; i < count; i++) {
+		s32 id = find_in_btf(btf, questions[i].name + strlen(TAG), BTF_KIND_STRUCT);
+
+		if (id < 0 || btf_record(btf, id)->size != questions[i].size)
+			return -EBADMSG;
+		cond_resched();
+	}
+	pr_info("sample %s names %u\n", work, count);
 	for (round = 0; round < ROUNDS; round++) {
 		start = ktime_get_ns();
 		for (i = 0; i < count; i++) {
 			if (kctf_find_type(dict, questions[i].name, &type))
 				return -ENOENT;
 		}
-		report("kernel", "kctf", start, count);
+		report(work, "kctf", start, count);
 
 		start = ktime_get_ns();
-		for (i = round, done = 0; i < count; i += ROUNDS, done++) {
-			s32 id = find_in_btf(btf, questions[i].name + strlen(TAG), BTF_KIND_STRUCT);
-
-			if (id < 0 || btf_record(btf, id)->size != questions[i].size)
-				return -EBADMSG;
-			cond_resched();
+		for (i = round % stride, done = 0; i < count; i += stride, done++) {
+			if (find_in_btf(btf, questions[i].name + strlen(TAG), BTF_KIND_STRUCT) < 0)
+				return -ENOENT;
 		}
-		report("kernel", "btf", start, done);
+		report(work, "btf", start, done);
+		cond_resched();
 	}
 	return 0;
 }
@@ -141,15 +156,21 @@ static int measure(const struct kctf_dict *dict, struct question *questions)
 	struct btf *btf;
 	int round, err;
 
+	if (!strcmp(part, "hold"))
+		return 0;
+	if (!strcmp(part, "sorted"))
+		return measure_lookups("kernel-sorted", dict, questions, 1);
+
 	for (round = 0; round < ROUNDS; round++) {
 		u64 start = ktime_get_ns();
 
 		btf = parse_btf();
 		if (IS_ERR(btf))
 			return PTR_ERR(btf);
-		report("load", "btf", start, 1);
+		report("ready", "btf", start, 1);
 	}
-	err = measure_lookups(dict, btf, questions, list_structs(dict, questions)) ?:
+	/* The scan is so slow that its rounds share the names out. */
+	err = measure_lookups("kernel", dict, questions, ROUNDS) ?:
 	      kctf_find_type(dict, "struct task_struct *", &task);
 	if (err)
 		return err;
@@ -162,19 +183,27 @@ static int measure(const struct kctf_dict *dict, struct question *questions)
 static int __init bench_init(void)
 {
 	struct question *questions = kvcalloc(MAX_NAMES, sizeof(*questions), GFP_KERNEL);
-	struct kctf_dict *dict = kctf_dict_get("vmlinux");
 	int err = -ENOENT;
 
+	vmlinux = kctf_dict_get("vmlinux");
+	get_btf = address_of("bpf_get_btf_vmlinux");
 	parse_btf = address_of("btf_parse_vmlinux");
 	find_in_btf = address_of("btf_find_by_name_kind");
 	btf_record = address_of("btf_type_by_id");
-	if (questions && !IS_ERR(dict) && parse_btf && find_in_btf && btf_record)
-		err = measure(dict, questions);
-	kctf_dict_put(dict);
+	if (questions && !IS_ERR(vmlinux) && get_btf && parse_btf && find_in_btf && btf_record)
+		err = measure(vmlinux, questions);
+	if (err)
+		kctf_dict_put(vmlinux);
 	kvfree(questions);
 	return err;
 }
 module_init(bench_init);
+
+static void __exit bench_exit(void)
+{
+	kctf_dict_put(vmlinux);
+}
+module_exit(bench_exit);
 
 MODULE_DESCRIPTION("kctf's benchmark");
 MODULE_LICENSE("GPL");

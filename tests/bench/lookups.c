@@ -15,10 +15,13 @@
 struct question {
 	char *name;
 	s64 answer;
+	/* Of a member: its struct's ID, and the offset in that of the type that declares it. */
+	u32 owner;
+	u32 holder_offset;
 };
 
 /* Return: a size, offset or value if @in_full; else anything that depends on the result. */
-typedef s64 ask_fn(const char *name, bool in_full);
+typedef s64 ask_fn(const struct question *question, bool in_full);
 
 struct contender {
 	const char *name;
@@ -33,11 +36,7 @@ struct sorted {
 
 static const struct readers *readers;
 static const struct kctf_dict *view, *larger;
-static struct kctf_type task;
-static ctf_id_t libctf_task;
 static GArray *sorted;
-/* For each member of struct task_struct, the offset of the type that declares it. */
-static GHashTable *holders;
 
 static s64 type_in(const struct kctf_dict *searched, const char *name, bool in_full)
 {
@@ -46,19 +45,19 @@ static s64 type_in(const struct kctf_dict *searched, const char *name, bool in_f
 	return kctf_find_type(searched, name, &type) ? MISSING : in_full ? kctf_type_size(type) : 0;
 }
 
-static s64 kctf_type(const char *name, bool in_full)
+static s64 kctf_type(const struct question *question, bool in_full)
 {
-	return type_in(view, name, in_full);
+	return type_in(view, question->name, in_full);
 }
 
-static s64 tenfold_type(const char *name, bool in_full)
+static s64 tenfold_type(const struct question *question, bool in_full)
 {
-	return type_in(larger, name, in_full);
+	return type_in(larger, question->name, in_full);
 }
 
-static s64 libctf_type(const char *name, bool in_full)
+static s64 libctf_type(const struct question *question, bool in_full)
 {
-	ctf_id_t id = ctf_lookup_by_name(readers->libctf, name);
+	ctf_id_t id = ctf_lookup_by_name(readers->libctf, question->name);
 
 	return id == CTF_ERR ? MISSING : in_full ? ctf_type_size(readers->libctf, id) : 0;
 }
@@ -86,11 +85,11 @@ static bool is_named(const struct sorted *record, const char *name)
 }
 
 /* It is given the kind, so it has no tag to parse. */
-static s64 sorted_type(const char *name, bool in_full)
+static s64 sorted_type(const struct question *question, bool in_full)
 {
+	const char *name = question->name + strlen(TAG);
 	const struct sorted *record;
 
-	name += strlen(TAG);
 	for (record = first_named(name); is_named(record, name); record++) {
 		if (btf_is_struct(record->type))
 			return record->type->size;
@@ -98,34 +97,35 @@ static s64 sorted_type(const char *name, bool in_full)
 	return MISSING;
 }
 
-static s64 kctf_member(const char *name, bool in_full)
+static s64 kctf_member(const struct question *question, bool in_full)
 {
+	struct kctf_type owner = { view, question->owner };
 	struct kctf_member member;
 
-	return kctf_find_member(task, name, &member) ? MISSING : (s64)member.bit_offset;
+	return kctf_find_member(owner, question->name, &member) ? MISSING : (s64)member.bit_offset;
 }
 
 /* libctf 2.40 leaves out where an anonymous struct or union lies, so the check adds it. */
-static s64 libctf_member(const char *name, bool in_full)
+static s64 libctf_member(const struct question *question, bool in_full)
 {
 	ctf_membinfo_t member;
 
-	if (ctf_member_info(readers->libctf, libctf_task, name, &member))
+	if (ctf_member_info(readers->libctf, question->owner, question->name, &member))
 		return MISSING;
-	return member.ctm_offset + (in_full ? GPOINTER_TO_SIZE(g_hash_table_lookup(holders, name)) : 0);
+	return member.ctm_offset + (in_full ? question->holder_offset : 0);
 }
 
-static s64 kctf_symbol(const char *name, bool in_full)
+static s64 kctf_symbol(const struct question *question, bool in_full)
 {
 	struct kctf_type type;
 
-	return kctf_find_symbol(view, name, &type) ? MISSING :
+	return kctf_find_symbol(view, question->name, &type) ? MISSING :
 	       in_full ? kctf_function_arity(type, NULL) : 0;
 }
 
-static s64 libctf_symbol(const char *name, bool in_full)
+static s64 libctf_symbol(const struct question *question, bool in_full)
 {
-	ctf_id_t id = ctf_lookup_variable(readers->libctf, name);
+	ctf_id_t id = ctf_lookup_variable(readers->libctf, question->name);
 	ctf_funcinfo_t info = {};
 
 	if (id == CTF_ERR || (in_full && ctf_func_type_info(readers->libctf, id, &info)))
@@ -133,11 +133,11 @@ static s64 libctf_symbol(const char *name, bool in_full)
 	return info.ctc_argc;
 }
 
-static s64 kctf_enumerator(const char *name, bool in_full)
+static s64 kctf_enumerator(const struct question *question, bool in_full)
 {
 	struct kctf_enumerator found;
 
-	return kctf_find_enumerator(view, name, &found) ? MISSING : (s64)(u32)found.value;
+	return kctf_find_enumerator(view, question->name, &found) ? MISSING : (s64)(u32)found.value;
 }
 
 static GArray *new_questions(void)
@@ -178,7 +178,7 @@ static double time_pass(ask_fn *ask, GArray *questions)
 	start = nanoseconds();
 	for (done = 0; done < MIN_LOOKUPS; done += questions->len) {
 		for (i = 0; i < questions->len; i++)
-			ask(each[i].name, false);
+			ask(&each[i], false);
 	}
 	return (nanoseconds() - start) / done;
 }
@@ -204,7 +204,7 @@ static void contest(const char *work, GArray *questions, const struct contender 
 		for (i = 0; i < questions->len; i++) {
 			const struct question *question = &g_array_index(questions, struct question,
 									 i);
-			s64 got = contender->ask(question->name, true);
+			s64 got = contender->ask(question, true);
 
 			if (got != question->answer)
 				errx(1, "%s: %s gives %lld, and libbpf %lld", question->name,
@@ -268,22 +268,40 @@ static GArray *add_unique(GArray *questions, int kind, const char *suffix, bool 
 	return questions;
 }
 
-static void add_members(GArray *questions, u32 id, u64 base)
+/* This leaves out the few in a const anonymous struct, which libctf 2.40 cannot find. */
+static void add_members(GArray *questions, u32 owner, const struct btf_type *type, u64 base)
 {
-	const struct btf_type *type = btf__type_by_id(readers->btf, id);
 	u32 i;
 
 	for (i = 0; i < btf_vlen(type); i++) {
 		const char *name = btf__name_by_offset(readers->btf, btf_members(type)[i].name_off);
 		u64 offset = base + btf_member_bit_offset(type, i);
+		u32 id = btf_members(type)[i].type;
+		const struct btf_type *inner = btf__type_by_id(readers->btf, id);
 
 		if (*name) {
-			add_question(questions, "", name, "", offset);
-			g_hash_table_insert(holders, (void *)name, GSIZE_TO_POINTER(base));
-		} else {
-			add_members(questions, btf_members(type)[i].type, offset);
+			struct question question = { g_strdup(name), offset, owner, base };
+
+			g_array_append_val(questions, question);
+		} else if (btf_is_composite(inner)) {
+			add_members(questions, owner, inner, offset);
 		}
 	}
+}
+
+/* Adds the members of a struct. Both readers know it by one ID, since they read one dict. */
+static GArray *add_members_of(GArray *questions, const char *name)
+{
+	const struct sorted *record = first_named(name + strlen(TAG));
+	struct kctf_type type;
+
+	if (kctf_find_type(view, name, &type) ||
+	    type.id != ctf_lookup_by_name(readers->libctf, name))
+		errx(1, "%s: the readers find different types", name);
+	while (!btf_is_struct(record->type))
+		record++;
+	add_members(questions, type.id, record->type, 0);
+	return questions;
 }
 
 static GArray *unique_enumerators(const struct btf *btf)
@@ -323,21 +341,22 @@ void measure_lookups(const struct readers *all)
 	const struct contender *for_types =
 		CONTENDERS({ "kctf", kctf_type }, { "libctf", libctf_type },
 			   { "sorted", sorted_type });
-	GArray *members = new_questions();
+	const struct contender *for_members =
+		CONTENDERS({ "kctf", kctf_member }, { "libctf", libctf_member });
+	GArray *structs = new_questions(), *members = new_questions();
+	u32 i;
 
 	readers = all;
 	view = &all->kctf;
 	g_random_set_seed(1);
 	sort_records(all->btf);
-	contest("type", add_unique(new_questions(), BTF_KIND_STRUCT, "", true), for_types);
+	contest("type", add_unique(structs, BTF_KIND_STRUCT, "", true), for_types);
 	contest("miss", add_unique(new_questions(), BTF_KIND_STRUCT, "_q", false), for_types);
 
-	kctf_find_type(view, TAG "task_struct", &task);
-	libctf_task = ctf_lookup_by_name(all->libctf, TAG "task_struct");
-	holders = g_hash_table_new(g_str_hash, g_str_equal);
-	add_members(members, btf__find_by_name_kind(all->btf, "task_struct", BTF_KIND_STRUCT), 0);
-	contest("member", members,
-		CONTENDERS({ "kctf", kctf_member }, { "libctf", libctf_member }));
+	contest("member", add_members_of(new_questions(), TAG "task_struct"), for_members);
+	for (i = 0; i < structs->len; i++)
+		add_members_of(members, g_array_index(structs, struct question, i).name);
+	contest("any-member", members, for_members);
 	contest("symbol", add_unique(new_questions(), BTF_KIND_FUNC, "", true),
 		CONTENDERS({ "kctf", kctf_symbol }, { "libctf", libctf_symbol }));
 	contest("enumerator", unique_enumerators(all->btf),

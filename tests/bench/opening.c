@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The time and the heap that it takes to open a compressed dict. */
+/* The time and the heap that it takes to open a compressed dict. The details count as heap. */
 
 #include <malloc.h>
 
@@ -61,7 +61,7 @@ void measure_opening(const char *work, const struct kctf_archive *archive,
 		start = nanoseconds();
 		if (kctf_open_dict(archive, entry, parent_dict, &dict, &error))
 			errx(1, "%s: %s", entry->name, error.text);
-		report(work, "kctf", start, heap, inflated + details);
+		report(work, "kctf", start, heap, inflated);
 
 		heap = heap_in_use();
 		start = nanoseconds();
