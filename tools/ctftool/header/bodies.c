@@ -88,10 +88,10 @@ static void pad_union(struct header *h, GString *out, u32 id, struct name_space 
 		return;
 	}
 	append_new_line(out, indent);
-	g_string_append(out, "struct {");
+	append_text(out, "struct {");
 	append_padding(h, out, id, members, 0, size, indent + 1);
 	append_new_line(out, indent);
-	g_string_append(out, "};");
+	append_text(out, "};");
 }
 
 /* A member that C cannot declare, or whose width was lost, is left as padding. */
@@ -126,12 +126,12 @@ static void append_member(struct header *h, GString *out, const struct member *m
 		append_declaration(h, out, type, name, indent);
 	} else {
 		type = kctf_id_resolve(h->ctx, type);
-		g_string_append(out, kctf_keyword_of(kctf_id_record(h->ctx, type)));
+		append_text(out, kctf_keyword_of(kctf_id_record(h->ctx, type)));
 		append_body(h, out, type, members, indent);
 	}
 	if (member->placement.is_bitfield)
 		g_string_append_printf(out, ":%u", member->placement.bits);
-	g_string_append(out, ";");
+	append_text(out, ";");
 }
 
 static int compare_offsets(const void *a, const void *b, void *unused)
@@ -145,6 +145,7 @@ static int compare_offsets(const void *a, const void *b, void *unused)
 static struct member *members_in_order(struct header *h, u32 id, u32 count)
 {
 	struct member *members = g_new(struct member, count);
+	bool is_sorted = true;
 	u32 i;
 
 	for (i = 0; i < count; i++) {
@@ -155,8 +156,10 @@ static struct member *members_in_order(struct header *h, u32 id, u32 count)
 		members[i].end = members[i].placement.bit_offset +
 				 (members[i].placement.is_bitfield ? members[i].placement.bits :
 				  (u64)layout_of(h, members[i].placement.type)->size * 8);
+		is_sorted &= !i || compare_offsets(&members[i - 1], &members[i], NULL) <= 0;
 	}
-	g_qsort_with_data(members, count, sizeof(*members), compare_offsets, NULL);
+	if (!is_sorted)
+		g_qsort_with_data(members, count, sizeof(*members), compare_offsets, NULL);
 	return members;
 }
 
@@ -217,10 +220,10 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 	header_enter(h);
 	if (!members)
 		name_space_init(&own, h->made_names);
-	g_string_append(out, " {");
+	append_text(out, " {");
 	append_members(h, out, id, members ?: &own, indent + 1);
 	append_new_line(out, indent);
-	g_string_append(out, "}");
+	append_text(out, "}");
 	if (shape_of(h, id).is_packed)
 		append_attribute(out, "packed");
 	if (facts_of(h, id)->needs_aligned) {
@@ -235,10 +238,21 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 
 static void append_value(GString *out, u64 value, bool is_signed)
 {
+	char digits[sizeof("9223372036854775807")], *first = digits + sizeof(digits) - 1;
+
+	/* The usual case, in which printf() would take longer than all else for an enumerator. */
+	if (value <= S64_MAX) {
+		*first = '\0';
+		do
+			*--first = '0' + value % 10;
+		while (value /= 10);
+		append_text(out, first);
+		return;
+	}
 	/* C reads -N as N negated, and this N is too large to be signed. */
 	if (is_signed && value == 1ULL << 63)
-		g_string_append(out, "-9223372036854775807LL - 1");
-	else if (is_signed || value <= S64_MAX)
+		append_text(out, "-9223372036854775807LL - 1");
+	else if (is_signed)
 		g_string_append_printf(out, "%lld", (s64)value);
 	else
 		g_string_append_printf(out, "%lluULL", value);
@@ -254,15 +268,15 @@ void append_enum_body(struct header *h, GString *out, u32 id, unsigned int inden
 	s64 size = kctf_id_size(h->ctx, id);
 
 	facts_of(h, id)->has_body = true;
-	g_string_append(out, " {");
+	append_text(out, " {");
 	for (i = 0; i < count; i++) {
 		u64 value = kctf_enumerator_value(h->ctx, id, i);
 
 		append_new_line(out, indent + 1);
-		g_string_append(out, claim_enumerator_identifier(h, id, i));
-		g_string_append(out, " = ");
+		append_text(out, claim_enumerator_identifier(h, id, i));
+		append_text(out, " = ");
 		append_value(out, value, is_signed);
-		g_string_append(out, ",");
+		append_text(out, ",");
 		is_wide |= is_signed ? (s32)value != (s64)value : value > U32_MAX;
 	}
 	if (!count) {
@@ -271,7 +285,7 @@ void append_enum_body(struct header *h, GString *out, u32 id, unsigned int inden
 				       name_space_claim(&h->ordinary, "__no_enumerator"));
 	}
 	append_new_line(out, indent);
-	g_string_append(out, "}");
+	append_text(out, "}");
 	if ((u64)size < ARRAY_SIZE(modes) && modes[size] && !is_wide)
 		append_attribute(out, modes[size]);
 }

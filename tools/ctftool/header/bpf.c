@@ -70,7 +70,7 @@ const char *bpf_special_identifier(struct header *h, u32 id)
 	/* This one is free on BPF. */
 	if (kctf_id_kind(h->ctx, id) == KCTF_K_STRUCT &&
 	    !strcmp(kctf_id_name(h->ctx, id), VA_LIST_TAG) &&
-	    g_hash_table_add(h->tags.identifiers, VA_LIST_TAG))
+	    name_space_add(&h->tags, VA_LIST_TAG))
 		return VA_LIST_TAG;
 	return NULL;
 }

@@ -8,6 +8,8 @@
 
 /* Room for a name, and for the stars and brackets of the longest chain in a view. */
 #define MAX_PIECE (2 * KCTF_MAX_NAME + 2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
+/* Bytes that hold most definitions without growing. */
+#define USUAL_DEFINITION 500
 
 /* Makes sure that the header so far lets a value of type @id be declared. */
 void emit_dependencies(struct header *h, u32 id)
@@ -25,9 +27,9 @@ void emit_dependencies(struct header *h, u32 id)
 
 static void append_tag_and_name(struct header *h, GString *out, u32 id)
 {
-	g_string_append(out, kctf_keyword_of(kctf_id_record(h->ctx, id)));
+	append_text(out, kctf_keyword_of(kctf_id_record(h->ctx, id)));
 	g_string_append_c(out, ' ');
-	g_string_append(out, identifier_of(h, id));
+	append_text(out, identifier_of(h, id));
 }
 
 /* Declares the tag of canonical type @id, unless that has been done. */
@@ -37,7 +39,7 @@ void emit_tag(struct header *h, u32 id)
 		return;
 	facts_of(h, id)->is_declared = true;
 	append_tag_and_name(h, h->text, id);
-	g_string_append(h->text, ";\n\n");
+	append_text(h->text, ";\n\n");
 }
 
 /* Defines an enum for the sake of its enumerators alone, so it needs no made-up tag. */
@@ -46,9 +48,9 @@ void emit_enumerators(struct header *h, u32 id)
 	if (!h->for_bpf || *kctf_id_name(h->ctx, id)) {
 		emit_definition(h, id);
 	} else if (!facts_of(h, id)->has_body) {
-		g_string_append(h->text, "enum");
+		append_text(h->text, "enum");
 		append_enum_body(h, h->text, id, 0);
-		g_string_append(h->text, ";\n\n");
+		append_text(h->text, ";\n\n");
 	}
 }
 
@@ -71,18 +73,18 @@ static void append_type_name(struct header *h, GString *out, u32 id, int indent)
 	if (kind == KCTF_K_TYPEDEF) {
 		id = bpf_builtin_behind(h, id) ?: id;
 		emit_definition(h, id);
-		g_string_append(out, identifier_of(h, id));
+		append_text(out, identifier_of(h, id));
 	} else if (is_inline && kctf_kind_is_aggregate(kind)) {
-		g_string_append(out, kctf_keyword_of(record));
+		append_text(out, kctf_keyword_of(record));
 		append_body(h, out, id, NULL, indent);
 	} else if (is_inline && kind == KCTF_K_ENUM && h->for_bpf) {
 		/* A made-up tag would match nothing in the kernel. */
-		g_string_append(out, "enum");
+		append_text(out, "enum");
 		append_enum_body(h, out, id, indent);
 	} else if (kctf_keyword_of(record)) {
 		append_tagged(h, out, id);
 	} else {
-		g_string_append(out, base_type_name(h, id) ?: "void");
+		append_text(out, base_type_name(h, id) ?: "void");
 	}
 }
 
@@ -146,7 +148,7 @@ static void append_specifier(struct header *h, GString *out, u32 id, int indent)
 	if (complete_arrays(h, id, named))
 		append_type_name(h, out, named, may_inline(h, id, named) ? indent : NO_INLINE_BODY);
 	else
-		g_string_append(out, "char");
+		append_text(out, "char");
 }
 
 static void append_parameter(struct header *h, GString *out, u32 id)
@@ -156,7 +158,7 @@ static void append_parameter(struct header *h, GString *out, u32 id)
 
 	/* No parameter can be void, and that is all that the header could call an unknown type. */
 	if (kind == KCTF_UNKNOWN || kind == KCTF_VOID)
-		g_string_append(out, "void *");
+		append_text(out, "void *");
 	else
 		append_declaration(h, out, id, "", NO_INLINE_BODY);
 }
@@ -202,10 +204,10 @@ void append_declaration(struct header *h, GString *out, u32 id, const char *name
 	size_t start = out->len;
 
 	if (facts->cached_prefix) {
-		g_string_append(out, facts->cached_prefix);
+		append_text(out, facts->cached_prefix);
 		if (*name && out->str[out->len - 1] != '*')
 			g_string_append_c(out, ' ');
-		g_string_append(out, name);
+		append_text(out, name);
 	} else {
 		spell_declaration(h, out, id, name, indent);
 		/* Most members and parameters are of a few types, which end before the name. */
@@ -227,11 +229,11 @@ void emit_definition(struct header *h, u32 id)
 		return;
 	facts_of(h, id)->is_started = true;
 	header_enter(h);
-	out = g_string_new(NULL);
+	out = g_string_sized_new(USUAL_DEFINITION);
 	if (bpf_builtin_behind(h, id)) {
 		g_string_append_printf(out, "typedef __builtin_va_list %s", identifier_of(h, id));
 	} else if (kind == KCTF_K_TYPEDEF) {
-		g_string_append(out, "typedef ");
+		append_text(out, "typedef ");
 		append_declaration(h, out, kctf_id_target(h->ctx, id), identifier_of(h, id), 0);
 	} else {
 		append_tag_and_name(h, out, id);
@@ -242,6 +244,6 @@ void emit_definition(struct header *h, u32 id)
 		facts_of(h, id)->is_declared = true;
 	}
 	g_string_append_len(h->text, out->str, out->len);
-	g_string_append(h->text, ";\n\n");
+	append_text(h->text, ";\n\n");
 	header_leave(h);
 }

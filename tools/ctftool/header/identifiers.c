@@ -188,6 +188,9 @@ static const char *label_of_enumerator(struct header *h, const char *name, u64 v
 	struct kctf_match match;
 	bool is_match = !kctf_look_up(h->ctx, &key, BIT(KCTF_CLASS_ENUMERATOR), &match);
 
+	/* The name is this dict's own string, and all its enumerators of that name have one value. */
+	if (is_match && match.count == 1 && kctf_match_name(&match) == name)
+		return name;
 	while (is_match && definition_enumerator(&match).value != value)
 		is_match = kctf_match_next(h->ctx, &match);
 	if (is_match && match.count == 1)

@@ -37,8 +37,8 @@ static void append_constant(struct header *h, const struct kctf_macro *macro)
 
 static bool is_taken(struct header *h, const char *name)
 {
-	return g_hash_table_contains(h->ordinary.identifiers, name) ||
-	       g_hash_table_contains(h->tags.identifiers, name) ||
+	return name_space_has(&h->ordinary, name) ||
+	       name_space_has(&h->tags, name) ||
 	       g_hash_table_contains(h->member_names, name);
 }
 

@@ -4,6 +4,14 @@
 #include "name_space.h"
 #include "core/types/types.h"
 
+/* Enough for the members of most structs. */
+#define FIRST_SIZE 32
+
+struct identifier {
+	const char *name;	/* NULL in an empty place */
+	guint hash;
+};
+
 /* A dict with too many names that collide in this hash is refused. Not so for g_str_hash(). */
 guint hash_name(const void *name)
 {
@@ -13,19 +21,64 @@ guint hash_name(const void *name)
 void name_space_init(struct name_space *space, GStringChunk *made_names)
 {
 	*space = (struct name_space) {
-		.identifiers = g_hash_table_new(hash_name, g_str_equal),
+		.identifiers = g_new0(struct identifier, FIRST_SIZE),
+		.size = FIRST_SIZE,
 		.made_names = made_names,
 	};
 }
 
 void name_space_free(struct name_space *space)
 {
-	g_hash_table_unref(space->identifiers);
+	g_free(space->identifiers);
 	g_clear_pointer(&space->last_numbers, g_hash_table_unref);
 }
 
+/* Return: the place that has the name, or else the empty one where it belongs. */
+static struct identifier *place_of(const struct name_space *space, struct identifier sought)
+{
+	size_t at = reciprocal_scale(sought.hash, space->size);
+
+	for (;; at++) {
+		struct identifier *place = &space->identifiers[at & (space->size - 1)];
+
+		if (!place->name || (place->hash == sought.hash && !strcmp(place->name, sought.name)))
+			return place;
+	}
+}
+
+static void grow(struct name_space *space)
+{
+	g_autofree struct identifier *old = space->identifiers;
+	size_t i, old_size = space->size;
+
+	space->size *= 2;
+	space->identifiers = g_new0(struct identifier, space->size);
+	for (i = 0; i < old_size; i++) {
+		if (old[i].name)
+			*place_of(space, old[i]) = old[i];
+	}
+}
+
+bool name_space_has(const struct name_space *space, const char *name)
+{
+	return place_of(space, (struct identifier) { name, hash_name(name) })->name;
+}
+
+/* Takes @name as it is. Return: false if it was in use. */
+bool name_space_add(struct name_space *space, const char *name)
+{
+	struct identifier added = { name, hash_name(name) }, *place = place_of(space, added);
+
+	if (place->name)
+		return false;
+	*place = added;
+	if (++space->count > space->size / 2)
+		grow(space);
+	return true;
+}
+
 /* Whether the name is a keyword of C, or something that compilers define. */
-static bool is_reserved(const char *name)
+static bool is_reserved(const char *name, size_t len)
 {
 	static const char *const reserved[] = {
 		"asm", "auto", "break", "case", "char", "const", "continue", "default", "do",
@@ -37,15 +90,21 @@ static bool is_reserved(const char *name)
 		"__attribute", "__attribute__", "__extension__", "__int128", "__int128_t",
 		"__uint128_t", "__typeof__", "__builtin_va_list", "__va_list_tag",
 	};
-	static GHashTable *words;
+	/* For each first character, a bit for each length. That rules out nearly every name. */
+	static u32 lengths[256];
 	unsigned int i;
 
-	if (!words) {
-		words = g_hash_table_new(hash_name, g_str_equal);
+	if (!lengths['_']) {
 		for (i = 0; i < ARRAY_SIZE(reserved); i++)
-			g_hash_table_add(words, (char *)reserved[i]);
+			lengths[(u8)*reserved[i]] |= BIT(strlen(reserved[i]));
 	}
-	return g_hash_table_contains(words, name);
+	if (len >= 32 || !(lengths[(u8)*name] & BIT(len)))
+		return false;
+	for (i = 0; i < ARRAY_SIZE(reserved); i++) {
+		if (*name == *reserved[i] && !strcmp(name, reserved[i]))
+			return true;
+	}
+	return false;
 }
 
 bool is_identifier(const char *name)
@@ -54,7 +113,7 @@ bool is_identifier(const char *name)
 
 	while (g_ascii_isalnum(*end) || *end == '_')
 		end++;
-	return *name && !*end && !g_ascii_isdigit(*name) && !is_reserved(name);
+	return *name && !*end && !g_ascii_isdigit(*name) && !is_reserved(name, end - name);
 }
 
 static const char *make_identifier(struct name_space *space, const char *name)
@@ -63,7 +122,7 @@ static const char *make_identifier(struct name_space *space, const char *name)
 
 	g_string_append(made, name);
 	g_strcanon(made->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
-	if (is_reserved(made->str))
+	if (is_reserved(made->str, made->len))
 		g_string_append_c(made, '_');
 	return g_string_chunk_insert(space->made_names, made->str);
 }
@@ -81,7 +140,7 @@ static const char *claim_numbered(struct name_space *space, const char *name)
 							    ++number);
 
 		identifier = g_string_chunk_insert(space->made_names, numbered);
-	} while (!g_hash_table_add(space->identifiers, identifier));
+	} while (!name_space_add(space, identifier));
 	g_hash_table_insert(space->last_numbers, (char *)name, GUINT_TO_POINTER(number));
 	return identifier;
 }
@@ -91,7 +150,7 @@ const char *name_space_claim(struct name_space *space, const char *name)
 {
 	if (!is_identifier(name))
 		name = make_identifier(space, name);
-	if (g_hash_table_add(space->identifiers, (char *)name))
+	if (name_space_add(space, name))
 		return name;
 	return claim_numbered(space, name);
 }

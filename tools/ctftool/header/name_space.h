@@ -6,7 +6,10 @@
 #include "ctftool.h"
 
 struct name_space {
-	GHashTable *identifiers;	/* a set */
+	/* A hash set. Each struct has one, and GLib's takes too long to make and to grow. */
+	struct identifier *identifiers;
+	size_t size;			/* a power of two */
+	size_t count;
 	GHashTable *last_numbers;	/* by NAME, the N of its latest NAME___N */
 	GStringChunk *made_names;
 };
@@ -15,6 +18,8 @@ guint hash_name(const void *name);
 bool is_identifier(const char *name);
 void name_space_init(struct name_space *space, GStringChunk *made_names);
 void name_space_free(struct name_space *space);
+bool name_space_has(const struct name_space *space, const char *name);
+bool name_space_add(struct name_space *space, const char *name);
 const char *name_space_claim(struct name_space *space, const char *name);
 
 #endif /* CTFTOOL_NAME_SPACE_H */

@@ -51,6 +51,19 @@ static inline struct facts *facts_of(struct header *h, u32 id)
 	return &h->facts[kctf_id_ordinal(h->ctx->view, id)];
 }
 
+/* A header is made of a million small pieces, and GLib before 2.76 has no inline way to add one. */
+static inline void append_text(GString *out, const char *text)
+{
+	size_t len = strlen(text);
+
+	if (out->len + len >= out->allocated_len) {
+		g_string_append_len(out, text, len);
+		return;
+	}
+	memcpy(out->str + out->len, text, len + 1);
+	out->len += len;
+}
+
 /* contents.c: every recursive call is between these two, which exit if a limit is passed. */
 void header_enter(struct header *h);
 
