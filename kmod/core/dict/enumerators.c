@@ -21,7 +21,7 @@ static bool enum_is_signed(const struct kctf_ctf_dict *dict, u32 index)
 }
 
 /* This is done once, so that describing each enumerator of a long enum is not quadratic. */
-int kctf_find_signed_enums(struct kctf_ctf_dict *dict, struct kctf_error *error)
+int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const u8 *kinds, struct kctf_error *error)
 {
 	const struct kctf_records *records = &dict->records;
 	u32 index;
@@ -30,8 +30,7 @@ int kctf_find_signed_enums(struct kctf_ctf_dict *dict, struct kctf_error *error)
 	if (!dict->signed_enums)
 		return kctf_no_memory(error);
 	for (index = 1; index <= records->nr_types; index++) {
-		if (kctf_record_kind(kctf_record_at(records, index)) == KCTF_K_ENUM &&
-		    enum_is_signed(dict, index))
+		if (kinds[index] == KCTF_K_ENUM && enum_is_signed(dict, index))
 			dict->signed_enums[index / 8] |= BIT(index % 8);
 		kctf_yield_periodically(index);
 	}

@@ -43,12 +43,12 @@ static u8 guess_pointer_size(const struct kctf_records *records, u8 size)
 }
 
 /* Leaves the records valid, with their producer's faults repaired. */
-static int validate_and_repair(struct kctf_records *records, struct kctf_name_counts *counts,
+static int validate_and_repair(struct kctf_records *records, struct kctf_census *census,
 			       struct kctf_error *error)
 {
 	int err;
 
-	err = kctf_locate_types(records, counts, error);
+	err = kctf_locate_types(records, census, error);
 	if (err)
 		return err;
 	err = kctf_check_references(records, error);
@@ -56,30 +56,25 @@ static int validate_and_repair(struct kctf_records *records, struct kctf_name_co
 		return err;
 	if (records->producer.lacks_slices)
 		kctf_repair_base_types(records);
-	err = kctf_check_chains(records, error);
+	err = kctf_check_chains(records, census->kinds, error);
 	if (err || records->producer.array_order != KCTF_ARRAYS_REVERSED)
 		return err;
 
 	err = kctf_repair_arrays(records, error);
 	if (err <= 0)
 		return err;
-	err = kctf_locate_types(records, counts, error);
+	err = kctf_locate_types(records, census, error);
 	if (err)
 		return err;
 	/* The repair copies in the parent's part of a chain, which may now be too long. */
-	return kctf_check_chains(records, error);
+	return kctf_check_chains(records, census->kinds, error);
 }
 
-/*
- * @dict starts zeroed, and needs kctf_destroy_dict() even after a failure. Later
- * stages call kctf_open_dict(), which supplies @compare.
- */
-int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
-		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
-		   kctf_compare_fn *compare, struct kctf_error *error)
+static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+		     const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
+		     struct kctf_census *census, struct kctf_error *error)
 {
 	struct kctf_records *records = &dict->records;
-	struct kctf_name_counts counts;
 	int err;
 
 	err = archive->has_checksums ? kctf_check_entry(entry, error) : 0;
@@ -88,7 +83,7 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 	err = kctf_decode(records, archive, entry->dict, parent ? &parent->records : NULL, error);
 	if (err)
 		return err;
-	err = validate_and_repair(records, &counts, error);
+	err = validate_and_repair(records, census, error);
 	if (err)
 		return err;
 	if (archive->format) {
@@ -104,14 +99,24 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 	dict->pointer_size = dict->parent ? dict->parent->pointer_size : archive->pointer_size;
 	if (!dict->pointer_size)
 		dict->pointer_size = guess_pointer_size(records, archive->claims_ilp32 ? 4 : 8);
+	return kctf_find_signed_enums(dict, census->kinds, error);
+}
 
-	err = kctf_find_signed_enums(dict, error);
-	if (err)
-		return err;
-	err = kctf_index_names(dict, &counts, compare, error);
-	if (err)
-		return err;
-	return kctf_index_members(dict, counts.members, error);
+/*
+ * @dict starts zeroed, and needs kctf_destroy_dict() even after a failure. Later
+ * stages call kctf_open_dict(), which supplies @compare.
+ */
+int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+		   const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
+		   kctf_compare_fn *compare, struct kctf_error *error)
+{
+	struct kctf_census census = {};
+	int err = read_dict(dict, archive, entry, parent, &census, error) ?:
+		  kctf_index_names(dict, &census, compare, error) ?:
+		  kctf_index_members(dict, &census, error);
+
+	kctf_free(census.kinds);
+	return err;
 }
 
 void kctf_destroy_dict(struct kctf_ctf_dict *dict)

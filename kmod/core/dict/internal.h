@@ -5,23 +5,28 @@
 
 #include "dict.h"
 
-/* What the hash tables must have room for. */
-struct kctf_name_counts {
+/* What the first pass over the records notes for the later ones. */
+struct kctf_census {
+	/* By type index. A pass that wants few kinds need not then fetch every record. */
+	u8 *kinds;
+	/* What the hash tables must have room for: */
 	u32 named_types;
 	u32 enumerators;
 	u32 members;		/* of large structs */
 };
 
-int kctf_locate_types(struct kctf_records *records, struct kctf_name_counts *counts,
+int kctf_locate_types(struct kctf_records *records, struct kctf_census *census,
 		      struct kctf_error *error);
 int kctf_check_references(const struct kctf_records *records, struct kctf_error *error);
-int kctf_check_chains(const struct kctf_records *records, struct kctf_error *error);
+int kctf_check_chains(const struct kctf_records *records, const u8 *kinds,
+		      struct kctf_error *error);
 int kctf_read_details(struct kctf_ctf_dict *dict, u32 version, struct kctf_bytes stored,
 		      struct kctf_error *error);
-int kctf_find_signed_enums(struct kctf_ctf_dict *dict, struct kctf_error *error);
-int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_name_counts *counts,
+int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const u8 *kinds, struct kctf_error *error);
+int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 		     kctf_compare_fn *compare, struct kctf_error *error);
-int kctf_index_members(struct kctf_ctf_dict *dict, u32 nr_members, struct kctf_error *error);
+int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *census,
+		       struct kctf_error *error);
 
 int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error);
 

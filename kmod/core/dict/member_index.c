@@ -46,22 +46,25 @@ static u32 add_member(struct kctf_ctf_dict *dict, u32 index,
 	return work;
 }
 
-int kctf_index_members(struct kctf_ctf_dict *dict, u32 nr_members, struct kctf_error *error)
+int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *census,
+		       struct kctf_error *error)
 {
 	const struct kctf_records *records = &dict->records;
 	s64 budget = kctf_indexing_budget(records);
 	u32 index, i;
 
-	if (!nr_members)
+	if (!census->members)
 		return 0;
-	dict->nr_member_slots = 2 * nr_members;
+	dict->nr_member_slots = 2 * census->members;
 	dict->member_slots = kctf_zalloc(dict->nr_member_slots, sizeof(*dict->member_slots));
 	if (!dict->member_slots)
 		return kctf_no_memory(error);
 
 	for (index = 1; index <= records->nr_types; index++) {
 		const struct kctf_record *record = kctf_record_at(records, index);
-		u32 count = kctf_record_is_large_struct(record) ? kctf_record_count(record) : 0;
+		bool is_large = kctf_kind_is_aggregate(census->kinds[index]) &&
+				kctf_record_is_large_struct(record);
+		u32 count = is_large ? kctf_record_count(record) : 0;
 
 		for (i = 0; i < count; i++) {
 			budget -= add_member(dict, index, kctf_record_member(record, i));
@@ -94,7 +97,7 @@ bool kctf_probe_members(const struct kctf_ctf_dict *dict, struct kctf_meter *met
 
 		if (dict->member_slots[slot] - word == hash_bits_of(hash) &&
 		    word - first < kctf_record_count(record) * stride &&
-		    kctf_key_is(key, records->strings + member->name)) {
+		    kctf_key_is_stored(key, records, records->strings + member->name)) {
 			*position = (word - first) / stride;
 			return true;
 		}

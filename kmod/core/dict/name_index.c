@@ -9,26 +9,19 @@
 #include "internal.h"
 
 #define WORK_PER_YIELD	(1U << 16)
-#define BATCH		64
-
-/* A name that waits to be inserted while its home slot is fetched into the cache. */
-struct pending {
-	struct kctf_key key;
-	struct kctf_slot slot;
-};
+#define NAMED_KINDS \
+	(BIT(KCTF_K_INTEGER) | BIT(KCTF_K_FLOAT) | BIT(KCTF_K_TYPEDEF) | BIT(KCTF_K_STRUCT) | \
+	 BIT(KCTF_K_UNION) | BIT(KCTF_K_ENUM) | BIT(KCTF_K_FORWARD))
 
 struct builder {
 	struct kctf_ctf_dict *dict;
 	const struct kctf_records *records;	/* of that dict */
+	const u8 *kinds;
 	kctf_compare_fn *compare;
 	struct kctf_error *error;
 	struct kctf_meter meter;
 	s64 yield_below;		/* when the work left falls under this */
 	struct kctf_name_index *index;	/* the table that is being filled */
-	unsigned int nr_pending;
-	struct pending pending[BATCH];
-	/* A bit for each type that is a function, which spares most symbols a cache miss. */
-	u8 functions[];
 };
 
 /* Charges @work, and yields every so often. @name is blamed if the budget has run out. */
@@ -98,30 +91,24 @@ static bool merge_if_identical(struct builder *builder, struct kctf_slot *kept,
 	return likeness != KCTF_DIFFERENT;
 }
 
-static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot added)
+/*
+ * *@at is the first slot that has the name. This moves it on to an empty one.
+ *
+ * Return: 0; 1 if an earlier slot serves for @added; or an error.
+ */
+static noinline_for_stack int pass_namesakes(struct builder *builder, struct kctf_key key,
+					     struct kctf_slot added, u32 *at)
 {
 	const struct kctf_name_index *index = builder->index;
-	const char *strings = builder->records->strings;
-	struct kctf_slot *slot, *last_namesake = NULL;
-	u32 namesakes = 0, work = kctf_name_work(key.len);
-	int err = spend(builder, work, key.text);
+	struct kctf_slot *last;
+	u32 namesakes = 0;
+	int err;
 
-	if (err || !key.len)
-		return err;
-	for (slot = kctf_index_home(index, &key); slot->name;
-	     slot = kctf_index_next_slot(index, slot)) {
-		err = spend(builder, slot->hash_bits == kctf_key_hash_bits(&key) ? work : 1,
-			    key.text);
-		if (err)
-			return err;
-		if (!kctf_slot_has_name(slot, strings, &key))
-			continue;
-		if (merge_if_identical(builder, slot, &added))
-			return 0;
-		/*
-		 * A comparison that ran out of work has found a difference that may not be
-		 * there.
-		 */
+	do {
+		last = &index->slots[*at];
+		if (merge_if_identical(builder, last, &added))
+			return spend(builder, kctf_name_work(key.len), key.text) ?: 1;
+		/* A comparison that ran out of work found a difference that may not be there. */
 		err = spend(builder, 0, key.text);
 		if (err)
 			return err;
@@ -129,36 +116,37 @@ static int insert(struct builder *builder, struct kctf_key key, struct kctf_slot
 			return kctf_fail(builder->error, -E2BIG,
 					 "%.64s has more than %u definitions",
 					 key.text, KCTF_MAX_NAMESAKES);
-		last_namesake = slot;
-	}
-	if (last_namesake)
-		last_namesake->has_namesake = true;
-	added.hash_bits = kctf_key_hash_bits(&key);
-	*slot = added;
-	if (!added.is_forward)
-		index->block_has_definition[(slot - index->slots) / KCTF_SLOTS_PER_BLOCK] = true;
+		*at = kctf_index_next(index, *at);
+	} while (kctf_index_probe(index, builder->records, &key, at, &builder->meter.work_left));
+	last->has_namesake = true;
 	return 0;
 }
 
-static int insert_pending(struct builder *builder)
+static __always_inline int add_name(struct builder *builder, u32 name, struct kctf_slot added)
 {
-	unsigned int i;
-	int err = 0;
+	struct kctf_key key = kctf_key_of_string(builder->records->strings + name);
+	const struct kctf_name_index *index = builder->index;
+	u32 at = kctf_index_home(index, &key);
+	int err;
 
-	for (i = 0; !err && i < builder->nr_pending; i++)
-		err = insert(builder, builder->pending[i].key, builder->pending[i].slot);
-	builder->nr_pending = 0;
-	return err;
-}
-
-/* Names are inserted in batches, so that the cache misses of their home slots overlap. */
-static __always_inline int add_name(struct builder *builder, struct kctf_slot added)
-{
-	struct kctf_key key = kctf_key_of_string(builder->records->strings + added.name);
-
-	prefetch(kctf_index_home(builder->index, &key));
-	builder->pending[builder->nr_pending++] = (struct pending) { key, added };
-	return builder->nr_pending == BATCH ? insert_pending(builder) : 0;
+	if (key.len &&
+	    kctf_index_probe(index, builder->records, &key, &at, &builder->meter.work_left)) {
+		err = pass_namesakes(builder, key, added, &at);
+		if (err)
+			return min(err, 0);
+	}
+	/* This also fails if a probe stopped short of an empty slot. */
+	err = spend(builder, kctf_name_work(key.len), key.text);
+	if (err || !key.len)
+		return err;
+	added.is_used = true;
+	index->slots[at] = added;
+	index->marks[at] = kctf_key_mark(&key);
+	if (index->names)
+		index->names[at] = name;
+	if (!added.is_forward)
+		index->block_has_definition[at / KCTF_SLOTS_PER_BLOCK] = true;
+	return 0;
 }
 
 static bool is_bitfield_type(struct builder *builder, u32 index)
@@ -178,8 +166,7 @@ static int add_type(struct builder *builder, u32 index)
 	const char *name = builder->records->strings + record->name;
 	int class = kctf_class_of_record(record);
 
-	builder->functions[index / 8] |= (kctf_record_kind(record) == KCTF_K_FUNCTION) << index % 8;
-	if (class < 0 || !record->name)
+	if (!record->name)
 		return 0;
 	/* The "int" that some producers make for a bit-field is not what a user means by int. */
 	if (class <= KCTF_CLASS_BASE && is_bitfield_type(builder, index))
@@ -190,8 +177,7 @@ static int add_type(struct builder *builder, u32 index)
 		if (spelling >= 0 && !builder->dict->spellings[spelling])
 			builder->dict->spellings[spelling] = record->name;
 	}
-	return add_name(builder, (struct kctf_slot) {
-		.name = record->name,
+	return add_name(builder, record->name, (struct kctf_slot) {
 		.item = index,
 		.class = class,
 		.is_forward = kctf_record_kind(record) == KCTF_K_FORWARD,
@@ -206,11 +192,8 @@ static int add_enumerators(struct builder *builder, u32 index)
 	int err = 0;
 	u32 i;
 
-	if (kctf_record_kind(record) != KCTF_K_ENUM)
-		return 0;
 	for (i = 0; !err && i < kctf_record_count(record); i++) {
-		err = add_name(builder, (struct kctf_slot) {
-			.name = enumerators[i].name,
+		err = add_name(builder, enumerators[i].name, (struct kctf_slot) {
 			.item = (const u32 *)&enumerators[i] - builder->records->types,
 			.class = KCTF_CLASS_ENUMERATOR,
 		});
@@ -222,7 +205,7 @@ static bool is_function(struct builder *builder, u32 id)
 {
 	u32 index = kctf_own_index(builder->records, id);
 
-	if (builder->functions[index / 8] & BIT(index % 8))
+	if (builder->kinds[index] == KCTF_K_FUNCTION)
 		return true;
 	id = unalias(builder, id);
 	return kctf_record_kind(kctf_referenced_record(builder->records, id)) == KCTF_K_FUNCTION;
@@ -234,95 +217,92 @@ static int add_symbol(struct builder *builder, u32 index)
 
 	if (!symbol->type)
 		return spend(builder, 1, builder->records->strings + symbol->name);
-	return add_name(builder, (struct kctf_slot) {
-		.name = symbol->name,
+	return add_name(builder, symbol->name, (struct kctf_slot) {
 		.item = index,
 		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION :
 							      KCTF_CLASS_VARIABLE,
 	});
 }
 
+/* Probes pass over marks so fast that a table can be seven tenths full. */
+static u32 room_for(u32 nr_names)
+{
+	return nr_names + DIV_ROUND_UP(2 * nr_names, 5);
+}
+
 static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
 	struct kctf_name_index *index = &builder->dict->names[namespace];
-	u32 room_for_blocks = nr_slots / KCTF_SLOTS_PER_BLOCK / sizeof(*index->slots) + 1;
+	size_t words_per_slot = namespace == KCTF_NS_TYPES ? 2 : 1;
+	u32 *words;
 
 	builder->index = index;
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	index->slots = kctf_zalloc(nr_slots + 1 + room_for_blocks, sizeof(*index->slots));
-	if (!index->slots)
+	nr_slots++;
+	words = kctf_zalloc(1, nr_slots * (words_per_slot * sizeof(u32) + sizeof(*index->marks)) +
+			       DIV_ROUND_UP(nr_slots, KCTF_SLOTS_PER_BLOCK) * sizeof(bool));
+	if (!words)
 		return kctf_no_memory(builder->error);
-	index->nr_slots = nr_slots + 1;
-	index->block_has_definition = (bool *)(index->slots + index->nr_slots);
+	index->nr_slots = nr_slots;
+	index->slots = (struct kctf_slot *)words;
+	index->names = namespace == KCTF_NS_TYPES ? words + nr_slots : NULL;
+	index->marks = (u8 *)(words + words_per_slot * nr_slots);
+	index->block_has_definition = (bool *)(index->marks + nr_slots);
 	return 0;
 }
 
 /* Types are the fewest and the most sought, so their table gets the most room to spare. */
 static int index_types(struct builder *builder, u32 nr_names)
 {
-	int err = start_index(builder, KCTF_NS_TYPES, 3 * nr_names);
+	int err = start_index(builder, KCTF_NS_TYPES, 2 * nr_names);
 	u32 index;
 
 	for (index = 1; !err && index <= builder->records->nr_types; index++) {
-		err = add_type(builder, index);
+		if (BIT(builder->kinds[index]) & NAMED_KINDS)
+			err = add_type(builder, index);
 		kctf_yield_periodically(index);
 	}
-	if (err)
-		return err;
-	return insert_pending(builder);
+	return err;
 }
 
 static int index_enumerators(struct builder *builder, u32 nr_names)
 {
-	int err = start_index(builder, KCTF_NS_ENUMERATORS, 2 * nr_names);
+	int err = start_index(builder, KCTF_NS_ENUMERATORS, room_for(nr_names));
 	u32 index;
 
 	for (index = 1; !err && index <= builder->records->nr_types; index++) {
-		err = add_enumerators(builder, index);
+		if (builder->kinds[index] == KCTF_K_ENUM)
+			err = add_enumerators(builder, index);
 		kctf_yield_periodically(index);
 	}
-	if (err)
-		return err;
-	return insert_pending(builder);
+	return err;
 }
 
 static int index_symbols(struct builder *builder)
 {
-	u32 i, nr_names = builder->records->nr_symbols;
-	int err = start_index(builder, KCTF_NS_SYMBOLS, nr_names + DIV_ROUND_UP(nr_names, 2));
+	int err = start_index(builder, KCTF_NS_SYMBOLS, room_for(builder->records->nr_symbols));
+	u32 i;
 
-	for (i = 0; !err && i < nr_names; i++)
+	for (i = 0; !err && i < builder->records->nr_symbols; i++)
 		err = add_symbol(builder, i);
-	if (err)
-		return err;
-	return insert_pending(builder);
+	return err;
 }
 
-int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_name_counts *counts,
+int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 		     kctf_compare_fn *compare, struct kctf_error *error)
 {
-	struct builder *builder = kctf_zalloc(1, sizeof(*builder) + dict->records.nr_types / 8 + 1);
-	int err;
+	struct builder builder = {
+		.dict = dict,
+		.records = &dict->records,
+		.kinds = census->kinds,
+		.compare = compare,
+		.error = error,
+		.meter.work_left = kctf_indexing_budget(&dict->records),
+		.yield_below = kctf_indexing_budget(&dict->records),
+	};
 
-	if (!builder)
-		return kctf_no_memory(error);
-	builder->dict = dict;
-	builder->records = &dict->records;
-	builder->compare = compare;
-	builder->error = error;
-	builder->meter.work_left = kctf_indexing_budget(&dict->records);
-	builder->yield_below = builder->meter.work_left;
-
-	err = index_types(builder, counts->named_types);
-	if (err)
-		goto out;
-	err = index_enumerators(builder, counts->enumerators);
-	if (err)
-		goto out;
-	err = index_symbols(builder);
-out:
-	kctf_free(builder);
-	return err;
+	return index_types(&builder, census->named_types) ?:
+	       index_enumerators(&builder, census->enumerators) ?: index_symbols(&builder);
 }

@@ -4,12 +4,13 @@
  *
  * They use open addressing: a probe starts at the name's home slot, and steps on until it
  * meets an empty one. "Namesakes" are different definitions that have the same name.
+ * A probe reads a byte for each slot, its "mark", and the slot itself only if that matches.
  */
 #ifndef KCTF_NAME_INDEX_H
 #define KCTF_NAME_INDEX_H
 
-#include "core/format/format.h"
-#include "core/limits.h"
+#include "core/decode/decode.h"
+#include "core/meter.h"
 
 /* A dict has a table for each of these. */
 enum kctf_namespace {
@@ -50,9 +51,7 @@ static inline int kctf_class_of_record(const struct kctf_record *record)
 	return one_more[kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind] - 1;
 }
 
-#define KCTF_SLOT_NAME_BITS	27
 #define KCTF_SLOT_ITEM_BITS	25
-#define KCTF_SLOT_HASH_BITS	6
 #define KCTF_SLOT_CLASS_BITS	3
 
 /*
@@ -60,20 +59,16 @@ static inline int kctf_class_of_record(const struct kctf_record *record)
  * type's record. Namesakes take a slot each, in the order in which they were added.
  */
 struct kctf_slot {
-	/* The offset of the string; 0 in an empty slot. */
-	u64 name : KCTF_SLOT_NAME_BITS;
 	/* A type's index, a symbol's index, or the word at which an enumerator lies. */
-	u64 item : KCTF_SLOT_ITEM_BITS;
-	/* Some bits of the name's hash, which save comparing most other names. */
-	u64 hash_bits : KCTF_SLOT_HASH_BITS;
-	u64 class : KCTF_SLOT_CLASS_BITS;
-	u64 is_forward : 1;
-	u64 is_plain : 1;	/* a type for which kctf_name_is_plain() holds */
-	u64 has_namesake : 1;	/* a later slot has the same name */
+	u32 item : KCTF_SLOT_ITEM_BITS;
+	u32 class : KCTF_SLOT_CLASS_BITS;
+	u32 is_used : 1;
+	u32 is_forward : 1;
+	u32 is_plain : 1;	/* a type for which kctf_name_is_plain() holds */
+	u32 has_namesake : 1;	/* a later slot has the same name */
 };
 
-static_assert(sizeof(struct kctf_slot) == sizeof(u64), "a slot must be one word");
-static_assert(BIT(KCTF_SLOT_NAME_BITS) >= KCTF_MAX_DICT_SIZE, "name must reach every string");
+static_assert(sizeof(struct kctf_slot) == sizeof(u32), "a slot must be one word");
 static_assert(BIT(KCTF_SLOT_ITEM_BITS) > KCTF_MAX_TYPES, "item must hold every type index");
 static_assert(BIT(KCTF_SLOT_ITEM_BITS) >= KCTF_MAX_DICT_SIZE / sizeof(u32),
 	      "item must reach every word, and so every symbol and enumerator");
@@ -82,9 +77,13 @@ static_assert(BIT(KCTF_SLOT_CLASS_BITS) >= KCTF_NR_CLASSES, "class must hold eve
 /* Iteration skips blocks of this many slots that hold no definition. */
 #define KCTF_SLOTS_PER_BLOCK 4096
 
+/* The arrays are one allocation, which starts with @slots. */
 struct kctf_name_index {
 	struct kctf_slot *slots;
-	bool *block_has_definition;	/* in the same allocation */
+	/* Only for types, whose names are two reads away from their items; others' are one. */
+	u32 *names;
+	u8 *marks;			/* some bits of each name's hash; 0 for an empty slot */
+	bool *block_has_definition;
 	u32 nr_slots;
 };
 
@@ -101,13 +100,21 @@ static inline u64 kctf_hash_mix(u64 hash, u64 word)
 	return hash ^ hash >> 32;
 }
 
+/* Return: a word that holds each of the @len bytes, which are fewer than 8. */
+static __always_inline u64 kctf_short_word(const char *text, size_t len)
+{
+	if (len >= 4)
+		return (u64)get_unaligned_le32(text) << 32 | get_unaligned_le32(text + len - 4);
+	return len ? (u32)(u8)text[0] << 24 | (u8)text[len / 2] << 16 | (u8)text[len - 1] << 8 : 0;
+}
+
 /*
  * Hashes the name 8 bytes at a time, and never reads outside it. The reads overlap, so that
  * all the usual lengths take one path: a branch on the length is seldom predicted.
  */
 static __always_inline struct kctf_key kctf_key_of(const char *text, size_t len)
 {
-	u64 hash = len, last = 0;
+	u64 hash = len, last;
 	size_t at;
 
 	if (len >= 8) {
@@ -119,12 +126,8 @@ static __always_inline struct kctf_key kctf_key_of(const char *text, size_t len)
 		for (at = 24; unlikely(at < end); at += 8)
 			hash = kctf_hash_mix(hash, get_unaligned_le64(text + at));
 		last = get_unaligned_le64(text + end);
-	} else if (len >= 4) {
-		last = (u64)get_unaligned_le32(text) << 32 |
-		       get_unaligned_le32(text + len - 4);
-	} else if (len) {
-		last = (u32)(u8)text[0] << 24 | (u8)text[len / 2] << 16 |
-		       (u8)text[len - 1] << 8;
+	} else {
+		last = kctf_short_word(text, len);
 	}
 	return (struct kctf_key) { text, len, kctf_hash_mix(hash, last) };
 }
@@ -139,48 +142,75 @@ static inline bool kctf_key_is(const struct kctf_key *key, const char *string)
 	return !strncmp(string, key->text, key->len) && !string[key->len];
 }
 
-static inline u32 kctf_key_hash_bits(const struct kctf_key *key)
+/*
+ * The same for a string of @records. Knowing where their table ends, this can compare 8 bytes
+ * at a time; the kernel's strncmp() takes one.
+ */
+static __always_inline bool kctf_key_is_stored(const struct kctf_key *key,
+					       const struct kctf_records *records,
+					       const char *string)
 {
-	return key->hash & (BIT(KCTF_SLOT_HASH_BITS) - 1);
+	const char *text = key->text;
+	size_t at, len = key->len;
+
+	if (len >= records->strings + records->strings_size - string || string[len])
+		return false;
+	if (len < 8)
+		return kctf_short_word(text, len) == kctf_short_word(string, len);
+	for (at = 0; at < len - 8; at += 8) {
+		if (get_unaligned_le64(text + at) != get_unaligned_le64(string + at))
+			return false;
+	}
+	return get_unaligned_le64(text + len - 8) == get_unaligned_le64(string + len - 8);
 }
 
-static inline struct kctf_slot *kctf_index_home(const struct kctf_name_index *index,
-						const struct kctf_key *key)
+static inline u8 kctf_key_mark(const struct kctf_key *key)
 {
-	return &index->slots[reciprocal_scale(key->hash, index->nr_slots)];
+	return key->hash | 0x80;
 }
 
-static inline struct kctf_slot *kctf_index_next_slot(const struct kctf_name_index *index,
-						     const struct kctf_slot *slot)
+static inline u32 kctf_index_home(const struct kctf_name_index *index, const struct kctf_key *key)
 {
-	size_t next = slot - index->slots + 1;
-
-	return &index->slots[next == index->nr_slots ? 0 : next];
+	return reciprocal_scale(key->hash, index->nr_slots);
 }
 
-static inline bool kctf_slot_has_name(const struct kctf_slot *slot,
-				      const char *strings, const struct kctf_key *key)
+static inline u32 kctf_index_next(const struct kctf_name_index *index, u32 at)
 {
-	return slot->hash_bits == kctf_key_hash_bits(key) && kctf_key_is(key, strings + slot->name);
+	return at + 1 == index->nr_slots ? 0 : at + 1;
+}
+
+/* Return: the name in slot number @at, which must be in use. */
+static inline const char *kctf_index_name(const struct kctf_name_index *index,
+					  const struct kctf_records *records, u32 at)
+{
+	const struct kctf_slot *slot = &index->slots[at];
+
+	if (index->names)
+		return records->strings + index->names[at];
+	if (slot->class == KCTF_CLASS_ENUMERATOR)
+		return records->strings + records->types[slot->item];
+	return records->strings + records->symbols[slot->item].name;
 }
 
 /*
- * A crafted table can be one long run, so each slot takes @cost from *@work_left.
+ * Moves *@at to the first slot from there on that has the name or is empty. A crafted table can
+ * be one long run, so this charges *@work_left, and stops anywhere once that is negative.
  *
- * Return: the first slot from @slot on that has the name or is empty; NULL if the
- * work ran out first.
+ * Return: whether it found the name.
  */
-static inline const struct kctf_slot *kctf_index_probe(const struct kctf_name_index *index,
-						       const struct kctf_slot *slot,
-						       const char *strings,
-						       const struct kctf_key *key, u32 cost,
-						       s64 *work_left)
+static __always_inline bool kctf_index_probe(const struct kctf_name_index *index,
+					     const struct kctf_records *records,
+					     const struct kctf_key *key, u32 *at, s64 *work_left)
 {
-	for (; (*work_left -= cost) >= 0; slot = kctf_index_next_slot(index, slot)) {
-		if (!slot->name || kctf_slot_has_name(slot, strings, key))
-			return slot;
+	for (; --*work_left >= 0 && index->marks[*at]; *at = kctf_index_next(index, *at)) {
+		if (index->marks[*at] != kctf_key_mark(key))
+			continue;
+		*work_left -= kctf_name_work(key->len);
+		if (*work_left >= 0 &&
+		    kctf_key_is_stored(key, records, kctf_index_name(index, records, *at)))
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
 #endif /* KCTF_NAME_INDEX_H */

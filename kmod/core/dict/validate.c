@@ -52,21 +52,21 @@ static inline size_t record_words(const struct kctf_records *records, u32 at)
 }
 
 /* This multiplies rather than branch on the kind, which could not be predicted. */
-static void count_names(struct kctf_name_counts *counts, const struct kctf_record *record)
+static void count_names(struct kctf_census *census, const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
 	u32 count = kctf_record_count(record);
 
-	counts->named_types += (record->name != 0) * (kctf_class_of_record(record) >= 0);
-	counts->enumerators += count * (kind == KCTF_K_ENUM);
-	counts->members += count * (kctf_kind_is_aggregate(kind) & (count >= KCTF_LARGE_STRUCT));
+	census->named_types += (record->name != 0) * (kctf_class_of_record(record) >= 0);
+	census->enumerators += count * (kind == KCTF_K_ENUM);
+	census->members += count * (kctf_kind_is_aggregate(kind) & (count >= KCTF_LARGE_STRUCT));
 }
 
-/* Fills in the table from type index to record, and counts the names to be indexed. */
-int kctf_locate_types(struct kctf_records *records, struct kctf_name_counts *counts,
+/* Fills in the table from type index to record, and takes the census. */
+int kctf_locate_types(struct kctf_records *records, struct kctf_census *census,
 		      struct kctf_error *error)
 {
-	struct kctf_name_counts counted = {};
+	struct kctf_census counted = {};
 	u32 at, index = 0;
 	size_t words;
 
@@ -91,15 +91,21 @@ int kctf_locate_types(struct kctf_records *records, struct kctf_name_counts *cou
 	}
 
 	kctf_free(records->offsets);
+	kctf_free(census->kinds);
+	*census = counted;
 	records->offsets = kctf_alloc(index + 1, sizeof(*records->offsets));
-	if (!records->offsets)
+	census->kinds = kctf_alloc(index + 1, sizeof(*census->kinds));
+	if (!records->offsets || !census->kinds)
 		return kctf_no_memory(error);
 	records->nr_types = index;
-	*counts = counted;
 	records->offsets[0] = 0;
+	census->kinds[0] = KCTF_K_UNKNOWN;
 	for (at = 0, index = 1; index <= records->nr_types; index++) {
+		const struct kctf_record *record = (const void *)(records->types + at);
+
 		records->offsets[index] = at;
-		at += record_words(records, at);
+		census->kinds[index] = kctf_record_kind(record);
+		at = (const u32 *)kctf_record_data(record) - records->types + data_words(record);
 		kctf_yield_periodically(index);
 	}
 	return 0;

@@ -36,6 +36,7 @@ struct visit {
 
 struct walk {
 	const struct kctf_records *records;
+	const u8 *kinds;
 	enum graph graph;
 	struct visit stack[KCTF_MAX_CHAIN];
 	u8 heights[];	/* the longest chain from each type, UNSEEN or OPEN */
@@ -143,9 +144,7 @@ static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *er
 	walk->heights[0] = 0;
 	/* Most types end every chain that they are in, and need no visit. */
 	for (index = 1; index <= walk->records->nr_types; index++) {
-		enum kctf_record_kind kind = kctf_record_kind(kctf_record_at(walk->records, index));
-
-		walk->heights[index] = kinds_with_edges[graph] & BIT(kind) ? UNSEEN : 1;
+		walk->heights[index] = kinds_with_edges[graph] & BIT(walk->kinds[index]) ? UNSEEN : 1;
 		kctf_yield_periodically(index);
 	}
 	for (index = 1; !err && index <= walk->records->nr_types; index++) {
@@ -172,14 +171,14 @@ static bool can_be_sliced(const struct kctf_records *records, const struct kctf_
 }
 
 /* Refuses a bit-field that is a struct or an array, which some queries would enter and some not. */
-static int check_slices(const struct kctf_records *records, struct kctf_error *error)
+static int check_slices(const struct kctf_records *records, const u8 *kinds,
+			struct kctf_error *error)
 {
 	u32 index;
 
 	for (index = 1; index <= records->nr_types; index++) {
-		const struct kctf_record *record = kctf_record_at(records, index);
-
-		if (kctf_record_kind(record) == KCTF_K_SLICE && !can_be_sliced(records, record))
+		if (kinds[index] == KCTF_K_SLICE &&
+		    !can_be_sliced(records, kctf_record_at(records, index)))
 			return kctf_corrupt(error, "type %#x is a bit-field of something that is not a number",
 					    kctf_stored_id(records, index));
 		if (kctf_yield_periodically(index))
@@ -188,7 +187,8 @@ static int check_slices(const struct kctf_records *records, struct kctf_error *e
 	return 0;
 }
 
-int kctf_check_chains(const struct kctf_records *records, struct kctf_error *error)
+int kctf_check_chains(const struct kctf_records *records, const u8 *kinds,
+		      struct kctf_error *error)
 {
 	struct walk *walk = kctf_alloc(1, sizeof(*walk) + records->nr_types + 1);
 	int err;
@@ -196,11 +196,12 @@ int kctf_check_chains(const struct kctf_records *records, struct kctf_error *err
 	if (!walk)
 		return kctf_no_memory(error);
 	walk->records = records;
+	walk->kinds = kinds;
 	err = walk_graph(walk, DECLARATIONS, error);
 	if (!err)
 		err = walk_graph(walk, CONTAINMENT, error);
 	kctf_free(walk);
 	if (err)
 		return err;
-	return check_slices(records, error);
+	return check_slices(records, kinds, error);
 }

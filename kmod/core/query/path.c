@@ -182,44 +182,30 @@ int kctf_query_path_to(const struct kctf_context *ctx, struct kctf_scan *scan, b
 	return follow_steps(ctx, member->type, scan, member, last);
 }
 
-/* A short cut: most paths are one name that the struct declares itself. */
-static bool find_own_member(const struct kctf_context *ctx, struct kctf_type type, const char *path,
-			    struct kctf_member *member)
+static noinline_for_stack int parse_and_find_member(const struct kctf_context *ctx,
+						    struct kctf_type type, const char *path,
+						    struct kctf_member *member)
 {
-	struct kctf_cursor at = { kctf_id_unalias(ctx, kctf_type_record_id(type)) };
-	size_t len = kctf_word_length(path);
-	struct kctf_placement placement;
-	struct kctf_key key;
+	struct kctf_scan scan;
 
-	if (!len || path[len] || !kctf_kind_is_aggregate(kctf_id_kind(ctx, at.id)))
-		return false;
-	key = kctf_key_of(path, len);
-	if (!kctf_search_own_members(ctx, &at, &key))
-		return false;
-	placement = kctf_member_placement(ctx, at);
-	if (placement.bit_offset > S64_MAX)
-		return false;
-	kctf_describe_member(ctx, at, &placement, member);
-	return true;
+	return kctf_scan_start(&scan, path) ?: follow_steps(ctx, type, &scan, member, NULL);
 }
 
+/* Most paths are one name, which needs no parsing. */
 int kctf_find_member(struct kctf_type type, const char *path, struct kctf_member *member)
 {
 	const struct kctf_context *ctx = KCTF_CONTEXT(type.dict);
-	struct kctf_member found;
-	struct kctf_scan scan;
-	int err;
+	size_t len = 0;
+	u32 id;
 
 	if (!type.dict)
 		return -EINVAL;
-	err = kctf_scan_start(&scan, path);
-	if (err)
-		return err;
-	if (!find_own_member(ctx, type, scan.next, &found))
-		return follow_steps(ctx, type, &scan, member, NULL);
-	if (kctf_out_of_work(ctx))
-		return -E2BIG;
-	*member = found;
-	return 0;
+	id = kctf_id_unalias(ctx, kctf_type_record_id(type));
+	while (path && len < KCTF_MAX_QUERY && kctf_is_word_char(path[len]))
+		len++;
+	if (!len || len == KCTF_MAX_QUERY || path[len] || kctf_is_digit(*path) ||
+	    !kctf_kind_is_aggregate(kctf_id_kind(ctx, id)))
+		return parse_and_find_member(ctx, type, path, member);
+	return kctf_member_named(ctx, id, kctf_key_of(path, len), member);
 }
 EXPORT_SYMBOL_GPL(kctf_find_member);

@@ -92,7 +92,7 @@ static const struct kctf_slot *next_slot(const struct kctf_dict *view, struct kc
 
 			if (!index->block_has_definition[block])
 				iter->position[0] = (block + 1) * KCTF_SLOTS_PER_BLOCK;
-			else if (slot->name && !slot->is_forward)
+			else if (slot->is_used && !slot->is_forward)
 				return slot;
 		}
 	}
@@ -117,12 +117,14 @@ int kctf_next_symbol(const struct kctf_dict *view, struct kctf_iter *iter, const
 		     struct kctf_type *type)
 {
 	const struct kctf_slot *slot = next_slot(view, iter, KCTF_NS_SYMBOLS);
+	const struct kctf_records *records;
 	enum kctf_role role;
 
 	if (!slot)
 		return 0;
 	role = view->search_order[iter->depth];
-	*name = view->dicts[role]->records.strings + slot->name;
+	records = &view->dicts[role]->records;
+	*name = records->strings + records->symbols[slot->item].name;
 	*type = kctf_type_of_symbol(view, role, slot->item);
 	return 1;
 }
@@ -166,12 +168,15 @@ const char *kctf_next_name(const struct kctf_dict *view, enum kctf_class class, 
 
 		for (; *position - start < index->nr_slots; ++*position) {
 			const struct kctf_slot *slot = &index->slots[*position - start];
-			bool is_wanted = slot->name && kctf_slot_is(slot, BIT(class), false);
-			const char *name = dict->records.strings + slot->name;
+			bool is_wanted = slot->is_used && kctf_slot_is(slot, BIT(class), false);
+			const char *name;
 
 			if (is_wanted ? kctf_yield() : kctf_yield_periodically(*position))
 				return NULL;
-			if (is_wanted && is_first_of_its_name(view, slot, name))
+			if (!is_wanted)
+				continue;
+			name = kctf_index_name(index, &dict->records, *position - start);
+			if (is_first_of_its_name(view, slot, name))
 				return name;
 		}
 		start += index->nr_slots;

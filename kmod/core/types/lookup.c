@@ -9,6 +9,9 @@
 #include "namesakes.h"
 #include "type.h"
 
+/* The work of starting a probe, and of what its caller does with the slot. */
+#define NAMESAKE_WORK 2
+
 /* Return: the next slot after @previous, or else the first, that has the name; or NULL. */
 const struct kctf_slot *kctf_next_namesake(const struct kctf_context *ctx, enum kctf_role role,
 					   unsigned int classes, const struct kctf_key *key,
@@ -16,14 +19,16 @@ const struct kctf_slot *kctf_next_namesake(const struct kctf_context *ctx, enum 
 {
 	const struct kctf_ctf_dict *dict = ctx->view->dicts[role];
 	const struct kctf_name_index *index = kctf_index_for(dict, classes);
-	const struct kctf_slot *start, *slot;
+	u32 at;
 
 	if (previous ? !previous->has_namesake : !index->nr_slots)
 		return NULL;
-	start = previous ? kctf_index_next_slot(index, previous) : kctf_index_home(index, key);
-	slot = kctf_index_probe(index, start, dict->records.strings, key,
-				2 + kctf_name_work(key->len), &ctx->meter->work_left);
-	return slot && slot->name ? slot : NULL;
+	at = previous ? kctf_index_next(index, previous - index->slots) :
+			kctf_index_home(index, key);
+	kctf_charge(ctx, NAMESAKE_WORK);
+	if (!kctf_index_probe(index, &dict->records, key, &at, &ctx->meter->work_left))
+		return NULL;
+	return &index->slots[at];
 }
 
 /*

@@ -43,12 +43,6 @@ int __kctf_find_symbol(const struct kctf_context *ctx, const char *name, size_t 
 u32 kctf_complete_forward(const struct kctf_context *ctx, u32 forward);
 const char *kctf_next_name(const struct kctf_dict *view, enum kctf_class class, u32 *position);
 
-/* Return: the name, without a number, and terminated. */
-static inline const char *kctf_match_name(const struct kctf_match *match)
-{
-	return match->view->dicts[match->role]->records.strings + match->slot->name;
-}
-
 static inline enum kctf_class kctf_match_class(const struct kctf_match *match)
 {
 	return match->slot->class;
@@ -79,6 +73,15 @@ static inline const struct kctf_name_index *kctf_index_for(const struct kctf_ctf
 	return &dict->names[classes & KCTF_ANY_SYMBOL ? KCTF_NS_SYMBOLS : KCTF_NS_ENUMERATORS];
 }
 
+/* Return: the name, without a number, and terminated. */
+static inline const char *kctf_match_name(const struct kctf_match *match)
+{
+	const struct kctf_ctf_dict *dict = match->view->dicts[match->role];
+	const struct kctf_name_index *index = kctf_index_for(dict, BIT(match->slot->class));
+
+	return kctf_index_name(index, &dict->records, match->slot - index->slots);
+}
+
 #define KCTF_SHORT_CUT_WORK 2048
 
 /*
@@ -101,15 +104,18 @@ static __always_inline const struct kctf_slot *kctf_find_sole_slot(const struct 
 		const struct kctf_ctf_dict *dict = view->dicts[view->search_order[i]];
 		const struct kctf_name_index *index = kctf_index_for(dict, classes);
 		const struct kctf_slot *slot;
+		bool is_found;
+		u32 at;
 
 		if (!index->nr_slots)
 			continue;
-		slot = kctf_index_probe(index, kctf_index_home(index, key), dict->records.strings,
-					key, kctf_name_work(key->len), &work_left);
-		if (slot && !slot->name)
+		at = kctf_index_home(index, key);
+		is_found = kctf_index_probe(index, &dict->records, key, &at, &work_left);
+		if (!is_found && work_left >= 0)
 			continue;
 		*role = view->search_order[i];
-		return slot && !slot->has_namesake && !slot->is_forward &&
+		slot = &index->slots[at];
+		return is_found && !slot->has_namesake && !slot->is_forward &&
 		       BIT(slot->class) & classes ? slot : NULL;
 	}
 	*role = KCTF_NR_ROLES;

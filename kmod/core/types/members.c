@@ -8,23 +8,26 @@
 #define PLACEMENT_WORK 2
 
 /* Moves @at to a member that its type declares itself, and not through an anonymous one. */
-bool kctf_search_own_members(const struct kctf_context *ctx, struct kctf_cursor *at,
-			     const struct kctf_key *key)
+static __always_inline bool search_own_members(const struct kctf_context *ctx,
+					       struct kctf_cursor *at, const struct kctf_key *key)
 {
 	const struct kctf_ctf_dict *dict = kctf_id_dict(ctx->view, at->id);
 	const struct kctf_record *record = kctf_id_record(ctx, at->id);
+	const u32 *words = kctf_record_data(record);
+	size_t stride = kctf_member_words(record);
 	u32 i;
 
 	if (kctf_record_is_large_struct(record))
 		return kctf_probe_members(dict, ctx->meter, at->id & KCTF_ID_INDEX, key,
 					  &at->position);
 	kctf_charge(ctx, kctf_record_count(record));
-	for (i = 0; i < kctf_record_count(record); i++) {
-		const char *name = dict->records.strings + kctf_record_member(record, i)->name;
+	for (i = 0; i < kctf_record_count(record); i++, words += stride) {
+		const struct kctf_stored_member *stored = (const void *)words;
+		const char *name = dict->records.strings + stored->name;
 
 		if (*name != *key->text)
 			continue;
-		if (kctf_key_is(key, name)) {
+		if (kctf_key_is_stored(key, &dict->records, name)) {
 			at->position = i;
 			return true;
 		}
@@ -78,7 +81,7 @@ int kctf_search_members(const struct kctf_context *ctx, u32 id, const struct kct
 
 	for (;;) {
 		*found = (struct kctf_cursor) { .id = id };
-		if (kctf_search_own_members(ctx, found, key))
+		if (search_own_members(ctx, found, key))
 			return sum_offsets(ctx, holders, depth, holder_bit_offset);
 		if (depth == KCTF_MAX_NESTING)
 			return -E2BIG;
@@ -136,18 +139,47 @@ s64 kctf_placement_bits(const struct kctf_context *ctx, const struct kctf_placem
 	return size < 0 ? size : size * 8;
 }
 
+/* Field by field: a copy of a whole struct that has just been put together stalls the CPU. */
+static inline void fill_member(const struct kctf_context *ctx, struct kctf_cursor at,
+			       const struct kctf_placement *placement, s64 bits,
+			       struct kctf_member *member)
+{
+	memset(member, 0, sizeof(*member));
+	member->type.dict = ctx->view;
+	member->type.id = placement->type;
+	member->name = kctf_member_name(ctx, at);
+	member->bit_offset = placement->bit_offset;
+	member->bit_size = bits < 0 ? 0 : bits;
+	member->is_bitfield = placement->is_bitfield;
+}
+
 void kctf_describe_member(const struct kctf_context *ctx, struct kctf_cursor at,
 			  const struct kctf_placement *placement, struct kctf_member *member)
 {
-	s64 bits = kctf_placement_bits(ctx, placement);
+	fill_member(ctx, at, placement, kctf_placement_bits(ctx, placement), member);
+}
 
-	*member = (struct kctf_member) {
-		.type = kctf_type_of(ctx, placement->type),
-		.name = kctf_member_name(ctx, at),
-		.bit_offset = placement->bit_offset,
-		.bit_size = bits < 0 ? 0 : bits,
-		.is_bitfield = placement->is_bitfield,
-	};
+/* Finds and describes a member of struct or union @id, or of an anonymous one within it. */
+int kctf_member_named(const struct kctf_context *ctx, u32 id, struct kctf_key key,
+		      struct kctf_member *member)
+{
+	struct kctf_placement placement;
+	struct kctf_cursor at;
+	u64 base;
+	s64 bits;
+	int err = kctf_search_members(ctx, id, &key, &at, &base);
+
+	if (err)
+		return kctf_result_or_e2big(ctx, err);
+	placement = kctf_member_placement(ctx, at);
+	bits = kctf_placement_bits(ctx, &placement);
+	if (kctf_out_of_work(ctx))
+		return -E2BIG;
+	if (check_add_overflow(placement.bit_offset, base, &placement.bit_offset) ||
+	    placement.bit_offset > S64_MAX)
+		return -ERANGE;
+	fill_member(ctx, at, &placement, bits, member);
+	return 0;
 }
 
 /* Whether no member that takes up room comes after this one. */

@@ -31,8 +31,8 @@ struct kctf_placement kctf_member_placement(const struct kctf_context *ctx, stru
 s64 kctf_placement_bits(const struct kctf_context *ctx, const struct kctf_placement *placement);
 void kctf_describe_member(const struct kctf_context *ctx, struct kctf_cursor at,
 			  const struct kctf_placement *placement, struct kctf_member *member);
-bool kctf_search_own_members(const struct kctf_context *ctx, struct kctf_cursor *at,
-			     const struct kctf_key *key);
+int kctf_member_named(const struct kctf_context *ctx, u32 id, struct kctf_key key,
+		      struct kctf_member *member);
 bool kctf_member_is_trailing(const struct kctf_context *ctx, struct kctf_cursor at);
 int kctf_search_members(const struct kctf_context *ctx, u32 id, const struct kctf_key *key,
 			struct kctf_cursor *found, u64 *holder_bit_offset);
