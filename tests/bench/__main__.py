@@ -121,12 +121,14 @@ def measure_processes(stock):
 def run_guest(stock, script, files):
     modules = stock.work.with_name(f"{stock.work.name}-bench")
     stock.make(modules, "KCTF_BENCH=m")
+    # As DKMS installs it.
+    run("strip", "--strip-debug", "-o", WORK / "kctf.ko", modules / "kctf.ko")
     # The module calls functions through pointers that the kernel never takes.
     outcome = boot(stock, script, {
         stock.archive_place: packaged_archive(stock),
         f"lib/modules/{stock.release}/modules.builtin": stock.builtin_list,
-        **{module.name: module for module in modules.rglob("*.ko")}, **files},
-        parameters="ibt=off")
+        **{module.name: module for module in modules.rglob("*.ko")}, "kctf.ko": WORK / "kctf.ko",
+        **files}, parameters="ibt=off")
     if outcome.fault:
         raise SystemExit(outcome.explain())
     return outcome.output
