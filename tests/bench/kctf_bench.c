@@ -92,7 +92,7 @@ static int measure_lookups(const char *work, const struct kctf_dict *dict,
 		cond_resched();
 	}
 	pr_info("sample %s names %u\n", work, count);
-	for (round = 0; round < ROUNDS; round++) {
+	for (round = 0; round < 3 * ROUNDS; round++) {
 		start = ktime_get_ns();
 		for (i = 0; i < count; i++) {
 			if (kctf_find_type(dict, questions[i].name, &type))
@@ -170,7 +170,7 @@ static int measure(const struct kctf_dict *dict, struct question *questions)
 		report("ready", "btf", start, 1);
 	}
 	/* The scan is so slow that its rounds share the names out. */
-	err = measure_lookups("kernel", dict, questions, ROUNDS) ?:
+	err = measure_lookups("kernel", dict, questions, 3 * ROUNDS) ?:
 	      kctf_find_type(dict, "struct task_struct *", &task);
 	if (err)
 		return err;
