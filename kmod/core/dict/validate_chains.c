@@ -144,7 +144,9 @@ static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *er
 	walk->heights[0] = 0;
 	/* Most types end every chain that they are in, and need no visit. */
 	for (index = 1; index <= walk->records->nr_types; index++) {
-		walk->heights[index] = kinds_with_edges[graph] & BIT(walk->kinds[index]) ? UNSEEN : 1;
+		enum kctf_record_kind kind = walk->kinds[index];
+
+		walk->heights[index] = kinds_with_edges[graph] & BIT(kind) ? UNSEEN : 1;
 		kctf_yield_periodically(index);
 	}
 	for (index = 1; !err && index <= walk->records->nr_types; index++) {

@@ -198,8 +198,8 @@ int kctf_find_type(const struct kctf_dict *view, const char *name, struct kctf_t
 
 	if (!len || len == KCTF_MAX_QUERY)
 		return parse_and_find_type(view, name, type);
-	if (len > strlen(tag) && kctf_short_word(name, strlen(tag)) ==
-				 kctf_short_word(tag, strlen(tag))) {
+	if (len > strlen(tag) &&
+	    kctf_short_word(name, strlen(tag)) == kctf_short_word(tag, strlen(tag))) {
 		skipped = strlen(tag);
 		classes = BIT(KCTF_CLASS_STRUCT);
 	}

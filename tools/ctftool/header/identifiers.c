@@ -188,7 +188,7 @@ static const char *label_of_enumerator(struct header *h, const char *name, u64 v
 	struct kctf_match match;
 	bool is_match = !kctf_look_up(h->ctx, &key, BIT(KCTF_CLASS_ENUMERATOR), &match);
 
-	/* The name is this dict's own string, and all its enumerators of that name have one value. */
+	/* The lookup ended in this enumerator's own dict, where the name has one value. */
 	if (is_match && match.count == 1 && kctf_match_name(&match) == name)
 		return name;
 	while (is_match && definition_enumerator(&match).value != value)

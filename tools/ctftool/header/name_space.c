@@ -41,7 +41,8 @@ static struct identifier *place_of(const struct name_space *space, struct identi
 	for (;; at++) {
 		struct identifier *place = &space->identifiers[at & (space->size - 1)];
 
-		if (!place->name || (place->hash == sought.hash && !strcmp(place->name, sought.name)))
+		if (!place->name ||
+		    (place->hash == sought.hash && !strcmp(place->name, sought.name)))
 			return place;
 	}
 }
