@@ -4,6 +4,9 @@
 # stock.sh 6.1|6.12|arm64|newest [debug]: print the directory that holds that cloud kernel of Debian's
 # and its headers, first unpacking them if the cache does not have them. Installing the
 # packages would change how this machine boots. With "debug", it holds its debug files instead.
+#
+# stock.sh 6.18|6.18-full|newest-full: likewise, but with only the image and the modules. "full" is
+# the kernel for desktops and servers.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
@@ -12,17 +15,25 @@ set -euo pipefail
 # These are all that Kbuild runs, besides what the headers depend on.
 build_tools=(base-files bash binutils coreutils dash diffutils findutils grep libc6-dev make mawk sed)
 
-unpack_kernel() {
-	local image=linux-image-$release kbuild parts
+unpack_image() {
+	local image=linux-image-$release parts
 
-	echo "Fetching, without installing, Linux $release and its headers"
+	echo "Fetching, without installing, Linux $release"
 	# Since 6.19 the image's package only depends on the kernel's parts.
-	mapfile -t parts < <(dependencies "$image" "linux-.*-$release"
-		dependencies "$headers" linux-headers-)
-	kbuild=$(dependencies "$headers" linux-kbuild-)
+	mapfile -t parts < <(dependencies "$image" "linux-.*-$release")
 	mkdir -p "$1/usr/lib"
 	ln -sfn usr/lib "$1/lib"
-	unpack "$1" "$image" "$headers" "${parts[@]}"
+	unpack "$1" "$image" "${parts[@]}"
+}
+
+unpack_kernel() {
+	local kbuild parts
+
+	unpack_image "$1"
+	echo "Fetching its headers"
+	mapfile -t parts < <(dependencies "$headers" linux-headers-)
+	kbuild=$(dependencies "$headers" linux-kbuild-)
+	unpack "$1" "$headers" "${parts[@]}"
 
 	# Kbuild's programs run here, whatever the kernel is for.
 	use_apt "$suite" amd64
@@ -43,12 +54,26 @@ unpack_debug_files() {
 	unpack "$1" "linux-image-$release-dbg"
 }
 
+# print_image VERSION FLAVOUR: of the last release in the backports that matches both patterns.
+print_image() {
+	use_apt trixie-backports amd64
+	release=$(apt-cache "${apt_options[@]}" search --names-only \
+		"^linux-image-$1\.[0-9]+\+deb[0-9]+-$2\$" | cut -d ' ' -f 1 | sort -V | tail -n 1)
+	[ -n "$release" ] || die "trixie-backports has no such kernel"
+	release=${release#linux-image-}
+	fill_once "$cache/stock-image-$release" unpack_image
+	echo "$cache/stock-image-$release"
+}
+
 case ${1:-} in
+6.18) print_image '6\.18' cloud-amd64; exit ;;
+6.18-full) print_image '6\.18' amd64; exit ;;
+newest-full) print_image '[0-9]+\.[0-9]+' amd64; exit ;;
 6.1) suite=bookworm-security series=linux-headers-cloud-amd64 ;;
 6.12) suite=bookworm-security series=linux-headers-6.12-cloud-amd64 ;;
 arm64) suite=bookworm-security series=linux-headers-6.12-cloud-arm64 ;;
 newest) suite=trixie-backports series=linux-headers-cloud-amd64 ;;
-*) die "usage: stock.sh 6.1|6.12|arm64|newest [debug]" ;;
+*) die "usage: stock.sh 6.1|6.12|arm64|newest [debug], or 6.18|6.18-full|newest-full" ;;
 esac
 
 use_apt "$suite" "${series##*-}"

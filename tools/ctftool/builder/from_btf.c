@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Makes an archive from the BTF of a kernel and its modules, which is deduplicated already. */
+/* Makes an archive from the BTF of a kernel and its modules. */
 
 #include "builder.h"
+#include "builder/read/fold.h"
 #include "modules.h"
 
 static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
-		      const char *path, struct kctf_error *error)
+		      const struct folder *folder, const char *path, struct kctf_error *error)
 {
 	g_autofree char *name = module_name_of(path);
 	g_autoptr(GBytes) contents = NULL;
@@ -27,16 +28,20 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 		binary_target(bytes_of(contents), &kernel->origin.target);
 	model = module_model(bytes_of(contents), types.btf);
 	model.has_distilled_base = types.distilled_base;
+	if (btf__base_btf(types.btf) == kernel->btf)
+		model.originals = folder_find_originals(folder, types.btf);
 	err = archive_writer_add(writer, name, &model, error);
+	g_free(model.originals);
 	symbol_table_free(model.symbols);
 	module_btf_free(&types);
 	return err;
 }
 
 static void add_modules(struct archive_writer *writer, struct btf_kernel *kernel,
-			const char *directory)
+			const struct btf *parent, const char *directory)
 {
 	g_autoptr(GPtrArray) paths = find_modules(directory);
+	struct folder *folder = folder_new(parent);
 	struct kctf_error error;
 	u32 i;
 
@@ -44,10 +49,11 @@ static void add_modules(struct archive_writer *writer, struct btf_kernel *kernel
 		const char *path = paths->pdata[i];
 
 		show_progress("modules", i, paths->len);
-		if (add_module(writer, kernel, path, &error))
+		if (add_module(writer, kernel, folder, path, &error))
 			complain("warning: skipped %s: %s", path, error.text);
 	}
 	clear_progress();
+	folder_free(folder);
 }
 
 /* The modules' BTF counts on the kernel's as it is, so the headers add to a copy. */
@@ -70,7 +76,7 @@ void build_from_btf(struct btf_kernel *kernel, const struct build *build)
 
 	symbol_table_free(g_steal_pointer(&kernel->symbols));
 	if (build->modules) {
-		add_modules(writer, kernel, build->modules);
+		add_modules(writer, kernel, vmlinux.btf, build->modules);
 		add_builtin_modules(writer, build->modules);
 	}
 	archive_writer_finish(writer, build->output);

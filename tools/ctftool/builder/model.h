@@ -75,6 +75,8 @@ struct dict_model {
 	GHashTable *exact_types;		/* by BTF ID */
 	GPtrArray *sites;
 	GArray *macros;				/* in order of name */
+	/* For each type of split BTF, the ID of the one to use: its own, or a lower one. */
+	u32 *originals;
 };
 
 /* The ELF identity of the kernel, which the archive takes on. */
@@ -103,6 +105,25 @@ void site_free(void *site);
 static inline const char *btf_type_name(const struct btf *btf, u32 id)
 {
 	return btf__name_by_offset(btf, btf__type_by_id(btf, id)->name_off);
+}
+
+/* Whether it is a type, rather than void, a symbol, a section or a tag. */
+static inline bool btf_is_c_type(const struct btf_type *type)
+{
+	return !btf_is_void(type) && !btf_is_func(type) && !btf_is_var(type) &&
+	       !btf_is_datasec(type) && !btf_is_decl_tag(type) && !btf_is_type_tag(type);
+}
+
+static inline bool btf_is_forward(const struct btf_type *type)
+{
+	return btf_is_fwd(type) || (btf_is_any_enum(type) && !btf_vlen(type));
+}
+
+static inline u16 btf_general_kind(const struct btf_type *type)
+{
+	if (btf_is_fwd(type))
+		return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
+	return btf_is_enum64(type) ? BTF_KIND_ENUM : btf_kind(type);
 }
 
 static inline size_t exact_type_size(u32 nr_members)

@@ -48,18 +48,6 @@ u32 btf_index_next(const struct btf_index *index, const char *name, u32 previous
 			  GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
 }
 
-static bool is_forward(const struct btf_type *type)
-{
-	return btf_is_fwd(type) || (btf_is_any_enum(type) && !btf_vlen(type));
-}
-
-static u16 general_kind(const struct btf_type *type)
-{
-	if (btf_is_fwd(type))
-		return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
-	return btf_is_enum64(type) ? BTF_KIND_ENUM : btf_kind(type);
-}
-
 /* Return: how many parts at the start have the same name in both. */
 static u32 count_like_names(const struct importer *importer, const struct btf_type *from,
 			    const struct btf_type *to)
@@ -104,11 +92,11 @@ static bool alike(const struct importer *importer, u32 from_id, u32 to_id, u32 *
 	u32 i;
 
 	if (++*steps >= MAX_STEPS || from_length != to_length ||
-	    general_kind(from) != general_kind(to) ||
+	    btf_general_kind(from) != btf_general_kind(to) ||
 	    strcmp(btf_type_name(importer->from->btf, from_id),
 		   btf_type_name(importer->to->btf, to_id)))
 		return false;
-	if (is_forward(from) || is_forward(to))
+	if (btf_is_forward(from) || btf_is_forward(to))
 		return true;
 	if (btf_is_composite(from) || btf_is_any_enum(from))
 		return shapes_alike(importer, from, to);
@@ -131,11 +119,11 @@ bool importer_alike(const struct importer *importer, u32 from_id, u32 to_id)
 /* A forward is matched only with a forward, which a query then resolves. Return: the ID, or 0. */
 static u32 find_match(const struct importer *importer, u32 from_id)
 {
-	bool wants_forward = is_forward(btf__type_by_id(importer->from->btf, from_id));
+	bool wants_forward = btf_is_forward(btf__type_by_id(importer->from->btf, from_id));
 	u32 id;
 
 	btf_for_each_named(id, importer->index, btf_type_name(importer->from->btf, from_id)) {
-		if (is_forward(btf__type_by_id(importer->to->btf, id)) == wants_forward &&
+		if (btf_is_forward(btf__type_by_id(importer->to->btf, id)) == wants_forward &&
 		    importer_alike(importer, from_id, id))
 			return id;
 	}

@@ -6,7 +6,7 @@
  *
  * - void and bit-fields, which have no record in BTF, get one;
  * - functions and variables go to the variable section, as in Oracle's archives;
- * - tags and data sections are left out;
+ * - tags, data sections and copies of other types are left out;
  * - prototypes that differ only in their parameters' names become one.
  */
 
@@ -74,16 +74,23 @@ static u32 add_name(struct dict_writer *writer, u32 btf_offset)
 	return add_string(writer, btf_name(writer, btf_offset));
 }
 
-static u32 skip_type_tags(const struct dict_writer *writer, u32 btf_id)
+static u32 original_of(const struct dict_writer *writer, u32 btf_id)
+{
+	if (!writer->model->originals || btf_id < writer->first_btf_id)
+		return btf_id;
+	return writer->model->originals[btf_id - writer->first_btf_id];
+}
+
+static u32 skip_tags_and_copies(const struct dict_writer *writer, u32 btf_id)
 {
 	while (btf_is_type_tag(btf__type_by_id(writer->btf, btf_id)))
 		btf_id = btf__type_by_id(writer->btf, btf_id)->type;
-	return btf_id;
+	return original_of(writer, btf_id);
 }
 
 static u32 ctf_id(const struct dict_writer *writer, u32 btf_id)
 {
-	btf_id = skip_type_tags(writer, btf_id);
+	btf_id = skip_tags_and_copies(writer, btf_id);
 	if (!btf_id)
 		return VOID_ID;
 	if (btf_id < writer->first_btf_id)
@@ -114,7 +121,7 @@ static u32 prototype_id(struct dict_writer *writer, const struct btf_type *type)
 
 	words[0] = KCTF_K_FUNCTION;
 	for (i = 0; btf_reference(type, i, &id); i++) {
-		words[1 + i] = skip_type_tags(writer, id);
+		words[1 + i] = skip_tags_and_copies(writer, id);
 		highest = max(highest, words[1 + i]);
 	}
 	/* What the headers added to the parent has the same BTF IDs as a module's own types. */
@@ -167,7 +174,8 @@ static void assign_ids(struct dict_writer *writer)
 		const struct btf_type *type = btf__type_by_id(writer->btf,
 							      writer->first_btf_id + i);
 
-		if (!(writer->marks[i] & MARK_NEEDED))
+		if (!(writer->marks[i] & MARK_NEEDED) ||
+		    original_of(writer, writer->first_btf_id + i) != writer->first_btf_id + i)
 			continue;
 		switch (btf_kind(type)) {
 		case BTF_KIND_DATASEC:
