@@ -2,25 +2,36 @@
 /*
  * compare-with-libbpf ARCHIVE: checks that nothing was lost from BTF. Each line
  * of input is "MODULE<tab>ELF-FILE", vmlinux first. Every named type, function,
- * variable and enumerator that libbpf reads must be the same in the module's view.
+ * variable and enumerator that libbpf reads must be the same in the module's view, and so must all
+ * that it leads to. No name may have more meanings there than the module's BTF gives it.
  *
- * An archive from DWARF may differ where BTF is known to lose the truth. BTF flattens arrays of
- * arrays, and makes up prototypes for assembly. It may also have a function's prototype, or its
- * parameters' names, from a namesake that was inlined or overridden. Each function whose type
- * differs is listed as "function MODULE:NAME", for the caller to judge.
+ * An archive from DWARF is compared only by tag behind a pointer, and may differ where BTF is
+ * known to lose the truth. BTF flattens arrays of arrays, and makes up prototypes for assembly. It
+ * may also have a function's prototype, or its parameters' names, from a namesake that was inlined
+ * or overridden. Each function whose type differs is listed as "function MODULE:NAME", for the
+ * caller to judge.
  */
 
 #include <bpf/btf.h>
 
 #include "comparison.h"
 
+struct pair {
+	u32 theirs;
+	u32 ours;
+};
+
 struct sides {
+	const struct sides *vmlinux;	/* NULL for vmlinux itself */
 	struct btf *btf;
 	const struct kctf_context *ours;
 	const char *module;
 	u32 first_id;
-	u32 *partners;		/* by BTF ID: the struct of ours that was found the same */
-	GHashTable *functions;	/* how many bear each name */
+	bool goes_deep;
+	GSList **partners;	/* by BTF ID: the types of ours that are taken for the same */
+	GArray *assumed;	/* the BTF IDs that were given a partner for the current name */
+	GArray *pending;	/* pairs behind pointers, which would recurse too far */
+	GHashTable *names;	/* a list of BTF IDs for each name that this file defines */
 };
 
 static unsigned long nr_types, nr_symbols, nr_enumerators, nr_flattened, nr_false;
@@ -32,13 +43,106 @@ static const char *name_at(const struct sides *sides, u32 offset)
 	return btf__name_by_offset(sides->btf, offset);
 }
 
+static bool is_forward(const struct btf_type *type)
+{
+	return btf_is_fwd(type) || (btf_is_any_enum(type) && !btf_vlen(type));
+}
+
+/* Return: a mask of the classes in which a query seeks such a record. */
+static unsigned int classes_of(const struct btf_type *type)
+{
+	static const u8 classes[NR_BTF_KINDS] = {
+		[BTF_KIND_INT] = BIT(KCTF_CLASS_BASE), [BTF_KIND_FLOAT] = BIT(KCTF_CLASS_BASE),
+		[BTF_KIND_STRUCT] = BIT(KCTF_CLASS_STRUCT), [BTF_KIND_UNION] = BIT(KCTF_CLASS_UNION),
+		[BTF_KIND_ENUM] = BIT(KCTF_CLASS_ENUM), [BTF_KIND_ENUM64] = BIT(KCTF_CLASS_ENUM),
+		[BTF_KIND_TYPEDEF] = BIT(KCTF_CLASS_TYPEDEF),
+		[BTF_KIND_FUNC] = KCTF_ANY_SYMBOL, [BTF_KIND_VAR] = KCTF_ANY_SYMBOL,
+	};
+
+	if (btf_is_fwd(type))
+		return BIT(btf_kflag(type) ? KCTF_CLASS_UNION : KCTF_CLASS_STRUCT);
+	return btf_kind(type) < NR_BTF_KINDS ? classes[btf_kind(type)] : 0;
+}
+
+/* In a list of names, an ID of 0 stands for an enumerator. */
+static unsigned int classes_at(const struct sides *sides, const GSList *at)
+{
+	return at->data ? classes_of(btf__type_by_id(sides->btf, GPOINTER_TO_UINT(at->data))) :
+			  BIT(KCTF_CLASS_ENUMERATOR);
+}
+
+static u32 count_definitions(const struct sides *sides, const char *name, unsigned int classes)
+{
+	const GSList *at;
+	u32 count = 0;
+
+	for (at = g_hash_table_lookup(sides->names, name); at; at = at->next)
+		count += !!(classes_at(sides, at) & classes);
+	return count;
+}
+
+/* Return: false if the two were partners already, and so need no comparing. */
+static bool make_partners(struct sides *sides, u32 theirs, u32 ours)
+{
+	void *partner = GUINT_TO_POINTER(ours);
+
+	if (g_slist_find(sides->partners[theirs], partner) ||
+	    (sides->vmlinux && theirs < sides->first_id &&
+	     g_slist_find(sides->vmlinux->partners[theirs], partner)))
+		return false;
+	sides->partners[theirs] = g_slist_prepend(sides->partners[theirs], partner);
+	g_array_append_val(sides->assumed, theirs);
+	return true;
+}
+
+/* Finishes a comparison that has gone as @is_same says. If it fails, its partners part again. */
+static bool conclude(struct sides *sides, bool is_same)
+{
+	u32 i;
+
+	for (i = 0; is_same && i < sides->pending->len; i++) {
+		struct pair pair = g_array_index(sides->pending, struct pair, i);
+
+		is_same = same_type(sides, pair.theirs, pair.ours, false);
+	}
+	for (i = 0; !is_same && i < sides->assumed->len; i++) {
+		GSList **list = &sides->partners[g_array_index(sides->assumed, u32, i)];
+
+		*list = g_slist_delete_link(*list, *list);
+	}
+	g_array_set_size(sides->pending, 0);
+	g_array_set_size(sides->assumed, 0);
+	return is_same;
+}
+
+/* A definition may stand for their forward only if it is every one that their view has. */
+static bool same_as_forward(struct sides *sides, const struct btf_type *forward, u32 ours)
+{
+	const char *name = name_at(sides, forward->name_off);
+	const struct sides *file;
+	bool is_defined = false;
+	const GSList *at;
+
+	if (kctf_id_kind(sides->ours, ours) == KCTF_K_FORWARD)
+		return BIT(kctf_class_of_record(kctf_id_record(sides->ours, ours))) ==
+		       classes_of(forward);
+	for (file = sides; file; file = file->vmlinux) {
+		for (at = g_hash_table_lookup(file->names, name); at; at = at->next) {
+			if (classes_at(file, at) != classes_of(forward))
+				continue;
+			if (!same_type(sides, GPOINTER_TO_UINT(at->data), ours, true))
+				return false;
+			is_defined = true;
+		}
+	}
+	return is_defined;
+}
+
 static bool same_members(struct sides *sides, u32 theirs, u32 ours)
 {
 	const struct btf_type *type = btf__type_by_id(sides->btf, theirs);
 	struct kctf_cursor at = { .id = ours };
 
-	if (sides->partners[theirs] == ours)
-		return true;
 	for (; at.position < btf_vlen(type); at.position++) {
 		const struct btf_member *member = &btf_members(type)[at.position];
 		struct kctf_placement placement = kctf_member_placement(sides->ours, at);
@@ -49,7 +153,6 @@ static bool same_members(struct sides *sides, u32 theirs, u32 ours)
 		    !same_type(sides, member->type, placement.type, false))
 			return false;
 	}
-	sides->partners[theirs] = ours;
 	return true;
 }
 
@@ -132,13 +235,22 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	const struct btf_type *type = btf__type_by_id(sides->btf, theirs);
 	const struct kctf_record *record = kctf_id_record(sides->ours, ours);
 	const char *name = theirs ? name_at(sides, type->name_off) : "void";
-	bool is_forward = btf_is_fwd(type) || (btf_is_any_enum(type) && !btf_vlen(type));
 
 	if (btf_is_type_tag(type))
 		return same_type(sides, type->type, ours, by_tag);
 	if (strcmp(name, kctf_id_name(sides->ours, ours)))
 		return false;
-	if (!theirs || is_forward ||
+	if (sides->goes_deep && by_tag) {
+		g_array_append_vals(sides->pending, &(struct pair) { theirs, ours }, 1);
+		return true;
+	}
+	if (sides->goes_deep && *name && is_forward(type))
+		return same_as_forward(sides, type, ours);
+	if (sides->goes_deep && kctf_record_kind(record) == KCTF_K_FORWARD) {
+		ours = kctf_complete_forward(sides->ours, ours);
+		record = kctf_id_record(sides->ours, ours);
+	}
+	if (!theirs || is_forward(type) ||
 	    (by_tag && *name && (btf_is_composite(type) || btf_is_any_enum(type))))
 		return true;
 	if (btf_kind(type) >= NR_BTF_KINDS || kinds[btf_kind(type)] != kctf_record_kind(record) ||
@@ -153,9 +265,9 @@ static bool same_type(struct sides *sides, u32 theirs, u32 ours, bool by_tag)
 	if (btf_is_int(type) || btf_is_float(type))
 		return true;
 	if (btf_is_composite(type))
-		return same_members(sides, theirs, ours);
+		return !make_partners(sides, theirs, ours) || same_members(sides, theirs, ours);
 	if (btf_is_any_enum(type))
-		return same_enumerators(sides, type, ours);
+		return !make_partners(sides, theirs, ours) || same_enumerators(sides, type, ours);
 	if (btf_is_array(type))
 		return same_array(sides, btf_array(type), ours, by_tag);
 	return same_type(sides, type->type, kctf_id_target(sides->ours, ours),
@@ -195,7 +307,7 @@ static bool same_symbol(struct sides *sides, u32 id, const struct kctf_match *ma
 		return kctf_type_is_percpu(ours) == is_percpu(sides, id);
 	/* Statics of one name and type count as one, whatever they call their parameters. */
 	if (is_from_dwarf(sides) ||
-	    GPOINTER_TO_INT(g_hash_table_lookup(sides->functions, kctf_match_name(match))) > 1)
+	    count_definitions(sides, kctf_match_name(match), KCTF_ANY_SYMBOL) > 1)
 		return true;
 	for (i = 0; i < btf_vlen(type); i++) {
 		if (strcmp(kctf_next_parameter(&names),
@@ -214,6 +326,49 @@ static bool is_bare_function(const struct sides *sides, u32 id)
 	       !btf_vlen(btf__type_by_id(sides->btf, symbol->type));
 }
 
+static bool same_record(struct sides *sides, u32 id, const struct kctf_match *match)
+{
+	if (!(classes_of(btf__type_by_id(sides->btf, id)) & match->classes))
+		return false;
+	return conclude(sides, kctf_match_is_symbol(match) ? same_symbol(sides, id, match) :
+			       same_type(sides, id, kctf_match_id(match), false));
+}
+
+/*
+ * Namesakes that differ only behind a pointer count as one, so the name leads to just one of them.
+ *
+ * Return: whether @match is one of those of @id, all the way down.
+ */
+static bool is_merged(struct sides *sides, u32 id, const struct kctf_match *match)
+{
+	const GSList *at = g_hash_table_lookup(sides->names, kctf_match_name(match));
+	bool is_same_by_tag;
+
+	if (!sides->goes_deep)
+		return false;
+	sides->goes_deep = false;
+	is_same_by_tag = kctf_match_is_symbol(match) ? same_symbol(sides, id, match) :
+			 same_type(sides, id, kctf_match_id(match), false);
+	sides->goes_deep = true;
+	conclude(sides, false);
+	while (is_same_by_tag && at && !same_record(sides, GPOINTER_TO_UINT(at->data), match))
+		at = at->next;
+	return is_same_by_tag && at;
+}
+
+/* Whether the name, with its tag or without, may mean something that this file hides. */
+static bool has_other_meanings(const struct sides *sides, const char *name, unsigned int classes)
+{
+	struct kctf_match match;
+
+	if (match_numbered(sides->ours->view, name, 0, classes, &match) &&
+	    match.count > count_definitions(sides, name, classes))
+		return true;
+	return classes & KCTF_ANY_TYPE &&
+	       match_numbered(sides->ours->view, name, 0, KCTF_ANY_TYPE, &match) &&
+	       !count_definitions(sides, name, match.classes);
+}
+
 /* With the class of enumerators, @value is what the name must have. */
 static void expect(struct sides *sides, u32 id, const char *name, unsigned int classes, u64 value)
 {
@@ -221,13 +376,14 @@ static void expect(struct sides *sides, u32 id, const char *name, unsigned int c
 	struct kctf_match match;
 	u32 number;
 
+	if (sides->goes_deep && has_other_meanings(sides, name, classes))
+		report_difference("%s: the meaning of %s", sides->module, name);
 	for (number = 0; match_numbered(sides->ours->view, name, number, classes, &match); number++) {
 		if (classes == BIT(KCTF_CLASS_ENUMERATOR)) {
 			kctf_match_enumerator(sides->ours, &match, &enumerator);
 			if (enumerator.value == value)
 				return;
-		} else if (classes & KCTF_ANY_SYMBOL ? same_symbol(sides, id, &match) :
-			   same_type(sides, id, kctf_match_id(&match), false)) {
+		} else if (same_record(sides, id, &match) || is_merged(sides, id, &match)) {
 			return;
 		}
 	}
@@ -241,19 +397,12 @@ static void expect(struct sides *sides, u32 id, const char *name, unsigned int c
 
 static void compare_record(struct sides *sides, u32 id)
 {
-	static const u8 classes[NR_BTF_KINDS] = {
-		[BTF_KIND_INT] = BIT(KCTF_CLASS_BASE), [BTF_KIND_FLOAT] = BIT(KCTF_CLASS_BASE),
-		[BTF_KIND_STRUCT] = BIT(KCTF_CLASS_STRUCT), [BTF_KIND_UNION] = BIT(KCTF_CLASS_UNION),
-		[BTF_KIND_ENUM] = BIT(KCTF_CLASS_ENUM), [BTF_KIND_ENUM64] = BIT(KCTF_CLASS_ENUM),
-		[BTF_KIND_TYPEDEF] = BIT(KCTF_CLASS_TYPEDEF),
-		[BTF_KIND_FUNC] = KCTF_ANY_SYMBOL, [BTF_KIND_VAR] = KCTF_ANY_SYMBOL,
-	};
 	const struct btf_type *type = btf__type_by_id(sides->btf, id);
 	const char *name = name_at(sides, type->name_off);
-	unsigned int class = btf_kind(type) < NR_BTF_KINDS ? classes[btf_kind(type)] : 0;
+	unsigned int class = classes_of(type);
 	u32 i;
 
-	if (class && *name) {
+	if (class && *name && !is_forward(type)) {
 		++*(class == KCTF_ANY_SYMBOL ? &nr_symbols : &nr_types);
 		expect(sides, id, name, class, 0);
 	}
@@ -265,37 +414,69 @@ static void compare_record(struct sides *sides, u32 id)
 	}
 }
 
+static void list_name(struct sides *sides, const char *name, u32 id)
+{
+	GSList *list = g_hash_table_lookup(sides->names, name);
+
+	g_hash_table_steal(sides->names, name);
+	g_hash_table_insert(sides->names, (void *)name, g_slist_prepend(list, GUINT_TO_POINTER(id)));
+}
+
+static void list_names(struct sides *sides, u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(sides->btf, id);
+	const char *name;
+	u32 i;
+
+	if (type->name_off && !is_forward(type))
+		list_name(sides, name_at(sides, type->name_off), id);
+	for (i = 0; btf_is_any_enum(type) && i < btf_vlen(type); i++) {
+		enumerator_of(sides, type, i, &name);
+		list_name(sides, name, 0);
+	}
+}
+
+static void free_sides(struct sides *sides)
+{
+	u32 id;
+
+	for (id = 0; id < btf__type_cnt(sides->btf); id++)
+		g_slist_free(sides->partners[id]);
+	g_free(sides->partners);
+	g_array_unref(sides->assumed);
+	g_array_unref(sides->pending);
+	g_hash_table_unref(sides->names);
+	btf__free(sides->btf);
+}
+
 void compare_file(const struct kctf_context *ours, char **fields)
 {
-	static struct btf *base;
+	static struct sides vmlinux;
 	struct sides sides = {
-		.btf = btf__parse_elf_split(fields[1], base),
+		.vmlinux = vmlinux.btf ? &vmlinux : NULL,
+		.btf = btf__parse_elf_split(fields[1], vmlinux.btf),
 		.ours = ours,
 		.module = fields[0],
-		.first_id = base ? btf__type_cnt(base) : 1,
-		.functions = g_hash_table_new(g_str_hash, g_str_equal),
+		.first_id = vmlinux.btf ? btf__type_cnt(vmlinux.btf) : 1,
+		.assumed = g_array_new(FALSE, FALSE, sizeof(u32)),
+		.pending = g_array_new(FALSE, FALSE, sizeof(struct pair)),
+		.names = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+					       (GDestroyNotify)g_slist_free),
 	};
 	u32 id;
 
 	if (!sides.btf)
 		die("cannot read the BTF of %s", fields[1]);
-	sides.partners = g_new0(u32, btf__type_cnt(sides.btf));
-	for (id = sides.first_id; id < btf__type_cnt(sides.btf); id++) {
-		const struct btf_type *type = btf__type_by_id(sides.btf, id);
-		void *name = (void *)name_at(&sides, type->name_off);
-
-		if (btf_is_func(type))
-			g_hash_table_insert(sides.functions, name,
-					    (char *)g_hash_table_lookup(sides.functions, name) + 1);
-	}
+	sides.goes_deep = !is_from_dwarf(&sides) && (!vmlinux.btf || vmlinux.goes_deep);
+	sides.partners = g_new0(GSList *, btf__type_cnt(sides.btf));
+	for (id = sides.first_id; id < btf__type_cnt(sides.btf); id++)
+		list_names(&sides, id);
 	for (id = sides.first_id; id < btf__type_cnt(sides.btf); id++)
 		compare_record(&sides, id);
-	g_hash_table_unref(sides.functions);
-	g_free(sides.partners);
-	if (base)
-		btf__free(sides.btf);
+	if (vmlinux.btf)
+		free_sides(&sides);
 	else
-		base = sides.btf;
+		vmlinux = sides;
 }
 
 void print_summary(void)
