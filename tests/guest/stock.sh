@@ -1,19 +1,20 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# stock.sh 6.1|6.12|arm64|newest [debug]: print the directory that holds that cloud kernel of Debian's
-# and its headers, first unpacking them if the cache does not have them. Installing the
+# stock.sh 6.1|6.12|arm64|newest [debug]: print the directory that holds that cloud kernel of
+# Debian's and its headers, first unpacking them if the cache does not have them. Installing the
 # packages would change how this machine boots. With "debug", it holds its debug files instead.
 #
 # stock.sh 6.18|6.18-full|newest-full: likewise, but with only the image and the modules. "full" is
-# the kernel for desktops and servers.
+# the kernel for desktops and servers. The status is 3 if Debian no longer offers that series.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
 . "$(dirname "$(realpath "$0")")/apt.sh"
 
 # These are all that Kbuild runs, besides what the headers depend on.
-build_tools=(base-files bash binutils coreutils dash diffutils findutils grep libc6-dev make mawk sed)
+build_tools=(base-files bash binutils coreutils dash diffutils findutils grep libc6-dev make mawk
+	sed)
 
 unpack_image() {
 	local image=linux-image-$release parts
@@ -59,7 +60,7 @@ print_image() {
 	use_apt trixie-backports amd64
 	release=$(apt-cache "${apt_options[@]}" search --names-only \
 		"^linux-image-$1\.[0-9]+\+deb[0-9]+-$2\$" | cut -d ' ' -f 1 | sort -V | tail -n 1)
-	[ -n "$release" ] || die "trixie-backports has no such kernel"
+	[ -n "$release" ] || (die "trixie-backports has no such kernel") || exit 3
 	release=${release#linux-image-}
 	fill_once "$cache/stock-image-$release" unpack_image
 	echo "$cache/stock-image-$release"

@@ -3,6 +3,7 @@
 
 import lzma
 import struct
+import subprocess
 
 from guest.kernels import kernel
 from guest.relay import only_if_thorough
@@ -33,7 +34,12 @@ class RealBtf(Cases):
         self.figures = f"{len(files) - 1} modules, {archive.stat().st_size} bytes: {summary}"
 
     def check_folded(self, series, max_size):
-        root = from_cache("stock.sh", series)
+        try:
+            root = from_cache("stock.sh", series)
+        except subprocess.CalledProcessError as failure:
+            if failure.returncode == 3:
+                self.skipTest("Debian no longer offers it")
+            raise
         modules, = root.glob("lib/modules/*")
         image, = *root.glob("boot/vmlinuz-*"), *modules.glob("vmlinuz")
         archive, cost = self.dir / "vmlinux.ctfa", self.dir / "cost"

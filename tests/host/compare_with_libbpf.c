@@ -22,16 +22,16 @@ struct pair {
 };
 
 struct sides {
+	GSList **partners;	/* by BTF ID: the types of ours that are taken for the same */
 	const struct sides *vmlinux;	/* NULL for vmlinux itself */
 	struct btf *btf;
 	const struct kctf_context *ours;
 	const char *module;
 	u32 first_id;
-	bool goes_deep;
-	GSList **partners;	/* by BTF ID: the types of ours that are taken for the same */
 	GArray *assumed;	/* the BTF IDs that were given a partner for the current name */
 	GArray *pending;	/* pairs behind pointers, which would recurse too far */
 	GHashTable *names;	/* a list of BTF IDs for each name that this file defines */
+	bool goes_deep;
 };
 
 static unsigned long nr_types, nr_symbols, nr_enumerators, nr_flattened, nr_false;
@@ -53,7 +53,8 @@ static unsigned int classes_of(const struct btf_type *type)
 {
 	static const u8 classes[NR_BTF_KINDS] = {
 		[BTF_KIND_INT] = BIT(KCTF_CLASS_BASE), [BTF_KIND_FLOAT] = BIT(KCTF_CLASS_BASE),
-		[BTF_KIND_STRUCT] = BIT(KCTF_CLASS_STRUCT), [BTF_KIND_UNION] = BIT(KCTF_CLASS_UNION),
+		[BTF_KIND_STRUCT] = BIT(KCTF_CLASS_STRUCT),
+		[BTF_KIND_UNION] = BIT(KCTF_CLASS_UNION),
 		[BTF_KIND_ENUM] = BIT(KCTF_CLASS_ENUM), [BTF_KIND_ENUM64] = BIT(KCTF_CLASS_ENUM),
 		[BTF_KIND_TYPEDEF] = BIT(KCTF_CLASS_TYPEDEF),
 		[BTF_KIND_FUNC] = KCTF_ANY_SYMBOL, [BTF_KIND_VAR] = KCTF_ANY_SYMBOL,
@@ -175,7 +176,9 @@ static bool same_enumerators(const struct sides *sides, const struct btf_type *t
 	u32 i;
 
 	for (i = 0; i < btf_vlen(type); i++) {
-		if (enumerator_of(sides, type, i, &name) != kctf_enumerator_value(sides->ours, ours, i) ||
+		u64 value = enumerator_of(sides, type, i, &name);
+
+		if (value != kctf_enumerator_value(sides->ours, ours, i) ||
 		    strcmp(name, kctf_enumerator_name(sides->ours, ours, i)))
 			return false;
 	}
@@ -213,9 +216,9 @@ static bool same_prototype(struct sides *sides, const struct btf_type *type, u32
 
 	for (i = 0; i < btf_vlen(type); i++) {
 		u32 theirs = btf_params(type)[i].type;
+		u32 parameter = kctf_id_from_stored(ours, parameters[i]);
 
-		if (theirs ? !same_type(sides, theirs, kctf_id_from_stored(ours, parameters[i]), true) :
-			     parameters[i])
+		if (theirs ? !same_type(sides, theirs, parameter, true) : parameter)
 			return false;
 	}
 	return same_type(sides, type->type, kctf_id_target(sides->ours, ours), true);
@@ -374,11 +377,11 @@ static void expect(struct sides *sides, u32 id, const char *name, unsigned int c
 {
 	struct kctf_enumerator enumerator;
 	struct kctf_match match;
-	u32 number;
+	u32 i;
 
 	if (sides->goes_deep && has_other_meanings(sides, name, classes))
 		report_difference("%s: the meaning of %s", sides->module, name);
-	for (number = 0; match_numbered(sides->ours->view, name, number, classes, &match); number++) {
+	for (i = 0; match_numbered(sides->ours->view, name, i, classes, &match); i++) {
 		if (classes == BIT(KCTF_CLASS_ENUMERATOR)) {
 			kctf_match_enumerator(sides->ours, &match, &enumerator);
 			if (enumerator.value == value)
@@ -400,9 +403,13 @@ static void compare_record(struct sides *sides, u32 id)
 	const struct btf_type *type = btf__type_by_id(sides->btf, id);
 	const char *name = name_at(sides, type->name_off);
 	unsigned int class = classes_of(type);
+	struct kctf_match match;
 	u32 i;
 
-	if (class && *name && !is_forward(type)) {
+	if (*name && is_forward(type)) {
+		if (sides->goes_deep && !match_numbered(sides->ours->view, name, 0, class, &match))
+			report_difference("%s: the forward %s", sides->module, name);
+	} else if (class && *name) {
 		++*(class == KCTF_ANY_SYMBOL ? &nr_symbols : &nr_types);
 		expect(sides, id, name, class, 0);
 	}
@@ -418,8 +425,9 @@ static void list_name(struct sides *sides, const char *name, u32 id)
 {
 	GSList *list = g_hash_table_lookup(sides->names, name);
 
+	list = g_slist_prepend(list, GUINT_TO_POINTER(id));
 	g_hash_table_steal(sides->names, name);
-	g_hash_table_insert(sides->names, (void *)name, g_slist_prepend(list, GUINT_TO_POINTER(id)));
+	g_hash_table_insert(sides->names, (void *)name, list);
 }
 
 static void list_names(struct sides *sides, u32 id)

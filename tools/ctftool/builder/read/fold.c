@@ -56,6 +56,11 @@ static u32 look_up(GHashTable *table, const char *name)
 	return GPOINTER_TO_UINT(g_hash_table_lookup(table, name));
 }
 
+static void set(GHashTable *table, const char *name, u32 value)
+{
+	g_hash_table_insert(table, (void *)name, GUINT_TO_POINTER(value));
+}
+
 /* @parent is the kernel's BTF with all that was added to it. It must not change from now on. */
 struct folder *folder_new(const struct btf *parent)
 {
@@ -68,9 +73,10 @@ struct folder *folder_new(const struct btf *parent)
 	for (i = 0; i < NR_NAMESPACES; i++)
 		folder->counts[i] = g_hash_table_new(g_str_hash, g_str_equal);
 	for (id = 1; id < btf__type_cnt(parent); id++) {
-		for (i = 0; defined_name(parent, btf__type_by_id(parent, id), i, &space, &name); i++)
-			g_hash_table_insert(folder->counts[space], (void *)name,
-					    GUINT_TO_POINTER(look_up(folder->counts[space], name) + 1));
+		const struct btf_type *type = btf__type_by_id(parent, id);
+
+		for (i = 0; defined_name(parent, type, i, &space, &name); i++)
+			set(folder->counts[space], name, look_up(folder->counts[space], name) + 1);
 	}
 	return folder;
 }
@@ -100,6 +106,7 @@ static bool is_definition(void *folding, u32 node, u32 other)
 	return !btf_is_forward(type_of(folding, other));
 }
 
+/* Finds the match of a type that defines names, and notes whether their definitions agree. */
 static void survey_names(struct folding *folding, u32 node)
 {
 	const struct btf_type *type = type_of(folding, node);
@@ -115,10 +122,11 @@ static void survey_names(struct folding *folding, u32 node)
 			*match = likeness_find(folding->likeness, node, is_definition, folding);
 		if (first && folding->matches[place_of(folding, first)] != *match)
 			first = 0;
-		g_hash_table_insert(table, (void *)name, GUINT_TO_POINTER(first));
+		set(table, name, first);
 	}
 }
 
+/* If the parent has namesakes, the module's first definition stays to hide them. */
 static u32 original_of_named(const struct folding *folding, u32 node)
 {
 	const struct btf_type *type = type_of(folding, node);

@@ -4,8 +4,8 @@
  * Types refer to each other in cycles, so each pair counts as alike until a difference is found,
  * which then spreads to every pair that relied on it.
  *
- * btf__dedup() cannot do this. It has already left these copies, since it pairs types one to
- * one. It would also join a forward to any definition of its tag.
+ * btf__dedup() will not do. It is what left these copies, and it does not know that a forward
+ * must lead a query to the same definition as before.
  */
 
 #include "likeness.h"
