@@ -2,7 +2,6 @@
 /* Makes an archive from the BTF of a kernel and its modules. */
 
 #include "builder.h"
-#include "builder/read/fold.h"
 #include "modules.h"
 
 static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,

@@ -5,6 +5,7 @@
 
 #include "binary.h"
 #include "btf_reader.h"
+#include "fold.h"
 #include "import.h"
 #include "kernel_image.h"
 #include "merge.h"
