@@ -17,7 +17,6 @@
 #include <linux/math64.h>
 #include <linux/overflow.h>
 #include <linux/preempt.h>
-#include <linux/prefetch.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -133,7 +132,6 @@ typedef __s64 s64;
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #define swab64 __builtin_bswap64
-#define prefetch __builtin_prefetch
 #define noinline_for_stack __attribute__((__noinline__))
 #define EXPORT_SYMBOL_GPL(symbol)
 

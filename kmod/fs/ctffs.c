@@ -121,7 +121,8 @@ static struct kctf_dict listed_view(const struct file *file, const struct kctf_d
 	const struct kctf_module *module = file_inode(file)->i_private;
 	struct kctf_dict listed = *view;
 
-	if (!kctf_ctffs_lists_own(file_inode(file)->i_sb) || !strcmp(module->name, KCTF_VMLINUX_NAME))
+	if (!kctf_ctffs_lists_own(file_inode(file)->i_sb) ||
+	    !strcmp(module->name, KCTF_VMLINUX_NAME))
 		return listed;
 	/* A built-in module may borrow vmlinux's view, and so have nothing of its own. */
 	if (kctf_view_module(view) == module->name)

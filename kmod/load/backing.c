@@ -98,7 +98,9 @@ static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetch
 		kctf_free(buffer);
 		return err;
 	}
-	*fetched = (struct kctf_fetched) { { buffer + (range.offset - start), range.size }, buffer };
+	*fetched = (struct kctf_fetched) {
+		{ buffer + (range.offset - start), range.size }, buffer
+	};
 	return 0;
 }
 

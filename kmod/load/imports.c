@@ -152,7 +152,8 @@ unsigned long kctf_idle_pages(void)
 }
 
 /* A dict that was compressed has no more need of its stored bytes. */
-static void keep_if_used(struct kctf_import *import, unsigned int index, struct kctf_fetched fetched)
+static void keep_if_used(struct kctf_import *import, unsigned int index,
+			 struct kctf_fetched fetched)
 {
 	if (import->dict && kctf_dict_reads_from(import->dict, fetched.bytes))
 		import->buffers[index] = fetched.buffer;

@@ -51,6 +51,8 @@ WORKS = {
     "ready": ("guest: from insmod to the first answer; parse vmlinux's BTF", MS),
     "resident": ("guest: resident after memory pressure", MB),
     "resident-in-use": ("guest: resident with vmlinux in use; vmlinux's BTF", MB),
+    "full": ("full kernel's guest: resident after memory pressure", MB),
+    "full-in-use": ("  with vmlinux in use", MB),
     "drgn": ("drgn: list a dump's tasks, whole process", MS),
     "drgn-cold": ("  with the types and the dump not in the page cache", MS),
     "drgn-memory": ("  peak resident memory", MB),
@@ -128,10 +130,16 @@ def run_guest(stock, script, files):
         stock.archive_place: packaged_archive(stock),
         f"lib/modules/{stock.release}/modules.builtin": stock.builtin_list,
         **{module.name: module for module in modules.rglob("*.ko")}, "kctf.ko": WORK / "kctf.ko",
-        **files}, parameters="ibt=off")
+        "resident.sh": ROOT / "tests/bench/resident.sh", **files}, parameters="ibt=off")
     if outcome.fault:
         raise SystemExit(outcome.explain())
     return outcome.output
+
+
+def limits_of(archive, btf_size):
+    dicts = json.loads(run(BUILD / "ctftool", "-f", archive, "info", "--json"))["dicts"]
+    return (f"sample resident limit {IDLE_BYTES + IDLE_BYTES_PER_MODULE * len(dicts)}\n"
+            f"sample resident-in-use limit {IN_USE_PER_BTF * btf_size}\n")
 
 
 def measure_in_guest(stock):
@@ -141,14 +149,22 @@ def measure_in_guest(stock):
         "procps": ps, "processes": WORK / "processes", "ready": WORK / "ready",
         "default.ctfa": stock.archive})
     answers.check_layouts(*re.split(r"^--- \w+$", output, flags=re.M)[1:3])
-    dicts = json.loads(run(BUILD / "ctftool", "-f", stock.archive, "info", "--json"))["dicts"]
-    return (f"{output}sample resident limit {IDLE_BYTES + IDLE_BYTES_PER_MODULE * len(dicts)}\n"
-            f"sample resident-in-use limit {IN_USE_PER_BTF * raw_btf(stock).stat().st_size}\n")
+    return output + limits_of(stock.archive, raw_btf(stock).stat().st_size)
 
 
 def measure_on_newest(_):
     return run_guest(kernel("newest"), "dmesg -n 1 && insmod /kctf.ko backing=file && "
                      "insmod /kctf_bench.ko part=sorted && dmesg | grep -o 'sample .*'", {})
+
+
+def measure_on_full(_):
+    """The newest kernel for desktops, which has four times as many modules."""
+    full = kernel("newest-full")
+    output = run_guest(full, "set -e; . /resident.sh; for _ in 1 2 3 4 5; do "
+                       "resident kctf backing=file; resident memory; done; "
+                       "echo sample resident-in-use btf $(wc -c </sys/kernel/btf/vmlinux)", {})
+    btf_size = int(re.search(r"btf (\d+)", output)[1])
+    return (output + limits_of(packaged_archive(full), btf_size)).replace(" resident", " full")
 
 
 def describe(values, unit):
@@ -187,7 +203,8 @@ def report(samples):
               f"{ratio_of('type-cold', 'libctf'):.2f} and type-sorted "
               f"{ratio_of('type-cold', 'sorted'):.2f}.")
     short = [f"{name} ({target})" for name, ratio, target in ratios if ratio < target]
-    short += [f"{work} (at most its limit)" for work in ("resident", "resident-in-use")
+    short += [f"{work} (at most its limit)"
+              for work in ("resident", "resident-in-use", "full", "full-in-use")
               if work in samples and ratio_of(work, "limit") < 1]
     print("Short of target:", ", ".join(short) or "none")
     for name, ratio, _ in ratios:
@@ -196,10 +213,11 @@ def report(samples):
 
 def main():
     parts = {"in-process": measure_in_process, "processes": measure_processes,
-             "guest": measure_in_guest, "newest": measure_on_newest, "drgn": measure_drgn}
+             "guest": measure_in_guest, "newest": measure_on_newest, "drgn": measure_drgn,
+             "full": measure_on_full}
     samples = collections.defaultdict(lambda: collections.defaultdict(list))
-    # That of drgn fetches the kernel's debug files, so it is run only if it is named.
-    for part in sys.argv[1:] or list(parts)[:-1]:
+    # The last two fetch a great deal, so they are run only if they are named.
+    for part in sys.argv[1:] or list(parts)[:-2]:
         if part not in parts:
             raise SystemExit(f"PARTS takes {', '.join(parts)}; not {part}")
         print(f"Measuring: {part}", flush=True)

@@ -157,7 +157,7 @@ class StockKernel(Kernel):
         self.image, = *root.glob("boot/vmlinuz-*"), *self.modules.glob("vmlinuz")
         if series == "arm64":
             self.machine = ARM64
-        if series == "newest":
+        if series.startswith("newest"):
             self.in_build_system = ["bwrap", "--dev-bind", "/", "/",
                                     "--ro-bind", root / "usr", "/usr"]
         self.builtin_list = self.modules / "modules.builtin"
@@ -174,7 +174,7 @@ class StockKernel(Kernel):
 def kernel(name):
     if name in ("gctf", "debug"):
         return GctfKernel(name)
-    if name in ("6.1", "6.12", "newest", "arm64"):
+    if name in ("6.1", "6.12", "newest", "newest-full", "arm64"):
         return StockKernel(name)
     raise SystemExit(f"KERNEL is 6.12, 6.1, newest, arm64, gctf or debug, not {name}")
 

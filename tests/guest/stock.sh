@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# stock.sh 6.1|6.12|arm64|newest [debug]: print the directory that holds that cloud kernel of
+# stock.sh 6.1|6.12|arm64|newest|newest-full [debug]: print the directory that holds that kernel of
 # Debian's and its headers, first unpacking them if the cache does not have them. Installing the
 # packages would change how this machine boots. With "debug", it holds its debug files instead.
 #
-# stock.sh 6.18|6.18-full|newest-full: likewise, but with only the image and the modules. "full" is
-# the kernel for desktops and servers. The status is 3 if Debian no longer offers that series.
+# stock.sh 6.18|6.18-full: likewise, but with only the image and the modules. The status is 3 if
+# Debian no longer offers that series. "full" is for desktops and servers; the rest are for clouds.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
@@ -69,12 +69,12 @@ print_image() {
 case ${1:-} in
 6.18) print_image '6\.18' cloud-amd64; exit ;;
 6.18-full) print_image '6\.18' amd64; exit ;;
-newest-full) print_image '[0-9]+\.[0-9]+' amd64; exit ;;
 6.1) suite=bookworm-security series=linux-headers-cloud-amd64 ;;
 6.12) suite=bookworm-security series=linux-headers-6.12-cloud-amd64 ;;
 arm64) suite=bookworm-security series=linux-headers-6.12-cloud-arm64 ;;
 newest) suite=trixie-backports series=linux-headers-cloud-amd64 ;;
-*) die "usage: stock.sh 6.1|6.12|arm64|newest [debug], or 6.18|6.18-full|newest-full" ;;
+newest-full) suite=trixie-backports series=linux-headers-amd64 ;;
+*) die "usage: stock.sh 6.1|6.12|arm64|newest|newest-full [debug], or 6.18|6.18-full" ;;
 esac
 
 use_apt "$suite" "${series##*-}"

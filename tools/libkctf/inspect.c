@@ -54,7 +54,8 @@ int kctf_constant_size(const struct kctf_dict *view, const char *name)
 	if (!err)
 		return kctf_type_size(enumerator.type);
 	if (err == -ENOENT && !kctf_scan_start(&scan, name) && kctf_scan_word(&scan, &word) &&
-	    !kctf_scan_end(&scan) && kctf_find_macro(KCTF_CONTEXT(view), word.text, word.len, &macro))
+	    !kctf_scan_end(&scan) &&
+	    kctf_find_macro(KCTF_CONTEXT(view), word.text, word.len, &macro))
 		return macro.size;
 	return err;
 }

@@ -39,7 +39,8 @@ static u32 find_site(const struct kctf_context *ctx, const struct kctf_match *ma
 	u32 passed = 0;
 
 	kctf_seek_sites(ctx, match->role, match->key.text, match->key.len, &site);
-	while (passed <= index && kctf_next_site(ctx, match->key.text, match->key.len, false, &site))
+	while (passed <= index &&
+	       kctf_next_site(ctx, match->key.text, match->key.len, false, &site))
 		passed++;
 	if (passed > index)
 		*found = (struct kctf_definition) {
@@ -77,7 +78,8 @@ int kctf_next_definition(const struct kctf_dict *view, const char *name, struct 
 	if (err)
 		return err == -ENOENT ? 0 : err;
 	/* NAME___2 is no symbol's name. */
-	if (match.is_picked || (open_view_of(view)->is_of_module && !kctf_match_is_modules_own(&match)))
+	if (match.is_picked ||
+	    (open_view_of(view)->is_of_module && !kctf_match_is_modules_own(&match)))
 		return 0;
 	if (!find_definition(ctx, &match, iter->position[0], &next) || kctf_out_of_work(ctx))
 		return kctf_result_or_e2big(ctx, 0);

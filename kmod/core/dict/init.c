@@ -143,7 +143,8 @@ bool kctf_dict_reads_from(const struct kctf_ctf_dict *dict, struct kctf_bytes by
 	unsigned int i;
 
 	for (i = 0; i < KCTF_NR_TABLES; i++) {
-		if (dict->details.tables[i].size && points_into(dict->details.tables[i].data, bytes))
+		if (dict->details.tables[i].size &&
+		    points_into(dict->details.tables[i].data, bytes))
 			return true;
 	}
 	return points_into(records->strings, bytes) || points_into(records->types, bytes) ||

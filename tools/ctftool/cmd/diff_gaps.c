@@ -92,7 +92,8 @@ void skip_unknowable(struct differ *differ, const char *name, enum sort sort, GP
 		GPtrArray *own = items[side], *others = items[!side];
 
 		if (sort != SORT_CONSTANT && own->len == 1 && others->len == 1 &&
-		    covers_less(differ, side) && is_stand_in(own->pdata[0], others->pdata[0], sort)) {
+		    covers_less(differ, side) &&
+		    is_stand_in(own->pdata[0], others->pdata[0], sort)) {
 			g_ptr_array_set_size(own, 0);
 			g_ptr_array_set_size(others, 0);
 			differ->nr_skipped[side][sort]++;

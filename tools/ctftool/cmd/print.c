@@ -12,8 +12,8 @@ static void check_types(const struct selection *selection)
 	struct kctf_error error;
 
 	if (!selection->is_live &&
-	    kctf_archive_check_kernel(&selection->file->archive, running->release, &running->build_id,
-				      &error))
+	    kctf_archive_check_kernel(&selection->file->archive, running->release,
+				      &running->build_id, &error))
 		die("%s: %s", selection->file->path, error.text);
 }
 

@@ -51,7 +51,8 @@ static int read_builtins(struct kernel_facts *kernel)
 }
 
 /* For a kernel that need not be running, such as a dump's. Return: 0 or -ENOMEM. */
-int kernel_init(struct kernel_facts *kernel, const char *release, const struct kctf_build_id *build_id)
+int kernel_init(struct kernel_facts *kernel, const char *release,
+		const struct kctf_build_id *build_id)
 {
 	*kernel = (struct kernel_facts) { .build_id = *build_id };
 	snprintf(kernel->release, sizeof(kernel->release), "%s", release);
@@ -78,7 +79,8 @@ void kernel_destroy(struct kernel_facts *kernel)
 }
 
 /* Return: 1 for the archive that kctf.ko has loaded, and so checked; 0 for a file; or -ENOENT. */
-int kernel_find_archive(const struct kernel_facts *kernel, struct path *path, struct kctf_error *error)
+int kernel_find_archive(const struct kernel_facts *kernel, struct path *path,
+			struct kctf_error *error)
 {
 	if (kernel->is_running && !access(path_format(path, KCTF_SYSFS "/archive"), F_OK))
 		return 1;

@@ -25,10 +25,12 @@ struct loaded_module {
 	bool is_out_of_tree;
 };
 
-int kernel_init(struct kernel_facts *kernel, const char *release, const struct kctf_build_id *build_id);
+int kernel_init(struct kernel_facts *kernel, const char *release,
+		const struct kctf_build_id *build_id);
 int kernel_init_running(struct kernel_facts *kernel);
 void kernel_destroy(struct kernel_facts *kernel);
-int kernel_find_archive(const struct kernel_facts *kernel, struct path *path, struct kctf_error *error);
+int kernel_find_archive(const struct kernel_facts *kernel, struct path *path,
+			struct kctf_error *error);
 
 /* In each of these, the module's name has no '-'. */
 const char *kernel_installed_path(const char *release, const char *module, struct path *path);
