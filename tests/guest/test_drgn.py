@@ -13,6 +13,11 @@ from support import BUILD, ROOT, run
 
 # These start from a static variable, which no header declares.
 NEED_DWARF = {"dmesg": "prb", "slab caches": "slab_caches", "struct of a module": "loop_index_idr"}
+DAMAGE = """
+count = find_module("dummy").kallsyms.num_symtab.address_
+prog.add_memory_segment(count, 4, lambda *_: bytes([255] * 4))
+print(prog.symbol("lo_ioctl").name)
+"""
 
 
 def is_close(loads, others):
@@ -59,6 +64,9 @@ class FromHeaders(Jobs):
         (store / "b.ctfa").symlink_to(stock.full_archive)
         self.assertEqual(json_from("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
                                    "print(int(prog.type('char').is_signed))"), stock.name == "6.1")
+        damaged = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e", DAMAGE)
+        self.assertEqual(damaged.stdout, "lo_ioctl\n", damaged.stderr)
+        self.assertIn("cannot read the symbols of dummy", damaged.stderr)
         self.judge(guest, self.on_dump(guest, "--kernel-directory", store), NEED_DWARF)
 
     def follow(self, stock):

@@ -15,6 +15,11 @@ answers() {
 		$types/loop/struct/loop_device /sys/kernel/ctf/archive 2>&1 | md5sum
 }
 
+change_disk() {
+	dd if="/disk.$1" of=/disk bs=1M conv=notrunc 2>/dev/null
+	reclaim && echo 1 >/proc/sys/vm/drop_caches
+}
+
 load
 is "the default is a copy" memory "$(cat $backing)"
 expected=$(answers)
@@ -63,16 +68,25 @@ unload
 
 load archive=/mnt/b backing=file
 fails "an open file keeps its filesystem mounted" "busy" umount /mnt
-cp /disk /disk.sound && tr k K </disk.sound | dd of=/disk conv=notrunc 2>/dev/null
+cp /disk /disk.sound && tr k K </disk.sound >/disk.spoiled || exit
 kctf_log >/dev/null
-reclaim && echo 1 >/proc/sys/vm/drop_caches
+change_disk spoiled
 for file in $types/vmlinux/sizeof/int /sys/kernel/ctf/archive; do
 	fails "a change beneath the filesystem fails $file" "Input/output error" md5sum "$file"
 done
 matches "and is logged" "*the archive has changed on disk*" "$(kctf_log)"
 fails "such a file is not taken into memory" "Input/output error" sh -c "echo memory >$backing"
-dd if=/disk.sound of=/disk conv=notrunc 2>/dev/null
-echo 1 >/proc/sys/vm/drop_caches
+change_disk sound
 is "the answers come back with the right bytes" "$expected" "$(answers)"
+
+values=/sys/kernel/ctf/values
+insmod /kctf_holder.ko module=vmlinux && insmod /kctf_values.ko || exit
+mount -t ctfvalues none $values || exit
+succeeds "a module's expression may name vmlinux's constant" cat $values/loop/PIDTYPE_PID
+change_disk spoiled
+succeeds "what is held needs no disk" cat $values/vmlinux/PIDTYPE_PID
+fails "but does not stand in for a module" "Input/output error" cat $values/loop/PIDTYPE_PID
+change_disk sound
+umount $values && rmmod kctf_values kctf_holder
 unload
 succeeds "unloading closes the file" umount /mnt
