@@ -163,7 +163,7 @@ class Newest(OnStockKernels, GuestCases):
     kernel_name, other_name = "newest", "6.12"
 
 
-@only_if_thorough(*NOT_EVERY_TIME)
+@only_if_thorough("backing", *NOT_EVERY_TIME)
 class Arm64(OnStockKernels, GuestCases):
     kernel_name, other_name = "arm64", "6.1"
 
@@ -236,7 +236,7 @@ class Gctf(OnOwnKernels, GuestCases):
     kernel_name = "gctf"
 
 
-@only_if_thorough("bad_archives", "demo", "identity", "libctf_archive", "lifetimes", "listing",
-                  "lookups", "native_only_build", "tracer", "tracer_losses")
+@only_if_thorough("backing", "bad_archives", "demo", "identity", "libctf_archive", "lifetimes",
+                  "listing", "lookups", "native_only_build", "tracer", "tracer_losses")
 class Debug(OnOwnKernels, GuestCases):
     kernel_name = "debug"
