@@ -8,8 +8,8 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 say = $(if $(V),,@printf '  %-7s %s\n' '$1' '$2';)
 PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
-NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest arm64 sandbox \
-	lint manual python deb package-test bench)
+NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest guest-tests \
+	arm64 sandbox lint manual python deb package-test bench)
 # Only these goals install packages. Any other lists what is missing, and stops.
 INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 
@@ -63,7 +63,7 @@ DEMO_NEEDS_arm64 := build/arm64/ctftool
 DEMO_NEEDS_gctf := need-kernel-build
 DEMO_NEEDS_debug := need-kernel-build
 PLUGIN := build/libkctf.so build/python need-sandbox
-GUEST_TEST_NEEDS := need-guest need-kernel-build need-manual $(PLUGIN)
+GUEST_TEST_NEEDS := need-guest-tests need-kernel-build need-manual $(PLUGIN)
 
 demo shell: build/ctftool need-guest $(DEMO_NEEDS_$(KERNEL))
 	@$(PYTHON) -m guest.demo $@

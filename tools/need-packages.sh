@@ -76,10 +76,18 @@ guest() {
 	busybox-static static busybox
 	cpio command cpio
 	pahole command pahole
-	clang command clang
-	bpftool file /usr/sbin/bpftool
 	gcc-12 command gcc-12
 	xz-utils command xz
+	END
+}
+
+# What the guest tests use on the host, and the demo does not.
+guest-tests() {
+	guest
+	cat <<-END
+	clang command clang
+	bpftool file /usr/sbin/bpftool
+	time file /usr/bin/time
 	END
 }
 
@@ -111,7 +119,7 @@ lint() {
 
 bench() {
 	host-tests
-	guest
+	guest-tests
 	echo procps command ps
 }
 
@@ -166,7 +174,7 @@ missing_packages() {
 
 	for group; do
 		case $group in
-		tools | module | host-tests | coverage | cross | kernel-build | guest) "$group" ;;
+		tools | module | host-tests | coverage | cross | kernel-build | guest | guest-tests) "$group" ;;
 		arm64 | sandbox | lint | manual | python | deb | package-test | bench) "$group" ;;
 		*) echo "need-packages.sh: unknown group $group" >&2 && exit 2 ;;
 		esac
