@@ -14,7 +14,7 @@
 #include <string.h>
 
 #include "libkctf/kctf.h"
-#include "wrapped.h"
+#include "../host/wrapped.h"
 
 #define NR_THREADS 8
 
