@@ -66,7 +66,7 @@ class RealBtf(Cases):
         self.check_folded("6.18", 7_000_000)
 
     def test_6_18_full(self):
-        self.check_folded("6.18-full", 35_000_000)
+        self.check_folded("6.18-full", 30_000_000)
 
     def test_newest_full(self):
-        self.check_folded("newest-full", 35_000_000)
+        self.check_folded("newest-full", 30_000_000)

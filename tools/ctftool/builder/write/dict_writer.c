@@ -10,6 +10,8 @@
  * - prototypes that differ only in their parameters' names become one.
  */
 
+#include <libdeflate.h>
+
 #include "append.h"
 #include "details_writer.h"
 #include "dict_writer.h"
@@ -17,11 +19,27 @@
 #define VOID_ID			1
 /* A smaller dict gains too little to be worth inflating. */
 #define COMPRESSION_THRESHOLD	1024
+/* The first that searches for the shortest encoding. Higher ones gain under 1%. */
+#define LIBDEFLATE_LEVEL	10
 
 /* What is known of a BTF record before it is written. */
 enum mark {
 	MARK_NEEDED = 1,
 	MARK_PERCPU = 2,
+};
+
+/* Names of one sort resemble each other, so they pack better if they are stored together. */
+enum name_group {
+	TYPE_NAMES,
+	MEMBER_NAMES,
+	ENUMERATOR_NAMES,
+	NR_NAME_GROUPS
+};
+
+/* A word of the types that is to hold a name's offset. */
+struct name_use {
+	const char *name;
+	u32 word;
 };
 
 struct symbol {
@@ -47,10 +65,25 @@ struct dict_writer {
 	GArray *types;
 	GArray *slices;		/* records, which go after the other types */
 	GArray *symbols;
+	GArray *name_uses[NR_NAME_GROUPS];	/* until the types are written */
 	GHashTable *string_offsets;
 	GString *strings;
 	struct details_writer *details;
 };
+
+/* Lets a later "lock" be stored as the end of "tx_lock". A stored string keeps its offset. */
+static void offer_endings(struct dict_writer *writer, const char *string, u32 offset)
+{
+	const char *ending = string;
+
+	/* Such a name will be refused, and its endings would take quadratic time. */
+	if (strlen(string) >= KCTF_MAX_NAME)
+		return;
+	while ((ending = strchr(ending, '_')) && *++ending &&
+	       !g_hash_table_contains(writer->string_offsets, ending))
+		g_hash_table_insert(writer->string_offsets, (void *)ending,
+				    GUINT_TO_POINTER(offset + (ending - string)));
+}
 
 static u32 add_string(struct dict_writer *writer, const char *string)
 {
@@ -61,17 +94,13 @@ static u32 add_string(struct dict_writer *writer, const char *string)
 	offset = writer->strings->len;
 	g_string_append_len(writer->strings, string, strlen(string) + 1);
 	g_hash_table_insert(writer->string_offsets, (void *)string, GUINT_TO_POINTER(offset));
+	offer_endings(writer, string, offset);
 	return offset;
 }
 
 static const char *btf_name(const struct dict_writer *writer, u32 offset)
 {
 	return btf__name_by_offset(writer->btf, offset);
-}
-
-static u32 add_name(struct dict_writer *writer, u32 btf_offset)
-{
-	return add_string(writer, btf_name(writer, btf_offset));
 }
 
 static u32 original_of(const struct dict_writer *writer, u32 btf_id)
@@ -200,10 +229,30 @@ static void put_word(struct dict_writer *writer, u32 word)
 	g_array_append_val(writer->types, word);
 }
 
+static void put_name(struct dict_writer *writer, enum name_group group, const char *name)
+{
+	struct name_use use = { name, writer->types->len };
+
+	g_array_append_val(writer->name_uses[group], use);
+	put_word(writer, 0);
+}
+
+static void store_names(struct dict_writer *writer, enum name_group group)
+{
+	g_autoptr(GArray) uses = g_steal_pointer(&writer->name_uses[group]);
+	u32 i;
+
+	for (i = 0; i < uses->len; i++) {
+		const struct name_use *use = &g_array_index(uses, struct name_use, i);
+
+		g_array_index(writer->types, u32, use->word) = add_string(writer, use->name);
+	}
+}
+
 static void put_record(struct dict_writer *writer, const char *name,
 		       enum kctf_record_kind kind, u32 count, u64 size_or_type)
 {
-	put_word(writer, add_string(writer, name));
+	put_name(writer, TYPE_NAMES, name);
 	put_word(writer, kctf_info(kind, true, count));
 	put_word(writer, min_t(u64, size_or_type, KCTF_LONG_SIZE));
 	/* No other field can be this large. */
@@ -283,7 +332,7 @@ static void put_aggregate(struct dict_writer *writer, const char *name,
 		u32 id = ctf_id(writer, member->type);
 		bool is_long = size >= KCTF_LONG_STRUCT;
 
-		put_word(writer, add_name(writer, member->name_off));
+		put_name(writer, MEMBER_NAMES, btf_name(writer, member->name_off));
 		put_word(writer, is_long ? offset >> 32 : offset);
 		put_word(writer, bits ? slice_id(writer, id, bits) : id);
 		if (is_long)
@@ -304,9 +353,9 @@ static void put_enum(struct dict_writer *writer, const char *name, const struct 
 	put_record(writer, name, KCTF_K_ENUM, count, type->size);
 	for (i = 0; i < count; i++) {
 		bool is_wide = btf_is_enum64(type);
+		u32 name_off = is_wide ? btf_enum64(type)[i].name_off : btf_enum(type)[i].name_off;
 
-		put_word(writer, add_name(writer, is_wide ? btf_enum64(type)[i].name_off :
-							    btf_enum(type)[i].name_off));
+		put_name(writer, ENUMERATOR_NAMES, btf_name(writer, name_off));
 		put_word(writer, is_wide ? btf_enum64(type)[i].val_lo32 : btf_enum(type)[i].val);
 	}
 	details_writer_add_enum(writer->details, writer->last_written_id & ~KCTF_ID_CHILD, type);
@@ -469,6 +518,8 @@ static void put_types_and_symbols(struct dict_writer *writer)
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
+	for (i = 0; i < NR_NAME_GROUPS; i++)
+		store_names(writer, i);
 }
 
 static int compare_name_with_symbol(const void *name, const void *symbol)
@@ -548,6 +599,7 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 {
 	struct dict_writer *writer = g_new0(struct dict_writer, 1);
 	const struct btf *btf = model->btf;
+	unsigned int i;
 
 	if (model->has_distilled_base)
 		writer->nr_distilled_ids = btf__type_cnt(btf__base_btf(btf));
@@ -564,6 +616,8 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	writer->types = g_array_new(FALSE, FALSE, sizeof(u32));
 	writer->slices = g_array_new(FALSE, FALSE, sizeof(u32));
 	writer->symbols = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+	for (i = 0; i < NR_NAME_GROUPS; i++)
+		writer->name_uses[i] = g_array_new(FALSE, FALSE, sizeof(struct name_use));
 	writer->string_offsets = g_hash_table_new(g_str_hash, g_str_equal);
 	writer->strings = g_string_new_len("", 1);
 
@@ -587,6 +641,23 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	return writer;
 }
 
+/* As append_deflated(), but about 8% smaller, and a little slower to inflate. */
+static void append_tightly_deflated(GByteArray *bytes, const GByteArray *plain)
+{
+	struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LIBDEFLATE_LEVEL);
+	guint start = bytes->len;
+	size_t size;
+
+	if (!compressor)
+		die_of_no_memory();
+	size = libdeflate_zlib_compress_bound(compressor, plain->len);
+	g_byte_array_set_size(bytes, start + size);
+	size = libdeflate_zlib_compress(compressor, plain->data, plain->len, bytes->data + start,
+					size);
+	g_byte_array_set_size(bytes, start + size);
+	libdeflate_free_compressor(compressor);
+}
+
 static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body, bool compress)
 {
 	GByteArray *dict = g_byte_array_new();
@@ -594,10 +665,13 @@ static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body, boo
 	if (compress && body->len >= COMPRESSION_THRESHOLD)
 		header->flags |= KCTF_F_COMPRESSED;
 	g_byte_array_append(dict, (const u8 *)header, sizeof(*header));
-	if (header->flags & KCTF_F_COMPRESSED)
-		append_deflated(dict, body, Z_DEFAULT_COMPRESSION);
-	else
+	/* Children are most of a file. But every user waits for the parent to be inflated. */
+	if (!(header->flags & KCTF_F_COMPRESSED))
 		append_array(dict, body);
+	else if (header->parent_name)
+		append_tightly_deflated(dict, body);
+	else
+		append_deflated(dict, body, Z_DEFAULT_COMPRESSION);
 	return g_byte_array_free_to_bytes(dict);
 }
 
