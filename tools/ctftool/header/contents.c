@@ -141,6 +141,7 @@ static void header_init(struct header *h, const struct kctf_context *ctx)
 		.hidden = g_hash_table_new_full(hash_name, g_str_equal, NULL,
 						(GDestroyNotify)g_slist_free),
 		.text = g_string_new("/* Made by ctftool header. */\n"),
+		.unfinished = g_string_new(NULL),
 	};
 	name_space_init(&h->tags, h->made_names);
 	name_space_init(&h->ordinary, h->made_names);
@@ -154,6 +155,7 @@ static void header_free(struct header *h)
 	g_clear_pointer(&h->member_names, g_hash_table_unref);
 	g_string_chunk_free(h->made_names);
 	g_string_free(h->text, TRUE);
+	g_string_free(h->unfinished, TRUE);
 	g_free(h->facts);
 }
 

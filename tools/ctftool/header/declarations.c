@@ -6,10 +6,8 @@
 
 #include "writer.h"
 
-/* Room for a name, and for the stars and brackets of the longest chain in a view. */
-#define MAX_PIECE (2 * KCTF_MAX_NAME + 2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
-/* Bytes that hold most definitions without growing. */
-#define USUAL_DEFINITION 500
+/* Room for the stars and brackets of the longest chain in a view. */
+#define MAX_PIECE (2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
 
 /* Makes sure that the header so far lets a value of type @id be declared. */
 void emit_dependencies(struct header *h, u32 id)
@@ -88,22 +86,27 @@ static void append_type_name(struct header *h, GString *out, u32 id, int indent)
 	}
 }
 
-/* The core writes to a buffer of fixed size. Return: one that goes on from the end of @out. */
-static struct kctf_text start_piece(const GString *out)
+/* The core writes to a buffer of fixed size. This makes @piece go on from the end of @out. */
+static void start_piece(struct kctf_text *piece, const GString *out)
 {
 	static char buffer[MAX_PIECE];
-	struct kctf_text piece = kctf_text_for(buffer, sizeof(buffer));
 
-	piece.last = out->len ? out->str[out->len - 1] : 0;
-	return piece;
+	*piece = (struct kctf_text) {
+		.buffer = buffer,
+		.size = sizeof(buffer),
+		.last = out->len ? out->str[out->len - 1] : 0,
+	};
 }
 
 static void append_piece(struct header *h, GString *out, const struct kctf_text *piece)
 {
 	if (piece->len > piece->size)
 		header_give_up(h);
-	g_string_append_len(out, piece->buffer, piece->len);
+	if (!piece->len)
+		return;
+	append_bytes(out, piece->buffer, piece->len);
 	kctf_charge(h->ctx, piece->work);
+	h->has_nested_arrays |= shows_nested_arrays(piece->buffer, piece->len);
 }
 
 /*
@@ -141,9 +144,11 @@ static bool may_inline(struct header *h, u32 id, u32 named)
 
 static void append_specifier(struct header *h, GString *out, u32 id, int indent)
 {
-	struct kctf_text piece = start_piece(out);
-	u32 named = kctf_start_specifier(h->ctx, &piece, id, KCTF_STYLE_COMPILABLE);
+	struct kctf_text piece;
+	u32 named;
 
+	start_piece(&piece, out);
+	named = kctf_start_specifier(h->ctx, &piece, id, KCTF_STYLE_COMPILABLE);
 	append_piece(h, out, &piece);
 	if (complete_arrays(h, id, named))
 		append_type_name(h, out, named, may_inline(h, id, named) ? indent : NO_INLINE_BODY);
@@ -163,6 +168,16 @@ static void append_parameter(struct header *h, GString *out, u32 id)
 		append_declaration(h, out, id, "", NO_INLINE_BODY);
 }
 
+/* An identifier needs none of the escaping that the core would give it. */
+static void append_declared_name(GString *out, const char *name)
+{
+	if (!*name)
+		return;
+	if (out->str[out->len - 1] != '*')
+		g_string_append_c(out, ' ');
+	append_text(out, name);
+}
+
 static void spell_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
 {
 	struct kctf_declarator declarator;
@@ -172,29 +187,31 @@ static void spell_declaration(struct header *h, GString *out, u32 id, const char
 
 	header_enter(h);
 	append_specifier(h, out, id, indent);
-	piece = start_piece(out);
+	start_piece(&piece, out);
 	kctf_declarator_start(h->ctx, &piece, &declarator, kctf_type_of(h->ctx, id),
-			      (struct kctf_declared_name) { name }, KCTF_STYLE_COMPILABLE);
+			      (struct kctf_declared_name) { "" }, KCTF_STYLE_COMPILABLE);
+	append_piece(h, out, &piece);
+	append_declared_name(out, name);
 	do {
+		start_piece(&piece, out);
 		status = kctf_declarator_continue(h->ctx, &piece, &declarator, &parameter);
 		if (status < 0)
 			header_give_up(h);
 		append_piece(h, out, &piece);
-		h->has_nested_arrays |= shows_nested_arrays(piece.buffer, piece.len);
 		if (status) {
 			append_parameter(h, out, parameter);
 			kctf_declarator_skip_parameter(&declarator);
 		}
-		piece = start_piece(out);
 	} while (status);
 	header_leave(h);
 }
 
 static void cache_prefix(struct header *h, u32 id, const char *text, size_t len)
 {
-	char *copy = g_string_chunk_insert_len(h->made_names, text, len);
+	struct facts *facts = facts_of(h, id);
 
-	facts_of(h, id)->cached_prefix = g_strchomp(copy);
+	facts->prefix_len = len - (text[len - 1] == ' ');
+	facts->cached_prefix = g_string_chunk_insert_len(h->made_names, text, facts->prefix_len);
 }
 
 /* Unless @indent is NO_INLINE_BODY, a struct that has no tag is written out here, so indented. */
@@ -204,10 +221,8 @@ void append_declaration(struct header *h, GString *out, u32 id, const char *name
 	size_t start = out->len;
 
 	if (facts->cached_prefix) {
-		append_text(out, facts->cached_prefix);
-		if (*name && out->str[out->len - 1] != '*')
-			g_string_append_c(out, ' ');
-		append_text(out, name);
+		append_bytes(out, facts->cached_prefix, facts->prefix_len);
+		append_declared_name(out, name);
 	} else {
 		spell_declaration(h, out, id, name, indent);
 		/* Most members and parameters are of a few types, which end before the name. */
@@ -220,7 +235,8 @@ void append_declaration(struct header *h, GString *out, u32 id, const char *name
 /* Adds the definition of a typedef or a tagged type to the header, after all that it needs. */
 void emit_definition(struct header *h, u32 id)
 {
-	g_autoptr(GString) out = NULL;
+	GString *out = h->unfinished;
+	size_t start = out->len;
 	enum kctf_record_kind kind;
 
 	id = canonical_id(h, id);
@@ -229,7 +245,6 @@ void emit_definition(struct header *h, u32 id)
 		return;
 	facts_of(h, id)->is_started = true;
 	header_enter(h);
-	out = g_string_sized_new(USUAL_DEFINITION);
 	if (bpf_builtin_behind(h, id)) {
 		g_string_append_printf(out, "typedef __builtin_va_list %s", identifier_of(h, id));
 	} else if (kind == KCTF_K_TYPEDEF) {
@@ -243,7 +258,8 @@ void emit_definition(struct header *h, u32 id)
 			append_body(h, out, id, NULL, 0);
 		facts_of(h, id)->is_declared = true;
 	}
-	g_string_append_len(h->text, out->str, out->len);
+	append_bytes(h->text, out->str + start, out->len - start);
 	append_text(h->text, ";\n\n");
+	g_string_truncate(out, start);
 	header_leave(h);
 }

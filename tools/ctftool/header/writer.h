@@ -10,14 +10,15 @@
 struct facts {
 	const char *name;	/* in the header; only for a canonical type or a base type */
 	const char *cached_prefix;	/* all the rest of a declaration that ends in its name */
+	u32 prefix_len;
 	u32 canonical;		/* the one type that is written for this and all identical to it */
-	struct kctf_shape shape;	/* of a struct or union; its align is 0 until it is known */
 
 	/* Of a value of the type, from layout_of(): */
 	s64 size;
 	u16 align;		/* 0 until they are known */
 	u8 is_expressible : 1;	/* C can declare one that has this size */
 
+	struct kctf_shape shape;	/* of a struct or union; its align is 0 until it is known */
 	u8 needs_aligned : 1;	/* a struct or union whose members do not give it its alignment */
 	u8 is_visible : 1;	/* a query for its name gives this type */
 	u8 has_aliases : 1;	/* macros for its numbered names have been written */
@@ -39,6 +40,7 @@ struct header {
 	GHashTable *member_names;	/* a set; NULL unless macros must keep clear of them */
 
 	GString *text;			/* finished definitions that have not been printed yet */
+	GString *unfinished;		/* begun definitions, each waiting for the next */
 	unsigned int depth;		/* of recursion */
 	bool for_bpf;
 	bool may_flush;
@@ -52,16 +54,19 @@ static inline struct facts *facts_of(struct header *h, u32 id)
 }
 
 /* A header is made of a million small pieces, and GLib before 2.76 has no inline way to add one. */
-static inline void append_text(GString *out, const char *text)
+static inline void append_bytes(GString *out, const char *bytes, size_t len)
 {
-	size_t len = strlen(text);
-
 	if (out->len + len >= out->allocated_len) {
-		g_string_append_len(out, text, len);
+		g_string_append_len(out, bytes, len);
 		return;
 	}
-	memcpy(out->str + out->len, text, len + 1);
+	*(char *)mempcpy(out->str + out->len, bytes, len) = '\0';
 	out->len += len;
+}
+
+static inline void append_text(GString *out, const char *text)
+{
+	append_bytes(out, text, strlen(text));
 }
 
 /* contents.c: every recursive call is between these two, which exit if a limit is passed. */
