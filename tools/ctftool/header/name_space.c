@@ -53,7 +53,9 @@ static void grow(struct name_space *space)
 	size_t i, old_size = space->size;
 
 	space->size *= 2;
-	space->identifiers = g_new0(struct identifier, space->size);
+	space->identifiers = g_new(struct identifier, space->size);
+	/* A page from calloc() would fault twice: when it is probed, and when it is written. */
+	memset(space->identifiers, 0, space->size * sizeof(*old));
 	for (i = 0; i < old_size; i++) {
 		if (old[i].name)
 			*place_of(space, old[i]) = old[i];
@@ -73,7 +75,7 @@ bool name_space_add(struct name_space *space, const char *name)
 	if (place->name)
 		return false;
 	*place = added;
-	if (++space->count > space->size / 2)
+	if (++space->count > space->size / 4 * 3)
 		grow(space);
 	return true;
 }
@@ -91,15 +93,18 @@ static bool is_reserved(const char *name, size_t len)
 		"__attribute", "__attribute__", "__extension__", "__int128", "__int128_t",
 		"__uint128_t", "__typeof__", "__builtin_va_list", "__va_list_tag",
 	};
-	/* For each first character, a bit for each length. That rules out nearly every name. */
-	static u32 lengths[256];
+	/* For each first character and length, a bit for each last one. Few names pass that. */
+	static u32 endings[128][32];
+	static bool is_ready;
 	unsigned int i;
 
-	if (!lengths['_']) {
-		for (i = 0; i < ARRAY_SIZE(reserved); i++)
-			lengths[(u8)*reserved[i]] |= BIT(strlen(reserved[i]));
+	for (i = 0; !is_ready && i < ARRAY_SIZE(reserved); i++) {
+		size_t size = strlen(reserved[i]);
+
+		endings[(u8)*reserved[i]][size] |= BIT(reserved[i][size - 1] % 32);
 	}
-	if (len >= 32 || !(lengths[(u8)*name] & BIT(len)))
+	is_ready = true;
+	if (len >= 32 || !(endings[(u8)*name][len] & BIT(name[len - 1] % 32)))
 		return false;
 	for (i = 0; i < ARRAY_SIZE(reserved); i++) {
 		if (*name == *reserved[i] && !strcmp(name, reserved[i]))
@@ -110,9 +115,13 @@ static bool is_reserved(const char *name, size_t len)
 
 bool is_identifier(const char *name)
 {
+	/* Testing for a letter and then for '_' would mispredict at every underscore. */
+	static const bool is_word_character[256] = {
+		['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['a' ... 'z'] = true,
+	};
 	const char *end = name;
 
-	while (g_ascii_isalnum(*end) || *end == '_')
+	while (is_word_character[(u8)*end])
 		end++;
 	return *name && !*end && !g_ascii_isdigit(*name) && !is_reserved(name, end - name);
 }
