@@ -9,13 +9,6 @@
 /* Beyond this, a line for each word is too much, even for BPF. */
 #define MAX_UNNAMED_BITS (8U << 16)
 
-/* A member, in the order in which the header has it. */
-struct member {
-	struct kctf_placement placement;
-	const char *name;
-	u64 end;	/* in bits, if its type has a size */
-};
-
 static void append_new_line(GString *out, unsigned int indent)
 {
 	g_string_append_c(out, '\n');
@@ -26,6 +19,27 @@ static void append_new_line(GString *out, unsigned int indent)
 void append_attribute(GString *out, const char *attribute)
 {
 	g_string_append_printf(out, " __attribute__((%s))", attribute);
+}
+
+static void append_value(GString *out, u64 value, bool is_signed)
+{
+	char digits[sizeof("9223372036854775807")], *end = digits + sizeof(digits), *first = end;
+
+	/* The usual case, in which printf() would take longer than all else for the line. */
+	if (value <= S64_MAX) {
+		do
+			*--first = '0' + value % 10;
+		while (value /= 10);
+		append_bytes(out, first, end - first);
+		return;
+	}
+	/* C reads -N as N negated, and this N is too large to be signed. */
+	if (is_signed && value == 1ULL << 63)
+		append_text(out, "-9223372036854775807LL - 1");
+	else if (is_signed)
+		g_string_append_printf(out, "%lld", (s64)value);
+	else
+		g_string_append_printf(out, "%lluULL", value);
 }
 
 /*
@@ -99,7 +113,7 @@ static bool can_declare(struct header *h, const struct member *member, u64 room)
 {
 	const struct kctf_placement *placement = &member->placement;
 
-	if (!layout_of(h, placement->type)->is_expressible || member->end > room)
+	if (!member->is_expressible || member->end > room)
 		return false;
 	if (placement->is_bitfield &&
 	    (!placement->bits || placement->bits > kctf_id_size(h->ctx, placement->type) * 8))
@@ -129,8 +143,10 @@ static void append_member(struct header *h, GString *out, const struct member *m
 		append_text(out, kctf_keyword_of(kctf_id_record(h->ctx, type)));
 		append_body(h, out, type, members, indent);
 	}
-	if (member->placement.is_bitfield)
-		g_string_append_printf(out, ":%u", member->placement.bits);
+	if (member->placement.is_bitfield) {
+		append_text(out, ":");
+		append_value(out, member->placement.bits, false);
+	}
 	append_text(out, ";");
 }
 
@@ -144,20 +160,12 @@ static int compare_offsets(const void *a, const void *b, void *unused)
 
 static struct member *members_in_order(struct header *h, u32 id, u32 count)
 {
-	struct member *members = g_new(struct member, count);
+	struct member *members = lay_out_members(h, id);
 	bool is_sorted = true;
 	u32 i;
 
-	for (i = 0; i < count; i++) {
-		struct kctf_cursor at = { id, i };
-
-		members[i].placement = kctf_member_placement(h->ctx, at);
-		members[i].name = kctf_member_name(h->ctx, at);
-		members[i].end = members[i].placement.bit_offset +
-				 (members[i].placement.is_bitfield ? members[i].placement.bits :
-				  (u64)layout_of(h, members[i].placement.type)->size * 8);
-		is_sorted &= !i || compare_offsets(&members[i - 1], &members[i], NULL) <= 0;
-	}
+	for (i = 1; i < count; i++)
+		is_sorted &= compare_offsets(&members[i - 1], &members[i], NULL) <= 0;
 	if (!is_sorted)
 		g_qsort_with_data(members, count, sizeof(*members), compare_offsets, NULL);
 	return members;
@@ -167,7 +175,7 @@ static struct member *members_in_order(struct header *h, u32 id, u32 count)
 static bool falls_in_place(struct header *h, const struct member *member, u64 end, bool is_packed)
 {
 	const struct kctf_placement *placement = &member->placement;
-	u16 align = is_packed ? 1 : layout_of(h, placement->type)->align;
+	u16 align = is_packed ? 1 : member->align;
 
 	if (is_packed && placement->is_bitfield)
 		return placement->bit_offset == end;
@@ -236,28 +244,6 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 	header_leave(h);
 }
 
-static void append_value(GString *out, u64 value, bool is_signed)
-{
-	char digits[sizeof("9223372036854775807")], *first = digits + sizeof(digits) - 1;
-
-	/* The usual case, in which printf() would take longer than all else for an enumerator. */
-	if (value <= S64_MAX) {
-		*first = '\0';
-		do
-			*--first = '0' + value % 10;
-		while (value /= 10);
-		append_text(out, first);
-		return;
-	}
-	/* C reads -N as N negated, and this N is too large to be signed. */
-	if (is_signed && value == 1ULL << 63)
-		append_text(out, "-9223372036854775807LL - 1");
-	else if (is_signed)
-		g_string_append_printf(out, "%lld", (s64)value);
-	else
-		g_string_append_printf(out, "%lluULL", value);
-}
-
 void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent)
 {
 	static const char *const modes[] = {
@@ -270,10 +256,11 @@ void append_enum_body(struct header *h, GString *out, u32 id, unsigned int inden
 	facts_of(h, id)->has_body = true;
 	append_text(out, " {");
 	for (i = 0; i < count; i++) {
+		const char *name = kctf_enumerator_name(h->ctx, id, i);
 		u64 value = kctf_enumerator_value(h->ctx, id, i);
 
 		append_new_line(out, indent + 1);
-		append_text(out, claim_enumerator_identifier(h, id, i));
+		append_text(out, claim_enumerator_identifier(h, name, value));
 		append_text(out, " = ");
 		append_value(out, value, is_signed);
 		append_text(out, ",");

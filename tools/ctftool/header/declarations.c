@@ -8,6 +8,7 @@
 
 /* Room for the stars and brackets of the longest chain in a view. */
 #define MAX_PIECE (2 * KCTF_MAX_CHAIN * sizeof("(*const volatile )"))
+#define MAX_KEPT_SPELLING 256
 
 /* Makes sure that the header so far lets a value of type @id be declared. */
 void emit_dependencies(struct header *h, u32 id)
@@ -106,7 +107,6 @@ static void append_piece(struct header *h, GString *out, const struct kctf_text 
 		return;
 	append_bytes(out, piece->buffer, piece->len);
 	kctf_charge(h->ctx, piece->work);
-	h->has_nested_arrays |= shows_nested_arrays(piece->buffer, piece->len);
 }
 
 /*
@@ -178,8 +178,25 @@ static void append_declared_name(GString *out, const char *name)
 	append_text(out, name);
 }
 
+/* Members and parameters have the same types again and again. */
+static void keep_spelling(struct header *h, u32 id, const char *before, size_t before_len,
+			  const char *after, size_t after_len)
+{
+	struct facts *facts = facts_of(h, id);
+	char text[MAX_KEPT_SPELLING];
+
+	/* A body has to be indented afresh. */
+	if (before_len + after_len > sizeof(text) || memchr(before, '{', before_len))
+		return;
+	memcpy(mempcpy(text, before, before_len), after, after_len);
+	facts->name_at = before_len;
+	facts->spelling_len = before_len + after_len;
+	facts->spelling = g_string_chunk_insert_len(h->made_names, text, facts->spelling_len);
+}
+
 static void spell_declaration(struct header *h, GString *out, u32 id, const char *name, int indent)
 {
+	size_t start = out->len, name_start, name_end;
 	struct kctf_declarator declarator;
 	struct kctf_text piece;
 	u32 parameter;
@@ -191,27 +208,24 @@ static void spell_declaration(struct header *h, GString *out, u32 id, const char
 	kctf_declarator_start(h->ctx, &piece, &declarator, kctf_type_of(h->ctx, id),
 			      (struct kctf_declared_name) { "" }, KCTF_STYLE_COMPILABLE);
 	append_piece(h, out, &piece);
+	name_start = out->len;
 	append_declared_name(out, name);
+	name_end = out->len;
 	do {
 		start_piece(&piece, out);
 		status = kctf_declarator_continue(h->ctx, &piece, &declarator, &parameter);
 		if (status < 0)
 			header_give_up(h);
 		append_piece(h, out, &piece);
+		h->has_nested_arrays |= piece.len && shows_nested_arrays(piece.buffer, piece.len);
 		if (status) {
 			append_parameter(h, out, parameter);
 			kctf_declarator_skip_parameter(&declarator);
 		}
 	} while (status);
+	keep_spelling(h, id, out->str + start, name_start - start, out->str + name_end,
+		      out->len - name_end);
 	header_leave(h);
-}
-
-static void cache_prefix(struct header *h, u32 id, const char *text, size_t len)
-{
-	struct facts *facts = facts_of(h, id);
-
-	facts->prefix_len = len - (text[len - 1] == ' ');
-	facts->cached_prefix = g_string_chunk_insert_len(h->made_names, text, facts->prefix_len);
 }
 
 /* Unless @indent is NO_INLINE_BODY, a struct that has no tag is written out here, so indented. */
@@ -220,14 +234,14 @@ void append_declaration(struct header *h, GString *out, u32 id, const char *name
 	struct facts *facts = facts_of(h, id);
 	size_t start = out->len;
 
-	if (facts->cached_prefix) {
-		append_bytes(out, facts->cached_prefix, facts->prefix_len);
+	if (facts->spelling) {
+		append_bytes(out, facts->spelling, facts->name_at);
 		append_declared_name(out, name);
+		if (facts->name_at < facts->spelling_len)
+			append_bytes(out, facts->spelling + facts->name_at,
+				     facts->spelling_len - facts->name_at);
 	} else {
 		spell_declaration(h, out, id, name, indent);
-		/* Most members and parameters are of a few types, which end before the name. */
-		if (!strpbrk(out->str + start, "{[("))
-			cache_prefix(h, id, out->str + start, out->len - start - strlen(name));
 	}
 	kctf_charge(h->ctx, out->len - start);
 }

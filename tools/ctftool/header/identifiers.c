@@ -202,11 +202,9 @@ static const char *label_of_enumerator(struct header *h, const char *name, u64 v
 	return g_string_chunk_insert(h->made_names, label);
 }
 
-const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position)
+const char *claim_enumerator_identifier(struct header *h, const char *name, u64 value)
 {
-	const char *name = kctf_enumerator_name(h->ctx, id, position);
-
 	if (!h->for_bpf)
-		name = label_of_enumerator(h, name, kctf_enumerator_value(h->ctx, id, position));
+		name = label_of_enumerator(h, name, value);
 	return name_space_claim(&h->ordinary, name);
 }

@@ -55,24 +55,42 @@ static void raise_to_recorded(struct header *h, u32 id, struct kctf_shape *shape
 	facts_of(h, id)->needs_aligned = true;
 }
 
-/* @id is a struct or union. */
-struct kctf_shape shape_of(struct header *h, u32 id)
+/* Works out the shape of struct or union @id too. Return: its members, for the caller to free. */
+struct member *lay_out_members(struct header *h, u32 id)
 {
+	u32 count = kctf_id_count(h->ctx, id);
+	struct member *members = g_new(struct member, count);
 	struct kctf_shape shape = { .align = 1 };
 	struct kctf_cursor at = { .id = id };
 
-	if (facts_of(h, id)->shape.align)
-		return facts_of(h, id)->shape;
 	header_enter(h);
-	for (; at.position < kctf_id_count(h->ctx, id); at.position++) {
-		struct kctf_placement member = kctf_member_placement(h->ctx, at);
+	for (; at.position < count; at.position++) {
+		struct member *member = &members[at.position];
+		const struct kctf_placement *placement = &member->placement;
+		const struct facts *layout;
 
-		kctf_shape_add_member(h->ctx, &shape, at, &member,
-				      layout_of(h, member.type)->align);
+		member->placement = kctf_member_placement(h->ctx, at);
+		member->name = kctf_member_name(h->ctx, at);
+		layout = layout_of(h, placement->type);
+		member->end = placement->bit_offset +
+			      (placement->is_bitfield ? placement->bits : (u64)layout->size * 8);
+		member->align = layout->align;
+		member->is_expressible = layout->is_expressible;
+		kctf_shape_add_member(h->ctx, &shape, at, placement, layout->align);
 	}
-	kctf_shape_finish(h->ctx, &shape, id);
-	raise_to_recorded(h, id, &shape);
-	facts_of(h, id)->shape = shape;
+	if (!facts_of(h, id)->shape.align) {
+		kctf_shape_finish(h->ctx, &shape, id);
+		raise_to_recorded(h, id, &shape);
+		facts_of(h, id)->shape = shape;
+	}
 	header_leave(h);
-	return shape;
+	return members;
+}
+
+/* @id is a struct or union. */
+struct kctf_shape shape_of(struct header *h, u32 id)
+{
+	if (!facts_of(h, id)->shape.align)
+		g_free(lay_out_members(h, id));
+	return facts_of(h, id)->shape;
 }

@@ -67,10 +67,9 @@ bool name_space_has(const struct name_space *space, const char *name)
 	return place_of(space, (struct identifier) { name, hash_name(name) })->name;
 }
 
-/* Takes @name as it is. Return: false if it was in use. */
-bool name_space_add(struct name_space *space, const char *name)
+static bool add_key(struct name_space *space, struct kctf_key key)
 {
-	struct identifier added = { name, hash_name(name) }, *place = place_of(space, added);
+	struct identifier added = { key.text, key.hash }, *place = place_of(space, added);
 
 	if (place->name)
 		return false;
@@ -78,6 +77,12 @@ bool name_space_add(struct name_space *space, const char *name)
 	if (++space->count > space->size / 4 * 3)
 		grow(space);
 	return true;
+}
+
+/* Takes @name as it is. Return: false if it was in use. */
+bool name_space_add(struct name_space *space, const char *name)
+{
+	return add_key(space, kctf_key_of_string(name));
 }
 
 /* Whether the name is a keyword of C, or something that compilers define. */
@@ -113,7 +118,8 @@ static bool is_reserved(const char *name, size_t len)
 	return false;
 }
 
-bool is_identifier(const char *name)
+/* Return: 0 unless the whole of @name is a valid identifier. */
+static size_t identifier_length(const char *name)
 {
 	/* Testing for a letter and then for '_' would mispredict at every underscore. */
 	static const bool is_word_character[256] = {
@@ -123,7 +129,14 @@ bool is_identifier(const char *name)
 
 	while (is_word_character[(u8)*end])
 		end++;
-	return *name && !*end && !g_ascii_isdigit(*name) && !is_reserved(name, end - name);
+	if (!*name || *end || g_ascii_isdigit(*name) || is_reserved(name, end - name))
+		return 0;
+	return end - name;
+}
+
+bool is_identifier(const char *name)
+{
+	return identifier_length(name);
 }
 
 static const char *make_identifier(struct name_space *space, const char *name)
@@ -158,9 +171,13 @@ static const char *claim_numbered(struct name_space *space, const char *name)
 /* @name must outlive @space. Return: it, or an identifier like it that is new to @space. */
 const char *name_space_claim(struct name_space *space, const char *name)
 {
-	if (!is_identifier(name))
+	size_t len = identifier_length(name);
+
+	if (!len) {
 		name = make_identifier(space, name);
-	if (name_space_add(space, name))
+		len = strlen(name);
+	}
+	if (add_key(space, kctf_key_of(name, len)))
 		return name;
 	return claim_numbered(space, name);
 }

@@ -9,8 +9,9 @@
 /* What has been worked out about one type. Each part is filled in when it is first needed. */
 struct facts {
 	const char *name;	/* in the header; only for a canonical type or a base type */
-	const char *cached_prefix;	/* all the rest of a declaration that ends in its name */
-	u32 prefix_len;
+	const char *spelling;	/* a declaration without a name, if it is worth keeping */
+	u16 spelling_len;
+	u16 name_at;		/* where in that a name goes */
 	u32 canonical;		/* the one type that is written for this and all identical to it */
 
 	/* Of a value of the type, from layout_of(): */
@@ -86,7 +87,7 @@ void reserve_query_name(struct header *h, u32 id);
 void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
 const char *identifier_of(struct header *h, u32 id);
-const char *claim_enumerator_identifier(struct header *h, u32 id, u32 position);
+const char *claim_enumerator_identifier(struct header *h, const char *name, u64 value);
 
 /* bpf.c: what a header for BPF programs has that another does not. */
 void bpf_open(struct header *h);
@@ -102,8 +103,17 @@ void define_macros(struct header *h, const GArray *named, bool wants_all);
 const char *base_type_name(struct header *h, u32 id);
 
 /* layout.c: the size and alignment that each type has in the header. */
+struct member {
+	struct kctf_placement placement;
+	const char *name;
+	u64 end;	/* in bits, if its type has a size */
+	u16 align;
+	bool is_expressible;
+};
+
 u32 element_of(struct header *h, u32 id);
 const struct facts *layout_of(struct header *h, u32 id);
+struct member *lay_out_members(struct header *h, u32 id);
 struct kctf_shape shape_of(struct header *h, u32 id);
 
 /*
