@@ -173,8 +173,29 @@ static void sync_with_sysfs(struct kctf_module *module)
 	kobject_put(kobj);
 }
 
-/* Return: the module; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
-struct kctf_module *kctf_module_find_or_add(const char *name)
+/* The same for every module. Few are in sysfs, and kset_find_obj() would search it all for each. */
+static void sync_all_with_sysfs(void)
+{
+	struct kset *kset = kctf_module_kset();
+	struct kctf_module *module;
+	struct kobject *kobj;
+	unsigned long number;
+
+	spin_lock(&kset->list_lock);
+	list_for_each_entry(kobj, &kset->list, entry) {
+		module = kctf_module_find(kobject_name(kobj));
+		if (module)
+			module->was_in_sysfs = true;
+	}
+	spin_unlock(&kset->list_lock);
+	xa_for_each(&by_number, number, module) {
+		if (module->was_in_sysfs)
+			sync_with_sysfs(module);
+	}
+}
+
+/* As kctf_module_find_or_add(), but the caller must then sync the module with sysfs. */
+static struct kctf_module *find_or_add(const char *name)
 {
 	struct kctf_module *module = kctf_module_find(name);
 	char normal[MODULE_NAME_LEN];
@@ -191,7 +212,19 @@ struct kctf_module *kctf_module_find_or_add(const char *name)
 		return ERR_PTR(-ENOMEM);
 	}
 	hash_add_rcu(by_name, &module->node, hash_name(normal));
-	sync_with_sysfs(module);
+	return module;
+}
+
+/* Return: the module; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
+struct kctf_module *kctf_module_find_or_add(const char *name)
+{
+	struct kctf_module *module = kctf_module_find(name);
+
+	if (module)
+		return module;
+	module = find_or_add(name);
+	if (!IS_ERR_OR_NULL(module))
+		sync_with_sysfs(module);
 	return module;
 }
 
@@ -218,7 +251,7 @@ void kctf_module_install(struct kctf_module *module, struct kctf_module_types *t
 static int add_module_entry(const char *name, const struct kctf_entry *entry,
 			    struct kctf_module_types *shared)
 {
-	struct kctf_module *module = kctf_module_find_or_add(name);
+	struct kctf_module *module = find_or_add(name);
 	struct kctf_module_types *types;
 
 	if (IS_ERR_OR_NULL(module) || module->archived)
@@ -277,9 +310,11 @@ static int add_all_modules(const struct kctf_archive *archive, struct kctf_modul
 			err = add_module_entry(entry->name, entry, NULL);
 		cond_resched();
 	}
-	if (err)
-		return err;
-	return add_builtin_modules(vmlinux);
+	if (!err)
+		err = add_builtin_modules(vmlinux);
+	if (!err)
+		sync_all_with_sysfs();
+	return err;
 }
 
 /* Return: a reference to the types that describe the module now, or an ERR_PTR(). */

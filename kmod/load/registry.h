@@ -17,6 +17,7 @@ struct kctf_module {
 	struct kctf_module_types *chosen;	/* one of the two, or NULL if neither fits */
 	unsigned long generation;	/* grows whenever that changes */
 	u32 symtab_size;		/* of the last one loaded; read without the lock */
+	bool was_in_sysfs;	/* when the archive was loaded */
 	bool is_builtin;
 
 	u32 last_scan;			/* that saw its file; under the rescan lock */

@@ -25,6 +25,17 @@ static int compare_entries(const void *a, const void *b)
 	       (left->dict.data < right->dict.data);
 }
 
+/* Writers sort the entries by strcmp(), which gives the same order unless a name has a '-'. */
+static void sort_entries(struct kctf_entry *entries, u32 count)
+{
+	u32 i = 1;
+
+	while (i < count && compare_entries(&entries[i - 1], &entries[i]) < 0)
+		i++;
+	if (i < count)
+		kctf_sort(entries, count, sizeof(*entries), compare_entries);
+}
+
 const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
 					   const char *name)
 {
@@ -106,7 +117,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 			return err;
 		kctf_yield_periodically(i);
 	}
-	kctf_sort(archive->entries, count, sizeof(*archive->entries), compare_entries);
+	sort_entries(archive->entries, count);
 	return 0;
 }
 

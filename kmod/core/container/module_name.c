@@ -12,10 +12,10 @@ bool kctf_can_name_module(const char *name)
 	const u8 *c;
 
 	for (c = (const u8 *)name; *c; c++) {
-		if (*c < ' ' || *c == 0x7f || strchr("/.#", *c))
+		if (*c < ' ' || *c == 0x7f || *c == '/' || *c == '.' || *c == '#')
 			return false;
 	}
-	return *name && strlen(name) < MAX_MODULE_NAME;
+	return *name && c - (const u8 *)name < MAX_MODULE_NAME;
 }
 
 /* As strcmp(), but with '-' and '_' equal. */
