@@ -17,6 +17,20 @@
 
 #define TYPES "/sys/kernel/ctf/types"
 
+/*
+ * An emulator is slow to write to a page whose code it has translated, so the next user of the last
+ * round's kctf.ko's pages pays for its unloading. A pipe takes such pages, and so pays instead.
+ */
+static void reuse_freed_pages(void)
+{
+	static char filling[16 << 20];
+	int ends[2];
+
+	if (pipe(ends) || fcntl(ends[1], F_SETPIPE_SZ, sizeof(filling)) < 0 ||
+	    write(ends[1], filling, sizeof(filling)) < 0 || close(ends[0]) || close(ends[1]))
+		err(1, "cannot fill a pipe");
+}
+
 static double time_first_answer(const char *parameters, long size)
 {
 	double start = nanoseconds(), time;
@@ -46,8 +60,10 @@ int main(int argc, char **argv)
 	/* The first round only warms the caches. */
 	for (round = 0; argc > 2 && round <= atoi(argv[1]); round++) {
 		for (i = 3; i + 1 < argc; i += 2) {
-			double time = time_first_answer(argv[i + 1], atol(argv[2]));
+			double time;
 
+			reuse_freed_pages();
+			time = time_first_answer(argv[i + 1], atol(argv[2]));
 			if (round)
 				printf("sample ready %s %f\n", argv[i], time);
 		}
