@@ -47,10 +47,10 @@
 #define kctf_crc32(sum, bytes, size) (~crc32_le(~(sum), bytes, size))
 #define kctf_format_in6(text, bytes) snprintf(text, KCTF_IN6_TEXT_SIZE, "%pI6c", bytes)
 
-static inline int kctf_zlib_begin(z_stream *stream)
+static inline int kctf_zlib_begin(z_stream *stream, int window_bits)
 {
 	stream->workspace = kctf_alloc(1, zlib_inflate_workspacesize());
-	return stream->workspace ? zlib_inflateInit(stream) : Z_MEM_ERROR;
+	return stream->workspace ? zlib_inflateInit2(stream, window_bits) : Z_MEM_ERROR;
 }
 
 static inline void kctf_zlib_end(z_stream *stream)
@@ -154,7 +154,7 @@ typedef __s64 s64;
 #define kctf_sort qsort
 #define kctf_crc32 crc32
 #define kctf_format_in6(text, bytes) inet_ntop(AF_INET6, bytes, text, KCTF_IN6_TEXT_SIZE)
-#define kctf_zlib_begin inflateInit
+#define kctf_zlib_begin inflateInit2
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
 

@@ -188,8 +188,8 @@ def report(samples):
             print(f"    {who:10}{describe(values, unit)}")
     if {"show", "ready"} & set(samples):
         print("For whole processes and in guests, kctf has the package's archive, whose parent is\n"
-              "uncompressed as BTF is, and backing=file; default has the compressed archive and\n"
-              "backing=memory.")
+              "uncompressed as BTF is, and indexed, and backing=file; default has the compressed\n"
+              "archive and backing=memory.")
     if "kernel" in samples and choose_accelerator() != "kvm":
         print("The guest was emulated, so its times are good only as ratios.")
 

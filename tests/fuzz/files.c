@@ -7,9 +7,9 @@
 #include "../host/wrapped.h"
 #include "fuzz.h"
 
-int __wrap_inflateInit_(z_stream *stream, const char *version, int size)
+int __wrap_inflateInit2_(z_stream *stream, int bits, const char *version, int size)
 {
-	return __real_inflateInit_(stream, version, size) ?: inflateValidate(stream, false);
+	return __real_inflateInit2_(stream, bits, version, size) ?: inflateValidate(stream, false);
 }
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)

@@ -17,7 +17,7 @@ build/fuzz/obj/%.o: %.c | need-host-tests $(FUZZ_HEADERS)
 		$(SANITIZE) -fsanitize=fuzzer-no-link -include tests/fuzz/kernel.h \
 		-MMD -MP -c $< -o $@
 
-build/fuzz/files: WRAP := -Wl,--wrap=inflateInit_
+build/fuzz/files: WRAP := -Wl,--wrap=inflateInit2_
 $(FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
 	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) \
 		$(EXERCISE_WRAP) -lz -o $@

@@ -98,6 +98,7 @@ def files(test):
                        "mod": samples.child(dialect)})
     yield samples.parent("gnu_v3").pack() * 2
     yield stored_archive(fixture(test).read_bytes())
+    yield merge(test, TWINS, uncompressed=True).read_bytes()
     for released in sorted((ROOT / "tests/host/released").glob("*.ctfa")):
         yield stored_archive(released.read_bytes())
     objects = [test.compile(source, f"seed{i}") for i, source in enumerate([SHARED, *TWINS])]

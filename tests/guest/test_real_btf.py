@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Archives from the BTF of Debian's kernels, judged by libbpf. No guest is booted."""
 
+import json
 import lzma
 import struct
 import subprocess
 
 from guest.kernels import kernel
 from guest.relay import only_if_thorough
-from support import BUILD, Cases, from_cache, run
+from support import BUILD, Cases, ask, from_cache, run
 
 CTFTOOL = BUILD / "ctftool"
 
@@ -50,6 +51,21 @@ class RealBtf(Cases):
         self.figures += f"built in {user + system:.1f} s of CPU and {kilobytes / 1000:.0f} MB"
         self.assertLess(archive.stat().st_size, max_size)
         self.assertLess(kilobytes * 1024, 400_000_000)
+
+    def test_a_stored_index_changes_no_answer(self):
+        stock = kernel("6.12")
+        self.assertIn(b"kctfidx1", stock.uncompressed_archive.read_bytes())
+        queries = []
+        for kind, question in [("struct", "sizeof"), ("union", "sizeof"), ("enum", "sizeof"),
+                               ("typedef", "sizeof"), ("func", "func"), ("var", "var"),
+                               ("enumerator", "value")]:
+            listing = run(CTFTOOL, "-f", stock.archive, "list", "--json", "--kind", kind)
+            queries += [f"/{question}/{item['name']}" for item in json.loads(listing)]
+        expected = ask(stock.archive, queries)
+        self.assertGreater(len(expected), 70000)
+        got = ask(stock.uncompressed_archive, queries)
+        self.assertEqual([query for query in queries if got[query] != expected[query]][:20], [])
+        self.figures = f"{len(expected)} answers"
 
     def test_nothing_is_lost_from_btf(self):
         stock = kernel("6.12")

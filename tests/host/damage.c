@@ -24,9 +24,9 @@ bool __wrap_kctf_yield(void)
 	return trouble == -EINTR && (!until_trouble || !--until_trouble);
 }
 
-int __wrap_inflateInit_(z_stream *stream, const char *version, int size)
+int __wrap_inflateInit2_(z_stream *stream, int bits, const char *version, int size)
 {
-	return allocation_fails() ? Z_MEM_ERROR : __real_inflateInit_(stream, version, size);
+	return allocation_fails() ? Z_MEM_ERROR : __real_inflateInit2_(stream, bits, version, size);
 }
 
 void *__wrap_calloc(size_t count, size_t size)

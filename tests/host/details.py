@@ -52,6 +52,16 @@ def resealed(data):
     return bytes(data)
 
 
+def with_dict(data, name, types):
+    """Puts other bytes in the place of one dict."""
+    header, details = split_details(data)
+    dicts = {each: data[span.start:span.stop] for each, span in locate_members(data).items()}
+    return resealed(elf({
+        ".ctf": archive({**dicts, name: types}),
+        ".kctf": header + archive({each: details[span.start:span.stop]
+                                   for each, span in locate_members(details).items()})})[0])
+
+
 def with_tables(data, change):
     """Passes the inflated tables of each dict through a function."""
     def rewritten(member):

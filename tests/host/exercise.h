@@ -21,6 +21,8 @@ int exercise_query(const struct kctf_dict *view, const char *question, const cha
 
 /* Sets the limit on the work of each call of the public API from now on. */
 extern bool heeds_checksums;
+/* The file has a stored index. A damaged one can put a name where no lookup finds it. */
+extern bool may_hide_names;
 
 void allow_work(u32 work);
 

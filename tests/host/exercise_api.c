@@ -78,7 +78,7 @@ static void check_enumerators(struct kctf_type type)
 		assert(listed.is_signed == (kctf_type_encoding(type) == KCTF_SIGNED));
 
 		allow_work(USUAL_WORK);
-		if (is_identifier(listed.name))
+		if (is_identifier(listed.name) && !may_hide_names)
 			assert(kctf_find_enumerator(type.dict, listed.name, &found) != -ENOENT);
 		snprintf(query, sizeof(query), "%s.%s", kctf_type_name(type), listed.name);
 		kctf_find_enumerator(type.dict, query, &found);
@@ -143,10 +143,14 @@ static void check_expanded(const struct kctf_dict *view, const char *name)
 	struct kctf_key key = kctf_key_of_string(name);
 	struct kctf_text text = {};
 	struct kctf_match match;
+	int err;
 
 	allow_work(KCTF_MAX_WORK);
-	assert(!kctf_look_up(KCTF_CONTEXT(view), &key, KCTF_ANY_TYPE, &match));
+	err = kctf_look_up(KCTF_CONTEXT(view), &key, KCTF_ANY_TYPE, &match);
 	allow_work(USUAL_WORK);
+	if (err == -ENOENT && may_hide_names)
+		return;
+	assert(!err);
 	kctf_print_definitions(KCTF_CONTEXT(view), &text, &match, KCTF_ANY_TYPE,
 			       KCTF_STYLE_EXPAND | KCTF_STYLE_HEX);
 }
@@ -173,7 +177,7 @@ void exercise_api(const struct kctf_dict *view)
 
 		allow_work(KCTF_MAX_WORK);
 		err = kctf_find_symbol(view, name, &derived);
-		assert(!err || err == -ENOTUNIQ);
+		assert(!err || err == -ENOTUNIQ || (err == -ENOENT && may_hide_names));
 		kctf_type_is_percpu(type);
 		check_type(type, previous);
 		previous = type;

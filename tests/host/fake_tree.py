@@ -30,9 +30,9 @@ def make_tree(test, vmlinux, modules={}, builtin=(), flags=("-O2",)):
     return tree
 
 
-def merge(test, *arguments, **options):
+def merge(test, *arguments, uncompressed=False, **options):
     output = test.dir / "vmlinux.ctfa"
     done = ctftool("build", "--tree", make_tree(test, *arguments, **options),
-                   "-o", output)
+                   "-o", output, *["--uncompressed"] * uncompressed)
     test.assertEqual((done.returncode, done.stderr), (0, ""))
     return output

@@ -19,7 +19,7 @@ ASK_SOURCES := tests/host/ask.c $(CORE_SOURCES)
 EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURCES)
 EXERCISE_WRAP := -Wl,--wrap=kctf_work_limit,--wrap=kctf_check_frame,--wrap=kctf_check_entry
 DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
-%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit_ \
+%/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit2_ \
 	-Wl,--wrap=kctf_yield $(EXERCISE_WRAP)
 
 $(CHECKED)/ask: $(ASK_SOURCES:%.c=$(CHECKED)/obj/%.o)

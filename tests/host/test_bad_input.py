@@ -6,6 +6,7 @@ import zlib
 
 from host import samples
 from host.ctf_writer import CHILD, UNION, Dict, archive, words
+from host.details import with_dict
 from host.fake_tree import merge
 from support import Cases, core_program, ctftool, run
 
@@ -58,6 +59,13 @@ class Refusals(Cases):
         self.refuse("does not hold", patched(good, 48, size - 1))
         self.refuse("does not hold", patched(good, 48, size + 1))
         self.refuse("cannot hold", patched(good, 48, 100 << 20))
+
+    def test_a_checksum_does_not_excuse_a_short_stream(self):
+        data, good = merge(self, ["int x;"]).read_bytes(), self.types.pack(compress=True)
+        self.assert_answers(self.write("whole", with_dict(data, "shared_ctf", good)),
+                            {"sizeof/int": 4})
+        for missing in range(1, 7):
+            self.refuse("ends early", with_dict(data, "shared_ctf", good[:-missing]))
 
     def test_ctftool_inflates_as_strictly_as_the_kernel(self):
         """Length symbol 286 does not exist, but some inflaters take it for 285."""
@@ -127,6 +135,7 @@ class Damage(Cases):
             "shared_ctf": parent, "vmlinux": child,
             "packed": child.pack(compress=True)}))
         yield merge(self, [SOURCE])
+        yield merge(self, [SOURCE], uncompressed=True)
         for dialect, order in ("illumos_v2", ">"), ("gnu_v2", "<"):
             yield self.write(dialect, samples.in_elf(dialect, order, 32))
 

@@ -11,7 +11,7 @@ typeof(calloc) __real_calloc, __wrap_calloc;
 typeof(realloc) __real_realloc, __wrap_realloc;
 typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;
 typeof(strdup) __real_strdup, __wrap_strdup;
-typeof(inflateInit_) __real_inflateInit_, __wrap_inflateInit_;
+typeof(inflateInit2_) __real_inflateInit2_, __wrap_inflateInit2_;
 typeof(kctf_check_frame) __real_kctf_check_frame, __wrap_kctf_check_frame;
 typeof(kctf_check_entry) __real_kctf_check_entry, __wrap_kctf_check_entry;
 typeof(kctf_yield) __wrap_kctf_yield;

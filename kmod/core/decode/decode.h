@@ -80,9 +80,9 @@ static inline u32 kctf_stored_id(const struct kctf_records *records, u32 index)
 /* The reverse. Return: 0 if @id is not one of these records' own types. */
 static inline u32 kctf_own_index(const struct kctf_records *records, u32 id)
 {
-	if (records->is_child != !!(id & KCTF_ID_CHILD))
-		return 0;
-	return id & ~KCTF_ID_CHILD;
+	u32 index = records->is_child ? id ^ KCTF_ID_CHILD : id;
+
+	return index & KCTF_ID_CHILD ? 0 : index;
 }
 
 #endif /* KCTF_DECODE_H */

@@ -40,7 +40,7 @@ struct kctf_raw_dict {
 	bool big_endian;
 };
 
-int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest,
+int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, bool is_checked,
 		       struct kctf_error *error);
 
 #ifdef KCTF_NATIVE_ONLY

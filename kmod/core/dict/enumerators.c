@@ -21,18 +21,21 @@ static bool enum_is_signed(const struct kctf_ctf_dict *dict, u32 index)
 }
 
 /* This is done once, so that describing each enumerator of a long enum is not quadratic. */
-int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const u8 *kinds, struct kctf_error *error)
+int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const struct kctf_census *census,
+			   struct kctf_error *error)
 {
 	const struct kctf_records *records = &dict->records;
-	u32 index;
+	u32 at;
 
 	dict->signed_enums = kctf_zalloc(records->nr_types / 8 + 1, 1);
 	if (!dict->signed_enums)
 		return kctf_no_memory(error);
-	for (index = 1; index <= records->nr_types; index++) {
-		if (kinds[index] == KCTF_K_ENUM && enum_is_signed(dict, index))
+	kctf_for_each_of_kinds(at, census, KCTF_K_ENUM, KCTF_K_ENUM) {
+		u32 index = census->by_kind[at];
+
+		if (enum_is_signed(dict, index))
 			dict->signed_enums[index / 8] |= BIT(index % 8);
-		kctf_yield_periodically(index);
+		kctf_yield_periodically(at);
 	}
 	return 0;
 }

@@ -51,12 +51,12 @@ static int validate_and_repair(struct kctf_records *records, struct kctf_census 
 	err = kctf_locate_types(records, census, error);
 	if (err)
 		return err;
-	err = kctf_check_references(records, error);
+	err = kctf_check_references(records, census, error);
 	if (err)
 		return err;
 	if (records->producer.lacks_slices)
 		kctf_repair_base_types(records);
-	err = kctf_check_chains(records, census->kinds, error);
+	err = kctf_check_chains(records, census, error);
 	if (err || records->producer.array_order != KCTF_ARRAYS_REVERSED)
 		return err;
 
@@ -67,12 +67,32 @@ static int validate_and_repair(struct kctf_records *records, struct kctf_census 
 	if (err)
 		return err;
 	/* The repair copies in the parent's part of a chain, which may now be too long. */
-	return kctf_check_chains(records, census->kinds, error);
+	return kctf_check_chains(records, census, error);
 }
 
+/* Notes the name that the dict uses for each of C's own types. */
+static void find_spellings(struct kctf_ctf_dict *dict, const struct kctf_census *census)
+{
+	struct kctf_meter unlimited = { S64_MAX };
+	u32 at;
+
+	kctf_for_each_of_kinds(at, census, KCTF_K_INTEGER, KCTF_K_FLOAT) {
+		const struct kctf_record *record = kctf_record_at(&dict->records,
+								  census->by_kind[at]);
+		int spelling = kctf_spelling_of(dict->records.strings + record->name);
+
+		if (spelling >= 0 && !dict->spellings[spelling] &&
+		    !kctf_record_is_bitfield_type(dict, &unlimited, record))
+			dict->spellings[spelling] = record->name;
+		kctf_yield_periodically(at);
+	}
+}
+
+/* @appendix receives what follows the tables of the dict's details. */
 static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
 		     const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
-		     struct kctf_census *census, struct kctf_error *error)
+		     struct kctf_census *census, struct kctf_bytes *appendix,
+		     struct kctf_error *error)
 {
 	struct kctf_records *records = &dict->records;
 	int err;
@@ -87,7 +107,7 @@ static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *arch
 	if (err)
 		return err;
 	if (archive->format) {
-		err = kctf_read_details(dict, archive->format, entry->details, error);
+		err = kctf_read_details(dict, archive, entry->details, appendix, error);
 		if (err)
 			return err;
 	}
@@ -99,7 +119,8 @@ static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *arch
 	dict->pointer_size = dict->parent ? dict->parent->pointer_size : archive->pointer_size;
 	if (!dict->pointer_size)
 		dict->pointer_size = guess_pointer_size(records, archive->claims_ilp32 ? 4 : 8);
-	return kctf_find_signed_enums(dict, census->kinds, error);
+	find_spellings(dict, census);
+	return kctf_find_signed_enums(dict, census, error);
 }
 
 /*
@@ -111,11 +132,16 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 		   kctf_compare_fn *compare, struct kctf_error *error)
 {
 	struct kctf_census census = {};
-	int err = read_dict(dict, archive, entry, parent, &census, error) ?:
-		  kctf_index_names(dict, &census, compare, error) ?:
-		  kctf_index_members(dict, &census, error);
+	struct kctf_bytes appendix = {};
+	int err = read_dict(dict, archive, entry, parent, &census, &appendix, error);
 
-	kctf_free(census.kinds);
+	if (!err && archive->format > 1 && kctf_starts_stored_index(appendix))
+		err = kctf_read_stored_index(dict, &census, appendix, error);
+	else if (!err)
+		err = kctf_index_names(dict, &census, compare, error);
+	if (!err)
+		err = kctf_index_members(dict, &census, error);
+	kctf_free(census.by_kind);
 	return err;
 }
 

@@ -46,25 +46,37 @@ static u32 add_member(struct kctf_ctf_dict *dict, u32 index,
 	return work;
 }
 
+static u32 count_members(const struct kctf_records *records, const struct kctf_census *census)
+{
+	u32 at, count = 0;
+
+	kctf_for_each_of_kinds(at, census, KCTF_K_STRUCT, KCTF_K_UNION) {
+		const struct kctf_record *record = kctf_record_at(records, census->by_kind[at]);
+
+		count += kctf_record_is_large_struct(record) ? kctf_record_count(record) : 0;
+		kctf_yield_periodically(at);
+	}
+	return count;
+}
+
 int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 		       struct kctf_error *error)
 {
 	const struct kctf_records *records = &dict->records;
 	s64 budget = kctf_indexing_budget(records);
-	u32 index, i;
+	u32 at, i;
 
-	if (!census->members)
+	dict->nr_member_slots = 2 * count_members(records, census);
+	if (!dict->nr_member_slots)
 		return 0;
-	dict->nr_member_slots = 2 * census->members;
 	dict->member_slots = kctf_zalloc(dict->nr_member_slots, sizeof(*dict->member_slots));
 	if (!dict->member_slots)
 		return kctf_no_memory(error);
 
-	for (index = 1; index <= records->nr_types; index++) {
+	kctf_for_each_of_kinds(at, census, KCTF_K_STRUCT, KCTF_K_UNION) {
+		u32 index = census->by_kind[at];
 		const struct kctf_record *record = kctf_record_at(records, index);
-		bool is_large = kctf_kind_is_aggregate(census->kinds[index]) &&
-				kctf_record_is_large_struct(record);
-		u32 count = is_large ? kctf_record_count(record) : 0;
+		u32 count = kctf_record_is_large_struct(record) ? kctf_record_count(record) : 0;
 
 		for (i = 0; i < count; i++) {
 			budget -= add_member(dict, index, kctf_record_member(record, i));
@@ -75,7 +87,7 @@ int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *cen
 			if (kctf_yield_periodically(i))
 				return kctf_killed(error);
 		}
-		kctf_yield_periodically(index);
+		kctf_yield_periodically(at);
 	}
 	return 0;
 }

@@ -4,25 +4,43 @@
  *
  * A linker can leave many identical definitions of a name in one dict. Only one of them gets
  * a slot, so that the name is not taken to be ambiguous.
+ *
+ * An archive can store the outcome, so a change to it needs a new KCTF_INDEX_TAG.
  */
 
 #include "internal.h"
 
 #define WORK_PER_YIELD	(1U << 16)
-#define NAMED_KINDS \
-	(BIT(KCTF_K_INTEGER) | BIT(KCTF_K_FLOAT) | BIT(KCTF_K_TYPEDEF) | BIT(KCTF_K_STRUCT) | \
-	 BIT(KCTF_K_UNION) | BIT(KCTF_K_ENUM) | BIT(KCTF_K_FORWARD))
 
 struct builder {
 	struct kctf_ctf_dict *dict;
 	const struct kctf_records *records;	/* of that dict */
-	const u8 *kinds;
+	const struct kctf_census *census;
 	kctf_compare_fn *compare;
 	struct kctf_error *error;
 	struct kctf_meter meter;
 	s64 yield_below;		/* when the work left falls under this */
 	struct kctf_name_index *index;	/* the table that is being filled */
 };
+
+int kctf_alloc_index(struct kctf_ctf_dict *dict, enum kctf_namespace namespace, u32 nr_slots,
+		     struct kctf_error *error)
+{
+	struct kctf_name_index *index = &dict->names[namespace];
+	size_t words_per_slot = namespace == KCTF_NS_TYPES ? 2 : 1;
+	u32 *words;
+
+	words = kctf_zalloc(1, nr_slots * (words_per_slot * sizeof(u32) + sizeof(*index->marks)) +
+			       DIV_ROUND_UP(nr_slots, KCTF_SLOTS_PER_BLOCK) * sizeof(bool));
+	if (!words)
+		return kctf_no_memory(error);
+	index->nr_slots = nr_slots;
+	index->slots = (struct kctf_slot *)words;
+	index->names = namespace == KCTF_NS_TYPES ? words + nr_slots : NULL;
+	index->marks = (u8 *)(words + words_per_slot * nr_slots);
+	index->block_has_definition = (bool *)(index->marks + nr_slots);
+	return 0;
+}
 
 /* Charges @work, and yields every so often. @name is blamed if the budget has run out. */
 static inline int spend(struct builder *builder, u32 work, const char *name)
@@ -35,19 +53,6 @@ static inline int spend(struct builder *builder, u32 work, const char *name)
 				 "too many names collide or repeat, such as %.64s", name);
 	builder->yield_below = max(builder->meter.work_left - WORK_PER_YIELD, 0LL);
 	return kctf_yield() ? kctf_killed(builder->error) : 0;
-}
-
-/* Looks through typedefs and qualifiers. */
-static u32 unalias(struct builder *builder, u32 id)
-{
-	for (;;) {
-		const struct kctf_record *record = kctf_referenced_record(builder->records, id);
-
-		builder->meter.work_left--;
-		if (!kctf_kind_is_alias(kctf_record_kind(record)))
-			return id;
-		id = record->type;
-	}
 }
 
 static u32 type_of_slot(const struct builder *builder, const struct kctf_slot *slot)
@@ -139,19 +144,14 @@ static __always_inline int add_name(struct builder *builder, u32 name, struct kc
 	err = spend(builder, kctf_name_work(key.len), key.text);
 	if (err || !key.len)
 		return err;
-	added.is_used = true;
-	index->slots[at] = added;
-	index->marks[at] = kctf_key_mark(&key);
-	if (index->names)
-		index->names[at] = name;
-	if (!added.is_forward)
-		index->block_has_definition[at / KCTF_SLOTS_PER_BLOCK] = true;
+	kctf_fill_slot(index, at, name, kctf_key_mark(&key), added);
 	return 0;
 }
 
 static bool is_bitfield_type(struct builder *builder, u32 index)
 {
-	u32 id = unalias(builder, kctf_stored_id(builder->records, index));
+	u32 id = kctf_unalias(builder->records, &builder->meter,
+			      kctf_stored_id(builder->records, index));
 	const struct kctf_record *record = kctf_referenced_record(builder->records, id);
 	const struct kctf_ctf_dict *holder = builder->dict;
 
@@ -171,12 +171,6 @@ static int add_type(struct builder *builder, u32 index)
 	/* The "int" that some producers make for a bit-field is not what a user means by int. */
 	if (class <= KCTF_CLASS_BASE && is_bitfield_type(builder, index))
 		return spend(builder, 1, name);
-	if (class == KCTF_CLASS_BASE) {
-		int spelling = kctf_spelling_of(name);
-
-		if (spelling >= 0 && !builder->dict->spellings[spelling])
-			builder->dict->spellings[spelling] = record->name;
-	}
 	return add_name(builder, record->name, (struct kctf_slot) {
 		.item = index,
 		.class = class,
@@ -201,16 +195,6 @@ static int add_enumerators(struct builder *builder, u32 index)
 	return err;
 }
 
-static bool is_function(struct builder *builder, u32 id)
-{
-	u32 index = kctf_own_index(builder->records, id);
-
-	if (builder->kinds[index] == KCTF_K_FUNCTION)
-		return true;
-	id = unalias(builder, id);
-	return kctf_record_kind(kctf_referenced_record(builder->records, id)) == KCTF_K_FUNCTION;
-}
-
 static int add_symbol(struct builder *builder, u32 index)
 {
 	const struct kctf_symbol *symbol = &builder->records->symbols[index];
@@ -219,8 +203,8 @@ static int add_symbol(struct builder *builder, u32 index)
 		return spend(builder, 1, builder->records->strings + symbol->name);
 	return add_name(builder, symbol->name, (struct kctf_slot) {
 		.item = index,
-		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION :
-							      KCTF_CLASS_VARIABLE,
+		.class = kctf_class_of_symbol(builder->records, builder->census, &builder->meter,
+					      symbol->type),
 	});
 }
 
@@ -232,50 +216,57 @@ static u32 room_for(u32 nr_names)
 
 static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
-	struct kctf_name_index *index = &builder->dict->names[namespace];
-	size_t words_per_slot = namespace == KCTF_NS_TYPES ? 2 : 1;
-	u32 *words;
-
-	builder->index = index;
+	builder->index = &builder->dict->names[namespace];
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	nr_slots++;
-	words = kctf_zalloc(1, nr_slots * (words_per_slot * sizeof(u32) + sizeof(*index->marks)) +
-			       DIV_ROUND_UP(nr_slots, KCTF_SLOTS_PER_BLOCK) * sizeof(bool));
-	if (!words)
-		return kctf_no_memory(builder->error);
-	index->nr_slots = nr_slots;
-	index->slots = (struct kctf_slot *)words;
-	index->names = namespace == KCTF_NS_TYPES ? words + nr_slots : NULL;
-	index->marks = (u8 *)(words + words_per_slot * nr_slots);
-	index->block_has_definition = (bool *)(index->marks + nr_slots);
-	return 0;
+	return kctf_alloc_index(builder->dict, namespace, nr_slots + 1, builder->error);
+}
+
+/* Return: how many names the types of @kind put in the table of @namespace, at the most. */
+static u32 count_names(const struct builder *builder, u32 kind, enum kctf_namespace namespace)
+{
+	u32 at, count = 0;
+
+	kctf_for_each_of_kinds(at, builder->census, kind, kind) {
+		const struct kctf_record *record = kctf_record_at(builder->records,
+								  builder->census->by_kind[at]);
+
+		count += namespace == KCTF_NS_TYPES ? !!record->name : kctf_record_count(record);
+		kctf_yield_periodically(at);
+	}
+	return count;
 }
 
 /* Types are the fewest and the most sought, so their table gets the most room to spare. */
-static int index_types(struct builder *builder, u32 nr_names)
+static int index_types(struct builder *builder)
 {
-	int err = start_index(builder, KCTF_NS_TYPES, 2 * nr_names);
-	u32 index;
+	u32 kind, index, nr_names = 0;
+	int err;
 
+	for (kind = 0; kind < KCTF_NR_KINDS; kind++) {
+		if (BIT(kind) & KCTF_NAMED_KINDS)
+			nr_names += count_names(builder, kind, KCTF_NS_TYPES);
+	}
+	err = start_index(builder, KCTF_NS_TYPES, 2 * nr_names);
+	/* In the dict's own order, which numbers namesakes. */
 	for (index = 1; !err && index <= builder->records->nr_types; index++) {
-		if (BIT(builder->kinds[index]) & NAMED_KINDS)
+		if (BIT(builder->census->kinds[index]) & KCTF_NAMED_KINDS)
 			err = add_type(builder, index);
 		kctf_yield_periodically(index);
 	}
 	return err;
 }
 
-static int index_enumerators(struct builder *builder, u32 nr_names)
+static int index_enumerators(struct builder *builder)
 {
-	int err = start_index(builder, KCTF_NS_ENUMERATORS, room_for(nr_names));
-	u32 index;
+	int err = start_index(builder, KCTF_NS_ENUMERATORS,
+			      room_for(count_names(builder, KCTF_K_ENUM, KCTF_NS_ENUMERATORS)));
+	u32 at;
 
-	for (index = 1; !err && index <= builder->records->nr_types; index++) {
-		if (builder->kinds[index] == KCTF_K_ENUM)
-			err = add_enumerators(builder, index);
-		kctf_yield_periodically(index);
+	kctf_for_each_of_kinds(at, builder->census, KCTF_K_ENUM, KCTF_K_ENUM) {
+		err = err ?: add_enumerators(builder, builder->census->by_kind[at]);
+		kctf_yield_periodically(at);
 	}
 	return err;
 }
@@ -296,13 +287,12 @@ int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_census *censu
 	struct builder builder = {
 		.dict = dict,
 		.records = &dict->records,
-		.kinds = census->kinds,
+		.census = census,
 		.compare = compare,
 		.error = error,
 		.meter.work_left = kctf_indexing_budget(&dict->records),
 		.yield_below = kctf_indexing_budget(&dict->records),
 	};
 
-	return index_types(&builder, census->named_types) ?:
-	       index_enumerators(&builder, census->enumerators) ?: index_symbols(&builder);
+	return index_types(&builder) ?: index_enumerators(&builder) ?: index_symbols(&builder);
 }

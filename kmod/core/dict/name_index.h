@@ -5,6 +5,8 @@
  * They use open addressing: a probe starts at the name's home slot, and steps on until it
  * meets an empty one. "Namesakes" are different definitions that have the same name.
  * A probe reads a byte for each slot, its "mark", and the slot itself only if that matches.
+ *
+ * Stored indexes depend on the hash, so a change to it needs a new KCTF_INDEX_TAG.
  */
 #ifndef KCTF_NAME_INDEX_H
 #define KCTF_NAME_INDEX_H
@@ -37,7 +39,7 @@ enum kctf_class {
 #define KCTF_ANY_TYPE	(BIT(KCTF_CLASS_FUNCTION) - 1)
 #define KCTF_ANY_SYMBOL	(BIT(KCTF_CLASS_FUNCTION) | BIT(KCTF_CLASS_VARIABLE))
 
-/* Return: the class under which the record is found by name, or -1. */
+/* Return: the class under which the record is found by name; -1 unless of KCTF_NAMED_KINDS. */
 static inline int kctf_class_of_record(const struct kctf_record *record)
 {
 	/* One is added, so that the kinds that are left out give -1. */
@@ -50,6 +52,10 @@ static inline int kctf_class_of_record(const struct kctf_record *record)
 
 	return one_more[kind == KCTF_K_FORWARD ? kctf_forward_kind(record) : kind] - 1;
 }
+
+#define KCTF_NAMED_KINDS \
+	(BIT(KCTF_K_INTEGER) | BIT(KCTF_K_FLOAT) | BIT(KCTF_K_TYPEDEF) | BIT(KCTF_K_STRUCT) | \
+	 BIT(KCTF_K_UNION) | BIT(KCTF_K_ENUM) | BIT(KCTF_K_FORWARD))
 
 #define KCTF_SLOT_ITEM_BITS	25
 #define KCTF_SLOT_CLASS_BITS	3
@@ -212,5 +218,7 @@ static __always_inline bool kctf_index_probe(const struct kctf_name_index *index
 	}
 	return false;
 }
+
+bool kctf_index_is_storable(const struct kctf_name_index *index);
 
 #endif /* KCTF_NAME_INDEX_H */

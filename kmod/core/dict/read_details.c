@@ -109,18 +109,18 @@ static bool enums_are_valid(const struct kctf_ctf_dict *dict)
 
 static bool symbols_are_valid(const struct kctf_ctf_dict *dict)
 {
-	u32 i, count = kctf_table_length(dict, KCTF_TABLE_SYMBOLS, sizeof(u32));
+	u32 i, highest = 0, count = kctf_table_length(dict, KCTF_TABLE_SYMBOLS, sizeof(u32));
+	const u8 *words = kctf_table_entries(dict, KCTF_TABLE_SYMBOLS);
 
 	if (count && count != dict->records.nr_symbols)
 		return false;
 	for (i = 0; i < count; i++) {
-		u32 name = kctf_symbol_word(dict, i) & ~KCTF_SYMBOL_PERCPU;
+		u32 name = get_unaligned_le32(words + i * sizeof(u32)) & ~KCTF_SYMBOL_PERCPU;
 
-		if (name && name >= dict->details.tables[KCTF_TABLE_NAMES].size)
-			return false;
+		highest = max(highest, name);
 		kctf_yield_periodically(i);
 	}
-	return true;
+	return !highest || highest < dict->details.tables[KCTF_TABLE_NAMES].size;
 }
 
 static bool counts_are_valid(struct kctf_bytes rest)
@@ -179,33 +179,34 @@ static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 	       macros_are_valid(dict) && sites_are_valid(dict);
 }
 
-/* @stored is the dict's part of the .kctf section, whose format is @version. */
-int kctf_read_details(struct kctf_ctf_dict *dict, u32 version, struct kctf_bytes stored,
-		      struct kctf_error *error)
+/* @stored is the dict's part of the .kctf section. @rest receives what follows its tables. */
+int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
+		      struct kctf_bytes stored, struct kctf_bytes *rest, struct kctf_error *error)
 {
 	const struct kctf_dict_details_header *header = (const void *)stored.data;
-	struct kctf_bytes packed, inflated, *tables = dict->details.tables;
+	struct kctf_bytes inflated, *tables = dict->details.tables;
 	bool is_split;
 	int err;
 
-	if (!kctf_bytes_from(stored, sizeof(*header), &packed))
+	if (!kctf_bytes_from(stored, sizeof(*header), rest))
 		goto corrupt;
 	inflated.size = get_unaligned_le32(header->tables_size);
-	if (!inflated.size && (version > 1 || !packed.size))
+	if (!inflated.size && (archive->format > 1 || !rest->size))
 		return 0;
 	if (inflated.size > KCTF_MAX_DICT_SIZE)
 		goto corrupt;
-	err = kctf_inflate(&packed, inflated.size, &dict->details.buffer, error);
+	err = kctf_inflate(rest, inflated.size, archive->has_checksums, &dict->details.buffer,
+			   error);
 	if (kctf_is_transient(err))
 		return err;
 	if (err)
 		goto corrupt;
 
 	inflated.data = dict->details.buffer;
-	if (version > 1)
+	if (archive->format > 1)
 		is_split = split_tagged(tables, inflated);
 	else
-		is_split = split_v1_tables(tables, inflated) && split_v1_appendix(tables, packed);
+		is_split = split_v1_tables(tables, inflated) && split_v1_appendix(tables, *rest);
 	if (!is_split || !tables_are_valid(dict))
 		goto corrupt;
 	if (!tables[KCTF_TABLE_NAMES].size)

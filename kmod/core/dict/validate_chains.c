@@ -28,10 +28,17 @@ enum graph {
 
 static_assert(KCTF_MAX_CHAIN < OPEN, "a height must not look like a mark");
 
+/* The IDs that a record refers to: @count of them, @stride words apart. */
+struct edges {
+	const u32 *first;
+	u32 count;
+	u32 stride;
+};
+
 struct visit {
+	struct edges edges;	/* that are still to be followed */
 	u32 index;
-	u32 next_edge;
-	u8 tallest;	/* the greatest height among the edges before that one */
+	u32 tallest;		/* the greatest height among the others */
 };
 
 struct walk {
@@ -42,20 +49,13 @@ struct walk {
 	u8 heights[];	/* the longest chain from each type, UNSEEN or OPEN */
 };
 
-/* The IDs that a record refers to: @count of them, @stride words apart. */
-struct edges {
-	const u32 *first;
-	u32 count;
-	u32 stride;
-};
-
 static const u16 kinds_with_edges[] = {
 	[DECLARATIONS] = IN_BOTH_GRAPHS | BIT(KCTF_K_POINTER) | BIT(KCTF_K_FUNCTION),
 	[CONTAINMENT] = IN_BOTH_GRAPHS | BIT(KCTF_K_STRUCT) | BIT(KCTF_K_UNION),
 };
 
 /* @record must be of a kind that has edges. */
-static struct edges edges_of(const struct kctf_record *record)
+static __always_inline struct edges edges_of(const struct kctf_record *record)
 {
 	enum kctf_record_kind kind = kctf_record_kind(record);
 	u32 count = kctf_record_count(record);
@@ -73,6 +73,11 @@ static struct edges edges_of(const struct kctf_record *record)
 	return (struct edges) { &record->type, 1 + (kind == KCTF_K_FUNCTION ? count : 0), 1 };
 }
 
+static __always_inline struct visit start_visit(const struct kctf_records *records, u32 index)
+{
+	return (struct visit) { edges_of(kctf_record_at(records, index)), index };
+}
+
 /*
  * Goes on through the types that @visit's type refers to, keeping the greatest height.
  *
@@ -80,55 +85,49 @@ static struct edges edges_of(const struct kctf_record *record)
  */
 static u32 visit_edges(const struct walk *walk, struct visit *visit)
 {
-	struct edges edges = edges_of(kctf_record_at(walk->records, visit->index));
-	u32 edge, unmeasured = 0;
-	u8 tallest = visit->tallest;
+	struct edges *edges = &visit->edges;
 
-	for (edge = visit->next_edge; edge < edges.count; edge++) {
-		u32 index = kctf_own_index(walk->records, edges.first[edge * edges.stride]);
-		u8 height = walk->heights[index];
+	for (; edges->count; edges->count--, edges->first += edges->stride) {
+		u32 index = kctf_own_index(walk->records, *edges->first);
+		u32 height = walk->heights[index];
 
-		if (height >= OPEN) {
-			unmeasured = index;
-			break;
-		}
-		tallest = max(tallest, height);
+		if (height >= OPEN)
+			return index;
+		visit->tallest = max(visit->tallest, height);
 	}
-	visit->next_edge = edge;
-	visit->tallest = tallest;
-	return unmeasured;
+	return 0;
 }
 
+/* Most types refer only to those that have been measured, and never go on the stack. */
 static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 {
+	struct visit visit = start_visit(walk->records, root);
 	unsigned int depth = 0;
-	u32 next = root;
 
 	for (;;) {
-		struct visit *visit;
+		u32 next = visit_edges(walk, &visit);
 
-		if (next) {
-			if (walk->heights[next] == OPEN)
-				return kctf_corrupt(error, "type %#x %s itself",
-						    kctf_stored_id(walk->records, next),
-						    walk->graph == CONTAINMENT ?
-						    "contains" : "is defined in terms of");
-			if (depth == KCTF_MAX_CHAIN)
+		if (!next) {
+			if (visit.tallest == KCTF_MAX_CHAIN)
 				break;
-			walk->heights[next] = OPEN;
-			walk->stack[depth++] = (struct visit) { .index = next };
-			if (kctf_yield_periodically(next))
-				return kctf_killed(error);
-		}
-		visit = &walk->stack[depth - 1];
-		next = visit_edges(walk, visit);
-		if (next)
+			walk->heights[visit.index] = visit.tallest + 1;
+			if (!depth)
+				return 0;
+			visit = walk->stack[--depth];
 			continue;
-		if (visit->tallest == KCTF_MAX_CHAIN)
+		}
+		walk->heights[visit.index] = OPEN;
+		if (walk->heights[next] == OPEN)
+			return kctf_corrupt(error, "type %#x %s itself",
+					    kctf_stored_id(walk->records, next),
+					    walk->graph == CONTAINMENT ?
+					    "contains" : "is defined in terms of");
+		if (depth + 1 == KCTF_MAX_CHAIN)
 			break;
-		walk->heights[visit->index] = visit->tallest + 1;
-		if (!--depth)
-			return 0;
+		if (kctf_yield_periodically(next))
+			return kctf_killed(error);
+		walk->stack[depth++] = visit;
+		visit = start_visit(walk->records, next);
 	}
 	return kctf_fail(error, -E2BIG, "type %#x starts a chain of more than %u types",
 			 kctf_stored_id(walk->records, root), KCTF_MAX_CHAIN);
@@ -136,20 +135,21 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 
 static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *error)
 {
-	u32 index;
+	u32 index, nr_types = walk->records->nr_types;
+	const u8 *kinds = walk->kinds;
 	int err = 0;
 
 	walk->graph = graph;
 	/* Index 0 stands for every type that is not the dict's own. */
 	walk->heights[0] = 0;
 	/* Most types end every chain that they are in, and need no visit. */
-	for (index = 1; index <= walk->records->nr_types; index++) {
-		enum kctf_record_kind kind = walk->kinds[index];
-
-		walk->heights[index] = kinds_with_edges[graph] & BIT(kind) ? UNSEEN : 1;
+	for (index = 1; index <= nr_types; index++) {
+		walk->heights[index] = kinds_with_edges[graph] & BIT(kinds[index]) ? UNSEEN : 1;
 		kctf_yield_periodically(index);
 	}
-	for (index = 1; !err && index <= walk->records->nr_types; index++) {
+	for (index = 1; !err && index <= nr_types; index++) {
+		if (kctf_yield_periodically(index))
+			return kctf_killed(error);
 		if (walk->heights[index] == UNSEEN)
 			err = walk_from(walk, index, error);
 	}
@@ -173,23 +173,24 @@ static bool can_be_sliced(const struct kctf_records *records, const struct kctf_
 }
 
 /* Refuses a bit-field that is a struct or an array, which some queries would enter and some not. */
-static int check_slices(const struct kctf_records *records, const u8 *kinds,
+static int check_slices(const struct kctf_records *records, const struct kctf_census *census,
 			struct kctf_error *error)
 {
-	u32 index;
+	u32 at;
 
-	for (index = 1; index <= records->nr_types; index++) {
-		if (kinds[index] == KCTF_K_SLICE &&
-		    !can_be_sliced(records, kctf_record_at(records, index)))
+	kctf_for_each_of_kinds(at, census, KCTF_K_SLICE, KCTF_K_SLICE) {
+		u32 index = census->by_kind[at];
+
+		if (!can_be_sliced(records, kctf_record_at(records, index)))
 			return kctf_corrupt(error, "type %#x is a bit-field of something that is not a number",
 					    kctf_stored_id(records, index));
-		if (kctf_yield_periodically(index))
+		if (kctf_yield_periodically(at))
 			return kctf_killed(error);
 	}
 	return 0;
 }
 
-int kctf_check_chains(const struct kctf_records *records, const u8 *kinds,
+int kctf_check_chains(const struct kctf_records *records, const struct kctf_census *census,
 		      struct kctf_error *error)
 {
 	struct walk *walk = kctf_alloc(1, sizeof(*walk) + records->nr_types + 1);
@@ -198,12 +199,12 @@ int kctf_check_chains(const struct kctf_records *records, const u8 *kinds,
 	if (!walk)
 		return kctf_no_memory(error);
 	walk->records = records;
-	walk->kinds = kinds;
+	walk->kinds = census->kinds;
 	err = walk_graph(walk, DECLARATIONS, error);
 	if (!err)
 		err = walk_graph(walk, CONTAINMENT, error);
 	kctf_free(walk);
 	if (err)
 		return err;
-	return check_slices(records, kinds, error);
+	return check_slices(records, census, error);
 }

@@ -13,6 +13,7 @@
 
 #include "alignment.h"
 #include "context.h"
+#include "index_words.h"
 #include "inventory.h"
 #include "lookup.h"
 #include "macros.h"

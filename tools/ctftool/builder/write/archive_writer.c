@@ -6,6 +6,7 @@
 #include "append.h"
 #include "dict_writer.h"
 #include "elf_writer.h"
+#include "index_writer.h"
 #include "write.h"
 
 struct archive_writer {
@@ -29,23 +30,43 @@ static struct archive_writer *new_empty_writer(const struct origin *origin)
 	return writer;
 }
 
-/* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
+/* Pads @dict's details, and ends them with the checksum of both. */
+static GBytes *seal_details(GByteArray *details, GBytes *dict)
+{
+	g_autoptr(GByteArray) stored = g_byte_array_new();
+
+	append_stored(stored, dict);
+	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
+		append_byte(details, 0);
+	append_le32(details, kctf_sum_dict((struct kctf_bytes) { stored->data, stored->len },
+					   (struct kctf_bytes) { details->data, details->len }));
+	return g_byte_array_free_to_bytes(details);
+}
+
+/*
+ * Opens the dict as kctf.ko will, so that no archive is written that it would refuse. A dict that
+ * is not compressed is meant to open quickly, so the index that this makes is stored with it.
+ */
 static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
 		    const struct dict_model *model, bool compress, struct kctf_ctf_dict **opened,
 		    struct kctf_error *error)
 {
 	g_autoptr(GBytes) dict = dict_writer_dict(types, name, compress);
-	g_autoptr(GBytes) details = dict_writer_details(types, &model->build_id, dict, compress);
+	g_autoptr(GByteArray) details = dict_writer_details(types, &model->build_id, compress);
+	/* With no checksums yet, the zlib streams' own are checked. */
 	struct kctf_archive archive = { .format = KCTF_DETAILS_VERSION };
-	struct kctf_entry entry = { name, bytes_of(dict), bytes_of(details) };
+	struct kctf_entry entry = { name, bytes_of(dict), { details->data, details->len } };
 	int err = kctf_open_dict(&archive, &entry, writer->parent_dict, opened, error);
 
 	die_if_no_memory(err);
 	if (err)
 		return err;
 	writer->lacks_symbols |= model->btf && !model->symbols;
+	if (!compress)
+		append_index(details, *opened);
+	g_tree_insert(writer->details, g_strdup(name),
+		      seal_details(g_steal_pointer(&details), dict));
 	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
-	g_tree_insert(writer->details, g_strdup(name), g_steal_pointer(&details));
 	return 0;
 }
 

@@ -195,9 +195,9 @@ static GByteArray *join_tables(const struct details_writer *writer)
 	return joined;
 }
 
-/* Frees the writer. @dict is as an archive stores it. Return: its part of the section. */
-GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
-			      struct kctf_bytes dict, bool compress)
+/* Frees the writer. Return: the dict's part of the section, up to the end of its tables. */
+GByteArray *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
+				  bool compress)
 {
 	g_autoptr(GByteArray) tables = join_tables(writer);
 	GByteArray *details = g_byte_array_new();
@@ -209,14 +209,10 @@ GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_b
 	if (tables->len)
 		append_deflated(details, tables,
 				compress ? Z_DEFAULT_COMPRESSION : Z_NO_COMPRESSION);
-	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
-		append_byte(details, 0);
-	append_le32(details,
-		    kctf_sum_dict(dict, (struct kctf_bytes) { details->data, details->len }));
 
 	for (i = 0; i < KCTF_NR_TABLES; i++)
 		g_byte_array_unref(writer->tables[i]);
 	g_hash_table_unref(writer->name_offsets);
 	g_free(writer);
-	return g_byte_array_free_to_bytes(details);
+	return details;
 }

@@ -25,7 +25,7 @@ void details_writer_add_macro(struct details_writer *writer, const struct macro 
 void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
 			     u32 parameters);
 
-GBytes *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
-			      struct kctf_bytes dict, bool compress);
+GByteArray *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
+				  bool compress);
 
 #endif /* CTFTOOL_DETAILS_WRITER_H */

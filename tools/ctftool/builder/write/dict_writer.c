@@ -701,14 +701,10 @@ GBytes *dict_writer_dict(struct dict_writer *writer, const char *name, bool comp
 }
 
 /* Call once, before freeing the writer. */
-GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
-			    GBytes *dict, bool compress)
+GByteArray *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
+				bool compress)
 {
-	g_autoptr(GByteArray) stored = g_byte_array_new();
-
-	append_stored(stored, dict);
-	return details_writer_finish(g_steal_pointer(&writer->details), id,
-				     (struct kctf_bytes) { stored->data, stored->len }, compress);
+	return details_writer_finish(g_steal_pointer(&writer->details), id, compress);
 }
 
 void dict_writer_free(struct dict_writer *writer)

@@ -10,8 +10,8 @@ struct dict_writer;
 struct dict_writer *dict_writer_new(const struct dict_model *model,
 				    const struct dict_writer *parent);
 GBytes *dict_writer_dict(struct dict_writer *writer, const char *name, bool compress);
-GBytes *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
-			    GBytes *dict, bool compress);
+GByteArray *dict_writer_details(struct dict_writer *writer, const struct kctf_build_id *id,
+				bool compress);
 void dict_writer_free(struct dict_writer *writer);
 
 #endif /* CTFTOOL_DICT_WRITER_H */
