@@ -25,7 +25,6 @@ int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const struct kctf_census 
 			   struct kctf_error *error)
 {
 	const struct kctf_records *records = &dict->records;
-	u32 at;
 
 	dict->signed_enums = kctf_zalloc(records->nr_types / 8 + 1, 1);
 	if (!dict->signed_enums)

@@ -74,7 +74,6 @@ static int validate_and_repair(struct kctf_records *records, struct kctf_census 
 static void find_spellings(struct kctf_ctf_dict *dict, const struct kctf_census *census)
 {
 	struct kctf_meter unlimited = { S64_MAX };
-	u32 at;
 
 	kctf_for_each_of_kinds(at, census, KCTF_K_INTEGER, KCTF_K_FLOAT) {
 		const struct kctf_record *record = kctf_record_at(&dict->records,

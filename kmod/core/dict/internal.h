@@ -17,11 +17,12 @@ struct kctf_census {
 };
 
 /*
- * Sets @at to each place in @census->by_kind that has a type of the kinds @first to @last. The
+ * Declares @at, and sets it to each place in @census->by_kind that has a type of the kinds @first to @last. The
  * format fixes their order.
  */
 #define kctf_for_each_of_kinds(at, census, first, last) \
-	for (at = (census)->kind_starts[first]; at < (census)->kind_starts[(last) + 1]; at++)
+	for (u32 at = (census)->kind_starts[first], at##_end = (census)->kind_starts[(last) + 1]; \
+	     at < at##_end; at++)
 
 int kctf_locate_types(struct kctf_records *records, struct kctf_census *census,
 		      struct kctf_error *error);

@@ -48,7 +48,7 @@ static u32 add_member(struct kctf_ctf_dict *dict, u32 index,
 
 static u32 count_members(const struct kctf_records *records, const struct kctf_census *census)
 {
-	u32 at, count = 0;
+	u32 count = 0;
 
 	kctf_for_each_of_kinds(at, census, KCTF_K_STRUCT, KCTF_K_UNION) {
 		const struct kctf_record *record = kctf_record_at(records, census->by_kind[at]);
@@ -64,7 +64,7 @@ int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *cen
 {
 	const struct kctf_records *records = &dict->records;
 	s64 budget = kctf_indexing_budget(records);
-	u32 at, i;
+	u32 i;
 
 	dict->nr_member_slots = 2 * count_members(records, census);
 	if (!dict->nr_member_slots)

@@ -226,7 +226,7 @@ static int start_index(struct builder *builder, enum kctf_namespace namespace, u
 /* Return: how many names the types of @kind put in the table of @namespace, at the most. */
 static u32 count_names(const struct builder *builder, u32 kind, enum kctf_namespace namespace)
 {
-	u32 at, count = 0;
+	u32 count = 0;
 
 	kctf_for_each_of_kinds(at, builder->census, kind, kind) {
 		const struct kctf_record *record = kctf_record_at(builder->records,
@@ -262,7 +262,6 @@ static int index_enumerators(struct builder *builder)
 {
 	int err = start_index(builder, KCTF_NS_ENUMERATORS,
 			      room_for(count_names(builder, KCTF_K_ENUM, KCTF_NS_ENUMERATORS)));
-	u32 at;
 
 	kctf_for_each_of_kinds(at, builder->census, KCTF_K_ENUM, KCTF_K_ENUM) {
 		err = err ?: add_enumerators(builder, builder->census->by_kind[at]);

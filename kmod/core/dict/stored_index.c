@@ -58,7 +58,7 @@ static __always_inline bool place(struct list *list, u32 name, struct kctf_slot 
 
 static bool place_types(struct list *list, const struct kctf_census *census)
 {
-	u32 kind, at;
+	u32 kind;
 
 	for (kind = 0; kind < KCTF_NR_KINDS; kind++) {
 		if (!(BIT(kind) & KCTF_NAMED_KINDS))
@@ -103,7 +103,7 @@ static bool place_symbols(struct list *list, const struct kctf_census *census)
 static bool place_enumerators(struct list *list, const struct kctf_census *census)
 {
 	const struct kctf_records *records = list->records;
-	u32 at, i;
+	u32 i;
 
 	kctf_for_each_of_kinds(at, census, KCTF_K_ENUM, KCTF_K_ENUM) {
 		const struct kctf_record *record = kctf_record_at(records, census->by_kind[at]);

@@ -43,7 +43,7 @@ struct visit {
 
 struct walk {
 	const struct kctf_records *records;
-	const u8 *kinds;
+	const struct kctf_census *census;
 	enum graph graph;
 	struct visit stack[KCTF_MAX_CHAIN];
 	u8 heights[];	/* the longest chain from each type, UNSEEN or OPEN */
@@ -133,25 +133,49 @@ static int walk_from(struct walk *walk, u32 root, struct kctf_error *error)
 			 kctf_stored_id(walk->records, root), KCTF_MAX_CHAIN);
 }
 
+static void mark_unseen(struct walk *walk, enum kctf_record_kind kind)
+{
+	const struct kctf_census *census = walk->census;
+
+	kctf_for_each_of_kinds(at, census, kind, kind) {
+		walk->heights[census->by_kind[at]] = UNSEEN;
+		kctf_yield_periodically(at);
+	}
+}
+
+static int walk_kind(struct walk *walk, enum kctf_record_kind kind, struct kctf_error *error)
+{
+	const struct kctf_census *census = walk->census;
+
+	kctf_for_each_of_kinds(at, census, kind, kind) {
+		u32 index = census->by_kind[at];
+		int err = walk->heights[index] == UNSEEN ? walk_from(walk, index, error) : 0;
+
+		if (err)
+			return err;
+		if (kctf_yield_periodically(at))
+			return kctf_killed(error);
+	}
+	return 0;
+}
+
 static int walk_graph(struct walk *walk, enum graph graph, struct kctf_error *error)
 {
-	u32 index, nr_types = walk->records->nr_types;
-	const u8 *kinds = walk->kinds;
+	unsigned int kind;
 	int err = 0;
 
 	walk->graph = graph;
 	/* Index 0 stands for every type that is not the dict's own. */
 	walk->heights[0] = 0;
-	/* Most types end every chain that they are in, and need no visit. */
-	for (index = 1; index <= nr_types; index++) {
-		walk->heights[index] = kinds_with_edges[graph] & BIT(kinds[index]) ? UNSEEN : 1;
-		kctf_yield_periodically(index);
+	/* A type with no edges ends every chain that it is in, and needs no visit. */
+	memset(walk->heights + 1, 1, walk->records->nr_types);
+	for (kind = 0; kind < KCTF_NR_KINDS; kind++) {
+		if (kinds_with_edges[graph] & BIT(kind))
+			mark_unseen(walk, kind);
 	}
-	for (index = 1; !err && index <= nr_types; index++) {
-		if (kctf_yield_periodically(index))
-			return kctf_killed(error);
-		if (walk->heights[index] == UNSEEN)
-			err = walk_from(walk, index, error);
+	for (kind = 0; !err && kind < KCTF_NR_KINDS; kind++) {
+		if (kinds_with_edges[graph] & BIT(kind))
+			err = walk_kind(walk, kind, error);
 	}
 	return err;
 }
@@ -176,8 +200,6 @@ static bool can_be_sliced(const struct kctf_records *records, const struct kctf_
 static int check_slices(const struct kctf_records *records, const struct kctf_census *census,
 			struct kctf_error *error)
 {
-	u32 at;
-
 	kctf_for_each_of_kinds(at, census, KCTF_K_SLICE, KCTF_K_SLICE) {
 		u32 index = census->by_kind[at];
 
@@ -199,7 +221,7 @@ int kctf_check_chains(const struct kctf_records *records, const struct kctf_cens
 	if (!walk)
 		return kctf_no_memory(error);
 	walk->records = records;
-	walk->kinds = census->kinds;
+	walk->census = census;
 	err = walk_graph(walk, DECLARATIONS, error);
 	if (!err)
 		err = walk_graph(walk, CONTAINMENT, error);
