@@ -64,8 +64,10 @@ class InTree(GuestCases):
 
     def test_as_a_module(self):
         with GraftedSource() as source:
-            built = GraftedKernel(source, "-m", "KCTF", "-m", "KCTF_SAMPLE_TRACER")
-            output = self.boot(built, (HERE / "demo.sh").read_text()).output
+            built = GraftedKernel(source, "-m", "KCTF", "-m", "KCTF_VALUES",
+                                  "-m", "KCTF_SAMPLE_TRACER")
+            output = self.boot(built, (HERE / "demo.sh").read_text(),
+                               {built.archive_place: built.full_archive}).output
             self.assertRegex(output, r'(?s)struct task_struct {.*name="passwd"')
 
     def test_without_modules(self):
