@@ -6,8 +6,8 @@ import re
 import zlib
 
 from host import samples
-from host.ctf_writer import DIALECTS, archive, elf, locate_members
-from host.details import DETAILS_HEADER, split_details
+from host.ctf_writer import DIALECTS, archive, elf
+from host.details import DETAILS_HEADER, members_of, split_details
 from host.fake_tree import merge
 from support import ROOT, run
 
@@ -70,11 +70,6 @@ def stored(member, header_size):
 
 def stored_dict(types):
     return types.pack(compress=True, level=0)
-
-
-def members_of(data):
-    return {name: data[span.start:span.stop]
-            for name, span in locate_members(data).items()}
 
 
 def stored_archive(data):

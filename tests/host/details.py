@@ -52,14 +52,15 @@ def resealed(data):
     return bytes(data)
 
 
+def members_of(data):
+    return {name: data[span.start:span.stop] for name, span in locate_members(data).items()}
+
+
 def with_dict(data, name, types):
     """Puts other bytes in the place of one dict."""
     header, details = split_details(data)
-    dicts = {each: data[span.start:span.stop] for each, span in locate_members(data).items()}
-    return resealed(elf({
-        ".ctf": archive({**dicts, name: types}),
-        ".kctf": header + archive({each: details[span.start:span.stop]
-                                   for each, span in locate_members(details).items()})})[0])
+    return resealed(elf({".ctf": archive({**members_of(data), name: types}),
+                         ".kctf": header + archive(members_of(details))})[0])
 
 
 def with_tables(data, change):
@@ -73,7 +74,6 @@ def with_tables(data, change):
 
     header, details = split_details(data)
     return resealed(elf({
-        ".ctf": archive({name: data[span.start:span.stop]
-                         for name, span in locate_members(data).items()}),
-        ".kctf": header + archive({name: rewritten(details[span.start:span.stop])
-                                   for name, span in locate_members(details).items()})})[0])
+        ".ctf": archive(members_of(data)),
+        ".kctf": header + archive({name: rewritten(member)
+                                   for name, member in members_of(details).items()})})[0])

@@ -17,8 +17,8 @@ struct kctf_census {
 };
 
 /*
- * Declares @at, and sets it to each place in @census->by_kind that has a type of the kinds @first to @last. The
- * format fixes their order.
+ * Declares @at, and sets it to each place in @census->by_kind that has a type of the kinds @first
+ * to @last. The format fixes their order.
  */
 #define kctf_for_each_of_kinds(at, census, first, last) \
 	for (u32 at = (census)->kind_starts[first], at##_end = (census)->kind_starts[(last) + 1]; \

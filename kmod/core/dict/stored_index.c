@@ -8,6 +8,8 @@
 
 #include "internal.h"
 
+/* As many as a word can number. */
+#define MAX_SLOTS BIT(32 - KCTF_INDEX_SLOT_SHIFT)
 /* Every window of this many slots has an empty one. */
 #define WINDOW (KCTF_MAX_NAMESAKES / 2)
 
@@ -16,7 +18,7 @@ bool kctf_index_is_storable(const struct kctf_name_index *index)
 {
 	u32 at, size = min(index->nr_slots, WINDOW);
 
-	if (index->nr_slots > BIT(32 - KCTF_INDEX_SLOT_SHIFT))
+	if (index->nr_slots > MAX_SLOTS)
 		return false;
 	for (at = 0; at < index->nr_slots; at += WINDOW) {
 		if (!memchr(index->marks + min(at, index->nr_slots - size), 0, size))
@@ -140,7 +142,7 @@ static int read_list(struct kctf_ctf_dict *dict, const struct kctf_census *censu
 	list.nr_words = get_unaligned_le32(header->nr_words);
 	list.words = rest->data;
 	if (!kctf_bytes_from(*rest, (u64)list.nr_words * sizeof(u32), rest) ||
-	    nr_slots > 2ULL * list.nr_words + 2 || nr_slots > BIT(32 - KCTF_INDEX_SLOT_SHIFT))
+	    nr_slots > 2ULL * list.nr_words + 2 || nr_slots > MAX_SLOTS)
 		goto corrupt;
 	err = nr_slots ? kctf_alloc_index(dict, namespace, nr_slots, error) : 0;
 	if (err)
