@@ -122,14 +122,14 @@ u8 kctf_member_alignment_byte(const struct kctf_ctf_dict *dict, u32 index, u32 p
 	return 0;
 }
 
-/* @word is a field of a macro or a site. */
+/* @word is a field of a macro, a site or a tag. */
 const char *kctf_details_name(const struct kctf_ctf_dict *dict, const u8 *word)
 {
 	return (const char *)dict->details.tables[KCTF_TABLE_NAMES].data + get_unaligned_le32(word);
 }
 
 /*
- * Searches the macros or the sites, whose entries start with their names.
+ * Searches the macros, the sites or the tags, whose entries start with their names.
  *
  * Return: the position of the first that does not sort before the @len bytes of @name.
  */

@@ -148,6 +148,19 @@ static bool macros_are_valid(const struct kctf_ctf_dict *dict)
 	return true;
 }
 
+static bool tags_are_valid(const struct kctf_ctf_dict *dict)
+{
+	const struct kctf_tag_details *tags = kctf_table_entries(dict, KCTF_TABLE_TAGS);
+	u32 i;
+
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_TAGS, sizeof(*tags)); i++) {
+		if (!is_name(dict, tags[i].name) || !is_name(dict, tags[i].text))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return true;
+}
+
 static bool site_is_valid(const struct kctf_ctf_dict *dict, const struct kctf_site_details *site)
 {
 	return is_name(dict, site->name) && is_name(dict, site->parameters) &&
@@ -176,7 +189,7 @@ static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 {
 	return enums_are_valid(dict) && symbols_are_valid(dict) &&
 	       counts_are_valid(dict->details.tables[KCTF_TABLE_COUNTS]) &&
-	       macros_are_valid(dict) && sites_are_valid(dict);
+	       macros_are_valid(dict) && tags_are_valid(dict) && sites_are_valid(dict);
 }
 
 /* @stored is the dict's part of the .kctf section. @rest receives what follows its tables. */

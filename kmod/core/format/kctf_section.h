@@ -104,6 +104,8 @@ enum kctf_table {
 	KCTF_TABLE_SITES,
 	/* A struct kctf_place_details for each parameter of the sites that have them. */
 	KCTF_TABLE_PLACES,
+	/* A struct kctf_tag_details for each tag on a function or variable, in order of name. */
+	KCTF_TABLE_TAGS,
 	KCTF_NR_TABLES
 };
 
@@ -183,6 +185,12 @@ enum kctf_place_kind {
 struct kctf_place_details {
 	u8 kind;
 	u8 value[8];
+};
+
+/* One of BTF's declaration tags, such as "bpf_kfunc". */
+struct kctf_tag_details {
+	u8 name[4];	/* of the symbol */
+	u8 text[4];	/* a name too */
 };
 
 /*

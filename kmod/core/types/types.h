@@ -21,6 +21,7 @@
 #include "members.h"
 #include "shared_names.h"
 #include "sites.h"
+#include "tags.h"
 #include "type.h"
 #include "view.h"
 

@@ -70,7 +70,9 @@ static struct btf *copy_of(const struct btf *btf)
 void build_from_btf(struct btf_kernel *kernel, const struct build *build)
 {
 	struct btf *copy = build->headers ? copy_of(kernel->btf) : NULL;
-	struct dict_model vmlinux = { copy ?: kernel->btf, kernel->symbols, kernel->build_id };
+	struct dict_model vmlinux = {
+		copy ?: kernel->btf, kernel->symbols, kernel->build_id, .tagged = kernel->btf,
+	};
 	struct archive_writer *writer = start_archive(build, &vmlinux, &kernel->origin);
 
 	symbol_table_free(g_steal_pointer(&kernel->symbols));

@@ -21,15 +21,16 @@ struct kernel {
 	GHashTable *debug_modules;
 	GAsyncQueue *finished;
 	u32 nr_foreign_units;
-	/* For a module that has only BTF, once there is one: */
+	/* The kernel's own, or NULL. Only BTF says which functions are kfuncs. */
 	struct btf *btf;
-	struct btf_index *index;
+	struct btf_index *index;	/* once a module has only BTF */
 };
 
 struct job {
 	const char *path;
 	bool is_finished;
 	struct debug_file *file;
+	GBytes *contents;	/* of the module itself, if its BTF may be needed */
 	int err;		/* -ENODATA if there is no DWARF to be had */
 	struct kctf_error error;
 };
@@ -47,55 +48,51 @@ static void read_module(void *data, void *shared)
 	g_autoptr(GBytes) contents = read_module_for(&kernel->origin, job->path, &job->error);
 	g_autofree char *name = module_name_of(job->path);
 	const char *debug_path = g_hash_table_lookup(kernel->debug_modules, name);
+	bool has_dwarf = contents && binary_has_dwarf(bytes_of(contents));
 	struct kctf_build_id id;
 
 	job->err = contents ? -ENODATA : -EBADMSG;
-	if (contents && !binary_has_dwarf(bytes_of(contents))) {
+	if (contents && !has_dwarf && debug_path) {
 		binary_build_id(bytes_of(contents), &id);
-		if (debug_path && is_debug_file_of(debug_path, &id))
+		has_dwarf = is_debug_file_of(debug_path, &id);
+		if (has_dwarf)
 			job->path = debug_path;
-		else
-			g_clear_pointer(&contents, g_bytes_unref);
 	}
-	if (contents)
+	if (has_dwarf)
 		job->file = debug_file_read(kernel->graph, job->path, 1, &job->err, &job->error);
+	if (contents && (job->err || module_has_kfuncs(bytes_of(contents))))
+		job->contents = g_steal_pointer(&contents);
 	g_async_queue_push(kernel->finished, job);
 }
 
-static int read_kernel_btf(struct kernel *kernel, struct kctf_error *error)
+static int read_module_btf(const struct kernel *kernel, struct job *job, struct module_btf *types)
 {
-	g_autoptr(GBytes) contents = file_unpack(kernel->path);
-	struct kctf_bytes btf = binary_section(bytes_of(contents), ".BTF");
+	struct kctf_bytes module = bytes_of(job->contents);
 
-	kernel->btf = btf.size ? btf_read(btf, NULL, error) : NULL;
-	if (!kernel->btf)
-		return kctf_fail(error, -ENODATA, "it has no DWARF, and the kernel's file has no BTF to go with its own");
-	kernel->index = btf_index_new(debug_model_dict(kernel->model)->btf);
-	return 0;
+	if (!binary_section(module, ".BTF").size)
+		return kctf_fail(&job->error, -ENODATA, "it has neither DWARF nor BTF");
+	if (!kernel->btf && module_btf_needs_vmlinux(module))
+		return kctf_fail(&job->error, -ENODATA, "it has no DWARF, and the kernel's file has no BTF to go with its own");
+	return module_btf_read(types, module, kernel->btf, &job->error);
 }
 
 /* As for a module that DKMS built, and stripped. */
 static int add_from_btf(struct kernel *kernel, const char *name, struct job *job)
 {
-	g_autoptr(GBytes) contents = read_module_for(&kernel->origin, job->path, &job->error);
-	struct btf *moved = NULL;
+	struct btf *base = debug_model_dict(kernel->model)->btf, *moved = NULL;
 	struct dict_model model;
 	struct module_btf types;
-	int err = contents ? 0 : -EBADMSG;
+	int err = read_module_btf(kernel, job, &types);
 
-	if (!err && !kernel->btf && module_btf_needs_vmlinux(bytes_of(contents)))
-		err = read_kernel_btf(kernel, &job->error);
-	if (!err)
-		err = module_btf_read(&types, bytes_of(contents), kernel->btf, &job->error);
-	if (err == -ENODATA && contents && !binary_section(bytes_of(contents), ".BTF").size)
-		kctf_error_set(&job->error, "it has neither DWARF nor BTF");
 	if (err)
 		return err;
-	if (kernel->btf && btf__base_btf(types.btf) == kernel->btf)
-		moved = btf_moved_to_base(types.btf, debug_model_dict(kernel->model)->btf,
-					  kernel->index);
-	model = module_model(bytes_of(contents), moved ?: types.btf);
+	if (kernel->btf && btf__base_btf(types.btf) == kernel->btf) {
+		kernel->index = kernel->index ?: btf_index_new(base);
+		moved = btf_moved_to_base(types.btf, base, kernel->index);
+	}
+	model = module_model(bytes_of(job->contents), moved ?: types.btf);
 	model.has_distilled_base = types.distilled_base;
+	model.tagged = types.btf;
 	err = archive_writer_add(kernel->writer, name, &model, &job->error);
 	if (!err)
 		kernel->origin.sources |= KCTF_DETAILS_FROM_BTF;
@@ -108,6 +105,7 @@ static int add_from_btf(struct kernel *kernel, const char *name, struct job *job
 static int add_module(struct kernel *kernel, struct job *job)
 {
 	g_autofree char *name = module_name_of(job->path);
+	struct module_btf types = {};
 	struct debug_model *model;
 	int err;
 
@@ -117,8 +115,11 @@ static int add_module(struct kernel *kernel, struct job *job)
 		return job->err == -ENODATA ? add_from_btf(kernel, name, job) : job->err;
 	kernel->nr_foreign_units += debug_file_identity(job->file)->nr_foreign_units;
 	model = debug_model_new(job->file, kernel->model);
+	if (job->contents && !read_module_btf(kernel, job, &types))
+		debug_model_dict(model)->tagged = types.btf;
 	err = archive_writer_add(kernel->writer, name, debug_model_dict(model), &job->error);
 	debug_model_free(model);
+	module_btf_free(&types);
 	return err;
 }
 
@@ -148,10 +149,21 @@ static void add_modules(struct kernel *kernel, const char *directory)
 		if (add_module(kernel, &jobs[i]))
 			complain("warning: skipped %s: %s", jobs[i].path, jobs[i].error.text);
 		debug_file_free(jobs[i].file);
+		g_clear_pointer(&jobs[i].contents, g_bytes_unref);
 	}
 	g_thread_pool_free(pool, FALSE, TRUE);
 	clear_progress();
 	add_builtin_modules(kernel->writer, directory);
+}
+
+/* Return: NULL if the file has none that can be read. */
+static struct btf *read_own_btf(const char *path)
+{
+	g_autoptr(GBytes) contents = file_unpack(path);
+	struct kctf_bytes btf = binary_section(bytes_of(contents), ".BTF");
+	struct kctf_error error;
+
+	return btf.size && !raw_btf_is_split(btf) ? btf_read(btf, NULL, &error) : NULL;
 }
 
 /* A file of only DWARF does not give its release, so @image, unless it is NULL, does. */
@@ -159,6 +171,7 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 		     struct kctf_error *error)
 {
 	struct kernel kernel = { path, graph_new() };
+	struct btf *own_btf;
 	int err;
 	struct debug_file *file = debug_file_read(kernel.graph, path, count_threads(), &err, error);
 
@@ -171,7 +184,10 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	kernel.origin.sources = KCTF_DETAILS_FROM_DWARF;
 	kernel.origin.path = path;
 	kernel.nr_foreign_units = debug_file_identity(file)->nr_foreign_units;
+	own_btf = image && image->btf ? NULL : read_own_btf(path);
+	kernel.btf = own_btf ?: image ? image->btf : NULL;
 	kernel.model = debug_model_new(file, NULL);
+	debug_model_dict(kernel.model)->tagged = kernel.btf;
 	kernel.writer = start_archive(build, debug_model_dict(kernel.model), &kernel.origin);
 	if (build->modules)
 		add_modules(&kernel, build->modules);
@@ -179,7 +195,7 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	archive_writer_finish(kernel.writer, build->output);
 
 	btf_index_free(kernel.index);
-	btf__free(kernel.btf);
+	btf__free(own_btf);
 	debug_model_free(kernel.model);
 	debug_file_free(file);
 	graph_free(kernel.graph);

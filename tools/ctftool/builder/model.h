@@ -75,6 +75,7 @@ struct dict_model {
 	GHashTable *exact_types;		/* by BTF ID */
 	GPtrArray *sites;
 	GArray *macros;				/* in order of name */
+	const struct btf *tagged;		/* has the symbols' declaration tags */
 	/* For each type of split BTF, the ID of the one to use: its own, or a lower one. */
 	u32 *originals;
 };

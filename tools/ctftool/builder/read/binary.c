@@ -48,6 +48,12 @@ void binary_target(struct kctf_bytes file, struct target *target)
 					 elf.big_endian);
 }
 
+/* It may have: the section also lists other things for BPF. */
+bool module_has_kfuncs(struct kctf_bytes module)
+{
+	return binary_section(module, ".BTF_ids").size;
+}
+
 /* Return: the value that modinfo would give, or NULL. */
 char *module_info(struct kctf_bytes module, const char *key)
 {
@@ -65,7 +71,9 @@ char *module_info(struct kctf_bytes module, const char *key)
 /* Return: @btf, with what the module's file adds. The caller frees the symbols. */
 struct dict_model module_model(struct kctf_bytes module, struct btf *btf)
 {
-	struct dict_model model = { btf, symbol_table_of_elf(module), .is_module = true };
+	struct dict_model model = {
+		btf, symbol_table_of_elf(module), .is_module = true, .tagged = btf,
+	};
 
 	binary_build_id(module, &model.build_id);
 	return model;

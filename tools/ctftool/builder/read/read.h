@@ -9,6 +9,7 @@
 #include "import.h"
 #include "kernel_image.h"
 #include "merge.h"
+#include "raw_btf.h"
 #include "tree.h"
 
 #endif /* CTFTOOL_READ_H */

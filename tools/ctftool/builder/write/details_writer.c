@@ -149,6 +149,12 @@ void details_writer_add_macro(struct details_writer *writer, const struct macro 
 	append_byte(macros, macro->flags);
 }
 
+void details_writer_add_tag(struct details_writer *writer, const char *name, const char *text)
+{
+	append_name(writer, writer->tables[KCTF_TABLE_TAGS], name);
+	append_name(writer, writer->tables[KCTF_TABLE_TAGS], text);
+}
+
 /* @symbol is the entry of the variable section, and @parameters a word for it. */
 void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
 			     u32 parameters)

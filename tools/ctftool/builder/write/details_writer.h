@@ -22,6 +22,7 @@ void details_writer_add_symbol(struct details_writer *writer, u32 word, u8 align
 /* and these in order of name. */
 void details_writer_add_count(struct details_writer *writer, const char *name, u32 count);
 void details_writer_add_macro(struct details_writer *writer, const struct macro *macro);
+void details_writer_add_tag(struct details_writer *writer, const char *name, const char *text);
 void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
 			     u32 parameters);
 

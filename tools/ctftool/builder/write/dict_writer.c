@@ -6,7 +6,8 @@
  *
  * - void and bit-fields, which have no record in BTF, get one;
  * - functions and variables go to the variable section, as in Oracle's archives;
- * - tags, data sections and copies of other types are left out;
+ * - the declaration tags of functions and variables go to the details;
+ * - other tags, data sections and copies of other types are left out;
  * - prototypes that differ only in their parameters' names become one.
  */
 
@@ -590,6 +591,37 @@ static void put_sites_and_macros(struct dict_writer *writer, const struct dict_m
 					 &g_array_index(model->macros, struct macro, i));
 }
 
+static int compare_tags(const void *a, const void *b)
+{
+	const char *const *left = a, *const *right = b;
+
+	return strcmp(left[0], right[0]) ?: strcmp(left[1], right[1]);
+}
+
+static void put_tags(struct dict_writer *writer, const struct btf *btf)
+{
+	g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, 2 * sizeof(char *));
+	const struct btf *base = btf__base_btf(btf);
+	u32 i;
+
+	for (i = base ? btf__type_cnt(base) : 1; i < btf__type_cnt(btf); i++) {
+		const struct btf_type *tag = btf__type_by_id(btf, i);
+		const struct btf_type *symbol = btf_is_decl_tag(tag) ?
+						btf__type_by_id(btf, tag->type) : NULL;
+
+		if (symbol && (btf_is_func(symbol) || btf_is_var(symbol)) &&
+		    btf_decl_tag(tag)->component_idx < 0) {
+			const char *pair[] = { btf_type_name(btf, tag->type), btf_type_name(btf, i) };
+
+			g_array_append_val(tags, pair);
+		}
+	}
+	g_array_sort(tags, compare_tags);
+	for (i = 0; i < tags->len; i++)
+		details_writer_add_tag(writer->details, g_array_index(tags, const char *, 2 * i),
+				       g_array_index(tags, const char *, 2 * i + 1));
+}
+
 /*
  * With a @parent, the BTF is split from the parent's. Without one, the dict stands alone,
  * even if the BTF is split.
@@ -637,6 +669,8 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	put_types_and_symbols(writer);
 	count_symbols(writer, model);
 	put_sites_and_macros(writer, model);
+	if (model->tagged)
+		put_tags(writer, model->tagged);
 	writer->model = NULL;
 	return writer;
 }
