@@ -84,19 +84,31 @@ static struct dentry *question_lookup(struct inode *directory, struct dentry *de
 {
 	const struct kctf_module *module = directory->i_private;
 	struct kctf_text measure = {};
+	unsigned long generation = READ_ONCE(module->generation);
 	struct inode *inode;
 	int err;
 
+	/* The directory is then locked for writing, and others would wait for the query. */
+	if (flags & LOOKUP_CREATE)
+		return ERR_PTR(-EROFS);
 	if (dentry->d_name.len > NAME_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
-	dentry->d_time = READ_ONCE(module->generation);
+	inode = make_child(directory, dentry->d_name.name, NULL, &kctf_answer_fops);
+	if (!inode)
+		return ERR_PTR(-ENOMEM);
+	/*
+	 * Until the dentry is added, the VFS has others who look up this name wait, and they cannot
+	 * be killed. This way they find it out of date, and run the query themselves.
+	 */
+	dentry->d_time = ~generation;
+	d_add(dentry, inode);
 	err = kctf_ctffs_query(dentry, &measure);
 	if (err)
 		return ERR_PTR(err);
-	inode = make_child(directory, dentry->d_name.name, NULL, &kctf_answer_fops);
-	if (inode)
-		i_size_write(inode, measure.len);
-	return finish_lookup(dentry, inode);
+	i_size_write(inode, measure.len);
+	/* Pairs with the acquire in ctffs_revalidate(). */
+	smp_store_release(&dentry->d_time, generation);
+	return NULL;
 }
 
 static bool is_file_name(const char *name)
@@ -115,14 +127,13 @@ struct batch {
 	char names[BATCH_BYTES];	/* end to end */
 };
 
-/* Return: @view, narrowed to the names that the mount lists for the module. */
+/* Return: @view, narrowed to what the module defines. Else each would list all of vmlinux. */
 static struct kctf_dict listed_view(const struct file *file, const struct kctf_dict *view)
 {
 	const struct kctf_module *module = file_inode(file)->i_private;
 	struct kctf_dict listed = *view;
 
-	if (!kctf_ctffs_lists_own(file_inode(file)->i_sb) ||
-	    !strcmp(module->name, KCTF_VMLINUX_NAME))
+	if (!strcmp(module->name, KCTF_VMLINUX_NAME))
 		return listed;
 	/* A built-in module may borrow vmlinux's view, and so have nothing of its own. */
 	if (kctf_view_module(view) == module->name)
@@ -309,7 +320,8 @@ static int ctffs_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry, 
 	    d_inode(dentry)->i_fop != &kctf_installed_fops)
 		return 1;
 	module = d_inode(dentry)->i_private;
-	return dentry->d_time == READ_ONCE(module->generation);
+	/* Pairs with the release in question_lookup(). */
+	return smp_load_acquire(&dentry->d_time) == READ_ONCE(module->generation);
 }
 
 static const struct dentry_operations ctffs_dops = {

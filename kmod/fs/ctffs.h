@@ -6,6 +6,5 @@
 #include <linux/fs.h>
 
 int kctf_ctffs_make_root(struct super_block *sb);
-bool kctf_ctffs_lists_own(const struct super_block *sb);
 
 #endif /* KCTF_CTFFS_H */

@@ -37,7 +37,8 @@ static int warn_if_shared(struct kctf_text *text, const struct kctf_dict *view, 
 {
 	struct kctf_symbol_counts counts;
 	struct kctf_match match;
-	int err = kctf_count_symbols_named(view, name, classes, &match, &counts);
+	int err = kctf_count_symbols_named(KCTF_UNLIMITED_CONTEXT(view), name, classes, &match,
+					   &counts);
 
 	if (!err)
 		kctf_print_shared_warning(text, &match, counts);

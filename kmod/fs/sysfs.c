@@ -23,7 +23,7 @@ static ssize_t archive_read(struct file *file, struct kobject *kobj,
 	int err;
 
 	/* sysfs has cut the range down to the attribute's size. */
-	err = kctf_backing_fetch((struct kctf_range) { offset, count }, &fetched);
+	err = kctf_backing_fetch_for_reader((struct kctf_range) { offset, count }, &fetched);
 	if (err || !count)
 		return err;
 	memcpy(buffer, fetched.bytes.data, count);

@@ -8,16 +8,16 @@
  * with a secret key that keeps anyone from making other bytes fit.
  */
 
-#include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/moduleparam.h>
 #include <linux/random.h>
 #include <linux/rwsem.h>
 #include <linux/siphash.h>
-#include <linux/workqueue.h>
 
 #include "backing.h"
 #include "core/yield.h"
+#include "errand.h"
+#include "reread.h"
 
 #define CHUNK_SIZE SZ_4K
 
@@ -38,33 +38,20 @@ static u64 digest_of(const u8 *bytes, size_t start, size_t chunk)
 		       &digest_key);
 }
 
-/* Reads with the rights of whoever loaded kctf, since the caller may be anyone. */
-static int read_whole(u8 *buffer, loff_t position, size_t size)
+/*
+ * The range is of whole chunks, but for the archive's last.
+ *
+ * Return: 0, -ENOMEM, -EINTR or -EIO; or -EAGAIN, if @mode says so.
+ */
+static int read_and_check(enum kctf_read_mode mode, u8 *buffer, size_t start, size_t end)
 {
-	const struct cred *callers = override_creds(open_file->f_cred);
-	ssize_t got = 1;
-
-	while (size && got > 0) {
-		got = kernel_read(open_file, buffer, size, &position);
-		if (got > 0) {
-			buffer += got;
-			size -= got;
-		}
-	}
-	revert_creds(callers);
-	return size ? (int)got ?: -ENODATA : 0;
-}
-
-/* The range is of whole chunks, but for the archive's last. Return: 0, -ENOMEM, -EINTR or -EIO. */
-static int read_and_check(u8 *buffer, size_t start, size_t end)
-{
-	int err = read_whole(buffer, start, end - start);
+	int err = kctf_reread(open_file, mode, buffer, start, end - start);
 	size_t chunk;
 
 	/* Filesystems have several ways to say that the task was killed. */
 	if (kctf_yield())
 		return -EINTR;
-	if (err == -ENOMEM)
+	if (err == -ENOMEM || (err && mode == KCTF_READ_IF_CACHED))
 		return err;
 	if (err) {
 		pr_warn_ratelimited("cannot read the archive again (%pe)\n", ERR_PTR(err));
@@ -81,11 +68,13 @@ static int read_and_check(u8 *buffer, size_t start, size_t end)
 	return 0;
 }
 
-static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetched)
+static int fetch_into_buffer(struct kctf_range range, enum kctf_read_mode mode,
+			     struct kctf_fetched *fetched)
 {
 	size_t start = round_down(range.offset, CHUNK_SIZE);
 	size_t end = min_t(size_t, round_up(range.offset + range.size, CHUNK_SIZE), archive_size);
-	u8 *buffer = kctf_alloc(end - start, 1);
+	u8 *buffer = mode == KCTF_READ_AROUND_CACHE ?
+		     __vmalloc(end - start, GFP_KERNEL | __GFP_NOWARN) : kctf_alloc(end - start, 1);
 	int err = 0;
 
 	if (!buffer)
@@ -93,7 +82,7 @@ static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetch
 	if (copy)
 		memcpy(buffer, copy + start, end - start);
 	else
-		err = read_and_check(buffer, start, end);
+		err = read_and_check(mode, buffer, start, end);
 	if (err) {
 		kctf_free(buffer);
 		return err;
@@ -104,8 +93,7 @@ static int fetch_into_buffer(struct kctf_range range, struct kctf_fetched *fetch
 	return 0;
 }
 
-/* Return: 0, -ENOMEM, -EINTR or -EIO. */
-int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
+static int fetch(struct kctf_range range, enum kctf_read_mode mode, struct kctf_fetched *fetched)
 {
 	int err;
 
@@ -116,43 +104,61 @@ int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
 	if (err)
 		return err;
 	if (open_file && range.size)
-		err = fetch_into_buffer(range, fetched);
+		err = fetch_into_buffer(range, mode, fetched);
 	else if (range.size)
 		fetched->bytes = (struct kctf_bytes) { copy + range.offset, range.size };
 	up_read(&backing_lock);
 	return err;
 }
 
-struct fetch_request {
-	struct work_struct work;
+/* For an import, which a worker makes. Return: 0, -ENOMEM, -EINTR or -EIO. */
+int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched)
+{
+	return fetch(range, KCTF_READ_AROUND_CACHE, fetched);
+}
+
+struct fetch_errand {
+	struct kctf_errand errand;
 	struct kctf_range range;
-	struct kctf_fetched *fetched;
+	struct kctf_fetched fetched;
 	int err;
 };
 
-static void serve_request(struct work_struct *work)
+static void run_fetch(struct kctf_errand *errand)
 {
-	struct fetch_request *request = container_of(work, struct fetch_request, work);
+	struct fetch_errand *own = container_of(errand, struct fetch_errand, errand);
 
-	request->err = kctf_backing_fetch(request->range, request->fetched);
+	own->err = fetch(own->range, KCTF_READ_THROUGH_CACHE, &own->fetched);
+}
+
+static void free_fetch(struct kctf_errand *errand)
+{
+	struct fetch_errand *own = container_of(errand, struct fetch_errand, errand);
+
+	kctf_free(own->fetched.buffer);
+	kfree(own);
 }
 
 /*
- * The same, for a caller that others are waiting on. Its cgroup could throttle a read for many
- * seconds, so a worker does the reading.
+ * The same for any task, such as ctftool, that reads the whole archive a page at a time. Others
+ * would wait for the pages that it brought in, so that is left to a worker.
  */
-int kctf_backing_fetch_for_all(struct kctf_range range, struct kctf_fetched *fetched)
+int kctf_backing_fetch_for_reader(struct kctf_range range, struct kctf_fetched *fetched)
 {
-	struct fetch_request request = { .range = range, .fetched = fetched };
+	int err = fetch(range, KCTF_READ_IF_CACHED, fetched);
+	struct fetch_errand *own;
 
-	/* Either way gives the right bytes, so a stale value does no harm. */
-	if (data_race(copy))
-		return kctf_backing_fetch(range, fetched);
-	INIT_WORK_ONSTACK(&request.work, serve_request);
-	queue_work(system_long_wq, &request.work);
-	flush_work(&request.work);
-	destroy_work_on_stack(&request.work);
-	return request.err;
+	if (err != -EAGAIN)
+		return err;
+	own = kmalloc(sizeof(*own), GFP_KERNEL);
+	if (!own)
+		return -ENOMEM;
+	*own = (struct fetch_errand) { { run_fetch, free_fetch }, range };
+	err = kctf_errand_run(&own->errand, KCTF_FOR_READERS) ?: own->err;
+	if (!err)
+		swap(*fetched, own->fetched);
+	kctf_errand_put(&own->errand);
+	return err;
 }
 
 /* Only before kctf_backing_settle(). @bytes is empty, or is a part of the file that was loaded. */
@@ -251,7 +257,8 @@ static int move_to_memory(void)
 {
 	if (!copy) {
 		u8 *bytes = vmalloc(archive_size);
-		int err = bytes ? read_and_check(bytes, 0, archive_size) : -ENOMEM;
+		int err = bytes ? read_and_check(KCTF_READ_AROUND_CACHE, bytes, 0, archive_size) :
+				  -ENOMEM;
 
 		if (err) {
 			vfree(bytes);

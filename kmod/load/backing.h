@@ -23,6 +23,6 @@ void kctf_backing_exit(void);
 size_t kctf_backing_size(void);
 struct kctf_range kctf_backing_locate(struct kctf_bytes bytes);
 int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched);
-int kctf_backing_fetch_for_all(struct kctf_range range, struct kctf_fetched *fetched);
+int kctf_backing_fetch_for_reader(struct kctf_range range, struct kctf_fetched *fetched);
 
 #endif /* KCTF_BACKING_H */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Checks that types describe the code that is running: by build ID where there is one, and
- * otherwise by comparing a few layouts with those that kctf.ko was compiled with.
+ * Checks that types describe the code that is running: by build ID where there is one, and by
+ * comparing a few layouts with those that kctf.ko was compiled with. The ID is not enough, since
+ * a build's own debug information can be false, as with GCC's RANDSTRUCT plugin.
  */
 
 #include <linux/file.h>
@@ -49,6 +50,9 @@ static const struct landmark landmarks[] = {
 /* A small configuration, or a name that is ambiguous, may hide a few. */
 #define MIN_LANDMARKS 10
 
+#define FALSE_LAYOUTS \
+	"it has this kernel's build ID but not its layouts, as with GCC's RANDSTRUCT plugin: it describes a kernel whose"
+
 #ifdef MODULE
 /* No exported symbol leads to the kernel's notes. This leaves @id unknown if sysfs is not mounted. */
 static int read_kernel_build_id(struct kctf_build_id *id)
@@ -83,8 +87,11 @@ static int read_kernel_build_id(struct kctf_build_id *id)
 }
 #endif
 
-static int compare_landmarks(const struct kctf_dict *view, struct kctf_error *error)
+/* With @is_same_build, the archive need not also show that it is a kernel's. */
+static int compare_landmarks(const struct kctf_dict *view, bool is_same_build,
+			     struct kctf_error *error)
 {
+	const char *verdict = is_same_build ? FALSE_LAYOUTS : "it describes another kernel, whose";
 	const struct landmark *landmark;
 	struct kctf_member member;
 	unsigned int matches = 0;
@@ -94,21 +101,23 @@ static int compare_landmarks(const struct kctf_dict *view, struct kctf_error *er
 		if (kctf_find_type(view, landmark->type, &type) || kctf_type_size(type) < 0)
 			continue;
 		if (kctf_find_member(type, landmark->member, &member))
-			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has no %s, not Linux %s",
+			return kctf_fail(error, -ESTALE, "%s %s has no %s, not Linux %s", verdict,
 					 landmark->type, landmark->member, init_utsname()->release);
 		if (member.bit_offset != landmark->offset * 8)
-			return kctf_fail(error, -ESTALE, "it describes another kernel, whose %s has %s at %llu, not Linux %s, which has it at %zu",
-					 landmark->type, landmark->member, member.bit_offset / 8,
-					 init_utsname()->release, landmark->offset);
+			return kctf_fail(error, -ESTALE, "%s %s has %s at %llu, not Linux %s, which has it at %zu",
+					 verdict, landmark->type, landmark->member,
+					 member.bit_offset / 8, init_utsname()->release,
+					 landmark->offset);
 		matches++;
 	}
-	if (matches < MIN_LANDMARKS)
+	if (matches < MIN_LANDMARKS && !is_same_build)
 		return kctf_fail(error, -ESTALE, "it does not describe a kernel: it has only %u of the %zu members of core structs that are compared with Linux %s",
 				 matches, ARRAY_SIZE(landmarks), init_utsname()->release);
 	return 0;
 }
 
-static int check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *error)
+static int check_layouts(struct kctf_module_types *vmlinux, bool is_same_build,
+			 struct kctf_error *error)
 {
 	struct kctf_dict *view = kctf_module_types_pin(vmlinux);
 	int err;
@@ -118,7 +127,7 @@ static int check_layouts(struct kctf_module_types *vmlinux, struct kctf_error *e
 		view = kctf_pin_parent();
 	if (IS_ERR(view))
 		return kctf_fail(error, PTR_ERR(view), "cannot check it (%pe)", view);
-	err = compare_landmarks(view, error);
+	err = compare_landmarks(view, is_same_build, error);
 	kctf_view_unpin(view);
 	kctf_module_types_unimport(vmlinux);
 	return err;
@@ -131,14 +140,11 @@ int kctf_check_kernel(const struct kctf_archive *archive, struct kctf_module_typ
 	const struct kctf_build_id *recorded = kctf_entry_build_id(archive->parent);
 	const char *release = init_utsname()->release;
 	struct kctf_build_id running;
-	int err;
 
 	if (read_kernel_build_id(&running))
 		return kctf_no_memory(error);
-	err = kctf_archive_check_kernel(archive, release, &running, error);
-	if (err || (recorded->size && running.size))
-		return err;
-	return check_layouts(vmlinux, error);
+	return kctf_archive_check_kernel(archive, release, &running, error) ?:
+	       check_layouts(vmlinux, recorded->size && running.size, error);
 }
 
 /*

@@ -2,20 +2,22 @@
 /*
  * Imports a module's types for their first user, and frees them when memory is short.
  *
- * To import a struct kctf_module_types is to open its dict and make its view, which its first user
- * does under its lock. A module's import is built on vmlinux's, and that on the parent's: each is
- * the "base" of the one before. A user of an import counts as a user of all its bases.
+ * To import a struct kctf_module_types is to open its dict and make its view, which a worker
+ * does for its first user. A module's import is built on vmlinux's, and that on the parent's: each
+ * is the "base" of the one before. A user of an import counts as a user of all its bases.
  *
  * An import with no user is idle, and waits in a list, least recently used first. A base joins
  * the list after the import that was using it, so going through in order frees a base only after
  * all that is built on it.
  *
- * Nobody sleeps on one types' lock while holding another's. The holder of one may be the task that
- * ran short of memory, so reclaim only tries them.
+ * The idle lock guards each types' pointer to its import. So a lookup that finds one, and reclaim,
+ * never sleep. A types' own lock only keeps two workers from making the same import, and nobody
+ * holds two of those.
  */
 
 #include <linux/spinlock.h>
 
+#include "errand.h"
 #include "module_types.h"
 
 struct kctf_import {
@@ -52,15 +54,27 @@ static void leave_idle_list(struct kctf_import *import)
 	list_del_init(&import->idle);
 }
 
-/* The caller holds the types' lock, or is a user already. */
-static void add_user(struct kctf_import *import)
+/* The caller holds the idle lock. @import may be NULL. */
+static struct kctf_import *add_user(struct kctf_import *import)
 {
-	spin_lock(&idle_lock);
-	for (; import; import = import->base) {
-		import->users++;
-		leave_idle_list(import);
+	struct kctf_import *used;
+
+	for (used = import; used; used = used->base) {
+		used->users++;
+		leave_idle_list(used);
 	}
+	return import;
+}
+
+/* Return: the types' import, with one more user; or NULL if they are dormant. */
+static struct kctf_import *use_if_imported(struct kctf_module_types *types)
+{
+	struct kctf_import *import;
+
+	spin_lock(&idle_lock);
+	import = add_user(types->import);
 	spin_unlock(&idle_lock);
+	return import;
 }
 
 static void drop_user(struct kctf_import *import)
@@ -83,49 +97,43 @@ static void free_import(struct kctf_import *import)
 	kfree(import);
 }
 
-/* The caller holds the types' lock or their last reference. Return: the pages freed. */
-static unsigned long unimport_if_idle(struct kctf_module_types *types)
+/* The caller holds the idle lock. Return: whether @import was idle, and is now the caller's. */
+static bool take_if_idle(struct kctf_import *import)
 {
-	struct kctf_import *import = types->import;
-	unsigned long pages = 0;
-
-	spin_lock(&idle_lock);
-	if (import && !import->users && !import->dependents) {
-		leave_idle_list(import);
-		if (import->base)
-			import->base->dependents--;
-		pages = import->pages;
-	}
-	spin_unlock(&idle_lock);
-	if (pages) {
-		types->import = NULL;
-		free_import(import);
-	}
-	return pages;
+	if (import->users || import->dependents)
+		return false;
+	leave_idle_list(import);
+	if (import->base)
+		import->base->dependents--;
+	WRITE_ONCE(import->types->import, NULL);
+	return true;
 }
 
-/* Frees the import, if it is idle. Nobody else may be using @types, or be able to find them. */
+/* Frees the import, if it is idle. */
 void kctf_module_types_unimport(struct kctf_module_types *types)
 {
-	unimport_if_idle(types);
-}
-
-/* Return: the least recently used types that can be freed, locked and with a reference. */
-static struct kctf_module_types *lock_oldest(void)
-{
-	struct kctf_module_types *found = NULL;
 	struct kctf_import *import;
 
 	spin_lock(&idle_lock);
+	import = types->import;
+	if (import && !take_if_idle(import))
+		import = NULL;
+	spin_unlock(&idle_lock);
+	if (import)
+		free_import(import);
+}
+
+/* Its types and its base may be gone by the time that it is freed, which needs neither. */
+static struct kctf_import *take_oldest(void)
+{
+	struct kctf_import *import, *found = NULL;
+
+	spin_lock(&idle_lock);
 	list_for_each_entry(import, &idle_imports, idle) {
-		if (import->dependents || !mutex_trylock(&import->types->lock))
-			continue;
-		if (kref_get_unless_zero(&import->types->kref)) {
-			found = import->types;
+		if (take_if_idle(import)) {
+			found = import;
 			break;
 		}
-		/* Whoever is releasing them must get past the idle lock first. */
-		mutex_unlock(&import->types->lock);
 	}
 	spin_unlock(&idle_lock);
 	return found;
@@ -134,13 +142,12 @@ static struct kctf_module_types *lock_oldest(void)
 /* Return: the pages freed, which may be more than were wanted. */
 unsigned long kctf_reclaim_idle(unsigned long wanted)
 {
-	struct kctf_module_types *types;
+	struct kctf_import *import;
 	unsigned long freed = 0;
 
-	while (freed < wanted && (types = lock_oldest())) {
-		freed += unimport_if_idle(types);
-		mutex_unlock(&types->lock);
-		kctf_module_types_put(types);
+	while (freed < wanted && (import = take_oldest())) {
+		freed += import->pages;
+		free_import(import);
 		cond_resched();
 	}
 	return freed;
@@ -169,8 +176,8 @@ static int open_archived(struct kctf_import *import, const struct kctf_ctf_dict 
 	struct kctf_archive archive = archive_facts;
 	int err;
 
-	err = kctf_backing_fetch_for_all(types->stored, &stored) ?:
-	      kctf_backing_fetch_for_all(types->details, &details);
+	err = kctf_backing_fetch(types->stored, &stored) ?:
+	      kctf_backing_fetch(types->details, &details);
 	if (err) {
 		kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
 	} else {
@@ -223,17 +230,18 @@ static int fill_import(struct kctf_import *import, struct kctf_error *error)
 	return 0;
 }
 
-static int import_types(struct kctf_module_types *types, struct kctf_import *base,
-			struct kctf_error *error)
+/* Return: the new import, with one user; or an ERR_PTR(). */
+static struct kctf_import *import_types(struct kctf_module_types *types, struct kctf_import *base,
+					struct kctf_error *error)
 {
 	struct kctf_import *import;
 	int err;
 
 	if (types->failure)
-		return -EBADMSG;
+		return ERR_PTR(-EBADMSG);
 	import = kzalloc(sizeof(*import), GFP_KERNEL);
 	if (!import)
-		return kctf_no_memory(error);
+		return ERR_PTR(kctf_no_memory(error));
 	import->types = types;
 	import->base = base;
 	INIT_LIST_HEAD(&import->idle);
@@ -242,15 +250,15 @@ static int import_types(struct kctf_module_types *types, struct kctf_import *bas
 		free_import(import);
 		/* A file that cannot be read may yet be. A bad parent fails the load instead. */
 		if (kctf_is_transient(err) || err == -EIO || types == parent)
-			return err;
-		return kctf_module_types_fail(types, error);
+			return ERR_PTR(err);
+		return ERR_PTR(kctf_module_types_fail(types, error));
 	}
 	spin_lock(&idle_lock);
 	if (base)
 		base->dependents++;
+	WRITE_ONCE(types->import, add_user(import));
 	spin_unlock(&idle_lock);
-	types->import = import;
-	return 0;
+	return import;
 }
 
 /* The caller is a user of @base. Return: the types' import, with one more user; or an ERR_PTR(). */
@@ -258,14 +266,9 @@ static struct kctf_import *use(struct kctf_module_types *types, struct kctf_impo
 			       struct kctf_error *error)
 {
 	struct kctf_import *import;
-	int err;
 
-	if (mutex_lock_killable(&types->lock))
-		return ERR_PTR(kctf_killed(error));
-	err = types->import ? 0 : import_types(types, base, error);
-	import = err ? ERR_PTR(err) : types->import;
-	if (!err)
-		add_user(import);
+	mutex_lock(&types->lock);
+	import = use_if_imported(types) ?: import_types(types, base, error);
 	mutex_unlock(&types->lock);
 	return import;
 }
@@ -286,16 +289,60 @@ static struct kctf_import *use_on(struct kctf_module_types *types, struct kctf_i
 	return import;
 }
 
-/* Imports the types if need be, and adds a user. Return: their view, or an ERR_PTR(). */
-struct kctf_dict *kctf_module_types_pin(struct kctf_module_types *types)
+struct import_errand {
+	struct kctf_errand errand;
+	struct kctf_module_types *types;
+	struct kctf_import *import;	/* has a user, unless it is NULL or an ERR_PTR() */
+};
+
+static void run_import(struct kctf_errand *errand)
 {
+	struct import_errand *own = container_of(errand, struct import_errand, errand);
 	struct kctf_import *import = use_on(parent, NULL, false);
+	struct kctf_module_types *types = own->types;
 
 	/* A corrupt vmlinux child fails alone; the rest of a module's view still answers. */
 	if (types != parent)
 		import = use_on(vmlinux, import, types != vmlinux);
 	if (types != parent && types != vmlinux)
 		import = use_on(types, import, false);
+	own->import = import;
+}
+
+static void free_import_errand(struct kctf_errand *errand)
+{
+	struct import_errand *own = container_of(errand, struct import_errand, errand);
+
+	if (!IS_ERR(own->import))
+		drop_user(own->import);
+	kctf_module_types_put(own->types);
+	kfree(own);
+}
+
+/* Return: as use(). */
+static struct kctf_import *use_after_import(struct kctf_module_types *types)
+{
+	struct import_errand *own = kzalloc(sizeof(*own), GFP_KERNEL);
+	struct kctf_import *import = NULL;
+	int err;
+
+	if (!own)
+		return ERR_PTR(-ENOMEM);
+	own->errand.run = run_import;
+	own->errand.free = free_import_errand;
+	own->types = kctf_module_types_get(types);
+	err = kctf_errand_run(&own->errand, KCTF_FOR_LOOKUPS);
+	if (!err)
+		swap(import, own->import);
+	kctf_errand_put(&own->errand);
+	return err ? ERR_PTR(err) : import;
+}
+
+/* Imports the types if need be, and adds a user. Return: their view, or an ERR_PTR(). */
+struct kctf_dict *kctf_module_types_pin(struct kctf_module_types *types)
+{
+	struct kctf_import *import = use_if_imported(types) ?: use_after_import(types);
+
 	if (IS_ERR(import))
 		return ERR_CAST(import);
 	kctf_module_types_get(types);
@@ -309,7 +356,9 @@ struct kctf_dict *kctf_pin_parent(void)
 
 void kctf_view_pin_again(struct kctf_dict *view)
 {
+	spin_lock(&idle_lock);
 	add_user(import_of(view));
+	spin_unlock(&idle_lock);
 	kctf_module_types_get(import_of(view)->types);
 }
 

@@ -19,14 +19,16 @@ static int open_types(const struct kctf_archive *loaded, struct kctf_error *erro
 
 	if (IS_ERR(vmlinux))
 		return PTR_ERR(vmlinux);
-	err = kctf_check_kernel(loaded, vmlinux, error);
+	err = kctf_errands_init() ? kctf_no_memory(error) : kctf_check_kernel(loaded, vmlinux, error);
 	if (!err) {
 		err = kctf_registry_init(loaded, vmlinux);
 		if (err)
 			kctf_error_set(error, err == -EINTR ? KCTF_KILLED : "out of memory");
 	}
-	if (err)
+	if (err) {
+		kctf_errands_exit();
 		kctf_close_parent();
+	}
 	return err;
 }
 
@@ -101,6 +103,7 @@ const char *kctf_load_kernel_archive(void)
 
 void kctf_unload_kernel_archive(void)
 {
+	kctf_errands_exit();
 	kctf_registry_exit();
 	kctf_close_parent();
 	kctf_backing_exit();

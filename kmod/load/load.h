@@ -8,6 +8,7 @@
 
 #include "backing.h"
 #include "check_build.h"
+#include "errand.h"
 #include "kernel_archive.h"
 #include "loaded_file.h"
 #include "loaded_modules.h"

@@ -130,6 +130,11 @@ static int count_in_module(const struct module *mod, const char *name, u64 *addr
 	return count;
 }
 
+int kctf_count_in_module(const struct module *mod, const char *name)
+{
+	return count_in_module(mod, name, NULL);
+}
+
 /* Return: how many symbols have @name in @module, or in all loaded modules if that is NULL. */
 int kctf_count_in_modules(const char *module, const char *name)
 {
@@ -138,7 +143,7 @@ int kctf_count_in_modules(const char *module, const char *name)
 
 	while ((mod = next_module(mod))) {
 		if (!module || !kctf_module_name_cmp(mod->name, module))
-			count += count_in_module(mod, name, NULL);
+			count += kctf_count_in_module(mod, name);
 		cond_resched();
 	}
 	return count;

@@ -43,6 +43,7 @@ static inline struct kset *kctf_module_kset(void)
 int kctf_watch_modules(kctf_module_watcher_t watcher);
 void kctf_unwatch_modules(void);
 struct kctf_module_info kctf_module_info(const struct module *mod);
+int kctf_count_in_module(const struct module *mod, const char *name);
 int kctf_count_in_modules(const char *module, const char *name);
 bool kctf_module_is_loaded(const char *module);
 int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found);
@@ -60,6 +61,11 @@ static inline void kctf_unwatch_modules(void)
 static inline struct kctf_module_info kctf_module_info(const struct module *mod)
 {
 	return (struct kctf_module_info) {};
+}
+
+static inline int kctf_count_in_module(const struct module *mod, const char *name)
+{
+	return 0;
 }
 
 static inline int kctf_count_in_modules(const char *module, const char *name)

@@ -39,9 +39,12 @@ struct kctf_module_types *kctf_module_types_from_entry(const char *name,
 /* Remembers a failure. The bytes cannot change, so trying again could only fail again. */
 int kctf_module_types_fail(struct kctf_module_types *types, const struct kctf_error *error)
 {
-	types->failure = kstrdup(error->text, GFP_KERNEL);
-	if (!types->failure)
+	char *failure = kstrdup(error->text, GFP_KERNEL);
+
+	if (!failure)
 		return -ENOMEM;
+	/* Pairs with the acquire in kctf_module_types_show_state(). */
+	smp_store_release(&types->failure, failure);
 	/* Any user can bring this about, once for each module. */
 	pr_warn_ratelimited("the types of %*pE are unusable: %s\n", (int)strlen(types->name),
 			    types->name, error->text);
@@ -124,16 +127,13 @@ void kctf_module_types_put(struct kctf_module_types *types)
 		kref_put(&types->kref, release_types);
 }
 
-int kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
+void kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
 {
-	int err = mutex_lock_killable(&types->lock);
+	/* Pairs with the release in kctf_module_types_fail(). */
+	const char *failure = smp_load_acquire(&types->failure);
 
-	if (err)
-		return err;
-	if (types->failure)
-		seq_printf(seq, "failed: %s\n", types->failure);
+	if (failure)
+		seq_printf(seq, "failed: %s\n", failure);
 	else
-		seq_puts(seq, types->import ? "imported\n" : "dormant\n");
-	mutex_unlock(&types->lock);
-	return 0;
+		seq_puts(seq, READ_ONCE(types->import) ? "imported\n" : "dormant\n");
 }

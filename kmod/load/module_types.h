@@ -29,9 +29,9 @@ struct kctf_module_types {
 	const char *name;		/* of the module */
 	struct kctf_loaded_file *file;	/* NULL unless it is a sound installed file */
 
-	struct mutex lock;		/* guards the next two */
-	struct kctf_import *import;	/* NULL while it is dormant */
-	char *failure;			/* why it can never be imported */
+	struct mutex lock;		/* held while it is imported */
+	struct kctf_import *import;	/* NULL while it is dormant; see imports.c */
+	char *failure;			/* why it can never be imported; set once */
 };
 
 /* module_types.c */
@@ -42,7 +42,7 @@ struct kctf_module_types *kctf_module_types_from_file(const char *name, const ch
 struct kctf_module_types *kctf_module_types_get(struct kctf_module_types *types);
 void kctf_module_types_put(struct kctf_module_types *types);
 int kctf_module_types_fail(struct kctf_module_types *types, const struct kctf_error *error);
-int kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
+void kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
 
 /* imports.c: a reference keeps the struct. A pin also keeps it imported. */
 struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,

@@ -16,10 +16,15 @@
 #include "load.h"
 #include "loaded_modules.h"
 
+/* The work of comparing a name with one of a module's symbols. */
+#define KCTF_SYMBOL_COMPARE_WORK 2
+
 static DEFINE_XARRAY_ALLOC(by_number);
 static DEFINE_HASHTABLE(by_name, 10);
 /* Never held across an import or an allocation, so it delays no module's load. */
 static DEFINE_MUTEX(registry_lock);
+/* Also held to change a module's chosen types, so that a lookup need not sleep to get them. */
+static DEFINE_SPINLOCK(choice_lock);
 static struct shrinker *shrinker;
 static u32 largest_symtab;
 static bool is_ready;
@@ -94,10 +99,12 @@ static void choose_types(struct kctf_module *module)
 		chosen = module->installed;
 	if (chosen == module->chosen)
 		return;
+	spin_lock(&choice_lock);
 	WRITE_ONCE(module->generation, module->generation + 1);
 	mark_stale(module, module->chosen, true);
 	mark_stale(module, chosen, false);
 	module->chosen = chosen;
+	spin_unlock(&choice_lock);
 }
 
 /* A module's memory is there from its COMING notification to its GOING one. */
@@ -106,10 +113,10 @@ static void update_loaded(struct kctf_module *module, const struct module *mod, 
 	mutex_lock(&registry_lock);
 	/* When another notifier refuses a load, GOING comes before the state changes. */
 	if (!is_going && !kctf_module_info(mod).is_going) {
-		module->loaded = mod;
+		WRITE_ONCE(module->loaded, mod);
 		WRITE_ONCE(module->symtab_size, kctf_module_info(mod).symtab_size);
 	} else if (module->loaded == mod) {
-		module->loaded = NULL;
+		WRITE_ONCE(module->loaded, NULL);
 	}
 	choose_types(module);
 	mutex_unlock(&registry_lock);
@@ -128,6 +135,23 @@ u32 kctf_module_symtab_size(const char *name)
 	const struct kctf_module *module = name ? kctf_module_find(name) : NULL;
 
 	return module ? READ_ONCE(module->symtab_size) : READ_ONCE(largest_symtab);
+}
+
+/* Works in any context. Return: how many symbols of @name the module has, if it is loaded. */
+u32 kctf_module_count_symbols(const char *module_name, const char *name, struct kctf_meter *meter)
+{
+	const struct kctf_module *module = kctf_module_find(module_name);
+	const struct module *mod;
+	u32 count = 0;
+
+	/* A grace period lies between a module's GOING notification and the freeing of it. */
+	rcu_read_lock();
+	mod = module ? READ_ONCE(module->loaded) : NULL;
+	meter->work_left -= (u64)kctf_module_info(mod).symtab_size * KCTF_SYMBOL_COMPARE_WORK;
+	if (mod && meter->work_left >= 0)
+		count = kctf_count_in_module(mod, name);
+	rcu_read_unlock();
+	return count;
 }
 
 /* This runs for LIVE too, since the module may have been added here after its COMING. */
@@ -322,19 +346,18 @@ struct kctf_module_types *kctf_module_get_types(struct kctf_module *module)
 {
 	struct kctf_module_types *types;
 
-	mutex_lock(&registry_lock);
+	spin_lock(&choice_lock);
 	if (module->chosen)
 		types = kctf_module_types_get(module->chosen);
 	else
 		types = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
-	mutex_unlock(&registry_lock);
+	spin_unlock(&choice_lock);
 	return types;
 }
 
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 {
 	struct kctf_module_types *types = kctf_module_get_types(module);
-	int err;
 
 	if (types == ERR_PTR(-ESTALE)) {
 		seq_puts(seq, "stale\n");
@@ -342,9 +365,9 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 	}
 	if (IS_ERR(types))
 		return PTR_ERR(types);
-	err = kctf_module_types_show_state(types, seq);
+	kctf_module_types_show_state(types, seq);
 	kctf_module_types_put(types);
-	return err;
+	return 0;
 }
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
@@ -421,6 +444,6 @@ void kctf_registry_exit(void)
 		kfree(module);
 	}
 	xa_destroy(&by_number);
-	kctf_symbols_try_reclaim();
+	kctf_symbols_exit();
 	kctf_variables_try_reclaim();
 }

@@ -38,6 +38,7 @@ struct kctf_module_types *kctf_module_get_types(struct kctf_module *module);
 bool kctf_module_is_builtin(const char *name);
 int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 u32 kctf_module_symtab_size(const char *name);
+u32 kctf_module_count_symbols(const char *module_name, const char *name, struct kctf_meter *meter);
 
 /* views.c */
 struct kctf_dict *kctf_module_get_view(struct kctf_module *module);

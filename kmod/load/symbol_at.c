@@ -66,7 +66,8 @@ static int find_by_name(const struct kctf_dict *view, const struct kctf_running_
 	struct kctf_match match;
 	int err;
 
-	err = kctf_count_symbols_named(view, symbol->name, KCTF_ANY_SYMBOL, &match, &counts);
+	err = kctf_count_symbols_named(KCTF_UNLIMITED_CONTEXT(view), symbol->name, KCTF_ANY_SYMBOL,
+				       &match, &counts);
 	if (err)
 		return err;
 	if (match.count > 1 || kctf_nr_symbols_sharing(&match, counts) > 1)

@@ -4,6 +4,7 @@
 #include <linux/kallsyms.h>
 
 #include "registry.h"
+#include "symbols.h"
 
 /* Release the result with kctf_dict_put(). */
 struct kctf_dict *kctf_module_get_view(struct kctf_module *module)
@@ -28,6 +29,8 @@ struct kctf_dict *kctf_module_get_view(struct kctf_module *module)
 struct kctf_dict *kctf_dict_get(const char *name)
 {
 	struct kctf_module *module;
+	struct kctf_dict *view;
+	int err;
 
 	might_sleep();
 	if (!name)
@@ -35,7 +38,13 @@ struct kctf_dict *kctf_dict_get(const char *name)
 	if (!kctf_registry_is_ready())
 		return ERR_PTR(-ENOENT);
 	module = kctf_module_find(name);
-	return module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
+	view = module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
+	/* kctf_find_arg() must know whether a name is shared, and cannot sleep to find out. */
+	err = IS_ERR(view) ? 0 : kctf_prepare_counts(view);
+	if (!err)
+		return view;
+	kctf_dict_put(view);
+	return ERR_PTR(err);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get);
 

@@ -2,6 +2,10 @@
 /* Finds an argument of a function by its name or number, and fetches it from the registers. */
 
 #include "convention.h"
+#include "load/load.h"
+
+/* Comparisons of the name, at most, in the searches for its counts. */
+#define COUNT_SEARCH_STEPS 50
 
 /* Return: the index of the parameter that @which names or numbers, or an error. */
 static int parameter_index(struct kctf_arg_search *search, const char *which)
@@ -44,6 +48,29 @@ static int find_function(struct kctf_arg_search *search, const char *name)
 	return 0;
 }
 
+/*
+ * A function that was found by its name may be a namesake of the one that the caller will probe.
+ * One that has a site was found by its address, and one of several definitions by its number.
+ */
+static noinline_for_stack int refuse_if_shared(struct kctf_arg_search *search)
+{
+	struct kctf_symbol_counts counts;
+	struct kctf_match match;
+	const char *name;
+	int err;
+
+	if (!search->function.symbol || kctf_site_of(search->function))
+		return 0;
+	name = kctf_symbol_name(search->function);
+	kctf_charge(search->ctx, COUNT_SEARCH_STEPS * kctf_name_work(strlen(name)) / 2);
+	err = kctf_count_symbols_named(search->ctx, name, KCTF_ANY_SYMBOL, &match, &counts);
+	if (err)
+		return kctf_refuse_arg(search, err, "it is not known whether its name is shared");
+	if (match.count == 1 && kctf_nr_symbols_sharing(&match, counts) > 1)
+		return kctf_refuse_arg(search, -ENOTUNIQ, KCTF_SEVERAL_FUNCTIONS);
+	return 0;
+}
+
 static int locate_in_function(struct kctf_arg_search *search, const char *which)
 {
 	const struct kctf_site_details *site;
@@ -52,7 +79,7 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 
 	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
 		return kctf_refuse_arg(search, -EINVAL, "it is a variable, not a function");
-	err = kctf_choose_site(search);
+	err = refuse_if_shared(search) ?: kctf_choose_site(search);
 	if (err)
 		return err;
 	site = kctf_site_of(search->function);

@@ -2,15 +2,38 @@
 /*
  * Tells RAM from the rest of what is mapped. CTF does not record __iomem, and reading a
  * device's register can have effects, or hang the machine.
+ *
+ * Nothing that works in any context keeps a mapping, or its page tables, from being freed: a TLB
+ * flush need not wait for a CPU that has interrupts off. What the kernel does guarantee is that an
+ * address in its linear map is that page's or nothing's, and that a no-fault copy survives the
+ * latter. So this finds the page, checks that it is RAM, and reads it there.
  */
 
 #include <linux/memory_hotplug.h>
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
+#ifdef CONFIG_X86
+#include <asm/e820/types.h>
+#endif
+
 #include "core/value/value.h"
 
 #define NO_PFN ULONG_MAX
+
+/* Not a page that is broken, or that a hypervisor may have taken away. */
+static bool is_ram(unsigned long pfn)
+{
+	struct page *page = pfn == NO_PFN ? NULL : pfn_to_online_page(pfn);
+
+#ifdef CONFIG_X86
+	/* The linear map takes in the legacy video memory and ROMs. */
+	if (pfn >= PHYS_PFN(ISA_START_ADDRESS) && pfn < PHYS_PFN(ISA_END_ADDRESS))
+		return false;
+#endif
+	return page && !PageOffline(page) && !is_page_hwpoison(page) &&
+	       !kctf_pfn_is_unaccepted(pfn);
+}
 
 /* Each cached_pfn() gives the page that is mapped at @address as normal memory, or NO_PFN. */
 #ifdef CONFIG_ARM64
@@ -39,34 +62,64 @@ static unsigned long cached_pfn(unsigned long address)
 		return NO_PFN;
 	return PHYS_PFN(par & PAR_ADDRESS);
 }
-#elif defined(CONFIG_X86)
-#include <asm/e820/types.h>
+#elif defined(CONFIG_X86_64)
+#define MAX_LEVELS	5
+#define MAX_WALKS	3
+#define CHANGED		(NO_PFN - 1)
 
-/* Interrupts are off, which holds up the TLB flush that comes before a page table is freed. */
+/*
+ * A table may be freed, and filled with anything, in the middle of the walk. So each is read only
+ * if it is RAM. A table is unlinked before it is freed, so the result holds if the entries that
+ * led to it are still the same afterwards.
+ */
+static unsigned long walk_page_tables(unsigned long address)
+{
+	unsigned long pfn = PHYS_PFN(read_cr3_pa());
+	unsigned int shift = PGDIR_SHIFT, depth = 0;
+	pte_t *places[MAX_LEVELS], seen[MAX_LEVELS], entry;
+
+	for (;; shift -= ilog2(PTRS_PER_PTE), depth++) {
+		places[depth] = (pte_t *)pfn_to_kaddr(pfn) + (address >> shift) % PTRS_PER_PTE;
+		if (!is_ram(pfn) || get_kernel_nofault(entry, places[depth]))
+			entry = __pte(0);
+		seen[depth] = entry;
+		pfn = pte_pfn(entry);
+		if (!(pte_flags(entry) & _PAGE_PRESENT) || shift == PAGE_SHIFT ||
+		    pte_flags(entry) & _PAGE_PSE)
+			break;
+	}
+	if ((pte_flags(entry) & (_PAGE_PRESENT | _PAGE_PCD | _PAGE_PWT)) != _PAGE_PRESENT)
+		pfn = NO_PFN;
+	else
+		pfn = round_down(pfn, PHYS_PFN(BIT(shift))) + PHYS_PFN(address % BIT(shift));
+
+	smp_rmb();	/* the entries are read again only after the last table */
+	while (depth--) {
+		if (get_kernel_nofault(entry, places[depth]) ||
+		    (pte_val(entry) ^ pte_val(seen[depth])) & ~_PAGE_ACCESSED)
+			return CHANGED;
+	}
+	return pfn;
+}
+
 static unsigned long cached_pfn(unsigned long address)
 {
-	unsigned int level;
-	pte_t *entry = lookup_address(address, &level);
-	pte_t pte = entry ? ptep_get(entry) : __pte(0);
-	unsigned long pfn;
+	unsigned long pfn = CHANGED;
+	unsigned int walks;
 
-	if ((pte_flags(pte) & (_PAGE_PRESENT | _PAGE_PCD | _PAGE_PWT)) != _PAGE_PRESENT)
+	/* The walk ignores the top bits, which are all set in the kernel's half. */
+	if ((long)address >> (PGDIR_SHIFT + ilog2(PTRS_PER_PGD) - 1) != -1)
 		return NO_PFN;
-	pfn = (pte_pfn(pte) & (page_level_mask(level) >> PAGE_SHIFT)) |
-	      PHYS_PFN(address & ~page_level_mask(level));
-	/* The direct map takes in the legacy video memory and ROMs. */
-	return pfn >= PHYS_PFN(ISA_START_ADDRESS) && pfn < PHYS_PFN(ISA_END_ADDRESS) ? NO_PFN : pfn;
+	for (walks = 0; pfn == CHANGED && walks < MAX_WALKS; walks++)
+		pfn = walk_page_tables(address);
+	return pfn == CHANGED ? NO_PFN : pfn;
 }
 #else
 static unsigned long cached_pfn(unsigned long address)
 {
 	const void *pointer = (const void *)address;
-	struct page *page = NULL;
+	struct page *page = is_vmalloc_addr(pointer) ? vmalloc_to_page(pointer) : NULL;
 
-	if (is_vmalloc_addr(pointer))
-		page = vmalloc_to_page(pointer);
-	else if (virt_addr_valid(pointer))
-		page = virt_to_page(pointer);
 	return page ? page_to_pfn(page) : NO_PFN;
 }
 #endif
@@ -79,14 +132,21 @@ bool kctf_hook_may_be_device(u64 address)
 	return is_vmalloc_addr((const void *)(unsigned long)address);
 }
 
-/* Not a page that is broken, or that a hypervisor may have taken away. */
-static bool is_ram(unsigned long address)
+static int read_within_page(void *buffer, unsigned long address, size_t size)
 {
-	unsigned long pfn = cached_pfn(address);
-	struct page *page = pfn == NO_PFN ? NULL : pfn_to_online_page(pfn);
+	unsigned long pfn;
 
-	return page && !PageOffline(page) && !is_page_hwpoison(page) &&
-	       !kctf_pfn_is_unaccepted(pfn);
+	if (kctf_is_user_address(address))
+		return -EFAULT;
+	if (virt_addr_valid((void *)address)) {
+		pfn = page_to_pfn(virt_to_page((void *)address));
+	} else {
+		pfn = cached_pfn(address);
+		/* Elsewhere a page may have no linear address, or a stale cache line there. */
+		if (IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_ARM64))
+			address = (unsigned long)__va(PFN_PHYS(pfn)) + offset_in_page(address);
+	}
+	return is_ram(pfn) ? kctf_read_memory(buffer, address, size) : -EFAULT;
 }
 
 int kctf_hook_read_ram(void *buffer, u64 address, size_t size)
@@ -97,8 +157,9 @@ int kctf_hook_read_ram(void *buffer, u64 address, size_t size)
 		size_t len = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
 		unsigned long flags;
 
+		/* The task keeps its page tables, and the check is still fresh at the read. */
 		local_irq_save(flags);
-		err = is_ram(address) ? kctf_read_memory(buffer, address, len) : -EFAULT;
+		err = read_within_page(buffer, address, len);
 		local_irq_restore(flags);
 		buffer += len;
 		address += len;

@@ -53,6 +53,9 @@ struct options {
 	bool uncompressed;
 };
 
+#define REDUCED_DWARF \
+	"DWARF that leaves out structs or prototypes, as with -femit-struct-debug-baseonly (CONFIG_DEBUG_INFO_REDUCED) or -g1"
+
 struct invocation {
 	const char *command;
 	struct options options;
@@ -61,12 +64,13 @@ struct invocation {
 
 __printf(1, 2) void complain(const char *fmt, ...);
 __printf(1, 2) G_GNUC_NORETURN void die(const char *fmt, ...);
+G_GNUC_NORETURN void die_at_once(const char *line);
 G_GNUC_NORETURN void die_of_no_memory(void);
 void die_if_no_memory(int cause);
-void catch_lack_of_memory(void);
 void show_progress(const char *what, unsigned int done, unsigned int total);
 void clear_progress(void);
 
+void catch_truncated_files(void);
 void hold_signals(sigset_t *before);
 void release_signals(const sigset_t *before);
 

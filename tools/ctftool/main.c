@@ -124,7 +124,7 @@ static const struct flag flags[] = {
 	{ "dwarf", 0, "FILE", FIELD(dwarf), FOR_BUILD, "build: a vmlinux, or any ELF file, with DWARF" },
 	{ "headers", 0, "DIR", FIELD(headers), FOR_BUILD, "build: add globals and macros from these headers" },
 	{ "best", 0, NULL, FIELD(best), FOR_READING_TYPES,
-	  "build, install: use the DWARF and headers that are at hand" },
+	  "build: use the DWARF and headers at hand, as install always does" },
 	{ "modules", 0, "DIR", FIELD(modules), FOR_BUILD, "build: that kernel's modules" },
 	{ "tree", 0, "DIR", FIELD(tree), FOR_BUILD, "build: a kernel built with KCFLAGS=-gctf" },
 	{ "uncompressed", 0, NULL, FIELD(uncompressed), FOR_BUILD,
@@ -313,7 +313,7 @@ int main(int argc, char **argv)
 
 	/* Even if our parent ignores it: a closed pipe ends us quietly. */
 	signal(SIGPIPE, SIG_DFL);
-	catch_lack_of_memory();
+	catch_truncated_files();
 	status = run(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		die("cannot write the answer: %s", strerror(errno));

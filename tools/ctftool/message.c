@@ -5,6 +5,8 @@
 
 #include "ctftool.h"
 
+#define CLEAR_LINE "\r\033[K"
+
 static bool progress_is_shown;
 
 /* Only on a terminal, where the line can be written over. */
@@ -19,7 +21,7 @@ void show_progress(const char *what, unsigned int done, unsigned int total)
 void clear_progress(void)
 {
 	if (progress_is_shown)
-		fputs("\r\033[K", stderr);
+		fputs(CLEAR_LINE, stderr);
 	progress_is_shown = false;
 }
 
@@ -58,4 +60,17 @@ void die(const char *fmt, ...)
 	print_message(fmt, args);
 	va_end(args);
 	exit(EXIT_TROUBLE);
+}
+
+/* For a signal's handler, or where memory is short. Of several threads, only the first speaks. */
+void die_at_once(const char *line)
+{
+	static int is_dying;
+
+	while (!g_atomic_int_compare_and_exchange(&is_dying, false, true))
+		pause();
+	if (progress_is_shown)
+		(void)!write(STDERR_FILENO, CLEAR_LINE, strlen(CLEAR_LINE));
+	(void)!write(STDERR_FILENO, line, strlen(line));
+	_exit(EXIT_TROUBLE);
 }

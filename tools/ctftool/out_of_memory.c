@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Ends ctftool with one clear message when memory runs out, wherever that happens. */
-
-#include <unistd.h>
+/*
+ * Ends ctftool with one clear message when memory runs out, wherever that happens. Some of its
+ * libraries crash or abort on a failed allocation, so no allocation is left to fail.
+ */
 
 #include "ctftool.h"
 
 /* Allocates nothing, and does not flush an answer that is only half made. */
 void die_of_no_memory(void)
 {
-	clear_progress();
-	fputs("ctftool: out of memory\n", stderr);
-	_exit(EXIT_TROUBLE);
+	die_at_once("ctftool: out of memory\n");
 }
 
 /* Call before blaming a file for a failure. @cause is an errno of either sign. */
@@ -20,42 +19,41 @@ void die_if_no_memory(int cause)
 		die_of_no_memory();
 }
 
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message, void *data)
+/* The sanitisers have an allocator of their own. */
+#ifndef __SANITIZE_ADDRESS__
+/* glibc's own, which it exports for programs that wrap them. */
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *memory, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
+
+static void *checked(void *memory)
 {
-	if (strstr(message, "failed to allocate"))
+	if (!memory)
 		die_of_no_memory();
-	g_log_default_handler(domain, level, message, data);
+	return memory;
 }
 
-static void ignore_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
+void *malloc(size_t size)
 {
+	return checked(__libc_malloc(size));
 }
 
-/* If memory was not the cause, the signal takes its course. */
-static void on_crash(int number)
+void *calloc(size_t count, size_t size)
 {
-	die_if_no_memory(errno);
+	return checked(__libc_calloc(count, size));
 }
 
-/*
- * GLib meets a lack of memory with a fatal log message, or in places a plain abort(). If
- * even the message cannot be allocated, it tries again until the stack overflows.
- */
-void catch_lack_of_memory(void)
+/* A size of 0 frees. */
+void *realloc(void *memory, size_t size)
 {
-	static const struct sigaction action = {
-		.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND
-	};
-	static char stack[64 << 10];
-
-	/* Otherwise GLib loads iconv for its messages, and complains if memory is short. */
-	setenv("CHARSET", "UTF-8", true);
-	g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-			  on_glib_error, NULL);
-	/* GLib allocates state for its first message, and if it cannot, prints one of its own. */
-	g_log_set_handler("ctftool", G_LOG_LEVEL_DEBUG, ignore_message, NULL);
-	g_log("ctftool", G_LOG_LEVEL_DEBUG, "first");
-	sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
-	sigaction(SIGABRT, &action, NULL);
-	sigaction(SIGSEGV, &action, NULL);
+	memory = __libc_realloc(memory, size);
+	return size ? checked(memory) : memory;
 }
+
+int posix_memalign(void **memory, size_t alignment, size_t size)
+{
+	*memory = checked(__libc_memalign(alignment, size));
+	return 0;
+}
+#endif

@@ -44,19 +44,23 @@ u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index)
 	return found ? get_unaligned_le32(found->size) : 0;
 }
 
-/* May sleep. Return: how many symbols the details give for the name; 0 if it is not listed. */
+/* Return: how many symbols the details give for the name; 0 if it is not listed. */
 u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name)
 {
-	struct kctf_bytes rest = dict->details.tables[KCTF_TABLE_COUNTS];
-	u32 i;
+	const u8 *entries = kctf_table_entries(dict, KCTF_TABLE_COUNTS);
+	u32 low = 0, high = dict->details.nr_counts;
 
-	for (i = 0; rest.size; i++) {
-		const char *listed = (const char *)rest.data + sizeof(u32);
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+		const u8 *entry = entries + dict->details.count_offsets[middle];
+		int order = strcmp((const char *)entry + sizeof(u32), name);
 
-		if (!strcmp(listed, name))
-			return get_unaligned_le32(rest.data);
-		kctf_bytes_from(rest, sizeof(u32) + strlen(listed) + 1, &rest);
-		kctf_yield_periodically(i);
+		if (!order)
+			return get_unaligned_le32(entry);
+		if (order < 0)
+			low = middle + 1;
+		else
+			high = middle;
 	}
 	return 0;
 }

@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * A dict's details: what the .kctf section adds to it. Of these functions, only
- * kctf_details_symbol_count() may sleep.
- */
+/* A dict's details: what the .kctf section adds to it. None of these functions sleeps. */
 #ifndef KCTF_DETAILS_H
 #define KCTF_DETAILS_H
 
@@ -16,6 +13,9 @@ struct kctf_details {
 	void *buffer;
 	/* These point into the buffer or the file. kctf_section.h has their layouts. */
 	struct kctf_bytes tables[KCTF_NR_TABLES];
+	/* Where each entry of KCTF_TABLE_COUNTS starts, since they differ in size. */
+	u32 *count_offsets;
+	u32 nr_counts;
 };
 
 const struct kctf_enum_details *kctf_enum_details(const struct kctf_ctf_dict *dict, u32 index);

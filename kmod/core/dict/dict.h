@@ -13,8 +13,8 @@
  * - no such chain has more than KCTF_MAX_CHAIN types in this dict;
  * - a slice, which makes a bit-field, is of a number or of an unknown type.
  *
- * Layouts are not judged: real producers write members that overlap or lie outside their
- * struct. And a few sound records can describe a vast type, so a query that walks one
+ * Real producers write members that overlap or lie outside their struct, so that is not
+ * refused here; see types/losses.h. And a few sound records can describe a vast type, so a query that walks one
  * still needs a meter.
  */
 #ifndef KCTF_DICT_H
@@ -36,12 +36,15 @@ struct kctf_ctf_dict {
 	u32 *member_slots;	/* a hash table of the members of large structs */
 	u32 nr_member_slots;
 	u8 *signed_enums;	/* a bit for each type index */
+	u8 *losses;		/* by type index; NULL if there are none. See types/losses.h. */
 	u8 pointer_size;
 	bool is_vmlinux;	/* it is the child of that name */
 	/* If not, a variable may be just "extern int a[];", with its definition elsewhere. */
 	bool from_ctftool;
 	/* The details list every name that several symbols share. */
 	bool has_symbol_counts;
+	/* A 64-bit enum with no details is one whose values fit in 32 bits, and were not cut. */
+	bool omits_only_small_enums;
 
 	const struct kctf_ctf_dict *parent;
 	struct kctf_details details;
@@ -90,6 +93,18 @@ static inline bool kctf_record_is_large_struct(const struct kctf_record *record)
 {
 	return kctf_record_count(record) >= KCTF_LARGE_STRUCT &&
 	       kctf_kind_is_aggregate(kctf_record_kind(record));
+}
+
+/*
+ * The work that a pass over a dict may take, which stops one that was built to make that
+ * quadratic. Real dicts need about two units for each word; the rest is slack.
+ */
+static inline s64 kctf_indexing_budget(const struct kctf_records *records)
+{
+	u64 words = records->nr_type_words + records->strings_size / sizeof(u32) +
+		    records->nr_symbols * KCTF_WORDS(struct kctf_symbol);
+
+	return 32 * words + KCTF_MAX_WORK;
 }
 
 /* Whether the type, one of @dict's, exists only to give some bit-field its width. */

@@ -115,6 +115,8 @@ static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *arch
 	dict->is_vmlinux = entry == archive->vmlinux;
 	dict->from_ctftool = archive->format;
 	dict->has_symbol_counts = archive->flags & KCTF_DETAILS_SYMBOL_COUNTS;
+	dict->omits_only_small_enums = !(archive->flags & KCTF_DETAILS_WIDE_ENUMS) &&
+		archive->flags & (KCTF_DETAILS_FROM_BTF | KCTF_DETAILS_FROM_DWARF);
 	dict->pointer_size = dict->parent ? dict->parent->pointer_size : archive->pointer_size;
 	if (!dict->pointer_size)
 		dict->pointer_size = guess_pointer_size(records, archive->claims_ilp32 ? 4 : 8);
@@ -152,6 +154,8 @@ void kctf_destroy_dict(struct kctf_ctf_dict *dict)
 		kctf_free(dict->names[i].slots);
 	kctf_free(dict->member_slots);
 	kctf_free(dict->signed_enums);
+	kctf_free(dict->losses);
+	kctf_free(dict->details.count_offsets);
 	kctf_free(dict->details.buffer);
 	kctf_records_free(&dict->records);
 }

@@ -95,16 +95,4 @@ static inline void kctf_fill_slot(const struct kctf_name_index *index, u32 at, u
 		index->block_has_definition[at / KCTF_SLOTS_PER_BLOCK] = true;
 }
 
-/*
- * The work that filling a hash table may take, which stops a dict that was built to make
- * that quadratic. Real dicts need about two units for each word; the rest is slack.
- */
-static inline s64 kctf_indexing_budget(const struct kctf_records *records)
-{
-	u64 words = records->nr_type_words + records->strings_size / sizeof(u32) +
-		    records->nr_symbols * KCTF_WORDS(struct kctf_symbol);
-
-	return 32 * words + KCTF_MAX_WORK;
-}
-
 #endif /* KCTF_INTERNAL_H */

@@ -58,28 +58,6 @@ static bool split_v1_tables(struct kctf_bytes *tables, struct kctf_bytes rest)
 	return true;
 }
 
-static bool split_v1_appendix(struct kctf_bytes *tables, struct kctf_bytes rest)
-{
-	const struct kctf_v1_appendix_header *header = (const void *)rest.data;
-	struct kctf_bytes *counts = &tables[KCTF_TABLE_COUNTS];
-	u32 i;
-
-	if (!rest.size)
-		return true;
-	if (!kctf_bytes_from(rest, sizeof(*header), &rest) ||
-	    !take_array(&rest, header->nr_forwards, sizeof(struct kctf_forward_details),
-			&tables[KCTF_TABLE_FORWARDS]))
-		return false;
-	*counts = rest;
-	for (i = 0; i < get_unaligned_le32(header->nr_counts); i++) {
-		if (!skip_count(&rest))
-			return false;
-		kctf_yield_periodically(i);
-	}
-	counts->size -= rest.size;
-	return true;
-}
-
 static bool is_name(const struct kctf_ctf_dict *dict, const u8 *word)
 {
 	return get_unaligned_le32(word) < dict->details.tables[KCTF_TABLE_NAMES].size;
@@ -123,14 +101,17 @@ static bool symbols_are_valid(const struct kctf_ctf_dict *dict)
 	return !highest || highest < dict->details.tables[KCTF_TABLE_NAMES].size;
 }
 
-static bool counts_are_valid(struct kctf_bytes rest)
+/* Counts them, and notes where each starts if there is room for that. */
+static bool survey_counts(struct kctf_details *details)
 {
-	u32 i;
+	struct kctf_bytes all = details->tables[KCTF_TABLE_COUNTS], rest = all;
 
-	for (i = 0; rest.size; i++) {
+	for (details->nr_counts = 0; rest.size; details->nr_counts++) {
+		if (details->count_offsets)
+			details->count_offsets[details->nr_counts] = all.size - rest.size;
 		if (!skip_count(&rest))
 			return false;
-		kctf_yield_periodically(i);
+		kctf_yield_periodically(details->nr_counts);
 	}
 	return true;
 }
@@ -187,9 +168,8 @@ static bool sites_are_valid(const struct kctf_ctf_dict *dict)
 /* The other tables refer to nothing. One that is out of order only makes its searches miss. */
 static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 {
-	return enums_are_valid(dict) && symbols_are_valid(dict) &&
-	       counts_are_valid(dict->details.tables[KCTF_TABLE_COUNTS]) &&
-	       macros_are_valid(dict) && tags_are_valid(dict) && sites_are_valid(dict);
+	return enums_are_valid(dict) && symbols_are_valid(dict) && macros_are_valid(dict) &&
+	       tags_are_valid(dict) && sites_are_valid(dict);
 }
 
 /* @stored is the dict's part of the .kctf section. @rest receives what follows its tables. */
@@ -219,9 +199,15 @@ int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *arc
 	if (archive->format > 1)
 		is_split = split_tagged(tables, inflated);
 	else
-		is_split = split_v1_tables(tables, inflated) && split_v1_appendix(tables, *rest);
-	if (!is_split || !tables_are_valid(dict))
+		is_split = split_v1_tables(tables, inflated) && !rest->size;
+	if (!is_split || !tables_are_valid(dict) || !survey_counts(&dict->details))
 		goto corrupt;
+	if (dict->details.nr_counts) {
+		dict->details.count_offsets = kctf_alloc(dict->details.nr_counts, sizeof(u32));
+		if (!dict->details.count_offsets)
+			return kctf_no_memory(error);
+		survey_counts(&dict->details);
+	}
 	if (!tables[KCTF_TABLE_NAMES].size)
 		return 0;
 	return kctf_check_strings(tables[KCTF_TABLE_NAMES], error);

@@ -23,12 +23,18 @@
  */
 #define KCTF_ELF_MARK_OFFSET	12
 
-/* A reader ignores a flag that it does not know. All but the second name a source. */
+/* A reader ignores a flag that it does not know. */
 #define KCTF_DETAILS_FROM_BTF		0x01
 /* ctftool read the symbol tables, so a name that no KCTF_TABLE_COUNTS lists is not shared. */
 #define KCTF_DETAILS_SYMBOL_COUNTS	0x02
 #define KCTF_DETAILS_FROM_DWARF		0x04
 #define KCTF_DETAILS_FROM_HEADERS	0x08
+/* An enum of over 4 bytes that KCTF_TABLE_ENUMS does not list has had its values cut to 32 bits. */
+#define KCTF_DETAILS_WIDE_ENUMS		0x10
+/* ctftool found no layout that cannot be true, so a reader need not look for one. */
+#define KCTF_DETAILS_SOUND_LAYOUTS	0x20
+/* The compiler was told to leave structs or prototypes out of the DWARF. */
+#define KCTF_DETAILS_REDUCED_DWARF	0x40
 
 #define KCTF_RELEASE_SIZE	68
 
@@ -71,7 +77,8 @@ enum kctf_table {
 	KCTF_TABLE_NAMES,
 	/*
 	 * A struct kctf_enum_details for each enum whose enumerators are not their 32-bit values
-	 * sign-extended, or that is signed without a negative one, in order of type index.
+	 * sign-extended, or that is signed without a negative one, in order of type index. See also
+	 * KCTF_DETAILS_WIDE_ENUMS.
 	 */
 	KCTF_TABLE_ENUMS,
 	/* Those enums' values, 64 bits each. */
@@ -84,9 +91,9 @@ enum kctf_table {
 	/* A struct kctf_forward_details for each forward of known size, in order of type index. */
 	KCTF_TABLE_FORWARDS,
 	/*
-	 * Counts of symbols, each a word and then a string that ends in a NUL. A name is listed
-	 * if several of the module's symbols have it, or if the module has a symbol of that name
-	 * for which the dict has no type.
+	 * Counts of symbols, each a word and then a string that ends in a NUL, in order of name.
+	 * A name is listed if several of the module's symbols have it, or if the module has a
+	 * symbol of that name for which the dict has no type.
 	 */
 	KCTF_TABLE_COUNTS,
 	/* A struct kctf_macro_details for each integer macro, in order of name. */
@@ -223,12 +230,6 @@ struct kctf_v1_tables_header {
 	u8 nr_enums[4];
 	u8 nr_values[4];
 	u8 nr_symbols[4];
-};
-
-/* An appendix may follow the stream: these counts, and then the tables FORWARDS and COUNTS. */
-struct kctf_v1_appendix_header {
-	u8 nr_forwards[4];
-	u8 nr_counts[4];
 };
 
 #endif /* KCTF_KCTF_SECTION_H */

@@ -39,7 +39,11 @@ static noinline_for_stack int answer_definitions(const struct kctf_context *ctx,
 	err = kctf_ask_definitions(ctx, class, query, scan, &match);
 	if (err)
 		return err;
-	if (kctf_print_definitions(ctx, text, &match, BIT(class), 0) || kctf_text_is_too_long(text))
+	err = kctf_print_definitions(ctx, text, &match, BIT(class), 0);
+	if (err == -EOVERFLOW)
+		kctf_scan_fail(scan, err, (struct kctf_span) { query, strlen(query) },
+			       kctf_explain_loss(ctx, kctf_match_id(&match)));
+	else if (err || kctf_text_is_too_long(text))
 		err = kctf_blame_query(scan, query, -E2BIG, NULL);
 	return kctf_finish_question(ctx, query, scan, err);
 }

@@ -53,6 +53,11 @@ static int print_enumerators(struct printer *printer, u32 id)
 	struct kctf_text *text = printer->text;
 	u32 i;
 
+	/* Within a struct, the layout is still worth showing. */
+	if (kctf_enum_is_cut(printer->ctx, id)) {
+		kctf_text_add(text, "...}");
+		return printer->depth ? 0 : -EOVERFLOW;
+	}
 	for (i = 0; i < count; i++) {
 		if (kctf_print_must_stop(printer->ctx, text))
 			return -E2BIG;
@@ -70,7 +75,7 @@ static int print_enumerators(struct printer *printer, u32 id)
 	return 0;
 }
 
-/* Some producers list bit-fields out of order, and some make members overlap. */
+/* Some producers list bit-fields out of order. */
 static void open_body(struct printer *printer, u32 id)
 {
 	struct kctf_cursor at = { .id = id };
@@ -121,12 +126,6 @@ static struct kctf_extent reach_before(const struct printer *printer, u64 next)
 	return reach;
 }
 
-static void print_remark(struct printer *printer, const char *remark)
-{
-	new_line(printer->text, printer->depth);
-	kctf_text_add(printer->text, remark);
-}
-
 static void print_gap(struct printer *printer, struct kctf_extent reach, u64 next, const char *what)
 {
 	u64 gap = next - reach.end;
@@ -138,19 +137,14 @@ static void print_gap(struct printer *printer, struct kctf_extent reach, u64 nex
 			 gap % 8 ? "bit" : "byte", what);
 }
 
-/* Remarks on the room that is unused, or used twice, before the current member. */
+/* Remarks on the room that is unused before the current member. */
 static noinline_for_stack void print_hole(struct printer *printer)
 {
 	struct kctf_cursor at = printer->open[printer->depth - 1];
-	struct kctf_extent member, reach;
+	u64 start = kctf_member_placement(printer->ctx, at).bit_offset;
 
-	if (kctf_id_kind(printer->ctx, at.id) == KCTF_K_UNION)
-		return;
-	member = kctf_member_extent(printer->ctx, at);
-	reach = reach_before(printer, member.start);
-	if (reach.end > member.start && member.end > member.start)
-		print_remark(printer, "/* warning: the next member overlaps another */");
-	print_gap(printer, reach, member.start, "hole");
+	if (kctf_id_kind(printer->ctx, at.id) == KCTF_K_STRUCT)
+		print_gap(printer, reach_before(printer, start), start, "hole");
 }
 
 /* The same at the end of the innermost body. */
@@ -158,14 +152,14 @@ static noinline_for_stack void print_padding(struct printer *printer)
 {
 	u32 id = printer->open[printer->depth - 1].id;
 	u64 size = kctf_record_size(kctf_id_record(printer->ctx, id));
-	struct kctf_extent reach = reach_before(printer, U64_MAX);
 
-	if (DIV_ROUND_UP(reach.end, 8) > size)
-		print_remark(printer, "/* warning: the members do not fit in the recorded size */");
-	else if (kctf_type_is_opaque_union(printer->ctx, kctf_type_of(printer->ctx, id)))
-		print_remark(printer, "/* no members are recorded, as for a transparent union */");
-	else if (kctf_id_kind(printer->ctx, id) == KCTF_K_STRUCT)
-		print_gap(printer, reach, size * 8, "padding");
+	if (kctf_id_kind(printer->ctx, id) == KCTF_K_STRUCT) {
+		print_gap(printer, reach_before(printer, U64_MAX), size * 8, "padding");
+	} else if (kctf_type_is_opaque_union(printer->ctx, kctf_type_of(printer->ctx, id))) {
+		new_line(printer->text, printer->depth);
+		kctf_text_add(printer->text,
+			      "/* no members are recorded, as for a transparent union */");
+	}
 }
 
 /* Of the current member, from the start of the outermost type. */
@@ -254,6 +248,8 @@ static int start_member(struct printer *printer)
 	struct kctf_placement placement = kctf_member_placement(ctx, at);
 	u32 body;
 
+	if (kctf_member_is_lost(ctx, at))
+		return -EOVERFLOW;
 	print_hole(printer);
 	print_cache_line(printer);
 	new_line(printer->text, printer->depth);

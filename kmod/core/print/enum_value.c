@@ -40,7 +40,7 @@ bool kctf_print_enum_value(const struct kctf_context *ctx, struct kctf_text *tex
 		kctf_text_name(text, exact.name);
 		return true;
 	}
-	if (!is_flag_set(ctx, type.id))
+	if (kctf_enum_is_cut(ctx, type.id) || !is_flag_set(ctx, type.id))
 		return false;
 	for (i = 0; i < kctf_id_count(ctx, type.id); i++) {
 		u64 flag = kctf_enumerator_value(ctx, type.id, i);

@@ -42,6 +42,8 @@ int kctf_blame_query(struct kctf_scan *scan, const char *query, int err, const c
 
 	if (err == -ENODATA)
 		return kctf_blame_incomplete(scan, whole);
+	if (err == -EOVERFLOW)
+		return kctf_scan_fail(scan, err, whole, KCTF_LOST_LAYOUT);
 	if (err == -EDOM)
 		return kctf_scan_fail(scan, err, whole, "a bit-field; ask for its bits");
 	return kctf_scan_fail(scan, err, whole, err == -ERANGE ? out_of_range :

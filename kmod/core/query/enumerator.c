@@ -10,6 +10,14 @@ static int scan_enumerator(struct kctf_scan *scan, struct kctf_span *name)
 	return kctf_scan_end(scan);
 }
 
+static int refuse_if_cut(const struct kctf_context *ctx, struct kctf_scan *scan,
+			 struct kctf_span name, const struct kctf_enumerator *found)
+{
+	if (!kctf_enum_is_cut(ctx, found->type.id))
+		return 0;
+	return kctf_scan_fail(scan, -EOVERFLOW, name, KCTF_LOST_VALUES);
+}
+
 static int query_in_enum(const struct kctf_context *ctx, struct kctf_scan *scan,
 			 struct kctf_enumerator *found)
 {
@@ -38,7 +46,7 @@ static int query_in_enum(const struct kctf_context *ctx, struct kctf_scan *scan,
 	if (err)
 		return kctf_scan_fail(scan, err, name, err == -ENOENT ?
 				      "no such enumerator in that enum" : KCTF_TOO_COMPLEX);
-	return 0;
+	return refuse_if_cut(ctx, scan, name, found);
 }
 
 /* Takes the whole rest of the query: ENUMERATOR or ENUM.ENUMERATOR. */
@@ -63,7 +71,7 @@ int kctf_query_enumerator(const struct kctf_context *ctx, struct kctf_scan *scan
 	if (err)
 		return kctf_blame_name(scan, err, name, BIT(KCTF_CLASS_ENUMERATOR));
 	kctf_match_enumerator(ctx, &match, found);
-	return 0;
+	return refuse_if_cut(ctx, scan, name, found);
 }
 
 int kctf_find_enumerator(const struct kctf_dict *view, const char *name,

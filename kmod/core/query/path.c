@@ -90,8 +90,8 @@ static int enter_member(const struct kctf_context *ctx, struct kctf_member *at,
 		return refuse_step(ctx, &at->type, scan, step);
 	err = kctf_search_members(ctx, id, &key, &step->member, &holder_offset);
 	if (err)
-		return kctf_scan_fail(scan, err, step->text, err == -ENOENT ?
-				      "no such member" : KCTF_TOO_COMPLEX);
+		return kctf_scan_fail(scan, err, step->text, err == -ENOENT ? "no such member" :
+				      err == -EOVERFLOW ? KCTF_LOST_LAYOUT : KCTF_TOO_COMPLEX);
 
 	placement = kctf_member_placement(ctx, step->member);
 	if (!move_by(at, holder_offset) || !move_by(at, placement.bit_offset))
@@ -118,6 +118,8 @@ static int enter_element(const struct kctf_context *ctx, struct kctf_member *at,
 	if (size == -ENODATA)
 		return kctf_scan_fail(scan, -ENODATA, step->text,
 				      "the array's elements have an incomplete type");
+	if (size == -EOVERFLOW)
+		return kctf_scan_fail(scan, size, step->text, KCTF_LOST_LAYOUT);
 	if (size < 0 || check_mul_overflow(step->index, (u64)size * 8, &bits) || !move_by(at, bits))
 		return kctf_scan_fail(scan, -ERANGE, step->text, "the offset is too large");
 	return 0;

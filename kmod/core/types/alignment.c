@@ -157,11 +157,12 @@ int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
 	return find_traits(ctx, type, true, traits);
 }
 
-/* Return: the alignment that the layout implies, -ENODATA or -E2BIG. */
+/* Return: the alignment that the layout implies, -ENODATA, -EOVERFLOW or -E2BIG. */
 int kctf_infer_align(const struct kctf_context *ctx, struct kctf_type type)
 {
 	struct kctf_type_traits traits;
-	int err = find_traits(ctx, type, false, &traits);
+	int err = __kctf_type_size(ctx, type) == -EOVERFLOW ? -EOVERFLOW :
+		  find_traits(ctx, type, false, &traits);
 
 	return err ? err : traits.align;
 }

@@ -55,7 +55,7 @@ static bool find_recorded(const struct kctf_context *ctx, u32 *id, struct kctf_a
 	return true;
 }
 
-/* Return: 0, -ENODATA or -E2BIG. */
+/* Return: 0, -ENODATA, -EOVERFLOW or -E2BIG. */
 int kctf_type_alignment(const struct kctf_context *ctx, struct kctf_type type,
 			struct kctf_alignment *alignment)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The enumerators of an enum: by position, by name and by value. */
 
+#include "losses.h"
 #include "type.h"
 
 bool kctf_enum_is_signed(const struct kctf_context *ctx, u32 id)
@@ -69,7 +70,9 @@ static int resolve_to_enum(const struct kctf_context *ctx, struct kctf_type type
 	*id = kctf_type_record_id(__kctf_type_resolve(ctx, type));
 	if (kctf_id_kind(ctx, *id) == KCTF_K_FORWARD)
 		return kctf_result_or_e2big(ctx, -EINVAL);
-	return kctf_id_kind(ctx, *id) == KCTF_K_ENUM ? 0 : -EINVAL;
+	if (kctf_id_kind(ctx, *id) != KCTF_K_ENUM)
+		return -EINVAL;
+	return kctf_enum_is_cut(ctx, *id) ? -EOVERFLOW : 0;
 }
 
 int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,

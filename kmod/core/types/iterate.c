@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Iterates over a struct's members, and over the types, symbols and names of a view. */
 
-#include "members.h"
+#include "losses.h"
 #include "namesakes.h"
 #include "type.h"
 
@@ -58,6 +58,8 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 			iter->position[--iter->depth]++;
 			continue;
 		}
+		if (kctf_member_is_lost(ctx, at))
+			return kctf_result_or_e2big(ctx, -EOVERFLOW);
 		placement = kctf_member_placement(ctx, at);
 		if (!iter->flatten || *kctf_member_name(ctx, at) ||
 		    !kctf_kind_is_aggregate(kctf_id_kind(ctx,

@@ -4,6 +4,7 @@
  * lies in a union or holds bit-fields, and none where it is padding.
  */
 
+#include "losses.h"
 #include "member_at.h"
 #include "type.h"
 
@@ -130,7 +131,7 @@ static noinline_for_stack int seek_member(const struct kctf_context *ctx,
 		if (kctf_must_stop(ctx))
 			return -E2BIG;
 		if (covers)
-			return covers;
+			return kctf_member_is_lost(ctx, *at) ? -EOVERFLOW : covers;
 	}
 	return 0;
 }
@@ -183,7 +184,7 @@ static int search_on(const struct kctf_context *ctx, struct kctf_byte_search *se
 	return kctf_result_or_e2big(ctx, outcome);
 }
 
-/* Return: 1 if the path leads to one more member; 0 at the end; -ERANGE, -ENODATA or -E2BIG. */
+/* Return: 1 if the path leads to one more member; 0 at the end; or an error. */
 int kctf_byte_search_next(const struct kctf_context *ctx, struct kctf_byte_search *search)
 {
 	int outcome;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Finds a member of a struct or union by its name, and says where it lies. */
 
-#include "members.h"
+#include "losses.h"
 #include "type.h"
 
 /* The work of finding where a member lies, besides that of the records that it reads. */
@@ -63,6 +63,8 @@ static int sum_offsets(const struct kctf_context *ctx, const struct kctf_cursor 
 		       unsigned int count, u64 *sum)
 {
 	for (*sum = 0; count--; holders++) {
+		if (kctf_member_is_lost(ctx, *holders))
+			return -EOVERFLOW;
 		if (check_add_overflow(*sum, kctf_member_placement(ctx, *holders).bit_offset, sum))
 			return -ERANGE;
 	}
@@ -82,7 +84,8 @@ int kctf_search_members(const struct kctf_context *ctx, u32 id, const struct kct
 	for (;;) {
 		*found = (struct kctf_cursor) { .id = id };
 		if (search_own_members(ctx, found, key))
-			return sum_offsets(ctx, holders, depth, holder_bit_offset);
+			return kctf_member_is_lost(ctx, *found) ? -EOVERFLOW :
+			       sum_offsets(ctx, holders, depth, holder_bit_offset);
 		if (depth == KCTF_MAX_NESTING)
 			return -E2BIG;
 

@@ -36,6 +36,8 @@ int kctf_open_dict(const struct kctf_archive *archive, const struct kctf_entry *
 	if (!dict)
 		return kctf_no_memory(error);
 	err = kctf_init_dict(dict, archive, entry, parent, compare_definitions, error);
+	if (!err && !(archive->flags & KCTF_DETAILS_SOUND_LAYOUTS))
+		err = kctf_find_losses(dict, error);
 	if (err) {
 		kctf_close_dict(dict);
 		return err;

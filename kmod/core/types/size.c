@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The size of a type, and the dimensions of an array. */
 
+#include "losses.h"
 #include "type.h"
 
 /* So that any size or offset can also be given in bits. */
@@ -41,6 +42,7 @@ s64 kctf_id_size(const struct kctf_context *ctx, u32 id)
 	for (;;) {
 		const struct kctf_record *record;
 		const struct kctf_array *array;
+		u8 losses;
 
 		id = kctf_id_resolve(ctx, id);
 		record = kctf_id_record(ctx, id);
@@ -64,7 +66,10 @@ s64 kctf_id_size(const struct kctf_context *ctx, u32 id)
 		case KCTF_K_STRUCT:
 		case KCTF_K_UNION:
 		case KCTF_K_ENUM:
-			return scale_size(count, kctf_record_size(record));
+			losses = kctf_losses_of(ctx, id);
+			if (losses & KCTF_LOST_SIZE)
+				return -EOVERFLOW;
+			return scale_size(count, losses & KCTF_TRUE_SIZE ?: kctf_record_size(record));
 		default:
 			return -ENODATA;
 		}

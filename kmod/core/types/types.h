@@ -16,6 +16,7 @@
 #include "index_words.h"
 #include "inventory.h"
 #include "lookup.h"
+#include "losses.h"
 #include "macros.h"
 #include "member_at.h"
 #include "members.h"

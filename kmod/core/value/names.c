@@ -104,6 +104,8 @@ int kctf_scan_type(struct kctf_compiler *c, char end, struct kctf_type *type)
 
 static int refuse_constant(struct kctf_compiler *c, int err, struct kctf_span name)
 {
+	if (err == -EOVERFLOW)
+		return kctf_refuse(c, err, name, KCTF_LOST_VALUES);
 	return kctf_refuse(c, err, name, err == -ENOTUNIQ ?
 			   "enums give this name different values" : "no such enumerator or macro");
 }

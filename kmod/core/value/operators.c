@@ -169,6 +169,8 @@ int kctf_refuse_member(struct kctf_compiler *c, int err, struct kctf_span text)
 {
 	if (err == -E2BIG)
 		return kctf_refuse(c, err, text, KCTF_TOO_COMPLEX);
+	if (err == -EOVERFLOW)
+		return kctf_refuse(c, err, text, KCTF_LOST_LAYOUT);
 	if (err == -ENODATA)
 		return kctf_refuse(c, err, text,
 				   "its struct is incomplete here; cast to MODULE:NAME");
@@ -273,7 +275,8 @@ int kctf_enter_element(struct kctf_compiler *c)
 		return err;
 	size = kctf_type_size(c->operand->type);
 	if (size < 0)
-		return kctf_refuse(c, size, text, "the elements have an incomplete type");
+		return kctf_refuse(c, size, text, size == -EOVERFLOW ? KCTF_LOST_LAYOUT :
+				   "the elements have an incomplete type");
 	loop.size = size;
 	if (loop.kind == KCTF_LOOP_INDEX)
 		loop.last = length > 0 ? length - 1 : div64_u64(S64_MAX, size ?: 1);

@@ -34,7 +34,7 @@ bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const c
 		if (kctf_id_kind(ctx, at.id) != KCTF_K_STRUCT || kctf_id_count(ctx, at.id) != 1)
 			break;
 		placement = kctf_member_placement(ctx, at);
-		if (placement.bit_offset || placement.is_bitfield)
+		if (placement.bit_offset || placement.is_bitfield || kctf_member_is_lost(ctx, at))
 			break;
 		id = placement.type;
 		inner = kctf_type_of(ctx, id);
@@ -247,6 +247,8 @@ const char *kctf_explain_read(int err)
 		return "the variable's module has been unloaded";
 	case -ENODATA:
 		return "its type is void or incomplete; cast it";
+	case -EOVERFLOW:
+		return KCTF_LOST_LAYOUT;
 	case -EINTR:
 		return KCTF_KILLED;
 	case -ENOMEM:

@@ -421,7 +421,8 @@ struct kctf_arg_copy {
  * that fits in 32 bits.
  *
  * Context: Any context; lock-free and allocation-free.
- * Return: 0, or an error as from the lookups. -EOPNOTSUPP where the place is not
+ * Return: 0, or an error as from the lookups. -ENOTUNIQ if several symbols share the name; use
+ * kctf_find_symbol_at() and kctf_find_arg_of() then. -EOPNOTSUPP where the place is not
  * certain: for a clone's result, and an argument that it does not get; at or after a
  * floating-point or packed argument; and on any machine but x86-64 and arm64. See
  * kctf_explain_arg().

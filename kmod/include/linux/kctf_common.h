@@ -19,6 +19,8 @@
  * * -EINVAL: a malformed query, or a path that passes through a pointer.
  * * -ERANGE: an index is outside its array.
  * * -ENODATA: the type is incomplete.
+ * * -EOVERFLOW: the types show that their producer lost the answer. Any call that gives a
+ *   size, an alignment, a member or an enumerator can fail so.
  * * -E2BIG: the query or the type is past one of kctf's limits.
  *
  * A failed lookup leaves its result untouched.

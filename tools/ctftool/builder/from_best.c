@@ -13,14 +13,17 @@ void build_from_best(struct btf_kernel *kernel, struct build build)
 	g_autofree char *makefile = g_build_filename(headers, "Makefile", NULL);
 	g_autofree char *vmlinux = find_debug_kernel(release, &kernel->build_id);
 	struct kctf_error error;
+	int err;
 
 	if (!build.headers && *release && !access(makefile, F_OK)) {
 		build.headers = headers;
 		build.headers_are_optional = true;
 	}
-	if (vmlinux && !build_from_dwarf(vmlinux, kernel, &build, &error))
+	err = vmlinux ? build_from_dwarf(vmlinux, kernel, &build, &error) : -ENOENT;
+	if (!err)
 		return;
-	if (!kernel->btf && vmlinux)
+	/* BTF is made from the DWARF, and so is as false. */
+	if (vmlinux && (!kernel->btf || err == -EOPNOTSUPP))
 		die("%s: %s", vmlinux, error.text);
 	if (!kernel->btf)
 		die("Linux %s has no BTF, and its debug files are not installed; install them, or name a source with --dwarf or --tree",

@@ -93,9 +93,8 @@ static int add_from_btf(struct kernel *kernel, const char *name, struct job *job
 	model = module_model(bytes_of(job->contents), moved ?: types.btf);
 	model.has_distilled_base = types.distilled_base;
 	model.tagged = types.btf;
+	kernel->origin.sources |= KCTF_DETAILS_FROM_BTF;
 	err = archive_writer_add(kernel->writer, name, &model, &job->error);
-	if (!err)
-		kernel->origin.sources |= KCTF_DETAILS_FROM_BTF;
 	symbol_table_free(model.symbols);
 	btf__free(moved);
 	module_btf_free(&types);
@@ -114,6 +113,8 @@ static int add_module(struct kernel *kernel, struct job *job)
 	if (job->err)
 		return job->err == -ENODATA ? add_from_btf(kernel, name, job) : job->err;
 	kernel->nr_foreign_units += debug_file_identity(job->file)->nr_foreign_units;
+	kernel->origin.sources |= debug_file_identity(job->file)->origin.sources;
+	debug_file_warn_of_limits(job->file);
 	model = debug_model_new(job->file, kernel->model);
 	if (job->contents && !read_module_btf(kernel, job, &types))
 		debug_model_dict(model)->tagged = types.btf;
@@ -181,9 +182,10 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 		return err;
 	}
 	kernel.origin = image ? image->origin : debug_file_identity(file)->origin;
-	kernel.origin.sources = KCTF_DETAILS_FROM_DWARF;
+	kernel.origin.sources = debug_file_identity(file)->origin.sources;
 	kernel.origin.path = path;
 	kernel.nr_foreign_units = debug_file_identity(file)->nr_foreign_units;
+	debug_file_warn_of_limits(file);
 	own_btf = image && image->btf ? NULL : read_own_btf(path);
 	kernel.btf = own_btf ?: image ? image->btf : NULL;
 	kernel.model = debug_model_new(file, NULL);
@@ -191,6 +193,7 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	kernel.writer = start_archive(build, debug_model_dict(kernel.model), &kernel.origin);
 	if (build->modules)
 		add_modules(&kernel, build->modules);
+	remark_on_reduced_dwarf(&kernel.origin);
 	remark_on_foreign_units(kernel.nr_foreign_units);
 	archive_writer_finish(kernel.writer, build->output);
 

@@ -42,6 +42,8 @@ void build_from_tree(const char *directory, const struct build *build)
 	struct tree tree;
 	u32 i;
 
+	if (tree_is_shuffled(directory))
+		die("%s: " SHUFFLED_BY_GCC, directory);
 	tree_read(&tree, directory);
 	units = (struct unit **)tree.units->pdata;
 	merge = merge_new(units[0], units, tree.units->len);

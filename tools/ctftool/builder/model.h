@@ -91,8 +91,8 @@ struct target {
 struct origin {
 	struct target target;
 	char release[KCTF_RELEASE_SIZE];
-	char version[KCTF_RELEASE_SIZE];	/* as from uname -v; only for checking headers */
-	u32 sources;				/* KCTF_DETAILS_FROM_* */
+	char version[2 * KCTF_RELEASE_SIZE];	/* starts as uname -v does; for checking headers */
+	u32 sources;				/* KCTF_DETAILS_FROM_*, and _REDUCED_DWARF */
 	const char *path;			/* of the source, for messages; may be NULL */
 };
 

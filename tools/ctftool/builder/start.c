@@ -11,12 +11,13 @@ struct archive_writer *start_archive(const struct build *build, struct dict_mode
 {
 	struct archive_writer *writer;
 	struct kctf_error error;
+	int err = build->headers ? headers_add(build->headers, vmlinux, origin, &error) : 0;
 
-	if (build->headers && headers_add(build->headers, vmlinux, origin, &error)) {
-		if (!build->headers_are_optional)
-			die("%s: %s", build->headers, error.text);
+	/* A full disk must not quietly give a poorer archive. */
+	if (err && (!build->headers_are_optional || err == -EIO || err == -EINTR))
+		die("%s: %s", build->headers, error.text);
+	if (err)
 		complain("warning: left out the headers in %s: %s", build->headers, error.text);
-	}
 	writer = archive_writer_new(vmlinux, origin, !build->uncompressed);
 	g_clear_pointer(&vmlinux->macros, g_array_unref);
 	g_clear_pointer(&vmlinux->exact_types, g_hash_table_unref);

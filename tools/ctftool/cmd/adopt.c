@@ -35,7 +35,8 @@ static void identify_kernel(struct btf_kernel *kernel, const char *named, const 
 }
 
 /* Return: false if the archive is for another kernel. */
-static bool adopt(struct ctf_file *file, const struct btf_kernel *kernel, const char *output)
+static bool adopt(struct ctf_file *file, bool is_plain, const struct btf_kernel *kernel,
+		  const char *output)
 {
 	const char *release = kernel->origin.release;
 	g_autofree char *default_path = NULL;
@@ -49,6 +50,9 @@ static bool adopt(struct ctf_file *file, const struct btf_kernel *kernel, const 
 	if (!output && (!*release || strchr(release, '/')))
 		die("the image does not give its release; say where to write with -o");
 	default_path = output ? NULL : prepare_archive_path(release);
+	/* One that is in place is only checked, which works on a full disk too. */
+	if (is_plain && file_is_same(file->path, output ?: default_path))
+		return true;
 	write_atomically(output ?: default_path, file->contents.bytes);
 	if (!output && !strcmp(release, running_release()))
 		remark_if_loaded();
@@ -58,14 +62,16 @@ static bool adopt(struct ctf_file *file, const struct btf_kernel *kernel, const 
 enum exit_status command_adopt(const struct invocation *invocation)
 {
 	const char *path = invocation->args[0];
-	g_autoptr(GBytes) contents = file_unpack(path);
+	g_autoptr(GBytes) stored = file_read(path);
+	g_autoptr(GBytes) contents = NULL;
 	struct btf_kernel kernel;
 	struct kctf_error error;
 	struct ctf_file *file;
 	bool is_adopted;
 	int err;
 
-	file = ctf_file_open(path, contents, &err, &error);
+	contents = unpack(stored, &error);
+	file = contents ? ctf_file_open(path, contents, &err, &error) : NULL;
 	if (!file)
 		die("%s: %s", path, error.text);
 	if (!file->archive.vmlinux)
@@ -73,8 +79,9 @@ enum exit_status command_adopt(const struct invocation *invocation)
 	if (!kctf_entry_build_id(file->archive.parent)->size)
 		die("%s: it records no build ID, so nothing can show that it is for this kernel",
 		    path);
+	file_reserve_for_output(invocation->options.output);
 	identify_kernel(&kernel, invocation->options.image, file->archive.release);
-	is_adopted = adopt(file, &kernel, invocation->options.output);
+	is_adopted = adopt(file, contents == stored, &kernel, invocation->options.output);
 	btf_kernel_free(&kernel);
 	ctf_file_free(file);
 	return is_adopted ? EXIT_ANSWERED : EXIT_NO_ANSWER;

@@ -103,7 +103,6 @@ static void warn_of_enumerator(const struct kctf_dict *view, const char *query,
 	g_autofree char *value = NULL;
 	struct kctf_macro macro;
 
-	warn_of_enum_values(enumerator->type);
 	if (!find_macro(view, query, &macro) || macro.value == enumerator->value)
 		return;
 	value = number_text(macro.value, macro.is_signed, false);
@@ -123,10 +122,8 @@ static void print_warnings(const struct selection *selection, const char *comman
 			warn_of_enumerator(&selection->view, query, &enumerator);
 		return;
 	}
-	if (!find_root(&selection->view, query, &root)) {
-		warn_of_bad_layout(root);
+	if (!find_root(&selection->view, query, &root))
 		warn_if_root_is_shared(selection, query, root);
-	}
 	if (strcmp(command, "offsetof") && !find_path(&selection->view, query, &member) &&
 	    !member.is_bitfield)
 		warn_of_enum_size(member.type);

@@ -65,6 +65,7 @@ enum exit_status command_build(const struct invocation *invocation)
 
 	if (nr_sources && !build.output)
 		build.output = DEFAULT_OUTPUT;
+	file_reserve_for_output(build.output);
 	if (options->tree)
 		build_from_tree(options->tree, &build);
 	else if (options->image || options->btf)

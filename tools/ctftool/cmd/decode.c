@@ -14,9 +14,11 @@ static enum exit_status decode(struct kctf_type type, const char *name, const ch
 	s64 size = kctf_type_size(type);
 	g_autoptr(GBytes) contents = NULL;
 	g_autoptr(GBytes) bytes = NULL;
-	size_t given;
+	u64 given;
 	int err;
 
+	if (size == -EOVERFLOW)
+		return explain_loss(name, type);
 	if (size < 0) {
 		complain("%s: incomplete type", name);
 		return EXIT_NO_ANSWER;
@@ -26,12 +28,11 @@ static enum exit_status decode(struct kctf_type type, const char *name, const ch
 	if (!strcmp(path, "-") && isatty(STDIN_FILENO))
 		complain("paste the hex dump, and then press Ctrl-D");
 	contents = file_read(path);
-	bytes = bytes_of_dump(contents, options->dump, size);
-	given = g_bytes_get_size(bytes);
+	bytes = bytes_of_dump(contents, options->dump, size, &given);
 	if (size && !given)
 		die("no bytes were given");
 	if (given != size)
-		complain("warning: %s has %lld bytes, and %zu were given; %s", name, size, given,
+		complain("warning: %s has %lld bytes, and %llu were given; %s", name, size, given,
 			 given < size ? "what is missing shows as <fault>" :
 			 "the rest are left out");
 
@@ -71,10 +72,8 @@ enum exit_status command_decode(const struct invocation *invocation)
 	status = selection_open(&selection, &pasted.options);
 	if (!status) {
 		status = find_whole_type(&selection, pasted.query, KCTF_ANY_TYPE, &type);
-		if (!status) {
-			warn_of_bad_layout(type);
+		if (!status)
 			status = decode(type, pasted.query, path, &pasted.options);
-		}
 		selection_close(&selection);
 	}
 	paste_free(&pasted);

@@ -109,6 +109,7 @@ enum exit_status command_diff(const struct invocation *invocation)
 	for (i = 0; ok && i < operands->len; i++)
 		ok = compare_operand(&differ, &g_array_index(operands, struct operand, i),
 				     options.all);
+	ok = ok && !(differ.has_met_loss && operands->len);
 	if (differ.symbols_differ)
 		warn_of_unequal_sources(&differ);
 

@@ -23,6 +23,7 @@ struct layout {
 	s64 size;
 	GPtrArray *parts;
 	GHashTable *by_path;
+	bool is_lost;		/* in part, at least */
 };
 
 struct item {
@@ -40,6 +41,7 @@ struct differ {
 	/* How many items a side may lack only for want of a source: */
 	unsigned int nr_skipped[2][NR_SORTS];
 	bool symbols_differ;
+	bool has_met_loss;
 	bool is_deep;		/* named types within a type count too */
 	bool as_json;
 };
@@ -54,6 +56,7 @@ void report_parts(const struct differ *differ, json_object *changes, const struc
 		  const struct layout *new);
 
 /* diff_types.c */
+void skip_as_lost(struct differ *differ, const struct kctf_match *match);
 void compare_all_types(struct differ *differ);
 bool compare_types_named(struct differ *differ, const char *name, unsigned int classes);
 

@@ -91,6 +91,22 @@ static void warn_of_namesakes(const struct differ *differ, GPtrArray *items[2])
 	}
 }
 
+static bool skip_if_lost(struct differ *differ, const GPtrArray *items)
+{
+	unsigned int i;
+
+	for (i = 0; i < items->len; i++) {
+		const struct item *item = items->pdata[i];
+
+		if (item->layout ? item->layout->is_lost :
+		    !item->macro.name && definition_is_cut(&item->match)) {
+			skip_as_lost(differ, &item->match);
+			return true;
+		}
+	}
+	return false;
+}
+
 /* Return: whether either file has it. */
 static bool compare_sort(struct differ *differ, const char *name, enum sort sort)
 {
@@ -102,6 +118,8 @@ static bool compare_sort(struct differ *differ, const char *name, enum sort sort
 	bool is_defined = old->len || new->len;
 	unsigned int i;
 
+	if (skip_if_lost(differ, old) || skip_if_lost(differ, new))
+		return true;
 	if (differ->is_deep)
 		warn_of_namesakes(differ, items);
 	drop_equal_pairs(old, new, items_equal);

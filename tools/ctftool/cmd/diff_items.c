@@ -95,13 +95,11 @@ static void describe_variable(struct item *item, GString *key, GString *typedefs
 	g_string_append(key, mark);
 	note_typedef(typedefs, type);
 	/* With no names given, a named type's changes are reported once, under its own name. */
-	if (size >= 0 && (is_deep || strstr(key->str, "{...}")))
+	if (size == -EOVERFLOW || (size >= 0 && (is_deep || strstr(key->str, "{...}"))))
 		item->layout = layout_new(type, is_deep);
-	if (item->layout)
-		warn_of_bad_layout(type);
 }
 
-static void describe_enumerator(struct item *item, GString *key, bool is_deep)
+static void describe_enumerator(struct item *item, GString *key)
 {
 	struct kctf_enumerator enumerator = definition_enumerator(&item->match);
 	g_autofree char *value = number_text(enumerator.value, enumerator.is_signed, false);
@@ -109,8 +107,6 @@ static void describe_enumerator(struct item *item, GString *key, bool is_deep)
 
 	item->text = g_strdup_printf("%s, in %s", value, holder);
 	g_string_append(key, value);
-	if (is_deep)
-		warn_of_enum_values(enumerator.type);
 }
 
 static struct item *item_of_match(const struct kctf_match *match, bool is_deep)
@@ -124,7 +120,7 @@ static struct item *item_of_match(const struct kctf_match *match, bool is_deep)
 	else if (kctf_match_class(match) == KCTF_CLASS_VARIABLE)
 		describe_variable(item, key, typedefs, is_deep);
 	else
-		describe_enumerator(item, key, is_deep);
+		describe_enumerator(item, key);
 	item->key = g_string_free(key, FALSE);
 	item->typedefs = g_string_free(typedefs, FALSE);
 	return item;

@@ -40,10 +40,11 @@ static void add_members(struct layout *layout, struct kctf_type type, const char
 {
 	struct kctf_iter iter = { .flatten = true };
 	struct kctf_member member;
+	int status;
 
 	if (strlen(prefix) > KCTF_MAX_QUERY)
 		die("a type is too deeply nested to compare");
-	while (kctf_next_member(type, &iter, &member) > 0) {
+	while ((status = kctf_next_member(type, &iter, &member)) > 0) {
 		g_autofree char *name = escaped(member.name);
 		g_autofree char *inner = g_strconcat(prefix, name, ".", NULL);
 
@@ -57,6 +58,7 @@ static void add_members(struct layout *layout, struct kctf_type type, const char
 		if (is_deep || !*kctf_type_name(member.type))
 			add_members(layout, member.type, inner, base + member.bit_offset, is_deep);
 	}
+	layout->is_lost |= status == -EOVERFLOW;
 }
 
 struct layout *layout_new(struct kctf_type type, bool is_deep)
@@ -64,17 +66,19 @@ struct layout *layout_new(struct kctf_type type, bool is_deep)
 	struct layout *layout = g_new(struct layout, 1);
 	struct kctf_enumerator found;
 	struct kctf_iter iter = {};
+	int status;
 
 	*layout = (struct layout) {
 		kctf_type_size(type), g_ptr_array_new_with_free_func(part_free),
 		g_hash_table_new(g_str_hash, g_str_equal)
 	};
 	add_members(layout, type, "", 0, is_deep);
-	while (kctf_next_enumerator(type, &iter, &found) > 0)
+	while ((status = kctf_next_enumerator(type, &iter, &found)) > 0)
 		add_part(layout, (struct part) {
 			escaped(found.name), NULL, found.value, found.value,
 			.is_signed = found.is_signed
 		});
+	layout->is_lost |= status == -EOVERFLOW || layout->size == -EOVERFLOW;
 	return layout;
 }
 

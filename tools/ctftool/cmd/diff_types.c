@@ -38,6 +38,14 @@ static void compare_sets(struct differ *differ, const char *title, GPtrArray *ol
 			    i < new->len ? new->pdata[i] : NULL);
 }
 
+void skip_as_lost(struct differ *differ, const struct kctf_match *match)
+{
+	g_autofree char *what = g_strconcat(kctf_match_name(match), " is not compared", NULL);
+
+	explain_loss(what, definition_type(match));
+	differ->has_met_loss = true;
+}
+
 /* Return: whether either file defines it. */
 static bool compare_name(struct differ *differ, const char *name, enum kctf_class class)
 {
@@ -55,16 +63,22 @@ static bool compare_name(struct differ *differ, const char *name, enum kctf_clas
 
 		for_each_definition(match, found) {
 			struct kctf_type type = definition_type(match);
+			s64 size = kctf_type_size(type);
+			struct layout *layout;
 
 			/* A typedef of a tagged type would only repeat that type's changes. */
-			if (kctf_type_size(type) < 0 ||
+			if ((size < 0 && size != -EOVERFLOW) ||
 			    (class == KCTF_CLASS_TYPEDEF && !differ->is_deep &&
 			     kctf_type_kind(kctf_type_resolve(type)) >= KCTF_STRUCT &&
 			     *kctf_type_name(kctf_type_resolve(type))))
 				continue;
-			g_ptr_array_add(side ? new : old, layout_new(type, differ->is_deep));
-			warn_of_bad_layout(type);
+			layout = layout_new(type, differ->is_deep);
+			g_ptr_array_add(side ? new : old, layout);
 			is_defined = true;
+			if (layout->is_lost) {
+				skip_as_lost(differ, match);
+				return true;
+			}
 		}
 	}
 	compare_sets(differ, title, old, new);

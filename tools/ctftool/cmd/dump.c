@@ -83,7 +83,11 @@ static void describe_type(json_object *type, const struct kctf_context *ctx, u32
 		"unknown", "integer", "float", "pointer", "array", "function", "struct", "union",
 		"enum", "forward", "typedef", "volatile", "const", "restrict", "slice",
 	};
-	s64 size = kctf_id_size(ctx, id);
+	const struct kctf_record *record = kctf_id_record(ctx, id);
+	/* Where kctf knows better, a dump still shows what is stored. */
+	bool is_sized = kctf_kind_is_aggregate(kctf_record_kind(record)) ||
+			kctf_record_kind(record) == KCTF_K_ENUM;
+	s64 size = is_sized ? kctf_record_size(record) : kctf_id_size(ctx, id);
 
 	json_set_number(type, "id", kctf_id_as_stored(id));
 	json_set_string(type, "kind", kinds[kctf_id_kind(ctx, id)]);

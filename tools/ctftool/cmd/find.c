@@ -35,7 +35,6 @@ static void find_in_module(const char *module, const struct kctf_dict *view, voi
 		if (nr_sharing && !finder->as_json)
 			complain("warning: in %s, the name is shared by %s symbols, which may have other types",
 				 module_name, nr_sharing);
-		warn_of_bad_layout(definition_type(match));
 	}
 }
 

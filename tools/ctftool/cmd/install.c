@@ -56,6 +56,7 @@ enum exit_status command_install(const struct invocation *invocation)
 
 	if (invocation->options.output && path[1])
 		die("-o takes the types of one module");
+	file_reserve_for_output(invocation->options.output);
 	for (; *path; path++) {
 		if (install_module(&invocation->options, *path))
 			ask_for_rescan();

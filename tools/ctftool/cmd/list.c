@@ -186,7 +186,8 @@ static enum exit_status list(const struct selection *selection, const struct fil
 			print_element(match, NULL, !found);
 		else
 			print_line(match);
-		warn_of_bad_layout(definition_type(match));
+		if (kctf_type_size(definition_type(match)) == -EOVERFLOW)
+			explain_loss(kctf_match_name(match), definition_type(match));
 		found = true;
 	}
 	if (filter->classes & MACROS)

@@ -17,11 +17,27 @@ static void check_types(const struct selection *selection)
 		die("%s: %s", selection->file->path, error.text);
 }
 
-static enum exit_status explain_refusal(const struct selection *selection, const char *expression,
-					int err, const struct kctf_blame *blame)
+/* @text is NAME or MODULE:NAME. @module is where a plain name is sought first, or NULL. */
+static void explain_untyped(const struct selection *selection, const char *module, char *text)
+{
+	char *name = strchr(text, ':');
+
+	if (name) {
+		*name++ = '\0';
+		module = text;
+	}
+	if ((!module || !explain_out_of_tree_variable(module, name ?: text)) &&
+	    lacks_variables(selection))
+		explain_lack_of_variable(selection, "note:");
+}
+
+static enum exit_status explain_refusal(const struct selection *selection, const char *module,
+					const char *expression, int err,
+					const struct kctf_blame *blame)
 {
 	g_autofree char *shown = g_strdup(expression);
 	g_autofree char *carets = g_strnfill(max(blame->length, 1U), '^');
+	g_autofree char *culprit = g_strndup(expression + blame->start, blame->length);
 	char *c;
 
 	die_if_no_memory(-err);
@@ -29,8 +45,8 @@ static enum exit_status explain_refusal(const struct selection *selection, const
 		*c = g_ascii_isprint(*c) ? *c : '?';
 	complain("%s", blame->reason);
 	fprintf(stderr, "  %s\n  %*s%s\n", shown, blame->start, "", carets);
-	if (blame->reason == kctf_untyped_variable && lacks_variables(selection))
-		explain_lack_of_variable(selection, "note:");
+	if (blame->reason == kctf_untyped_variable)
+		explain_untyped(selection, module, culprit);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }
 
@@ -68,7 +84,7 @@ static enum exit_status print(const struct selection *selection, const char *exp
 	}
 	accessor = memory_compile(options->module, expression, &err, &blame);
 	if (!accessor)
-		return explain_refusal(selection, expression, err, &blame);
+		return explain_refusal(selection, options->module, expression, err, &blame);
 	err = print_items(accessor, options);
 	memory_free_accessor(accessor);
 	fflush(stdout);

@@ -12,8 +12,10 @@ static unsigned int style_of(const struct options *options)
 
 /* Return: false, after a complaint, if @err or the text's length shows that it is not whole. */
 static bool put_answer(const struct selection *selection, const struct kctf_text *text, int err,
-		       const char *name)
+		       const char *name, struct kctf_type type)
 {
+	if (err == -EOVERFLOW)
+		return !explain_loss(name, type);
 	if (err || kctf_text_is_too_long(text)) {
 		complain("%s: the definition is too long or too deeply nested", name);
 		return false;
@@ -51,18 +53,20 @@ static enum exit_status show_member(struct selection *selection, const struct pa
 		err = kctf_print_member(KCTF_CONTEXT(&selection->view), &text, &member,
 					g_str_has_suffix(query, "]") ? "" : member.name,
 					style_of(&pasted->options));
-		if (!put_answer(selection, &text, err, query))
+		if (!put_answer(selection, &text, err, query, member.type))
 			return EXIT_NO_ANSWER;
 	}
 	find_root(&selection->view, query, &root);
-	warn_of_bad_layout(root);
 	warn_if_root_is_shared(selection, query, root);
 	if (strchr(query, '['))
 		warn_of_array_order(&selection->view);
 	return EXIT_ANSWERED;
 }
 
-/* A frame that names a module proves that the module has the symbol, loaded or not. */
+/*
+ * A frame that names a module proves that the module has the symbol, loaded or not. A type that is
+ * not the module's own is then vmlinux's, if the view has vmlinux at all.
+ */
 static struct kctf_symbol_counts counts_for(const struct selection *selection,
 					    const struct request *request,
 					    const struct kctf_match *match)
@@ -70,20 +74,12 @@ static struct kctf_symbol_counts counts_for(const struct selection *selection,
 	struct kctf_symbol_counts counts = count_symbols_named(selection, match);
 
 	if (request->pasted.is_frame && request->pasted.module && selection->module &&
-	    strcmp(selection->module, KCTF_VMLINUX_NAME)) {
+	    strcmp(selection->module, KCTF_VMLINUX_NAME) &&
+	    kctf_own_role(match->view) != KCTF_ROLE_PARENT) {
 		counts.in_module = max(counts.in_module, 1U);
 		counts.in_vmlinux = max(counts.in_vmlinux, 1U);
 	}
 	return counts;
-}
-
-static void print_warnings(const struct kctf_match *match)
-{
-	struct kctf_type type = definition_type(match);
-
-	warn_of_bad_layout(type);
-	warn_of_enum_size(type);
-	warn_of_enum_values(type);
 }
 
 static enum exit_status show_as_text(const struct selection *selection, GArray *found,
@@ -92,6 +88,7 @@ static enum exit_status show_as_text(const struct selection *selection, GArray *
 	g_autofree char *buffer = g_malloc(2 * KCTF_MAX_TEXT);
 	struct kctf_text text = kctf_text_for(buffer, 2 * KCTF_MAX_TEXT);
 	const struct kctf_match *last_symbol = NULL;
+	struct kctf_type type = {};
 	struct kctf_match *match;
 	int err = 0;
 
@@ -101,6 +98,7 @@ static enum exit_status show_as_text(const struct selection *selection, GArray *
 	}
 	for_each_definition(match, found) {
 		match->is_picked = true;
+		type = definition_type(match);
 		err = kctf_print_definitions(KCTF_CONTEXT(match->view), &text, match, ANY_CLASS,
 					     style_of(&request->pasted.options));
 		if (err || kctf_text_is_too_long(&text))
@@ -114,7 +112,8 @@ static enum exit_status show_as_text(const struct selection *selection, GArray *
 
 		printf("/* %s " CLONE_REMARK ": */\n", clone);
 	}
-	return put_answer(selection, &text, err, request->name) ? EXIT_ANSWERED : EXIT_NO_ANSWER;
+	return put_answer(selection, &text, err, request->name, type) ? EXIT_ANSWERED :
+									EXIT_NO_ANSWER;
 }
 
 static void show_as_json(const struct selection *selection, GArray *found,
@@ -167,7 +166,7 @@ static enum exit_status show_name(struct selection *selection, struct request *r
 	else
 		status = show_as_text(selection, found, request);
 	for_each_definition(match, found)
-		print_warnings(match);
+		warn_of_enum_size(definition_type(match));
 	return status;
 }
 

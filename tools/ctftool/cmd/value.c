@@ -53,7 +53,8 @@ static enum exit_status name_in_enum(const struct selection *selection, const ch
 		complain("%s: not a complete enum", query);
 		return EXIT_NO_ANSWER;
 	}
-	warn_of_enum_values(type);
+	if (kctf_enum_is_cut(KCTF_CONTEXT(type.dict), type.id))
+		return explain_loss(query, type);
 	add_names_of(names, type, number);
 	if (!names->len &&
 	    kctf_print_enum_value(KCTF_UNLIMITED_CONTEXT(type.dict), &text, type, number)) {
@@ -69,7 +70,7 @@ static void name_in_view(const struct kctf_dict *view, u64 number, GPtrArray *na
 	struct kctf_match *match;
 
 	for_each_definition(match, all) {
-		if (definition_enumerator(match).value == number)
+		if (definition_enumerator(match).value == number && !definition_is_cut(match))
 			g_ptr_array_add(names, definition_label(match));
 	}
 }

@@ -8,7 +8,7 @@
 /*
  * An enumerator is kept in the same form as a macro.
  *
- * Return: NULL, after a complaint, if none matches.
+ * Return: NULL, after a complaint, if none matches, or the value of one is lost.
  */
 static GArray *matching_constants(const struct selection *selection, const char *glob)
 {
@@ -25,8 +25,13 @@ static GArray *matching_constants(const struct selection *selection, const char 
 		constant = (struct kctf_macro) {
 			enumerator.name, enumerator.value, .is_signed = enumerator.is_signed
 		};
-		if (!fnmatch(glob, constant.name, 0))
-			g_array_append_val(found, constant);
+		if (fnmatch(glob, constant.name, 0))
+			continue;
+		if (definition_is_cut(match)) {
+			explain_loss(constant.name, enumerator.type);
+			return NULL;
+		}
+		g_array_append_val(found, constant);
 	}
 	for_each_macro(i, &constant, view) {
 		if (!fnmatch(glob, constant.name, 0) &&

@@ -33,6 +33,8 @@ enum order { BYTES, WORDS, NR_ORDERS };
 
 struct dump {
 	GByteArray *readings[NR_ORDERS];
+	size_t wanted;			/* repeats past this size are counted, but not kept */
+	u64 skipped;
 	bool is_ruled_out[NR_ORDERS];	/* by the column of text */
 	char *label;			/* of the first line, without what counts or ticks */
 	bool has_offsets;
@@ -45,9 +47,14 @@ struct dump {
 	struct kctf_error error;
 };
 
-static size_t size_of(const struct dump *dump)
+static size_t kept_size(const struct dump *dump)
 {
 	return dump->readings[BYTES]->len;
+}
+
+static u64 size_of(const struct dump *dump)
+{
+	return kept_size(dump) + dump->skipped;
 }
 
 static bool fail(struct dump *dump, const char *reason)
@@ -62,7 +69,9 @@ static bool reach_offset(struct dump *dump, u64 offset)
 	u64 size = offset - dump->start;
 	enum order order;
 
-	while (dump->repeats && size <= MAX_SIZE && size_of(dump) < size) {
+	if (dump->repeats && min(size, dump->wanted) > MAX_SIZE)
+		return fail(dump, "the lines that * stands for make more than 256 MiB");
+	while (dump->repeats && size_of(dump) < min(size, dump->wanted)) {
 		for (order = 0; order < NR_ORDERS; order++) {
 			GByteArray *bytes = dump->readings[order];
 			size_t end = bytes->len;
@@ -72,6 +81,8 @@ static bool reach_offset(struct dump *dump, u64 offset)
 			       dump->line_size);
 		}
 	}
+	if (dump->repeats && offset >= dump->start && size > size_of(dump))
+		dump->skipped += (size - size_of(dump)) / dump->line_size * dump->line_size;
 	dump->repeats = false;
 	return size == size_of(dump) ||
 	       fail(dump, "its offset does not follow from the line before");
@@ -121,7 +132,7 @@ static bool check_text(struct dump *dump, char *text)
 	size_t i;
 
 	for (order = 0; order < NR_ORDERS && *g_strstrip(text); order++) {
-		const u8 *line = dump->readings[order]->data + size_of(dump) - dump->last_size;
+		const u8 *line = dump->readings[order]->data + kept_size(dump) - dump->last_size;
 		g_autofree char *expected = g_malloc0(dump->last_size + 1);
 
 		for (i = 0; i < dump->last_size; i++)
@@ -150,7 +161,7 @@ static bool take_data(struct dump *dump, char **parts)
 	u64 offset = strtoull(parts[2], NULL, 16);
 	/* %p hashes each address by itself, to 32 bits. */
 	bool has_offset = *parts[2] && (strlen(parts[2]) < 16 || offset > U32_MAX);
-	size_t before;
+	u64 before;
 
 	if (!dump->label) {
 		dump->label = g_strdup(label);
@@ -216,7 +227,7 @@ static enum order choose_order(const struct dump *dump, const char *form)
 		return dump->is_ruled_out[BYTES] ? WORDS : BYTES;
 	/* No word has another size, so it is from xxd -p. */
 	if ((size != 2 && size != 4 && size != 8) ||
-	    !memcmp(dump->readings[BYTES]->data, dump->readings[WORDS]->data, size_of(dump)))
+	    !memcmp(dump->readings[BYTES]->data, dump->readings[WORDS]->data, kept_size(dump)))
 		return BYTES;
 	/* A lone group in the kernel's log may be from %*phN, which gives bytes. */
 	if (dump->is_from_hexdump || dump->start > U32_MAX ||
@@ -250,19 +261,21 @@ static char *as_text(GBytes *contents)
 
 /*
  * @form is "raw", "bytes" or "words"; or NULL, to tell by the contents. Exits if they are a dump
- * that is damaged or ambiguous.
+ * that is damaged or ambiguous. @given receives their size, but the result may stop at
+ * @expected_size.
  */
-GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size)
+GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size, u64 *given)
 {
 	g_autoptr(GByteArray) as_bytes = g_byte_array_new();
 	g_autoptr(GByteArray) as_words = g_byte_array_new();
-	struct dump dump = { .readings = { [BYTES] = as_bytes, [WORDS] = as_words } };
+	struct dump dump = { { [BYTES] = as_bytes, [WORDS] = as_words }, expected_size };
 	bool could_be_raw = !form && g_bytes_get_size(contents) == expected_size;
 	g_autofree char *text = as_text(contents), *label = NULL;
 	unsigned int bad_line;
 
 	if (form && strcmp(form, "raw") && strcmp(form, "bytes") && strcmp(form, "words"))
 		die("--dump is raw, bytes or words, not %s", form);
+	*given = g_bytes_get_size(contents);
 	if (form ? !strcmp(form, "raw") : !text)
 		return g_bytes_ref(contents);
 	if (!text)
@@ -276,5 +289,7 @@ GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size)
 	if (bad_line)
 		die("line %u: %s%s", bad_line, dump.error.text,
 		    label ? "" : "; for raw bytes, use --dump raw");
-	return g_bytes_new(dump.readings[choose_order(&dump, form)]->data, size_of(&dump));
+	*given = size_of(&dump);
+	return g_bytes_new(dump.readings[choose_order(&dump, form)]->data,
+			   dump.skipped ? expected_size : kept_size(&dump));
 }

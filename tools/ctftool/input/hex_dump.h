@@ -5,6 +5,6 @@
 
 #include "ctftool.h"
 
-GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size);
+GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size, u64 *given);
 
 #endif /* CTFTOOL_HEX_DUMP_H */

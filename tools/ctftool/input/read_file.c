@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reads a whole file or pipe into memory. */
+/*
+ * Reads a whole file or pipe into memory. A dict is validated once and then trusted, so its bytes
+ * must not change: only a file that is too large to be an archive is mapped.
+ */
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -11,44 +14,75 @@
 #define MAX_STREAM_SIZE	(1U << 30)
 #define READ_SIZE	(256U << 10)
 
-static GBytes *read_stream(int fd)
+/* The file that the command will replace; its inode is 0 if there is none. */
+static struct stat output;
+
+/* From now on, reading the file at @path is an error, since writing there would destroy it. */
+void file_reserve_for_output(const char *path)
 {
-	g_autoptr(GByteArray) contents = g_byte_array_new();
+	if (!path || stat(path, &output))
+		output.st_ino = 0;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_ino && a->st_ino == b->st_ino && a->st_dev == b->st_dev;
+}
+
+bool file_is_same(const char *path, const char *other)
+{
+	struct stat a, b;
+
+	return !stat(path, &a) && !stat(other, &b) && is_same_file(&a, &b);
+}
+
+/* Return: NULL on failure, with the cause in errno. */
+static GBytes *read_stream(int fd, size_t expected_size)
+{
+	size_t size = 0, room = expected_size ? expected_size + 1 : READ_SIZE;
+	g_autofree u8 *contents = g_malloc(room);
 	ssize_t got;
 
-	do {
-		guint size = contents->len;
-
+	while ((got = read(fd, contents + size, room - size)) > 0) {
+		size += got;
 		if (size > MAX_STREAM_SIZE) {
 			errno = EFBIG;
 			return NULL;
 		}
-		g_byte_array_set_size(contents, size + READ_SIZE);
-		got = read(fd, contents->data + size, READ_SIZE);
-		if (got < 0)
-			return NULL;
-		g_byte_array_set_size(contents, size + got);
-	} while (got);
-	return g_byte_array_free_to_bytes(g_steal_pointer(&contents));
+		if (size == room) {
+			room = min(2 * room, MAX_STREAM_SIZE + 1);
+			contents = g_realloc(contents, room);
+		}
+	}
+	return got ? NULL : g_bytes_new_take(g_steal_pointer(&contents), size);
 }
 
-static GBytes *read_descriptor(int fd)
+static GBytes *read_descriptor(int fd, const struct stat *status)
 {
 	g_autoptr(GMappedFile) mapping = NULL;
-	struct stat status;
 
-	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_size)
-		mapping = g_mapped_file_new_from_fd(fd, FALSE, NULL);
-	return mapping ? g_mapped_file_get_bytes(mapping) : read_stream(fd);
+	if (!S_ISREG(status->st_mode))
+		return read_stream(fd, 0);
+	if (status->st_size <= KCTF_MAX_ARCHIVE_SIZE)
+		return read_stream(fd, status->st_size);
+	mapping = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+	return mapping ? g_mapped_file_get_bytes(mapping) : NULL;
 }
 
 /* Closes @fd, which is negative if it could not be opened. */
-static GBytes *read_and_close(int fd, bool must_be_regular, struct kctf_error *error)
+static GBytes *read_and_close(const char *path, int fd, bool must_be_regular,
+			      struct kctf_error *error)
 {
-	struct stat status;
-	bool is_refused = fd >= 0 && must_be_regular && !fstat(fd, &status) && !S_ISREG(status.st_mode);
-	GBytes *contents = fd < 0 || is_refused ? NULL : read_descriptor(fd);
+	struct stat status = {};
+	bool is_open = fd >= 0 && !fstat(fd, &status);
+	bool is_refused = is_open && must_be_regular && !S_ISREG(status.st_mode);
+	GBytes *contents = NULL;
 
+	if (is_same_file(&status, &output))
+		die("%s: the output would replace this input; name another file with -o", path);
+	if (is_open && !is_refused)
+		contents = read_descriptor(fd, &status);
+	die_if_no_memory(contents || is_refused ? 0 : errno);
 	if (!contents)
 		kctf_error_set(error, "%s", is_refused ? "not a regular file" : strerror(errno));
 	if (fd >= 0)
@@ -64,7 +98,7 @@ static GBytes *read_and_close(int fd, bool must_be_regular, struct kctf_error *e
  */
 GBytes *file_try_read_regular(const char *path, struct kctf_error *error)
 {
-	return read_and_close(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), true,
+	return read_and_close(path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), true,
 			      error);
 }
 
@@ -83,7 +117,7 @@ GBytes *file_read(const char *path)
 {
 	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
 	struct kctf_error error;
-	GBytes *contents = read_and_close(fd, false, &error);
+	GBytes *contents = read_and_close(path, fd, false, &error);
 
 	if (!contents)
 		die("%s: %s", path, error.text);

@@ -2,6 +2,7 @@
 /* Collects the definitions of names, and describes each in a line or as JSON. */
 
 #include "definitions.h"
+#include "explain.h"
 
 #define PARTS_SHOWN 3
 
@@ -64,6 +65,13 @@ char *definition_label(const struct kctf_match *match)
 	return g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", name, match->number);
 }
 
+/* Whether it is an enumerator whose value the types have lost. */
+bool definition_is_cut(const struct kctf_match *match)
+{
+	return kctf_match_class(match) == KCTF_CLASS_ENUMERATOR &&
+	       kctf_enum_is_cut(KCTF_UNLIMITED_CONTEXT(match->view), definition_type(match).id);
+}
+
 /* @match must be at an enumerator. */
 struct kctf_enumerator definition_enumerator(const struct kctf_match *match)
 {
@@ -118,7 +126,9 @@ char *definition_summary(const struct kctf_match *match)
 		kctf_type_target(type, &shown);
 	declaration = declaration_of(shown,
 				     class == KCTF_CLASS_FUNCTION ? kctf_match_name(match) : "");
-	if (class == KCTF_CLASS_ENUMERATOR) {
+	if (definition_is_cut(match)) {
+		g_string_append(summary, "of a value that is lost, in ");
+	} else if (class == KCTF_CLASS_ENUMERATOR) {
 		enumerator = definition_enumerator(match);
 		g_string_append_printf(summary, enumerator.is_signed ? "%lld, in " : "%llu, in ",
 				       enumerator.value);
@@ -155,6 +165,8 @@ static void members_to_json(json_object *members, struct kctf_type type)
 
 	while ((status = kctf_next_member(type, &iter, &member)) > 0)
 		member_to_json(json_append_object(members), &member);
+	if (status == -EOVERFLOW)
+		exit(explain_loss(kctf_type_name(type), type));
 	if (status)
 		die("%s is too deeply nested", kctf_type_name(type));
 }
@@ -163,13 +175,16 @@ static void enumerators_to_json(json_object *enumerators, struct kctf_type type)
 {
 	struct kctf_enumerator found;
 	struct kctf_iter iter = {};
+	int status;
 
-	while (kctf_next_enumerator(type, &iter, &found) > 0) {
+	while ((status = kctf_next_enumerator(type, &iter, &found)) > 0) {
 		json_object *object = json_append_object(enumerators);
 
 		json_set_name(object, "name", found.name);
 		json_set_value(object, "value", found.value, found.is_signed);
 	}
+	if (status == -EOVERFLOW)
+		exit(explain_loss(kctf_type_name(type), type));
 }
 
 static void function_to_json(json_object *object, struct kctf_type function)
@@ -204,7 +219,8 @@ void definition_to_json(json_object *object, const struct kctf_match *match, boo
 	json_set_string(object, "name", label);
 	if (class == KCTF_CLASS_ENUMERATOR) {
 		enumerator = definition_enumerator(match);
-		json_set_value(object, "value", enumerator.value, enumerator.is_signed);
+		if (!definition_is_cut(match))
+			json_set_value(object, "value", enumerator.value, enumerator.is_signed);
 	} else if (kctf_type_size(type) >= 0) {
 		json_set_number(object, "size", kctf_type_size(type));
 	}

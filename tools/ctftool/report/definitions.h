@@ -16,6 +16,7 @@ GArray *definitions_named(const struct kctf_dict *view, const char *name, unsign
 	     match++)
 
 char *definition_label(const struct kctf_match *match);
+bool definition_is_cut(const struct kctf_match *match);
 struct kctf_enumerator definition_enumerator(const struct kctf_match *match);
 struct kctf_type definition_type(const struct kctf_match *match);
 char *definition_summary(const struct kctf_match *match);

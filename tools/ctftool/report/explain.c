@@ -135,6 +135,8 @@ static bool explain_symbol(const struct selection *selection, const char *name, 
 	symbol_table_free(table);
 	if (is_code)
 		explain_lack_of_function(selection, name);
+	else if (is_symbol && selection->is_live && explain_out_of_tree_variable(module, name))
+		return true;
 	else if (is_symbol && lacks_variables(selection))
 		explain_lack_of_variable(selection, opening);
 	else if (is_symbol)
@@ -210,6 +212,7 @@ static void suggest_names(const struct selection *selection, const char *name, u
 			 class_names[kctf_match_class((struct kctf_match *)others->data)], name);
 		return;
 	}
+	explain_reduced_dwarf(selection);
 	if (explain_absence(selection, name, classes))
 		return;
 
@@ -286,6 +289,7 @@ static void explain_incomplete(const struct selection *selection, const char *qu
 	struct kctf_match match;
 	struct kctf_scan scan;
 
+	explain_reduced_dwarf(selection);
 	if (!kctf_scan_start(&scan, query) && !kctf_parse_specifier(&scan, &specifier) &&
 	    !kctf_look_up_specifier(KCTF_CONTEXT(&selection->view), &specifier, &match) &&
 	    kctf_match_is_forward(&match))
@@ -318,6 +322,13 @@ enum exit_status explain_failure(const struct selection *selection, const char *
 		 scan->culprit.text[-1] == ']' && lacks_variables(selection))
 		explain_flat_array(selection);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
+}
+
+/* For -EOVERFLOW from a question about @type. */
+enum exit_status explain_loss(const char *name, struct kctf_type type)
+{
+	complain("%s: %s", name, kctf_explain_loss(KCTF_UNLIMITED_CONTEXT(type.dict), type.id));
+	return EXIT_NO_ANSWER;
 }
 
 enum exit_status explain_missing(const struct selection *selection, const char *name,

@@ -8,6 +8,7 @@
 
 enum exit_status explain_failure(const struct selection *selection, const char *query, int err,
 				 const struct kctf_scan *scan);
+enum exit_status explain_loss(const char *name, struct kctf_type type);
 enum exit_status explain_missing(const struct selection *selection, const char *name,
 				 unsigned int classes);
 enum exit_status find_whole_type(const struct selection *selection, const char *query,

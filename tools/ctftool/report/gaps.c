@@ -27,9 +27,41 @@ bool lacks_variables(const struct selection *selection)
 	       KCTF_DETAILS_FROM_BTF;
 }
 
+static void advise_module_dwarf(void)
+{
+	complain("to add an out-of-tree module's variables: build it with -g (KCFLAGS=-g), and run ctftool install on the .ko before it is stripped");
+}
+
+/* The kernel's debug files would not help. Return: whether @name is of such a module, and loaded. */
+bool explain_out_of_tree_variable(const char *module, const char *name)
+{
+	g_autofree char *normal = kctf_normalise_module_name(g_strdup(module));
+	struct loaded_module loaded = {};
+	struct symbol_table *table;
+	bool is_its_own;
+
+	if (!kctf_can_name_module(normal) || kernel_loaded_module(normal, &loaded) <= 0 ||
+	    !loaded.is_out_of_tree)
+		return false;
+	table = symbol_table_of_running(normal);
+	is_its_own = symbol_table_count(table, name);
+	symbol_table_free(table);
+	if (is_its_own) {
+		complain("%s is a variable of %s, whose types do not describe it", name, normal);
+		advise_module_dwarf();
+	}
+	return is_its_own;
+}
+
 /* Call if lacks_variables(). @opening starts the sentence. */
 void explain_lack_of_variable(const struct selection *selection, const char *opening)
 {
+	/* A module's own file, with no kernel behind it. */
+	if (!selection->file->parent_file && !selection->file->archive.vmlinux) {
+		complain("%s these types come from BTF, which has no ordinary globals", opening);
+		advise_module_dwarf();
+		return;
+	}
 	if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
 		complain("%s these types have only the per-CPU variables, and the globals that common headers declare",
 			 opening);
@@ -78,4 +110,11 @@ void explain_flat_array(const struct selection *selection)
 {
 	complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
 	advise_dwarf(selection, "arrays of arrays");
+}
+
+/* Says nothing unless it applies. */
+void explain_reduced_dwarf(const struct selection *selection)
+{
+	if (selection->file->archive.flags & KCTF_DETAILS_REDUCED_DWARF)
+		complain("these types come from " REDUCED_DWARF);
 }

@@ -4,6 +4,7 @@
  * still says which values have parts, and what each of the others is.
  */
 
+#include "explain.h"
 #include "values.h"
 
 /* As in kctf_values.ko. */
@@ -115,6 +116,8 @@ static json_object *members_to_json(const struct kctf_item *item, struct kctf_fo
 		else if (*key)
 			add_to(object, key, item_to_json(part, format));
 	}
+	if (status == -EOVERFLOW)
+		exit(explain_loss(kctf_type_name(item->type), item->type));
 	if (status)
 		die("cannot list the members of %s: %s", kctf_type_name(item->type),
 		    strerror(-status));

@@ -13,7 +13,6 @@ bool shows_nested_arrays(const char *text, size_t len);
 void warn_of_array_order(const struct kctf_dict *view);
 void warn_of_bad_layout(struct kctf_type type);
 void warn_of_enum_size(struct kctf_type type);
-void warn_of_enum_values(struct kctf_type type);
 void warn_if_shared(const struct selection *selection, const struct kctf_match *match);
 void warn_if_root_is_shared(const struct selection *selection, const char *query,
 			    struct kctf_type root);

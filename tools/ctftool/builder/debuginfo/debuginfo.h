@@ -29,6 +29,8 @@ struct debug_file *debug_file_read(struct graph *graph, const char *path, unsign
 const struct debug_identity *debug_file_identity(const struct debug_file *file);
 void debug_file_free(struct debug_file *file);
 
+void debug_file_warn_of_limits(const struct debug_file *file);
+void remark_on_reduced_dwarf(const struct origin *origin);
 void remark_on_foreign_units(u32 count);
 
 struct debug_model *debug_model_new(const struct debug_file *file,

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Opens an ELF file with libdwfl, which relocates and inflates its DWARF, and reads each unit. */
 
-#include <fcntl.h>
-#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "builder/read/read.h"
 #include "file.h"
+#include "open_elf.h"
+
+#define MAX_NAMED_LOSSES 10
 
 /* libdw's handles are not safe to share, so each thread has its own. */
 struct worker {
 	struct debug_file *file;
 	Dwarf *dwarf;
+	Dwarf *alternate;	/* what dwz has moved to another file, or NULL */
 	GThread *thread;	/* NULL for the caller's */
 	int *next_unit;
 	bool shows_progress;
@@ -22,33 +25,6 @@ struct worker {
 static int find_no_other_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 			      const char *path, const char *link, GElf_Word checksum, char **found)
 {
-	return -1;
-}
-
-/* libdwfl writes to what it reads, and so needs a file that it can map. Return: -1 on failure. */
-static int open_unpacked(const char *path, struct kctf_error *error)
-{
-	g_autoptr(GBytes) packed = file_try_read_regular(path, error);
-	g_autoptr(GBytes) contents = packed ? unpack(packed, error) : NULL;
-	struct kctf_bytes bytes;
-	struct kctf_elf elf;
-	int fd;
-
-	if (!contents)
-		return -1;
-	bytes = bytes_of(contents);
-	if (!kctf_elf_matches(bytes))
-		return kctf_fail(error, -1, "not an ELF file");
-	if (kctf_elf_open(&elf, bytes, error))
-		return -1;
-	fd = contents == packed ? open(path, O_RDONLY | O_CLOEXEC) :
-				  memfd_create("dwarf", MFD_CLOEXEC);
-	if (fd >= 0 &&
-	    (contents == packed || write(fd, bytes.data, bytes.size) == (ssize_t)bytes.size))
-		return fd;
-	kctf_error_set(error, "%s", strerror(errno));
-	if (fd >= 0)
-		close(fd);
 	return -1;
 }
 
@@ -84,6 +60,7 @@ static int list_units(struct debug_file *file, Dwarf *dwarf, struct kctf_error *
 			continue;
 		unit = g_new0(struct debug_unit, 1);
 		unit->offset = dwarf_dieoffset(&die);
+		file->is_split |= type == DW_UT_skeleton;
 		unit->is_in_debug_types = type == DW_UT_type && version < 5;
 		g_ptr_array_add(file->units, unit);
 	}
@@ -116,14 +93,19 @@ static int read_units(struct debug_file *file, struct graph *graph, Dwfl_Module 
 	struct worker *worker;
 	Dwarf_Addr bias;
 	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-	int next_unit = 0;
+	int alternate = open_alternate(dwarf, file->path, error), next_unit = 0, err = 0;
 
+	if (alternate == -EBADMSG)
+		return alternate;
 	for (worker = workers; worker < workers + nr_threads; worker++) {
 		*worker = (struct worker) { file, dwarf, .next_unit = &next_unit };
 		if (worker != workers)
 			worker->dwarf = dwarf_begin_elf(dwarf_getelf(dwarf), DWARF_C_READ, NULL);
 		if (!worker->dwarf)
 			die_of_no_memory();
+		worker->alternate = alternate < 0 ? NULL : dwarf_begin(alternate, DWARF_C_READ);
+		if (worker->alternate)
+			dwarf_setalt(worker->dwarf, worker->alternate);
 		reader_init(&worker->reader, graph, file->identity.origin.target);
 	}
 	for (worker = workers + 1; worker < workers + nr_threads; worker++)
@@ -139,16 +121,21 @@ static int read_units(struct debug_file *file, struct graph *graph, Dwfl_Module 
 		    (!failed || worker->reader.unit->offset < failed->reader.unit->offset))
 			failed = worker;
 	}
-	if (failed)
+	if (failed) {
 		*error = failed->reader.error;
-	else
+		err = failed->reader.unit->is_shuffled ? -EOPNOTSUPP : -EBADMSG;
+	} else {
 		type_symbols(file, module);
+	}
 	for (worker = workers; worker < workers + nr_threads; worker++) {
 		reader_destroy(&worker->reader);
 		if (worker != workers)
 			dwarf_end(worker->dwarf);
+		dwarf_end(worker->alternate);
 	}
-	return failed ? -EBADMSG : 0;
+	if (alternate >= 0)
+		close(alternate);
+	return err;
 }
 
 static void identify(struct debug_identity *identity, struct kctf_bytes elf)
@@ -183,13 +170,49 @@ static int read_module(struct debug_file *file, struct graph *graph, Dwfl_Module
 	if (!dwarf)
 		return kctf_corrupt(error, "its DWARF is damaged, or is compressed in a way that this libdw does not know: %s",
 				    cause);
+	if (module_is_shuffled(bytes) || kernel_is_shuffled(binary_section(bytes, ".rodata")))
+		return kctf_fail(error, -EOPNOTSUPP, SHUFFLED_BY_GCC);
 	identify(&file->identity, bytes);
 	file->identity.origin.path = file->path;
 	err = list_units(file, dwarf, error);
-	return err ?: read_units(file, graph, module, min(nr_threads, file->units->len), error);
+	/* Only libdwfl's own handle knows the directory that .dwo files may be relative to. */
+	nr_threads = file->is_split ? 1 : min(nr_threads, file->units->len);
+	return err ?: read_units(file, graph, module, nr_threads, error);
 }
 
-/* Return: the file; or NULL, with -ENODATA in @err if it is sound but has no DWARF. */
+static int sum_up_units(struct debug_file *file, struct kctf_error *error)
+{
+	bool has_types = false, is_reduced = false;
+	u32 i;
+
+	for (i = 0; i < file->units->len; i++) {
+		struct debug_unit *unit = file->units->pdata[i];
+
+		file->identity.nr_foreign_units += unit->is_foreign;
+		has_types |= unit->types->len;
+		is_reduced |= unit->is_reduced;
+		g_clear_pointer(&unit->entities, g_array_unref);
+	}
+	if (is_reduced && !has_types)
+		return kctf_corrupt(error, "its DWARF has no types and no prototypes, as with -g1");
+	if (is_reduced)
+		file->identity.origin.sources |= KCTF_DETAILS_REDUCED_DWARF;
+	return 0;
+}
+
+/* libdw maps the file, and so would have read a mixture. */
+static bool was_rewritten(const char *path, const struct stat *before)
+{
+	struct stat now;
+
+	return !stat(path, &now) && now.st_ino == before->st_ino &&
+	       memcmp(&now.st_mtim, &before->st_mtim, sizeof(now.st_mtim));
+}
+
+/*
+ * Return: the file; or NULL, with -ENODATA in @err if it is sound but has no DWARF, and
+ * -EOPNOTSUPP if no source can describe it.
+ */
 struct debug_file *debug_file_read(struct graph *graph, const char *path, unsigned int nr_threads,
 				   int *err, struct kctf_error *error)
 {
@@ -199,8 +222,8 @@ struct debug_file *debug_file_read(struct graph *graph, const char *path, unsign
 	};
 	struct debug_file *file = g_new0(struct debug_file, 1);
 	Dwfl *session = dwfl_begin(&callbacks);
+	struct stat before = {};
 	Dwfl_Module *module;
-	u32 i;
 
 	if (!session)
 		die_of_no_memory();
@@ -209,20 +232,17 @@ struct debug_file *debug_file_read(struct graph *graph, const char *path, unsign
 	file->typed_symbols = g_array_new(FALSE, FALSE, sizeof(struct typed_symbol));
 	file->sites = g_ptr_array_new_with_free_func(site_free);
 	file->strings = g_string_chunk_new(KCTF_MAX_NAME);
+	stat(path, &before);
 	module = open_module(session, path, error);
 	*err = module ? read_module(file, graph, module, nr_threads, error) : -EBADMSG;
 	dwfl_end(session);
-	if (*err) {
-		debug_file_free(file);
-		return NULL;
-	}
-	for (i = 0; i < file->units->len; i++) {
-		struct debug_unit *unit = file->units->pdata[i];
-
-		file->identity.nr_foreign_units += unit->is_foreign;
-		g_clear_pointer(&unit->entities, g_array_unref);
-	}
-	return file;
+	if (was_rewritten(path, &before))
+		die("%s: it was rewritten while it was being read", path);
+	*err = *err ?: sum_up_units(file, error);
+	if (!*err)
+		return file;
+	debug_file_free(file);
+	return NULL;
 }
 
 const struct debug_identity *debug_file_identity(const struct debug_file *file)
@@ -241,6 +261,33 @@ void debug_file_free(struct debug_file *file)
 	g_ptr_array_unref(file->units);
 	g_free(file->path);
 	g_free(file);
+}
+
+/* Names the types that are past a limit, and so are unknown in the archive. */
+void debug_file_warn_of_limits(const struct debug_file *file)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+	u32 i, j;
+
+	for (i = 0; i < file->units->len; i++) {
+		const struct debug_unit *unit = file->units->pdata[i];
+
+		for (j = 0; unit->excesses && j < unit->excesses->len; j++) {
+			if (g_hash_table_add(seen, unit->excesses->pdata[j]) &&
+			    g_hash_table_size(seen) <= MAX_NAMED_LOSSES)
+				complain("warning: %s: left out %s, in %s", file->path,
+					 (char *)unit->excesses->pdata[j], unit->source);
+		}
+	}
+	if (g_hash_table_size(seen) > MAX_NAMED_LOSSES)
+		complain("warning: %s: left out %u more such types", file->path,
+			 g_hash_table_size(seen) - MAX_NAMED_LOSSES);
+}
+
+void remark_on_reduced_dwarf(const struct origin *origin)
+{
+	if (origin->sources & KCTF_DETAILS_REDUCED_DWARF)
+		complain("warning: %s has " REDUCED_DWARF, origin->path);
 }
 
 void remark_on_foreign_units(u32 count)

@@ -24,6 +24,7 @@ struct debug_file {
 	GArray *typed_symbols;
 	GPtrArray *sites;
 	GStringChunk *strings;
+	bool is_split;		/* into .dwo files */
 };
 
 /* symbols.c */

@@ -19,6 +19,17 @@ static struct draft_part *parts_from(const struct unit_reader *reader, u32 first
 	return &g_array_index(reader->parts, struct draft_part, first);
 }
 
+static __printf(2, 3) void note_excess(struct unit_reader *reader, const char *fmt, ...)
+{
+	struct debug_unit *unit = reader->unit;
+	va_list args;
+
+	unit->excesses = unit->excesses ?: g_ptr_array_new_with_free_func(g_free);
+	va_start(args, fmt);
+	g_ptr_array_add(unit->excesses, g_strdup_vprintf(fmt, args));
+	va_end(args);
+}
+
 /* Makes a node of @head and of the parts on the stack from @first on, which it pops. */
 static const struct node *finish(struct unit_reader *reader, struct node *head, const char *name,
 				 u32 first)
@@ -26,8 +37,13 @@ static const struct node *finish(struct unit_reader *reader, struct node *head, 
 	const struct node *node;
 
 	head->nr_parts = reader->parts->len - first;
-	if (head->nr_parts > MAX_PARTS)
+	if (head->nr_parts > MAX_PARTS) {
+		note_excess(reader, "%s, which has %u %s where ctftool can hold %u",
+			    *name ? name : "a type with no name", head->nr_parts,
+			    head->kind == NODE_ENUM ? "enumerators" :
+			    head->kind == NODE_FUNCTION ? "parameters" : "members", MAX_PARTS);
 		*head = (struct node) { .kind = NODE_UNKNOWN };
+	}
 	node = graph_intern(reader->graph, reader->scratch, head, name, parts_from(reader, first));
 	g_array_set_size(reader->parts, first);
 	return node;
@@ -141,8 +157,15 @@ static const struct node *convert_array(struct unit_reader *reader, Dwarf_Die *d
 		if (dwarf_tag(&child) != DW_TAG_subrange_type)
 			continue;
 		read_attributes(reader, &child, attributes);
-		if (rank == MAX_RANK || subrange_length(attributes) > U32_MAX)
+		if (rank == MAX_RANK) {
+			note_excess(reader, "an array of more than %u dimensions", MAX_RANK);
 			return unknown(reader);
+		}
+		if (subrange_length(attributes) > U32_MAX) {
+			note_excess(reader, "an array of %llu elements, where CTF can hold %u",
+				    subrange_length(attributes), U32_MAX);
+			return unknown(reader);
+		}
 		lengths[rank++] = subrange_length(attributes);
 		index = convert_type_of(reader, attributes, true);
 	}
@@ -272,6 +295,8 @@ static bool push_enumerators(struct unit_reader *reader, Dwarf_Die *die,
 			head->encoding = BTF_INT_SIGNED;
 		push_part(reader, name, enumerator);
 	}
+	if (head->size > sizeof(u64))
+		note_excess(reader, "an enum of %llu bytes, where CTF can hold 8", head->size);
 	return have_values && head->size <= sizeof(u64) && alignment_byte(head->size);
 }
 

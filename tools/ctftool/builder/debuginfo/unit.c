@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Walks a compilation unit, and collects its types, functions and variables. */
 
+#include "builder/read/read.h"
 #include "unit.h"
 
 /* Blocks within blocks, and units that import others. */
@@ -34,6 +35,7 @@ void unit_free(void *data)
 
 	g_clear_pointer(&unit->types, g_ptr_array_unref);
 	g_clear_pointer(&unit->entities, g_array_unref);
+	g_clear_pointer(&unit->excesses, g_ptr_array_unref);
 	g_free(unit->source);
 	g_free(unit);
 }
@@ -126,6 +128,12 @@ static void add_function(struct unit_reader *reader, Dwarf_Die die)
 	    (function.is_declaration && !has_attribute(&attributes, AT_PROTOTYPED)))
 		return;
 	function.type = convert_prototype(reader, &origin, &attributes, true);
+	/* With -g1, every function looks like "void f()". */
+	if (!has_attribute(&attributes, AT_PROTOTYPED) && !function.type->target &&
+	    !function.type->nr_parts) {
+		reader->has_bare_function = true;
+		return;
+	}
 	g_array_append_val(reader->unit->entities, function);
 }
 
@@ -230,12 +238,20 @@ void read_unit(struct unit_reader *reader, Dwarf *dwarf, struct debug_unit *unit
 	language = dwarf_srclang(&die);
 	if (language < 0)
 		reader_fail(reader, &die, "a unit does not give its language");
-	producer = dwarf_formstring(dwarf_attr(&die, DW_AT_producer, &attribute));
-	unit->is_from_clang = producer && strstr(producer, "clang");
+	producer = dwarf_formstring(dwarf_attr(&die, DW_AT_producer, &attribute)) ?: "";
+	unit->is_from_clang = strstr(producer, "clang");
+	unit->is_shuffled = producer_shuffles(producer);
+	if (unit->is_shuffled) {
+		reader->has_failed = true;
+		kctf_error_set(&reader->error, SHUFFLED_BY_GCC);
+	}
 	unit->is_foreign = !is_c(language) && language != DW_LANG_Mips_Assembler &&
 			   language != LANGUAGE_ASSEMBLY;
 	unit->source = g_strndup(dwarf_diename(&die) ?: "", KCTF_MAX_NAME - 1);
+	reader->has_bare_function = false;
 	if (is_c(language))
 		walk_scope(reader, &die, false, 0);
+	unit->is_reduced = strstr(producer, "-femit-struct-debug-") ||
+			   (reader->has_bare_function && !unit->types->len);
 	g_hash_table_remove_all(reader->converted);
 }

@@ -29,7 +29,10 @@ struct debug_unit {
 	bool is_from_clang;
 	bool has_views;		/* GCC has tracked where parameters are; see places.c */
 	bool is_foreign;	/* in a language other than C or assembly, and so not read */
+	bool is_reduced;	/* the compiler was told to leave out structs or prototypes */
+	bool is_shuffled;	/* by GCC's RANDSTRUCT plugin */
 	char *source;
+	GPtrArray *excesses;	/* describes each type that is past a limit; may be NULL */
 	GPtrArray *types;	/* every definition, typedef and base type in it */
 	GArray *entities;
 };
@@ -56,6 +59,7 @@ struct unit_reader {
 	GByteArray *scratch;
 	unsigned int depth;
 	u8 pointer_size;
+	bool has_bare_function;	/* in this unit, one with no sign of a prototype */
 	/* After a failure the reader runs down, and what it gives means nothing. */
 	bool has_failed;
 	struct kctf_error error;

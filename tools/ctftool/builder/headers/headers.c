@@ -36,6 +36,14 @@ static char *generated_string(const char *kdir, const char *file, const char *ma
 	return end ? g_strndup(start + 1, end - start - 1) : NULL;
 }
 
+/* Ubuntu's banner has a remark in brackets after the version. */
+static bool is_version_in(const char *version, const char *banner)
+{
+	const char *rest = g_str_has_prefix(banner, version) ? banner + strlen(version) : NULL;
+
+	return rest && (!*rest || (*rest == ' ' && rest[strspn(rest, " ")] == '('));
+}
+
 /* A distribution may rebuild a kernel under the same release, but its version then differs. */
 static int check_identity(const char *kdir, const struct origin *origin, struct kctf_error *error)
 {
@@ -49,7 +57,7 @@ static int check_identity(const char *kdir, const struct origin *origin, struct 
 	if (*origin->release && strcmp(release, origin->release))
 		return kctf_fail(error, -ESTALE, "these headers are for Linux %s, not %s", release,
 				 origin->release);
-	if (version && *origin->version && strcmp(g_strchomp(version), origin->version))
+	if (version && *origin->version && !is_version_in(g_strchomp(version), origin->version))
 		return kctf_fail(error, -ESTALE, "these headers are for another build of Linux %s: \"%s\", not \"%s\"",
 				 release, version, origin->version);
 	return 0;
@@ -255,7 +263,7 @@ static int read_object(const struct kernel *kernel, const char *object, GHashTab
 	return err;
 }
 
-/* After a failure, nothing has been added. */
+/* After a failure, nothing has been added. With -EIO or -EINTR, the headers are not to blame. */
 int headers_add(const char *kdir, struct dict_model *vmlinux, struct origin *origin,
 		struct kctf_error *error)
 {

@@ -24,6 +24,18 @@ static const char makefile[] =
 	"endif\n"
 	"$(obj)/probe.i: KBUILD_CPPFLAGS += -dD\n";
 
+/* Kbuild hands paths to the shell and to make unquoted, so no other ASCII is safe in one. */
+#define PLAIN_PUNCTUATION "/._+-@~"
+
+static bool is_plain(const char *path)
+{
+	for (; *path; path++) {
+		if (isascii(*path) && !g_ascii_isalnum(*path) && !strchr(PLAIN_PUNCTUATION, *path))
+			return false;
+	}
+	return true;
+}
+
 /* For g_free(). */
 char *kbuild_path(const struct kbuild *kbuild, const char *name)
 {
@@ -41,20 +53,30 @@ static int write_file(const struct kbuild *kbuild, const char *name, const char 
 	return kctf_fail(error, -EIO, "%s", failure->message);
 }
 
-/* Call kbuild_finish() even after a failure. Until then, a signal ends only make. */
+/*
+ * Call kbuild_finish() even after a failure. Until then, a signal ends only make.
+ *
+ * Return: 0; -EINVAL if the headers cannot be used where they are; or -EIO.
+ */
 int kbuild_start(struct kbuild *kbuild, const char *kdir, struct kctf_error *error)
 {
 	g_autoptr(GError) failure = NULL;
 	g_autofree char *made = NULL;
 
 	hold_signals(&kbuild->signals);
-	kbuild->kdir = g_strdup(kdir);
+	/* Kbuild follows links before it uses a path, so the path that counts is the real one. */
+	kbuild->kdir = realpath(kdir, NULL);
+	if (!kbuild->kdir)
+		return kctf_fail(error, -EINVAL, "%s", strerror(errno));
+	if (!is_plain(kbuild->kdir))
+		return kctf_fail(error, -EINVAL, "Kbuild would take its path for shell commands; it may have only letters, digits and " PLAIN_PUNCTUATION ", unlike %s",
+				 kbuild->kdir);
 	made = g_dir_make_tmp("ctftool-XXXXXX", &failure);
 	if (!made)
 		return kctf_fail(error, -EIO, "%s", failure->message);
-	kbuild->directory = g_canonicalize_filename(made, NULL);
-	if (strpbrk(kbuild->directory, " \t\n:%$#"))
-		return kctf_fail(error, -EINVAL, "Kbuild cannot work in %s; set TMPDIR to a plainer path",
+	kbuild->directory = realpath(made, NULL) ?: strdup(made);
+	if (!is_plain(kbuild->directory))
+		return kctf_fail(error, -EIO, "set TMPDIR to a path of only letters, digits and " PLAIN_PUNCTUATION "; Kbuild cannot work in %s",
 				 kbuild->directory);
 	return write_file(kbuild, "Kbuild", makefile, error);
 }
@@ -85,7 +107,7 @@ static char **command_for(const struct kbuild *kbuild, const char *target)
 }
 
 /* An outer make's flags are not meant for the kernel's, and the compiler must speak English. */
-static char **environment_for_make(void)
+static char **environment_for_make(const struct kbuild *kbuild)
 {
 	static const char *const unwanted[] = {
 		"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES",
@@ -96,7 +118,8 @@ static char **environment_for_make(void)
 
 	for (i = 0; i < ARRAY_SIZE(unwanted); i++)
 		environment = g_environ_unsetenv(environment, unwanted[i]);
-	return environment;
+	environment = g_environ_setenv(environment, "PWD", kbuild->directory, TRUE);
+	return g_environ_setenv(environment, "TMPDIR", kbuild->directory, TRUE);
 }
 
 static void release_signals_in_child(void *before)
@@ -112,28 +135,52 @@ static bool is_interrupted(void)
 	return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
 }
 
+/* The compiler blames such trouble on the line that it was at. Return: what it is, or NULL. */
+static const char *trouble_of_machine(const char *messages)
+{
+	static const int causes[] = { ENOSPC, EDQUOT, EFBIG, EIO, ENOMEM, EMFILE, ENFILE };
+	static const char *const phrases[] = {
+		"out of memory", "memory exhausted", "Killed", "File size limit exceeded",
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(causes); i++) {
+		if (strstr(messages, strerror(causes[i])))
+			return strerror(causes[i]);
+	}
+	for (i = 0; i < ARRAY_SIZE(phrases); i++) {
+		if (strstr(messages, phrases[i]))
+			return phrases[i];
+	}
+	return NULL;
+}
+
 /*
  * Makes @target, "probe.i" or "probe.o", from @source.
  *
- * Return: 0; -EAGAIN if make ran and failed, with what it said in @messages; or another errno.
+ * Return: 0; -EAGAIN if make ran and failed, with what it said in @messages; -EIO or -EINTR if
+ * the headers are not to blame; or -ENOEXEC.
  */
 int kbuild_make(const struct kbuild *kbuild, const char *source, const char *target,
 		char **messages, struct kctf_error *error)
 {
-	g_auto(GStrv) environment = environment_for_make();
+	g_auto(GStrv) environment = environment_for_make(kbuild);
 	g_auto(GStrv) command = command_for(kbuild, target);
 	g_autoptr(GError) failure = NULL;
 	int status, err = write_file(kbuild, "probe.c", source, error);
 
 	if (err)
 		return err;
-	if (!g_spawn_sync(NULL, command, environment,
+	if (!g_spawn_sync(kbuild->directory, command, environment,
 			  G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
 			  release_signals_in_child, (void *)&kbuild->signals, NULL, messages,
 			  &status, &failure))
 		return kctf_fail(error, -ENOEXEC, "%s", failure->message);
 	if (is_interrupted() || !WIFEXITED(status))
 		return kctf_fail(error, -EINTR, "make was interrupted");
+	if (WEXITSTATUS(status) && trouble_of_machine(*messages))
+		return kctf_fail(error, -EIO, "cannot compile them in TMPDIR, %s: %s", g_get_tmp_dir(),
+				 trouble_of_machine(*messages));
 	return WEXITSTATUS(status) ? -EAGAIN : 0;
 }
 
@@ -146,7 +193,7 @@ void kbuild_finish(struct kbuild *kbuild)
 {
 	if (kbuild->directory)
 		nftw(kbuild->directory, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-	g_free(kbuild->directory);
-	g_free(kbuild->kdir);
+	free(kbuild->directory);
+	free(kbuild->kdir);
 	release_signals(&kbuild->signals);
 }

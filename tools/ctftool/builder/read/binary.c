@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What an ELF file, and in particular a module, says about itself. */
 
-#include <elf.h>
+#include <gelf.h>
 
 #include "binary.h"
 
@@ -18,10 +18,26 @@ struct kctf_bytes binary_section(struct kctf_bytes file, const char *name)
 	return contents;
 }
 
+/* Whether or not it is compressed, which binary_section() cannot tell from missing. */
 bool binary_has_dwarf(struct kctf_bytes file)
 {
-	return binary_section(file, ".debug_info").size ||
-	       binary_section(file, ".zdebug_info").size;
+	Elf_Scn *section = NULL;
+	bool has_dwarf = false;
+	GElf_Shdr header;
+	size_t names;
+	Elf *elf;
+
+	elf_version(EV_CURRENT);
+	elf = elf_memory((char *)file.data, file.size);
+	while (!has_dwarf && !elf_getshdrstrndx(elf, &names) &&
+	       (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header)) {
+		const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
+
+		has_dwarf = header.sh_type != SHT_NOBITS && header.sh_size &&
+			    (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info"));
+	}
+	elf_end(elf);
+	return has_dwarf;
 }
 
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id)

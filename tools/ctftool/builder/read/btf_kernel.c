@@ -7,6 +7,7 @@
 #include "boot_image.h"
 #include "btf_reader.h"
 #include "kernel_image.h"
+#include "randstruct.h"
 #include "raw_btf.h"
 
 static void read_btf(struct btf_kernel *kernel, const char *path, struct kctf_bytes btf)
@@ -39,6 +40,8 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int n
 	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
 	struct target *target = &kernel->origin.target;
 
+	if (kernel_is_shuffled(image))
+		die("%s: " SHUFFLED_BY_GCC, path);
 	*kernel = like_this_machine;
 	if (btf.size)
 		read_btf(kernel, path, btf);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Converts each kind of CTF record to its BTF form. */
 
-#include "packed_enums.h"
 #include "ctf_to_model.h"
 
 #define MAX_BTF_COUNT		0xffff
@@ -16,13 +15,12 @@ struct pending_symbol {
 };
 
 void converter_start(struct converter *converter, struct btf *btf,
-		     const struct kctf_context *ctx, const char *path, GHashTable *packed_enums)
+		     const struct kctf_context *ctx, const char *path)
 {
 	*converter = (struct converter) {
 		.btf = btf,
 		.ctx = ctx,
 		.path = path,
-		.packed_enums = packed_enums,
 		.btf_ids = g_new0(u32, kctf_nr_ordinals(ctx->view)),
 		.queue = g_array_new(FALSE, FALSE, sizeof(u32)),
 		.first_btf_id = btf__type_cnt(btf),
@@ -125,8 +123,7 @@ static int convert_enum(struct converter *converter, u32 id)
 	u32 i, count = kctf_id_count(ctx, id);
 	int err;
 
-	err = btf__add_enum(converter->btf, kctf_id_name(ctx, id),
-			    packed_enums_size(converter->packed_enums, ctx, id));
+	err = btf__add_enum(converter->btf, kctf_id_name(ctx, id), kctf_id_size(ctx, id));
 	if (err >= 0 && !count)
 		return btf__add_enum_value(converter->btf, NO_ENUMERATOR_NAME, 0);
 	for (i = 0; err >= 0 && i < count; i++)

@@ -9,7 +9,6 @@ struct converter {
 	struct btf *btf;
 	const struct kctf_context *ctx;
 	const char *path;
-	GHashTable *packed_enums;
 	u32 *btf_ids;			/* by kctf_id_ordinal(); 0 until asked for */
 	GArray *queue;			/* CTF IDs, in the order of their BTF IDs */
 	u32 first_btf_id;
@@ -17,7 +16,7 @@ struct converter {
 };
 
 void converter_start(struct converter *converter, struct btf *btf,
-		     const struct kctf_context *ctx, const char *path, GHashTable *packed_enums);
+		     const struct kctf_context *ctx, const char *path);
 u32 converter_add_type(struct converter *converter, u32 id);
 void converter_add_symbol(struct converter *converter, const char *name, u32 type,
 			  struct elf_symbol linked);

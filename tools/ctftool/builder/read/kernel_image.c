@@ -22,19 +22,29 @@ static bool seek(struct kctf_bytes *rest, const void *needle, size_t size)
 	return found && kctf_bytes_from(*rest, found - rest->data, rest);
 }
 
+/* Return: what follows the next "Linux version " in @rest, which moves on; or NULL. */
+const char *image_next_banner(struct kctf_bytes *rest)
+{
+	while (seek(rest, BANNER, strlen(BANNER))) {
+		const char *banner;
+
+		kctf_bytes_from(*rest, strlen(BANNER), rest);
+		banner = kctf_bytes_string(*rest, 0);
+		if (banner && isdigit((u8)*banner))
+			return banner;
+	}
+	return NULL;
+}
+
 /*
  * Fills in the release and the version from "Linux version 6.12.1 (...) #1 SMP ...". An image may
  * also have a banner from before it was linked, which has no number after its "#".
  */
 void image_banner(struct kctf_bytes image, struct origin *origin)
 {
-	while (!*origin->version && seek(&image, BANNER, strlen(BANNER))) {
-		const char *banner, *version;
+	const char *banner, *version;
 
-		kctf_bytes_from(image, strlen(BANNER), &image);
-		banner = kctf_bytes_string(image, 0);
-		if (!banner || !isdigit((u8)*banner))
-			continue;
+	while (!*origin->version && (banner = image_next_banner(&image))) {
 		if (!*origin->release)
 			g_strlcpy(origin->release, banner,
 				  min(strcspn(banner, " ") + 1, sizeof(origin->release)));

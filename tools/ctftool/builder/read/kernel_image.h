@@ -5,6 +5,7 @@
 
 #include "builder/model.h"
 
+const char *image_next_banner(struct kctf_bytes *rest);
 void image_banner(struct kctf_bytes image, struct origin *origin);
 void image_target(struct kctf_bytes image, struct target *target);
 void image_build_id(struct kctf_bytes image, bool big_endian, struct kctf_build_id *id);

@@ -6,7 +6,6 @@
 
 #include "merge.h"
 #include "symbol_owners.h"
-#include "packed_enums.h"
 #include "report/report.h"
 #include "ctf_to_model.h"
 
@@ -15,7 +14,6 @@
 
 struct merge {
 	struct owners *owners;
-	GHashTable *packed_enums;
 	struct target target;
 	bool has_types;
 	u32 nr_opened;		/* each object is opened twice */
@@ -33,7 +31,6 @@ static void survey_unit(struct merge *merge, const struct unit *unit)
 		show_progress("objects", merge->nr_opened++ / 2, merge->nr_objects);
 		object_open(&object, unit->objects->pdata[i]);
 		owners_survey(merge->owners, unit, &object);
-		packed_enums_survey(merge->packed_enums, &object);
 		if (object.ctf && !merge->has_types) {
 			merge->target = object.target;
 			merge->has_types = true;
@@ -78,7 +75,7 @@ static void add_dict(struct merge *merge, struct btf *btf, const struct unit *un
 	const char *name;
 	u32 i, type;
 
-	converter_start(&converter, btf, ctx, object->path, merge->packed_enums);
+	converter_start(&converter, btf, ctx, object->path);
 	if (!only) {
 		kctf_for_each_own_id(type, view)
 			converter_add_type(&converter, type);
@@ -146,7 +143,6 @@ struct merge *merge_new(const struct unit *vmlinux, struct unit **units, u32 nr_
 	u32 i;
 
 	merge->owners = owners_new(vmlinux);
-	merge->packed_enums = packed_enums_new();
 	for (i = 0; i < nr_units; i++)
 		merge->nr_objects += units[i]->objects->len;
 	for (i = 0; i < nr_units; i++)
@@ -162,7 +158,6 @@ struct target merge_target(const struct merge *merge)
 
 void merge_free(struct merge *merge)
 {
-	g_hash_table_unref(merge->packed_enums);
 	owners_free(merge->owners);
 	g_free(merge);
 }

@@ -9,6 +9,7 @@
 #include "import.h"
 #include "kernel_image.h"
 #include "merge.h"
+#include "randstruct.h"
 #include "raw_btf.h"
 #include "tree.h"
 

@@ -17,6 +17,7 @@ struct archive_writer {
 	GTree *dicts;
 	GTree *details;
 	bool lacks_symbols;	/* some dict's symbol table was not at hand */
+	bool has_losses;
 };
 
 static struct archive_writer *new_empty_writer(const struct origin *origin)
@@ -54,7 +55,10 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 	g_autoptr(GBytes) dict = dict_writer_dict(types, name, compress);
 	g_autoptr(GByteArray) details = dict_writer_details(types, &model->build_id, compress);
 	/* With no checksums yet, the zlib streams' own are checked. */
-	struct kctf_archive archive = { .format = KCTF_DETAILS_VERSION };
+	struct kctf_archive archive = {
+		.format = KCTF_DETAILS_VERSION,
+		.flags = KCTF_DETAILS_WIDE_ENUMS | writer->origin->sources,
+	};
 	struct kctf_entry entry = { name, bytes_of(dict), { details->data, details->len } };
 	int err = kctf_open_dict(&archive, &entry, writer->parent_dict, opened, error);
 
@@ -62,6 +66,7 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 	if (err)
 		return err;
 	writer->lacks_symbols |= model->btf && !model->symbols;
+	writer->has_losses |= !!(*opened)->losses;
 	if (!compress)
 		append_index(details, *opened);
 	g_tree_insert(writer->details, g_strdup(name),
@@ -181,8 +186,9 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	append_archive(dicts, writer->dicts, &origin->target);
 	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
 	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details,
-		    origin->sources | (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS));
+	append_le32(details, origin->sources | KCTF_DETAILS_WIDE_ENUMS |
+		    (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS) |
+		    (writer->has_losses ? 0 : KCTF_DETAILS_SOUND_LAYOUTS));
 	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
 	append_le32(details, 0);
 	append_archive(details, writer->details, &origin->target);

@@ -74,7 +74,8 @@ void details_writer_add_enum(struct details_writer *writer, u32 index,
 	GByteArray *values = writer->tables[KCTF_TABLE_VALUES];
 	u32 i;
 
-	if (ctf_holds_enum(type))
+	/* A 64-bit enum is listed just if its source kept its values whole. */
+	if (type->size > sizeof(u32) ? !btf_is_enum64(type) : ctf_holds_enum(type))
 		return;
 	append_le32(enums, index);
 	append_le32(enums, values->len / sizeof(u64));
