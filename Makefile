@@ -2,7 +2,7 @@
 #
 # The commands that people run. The kernel's build system reads Kbuild instead.
 
-VERSION := 0.2
+VERSION := 0.3
 FUZZ_SECONDS ?= 1200
 KDIR ?= /lib/modules/$(shell uname -r)/build
 

@@ -32,6 +32,18 @@ u32 kctf_module_symtab_size(const char *name)
 	return 1000;
 }
 
+/* This kernel has no symbols but those that the archive counts. */
+int kctf_count_symbols_named(const struct kctf_context *ctx, const char *name, unsigned int classes,
+			     struct kctf_match *match, struct kctf_symbol_counts *counts)
+{
+	struct kctf_key key = kctf_key_of_string(name);
+	int err = kctf_look_up(ctx, &key, classes, match);
+
+	if (!err)
+		kctf_get_archived_counts(match, counts);
+	return err;
+}
+
 void *kzalloc(size_t size, int flags)
 {
 	return calloc(1, size);

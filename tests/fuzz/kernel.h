@@ -14,6 +14,9 @@
 #define READ_ONCE(value)	(value)
 #define smp_rmb()		/* there is one thread */
 
+struct kctf_context;
+struct kctf_match;
+struct kctf_symbol_counts;
 struct kctf_variable;
 
 struct kctf_presence {
@@ -49,6 +52,8 @@ int kstrtouint(const char *text, unsigned int base, unsigned int *number);
 
 struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
 u32 kctf_module_symtab_size(const char *name);
+int kctf_count_symbols_named(const struct kctf_context *ctx, const char *name, unsigned int classes,
+			     struct kctf_match *match, struct kctf_symbol_counts *counts);
 bool kctf_registry_is_ready(void);
 const char *kctf_view_module(const struct kctf_dict *view);
 bool kctf_module_is_builtin(const char *module);

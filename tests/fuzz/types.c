@@ -146,6 +146,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct kctf_error error;
 	int i, err = 0;
 
+	/* Most random layouts are impossible, and a file may deny that. */
+	archive.flags = take(&w, 2) * KCTF_DETAILS_SOUND_LAYOUTS;
 	for (i = 0; !err && i < NR_DICTS; i++) {
 		struct kctf_entry entry = { strings + dict_names[i], { (const u8 *)w.next } };
 

@@ -25,6 +25,10 @@ def installation():
     return root
 
 
+def swapped(data, one, other):
+    return other.join(part.replace(other, one) for part in data.split(one))
+
+
 class OnEveryKernel:
     @property
     def kernel(self):
@@ -66,17 +70,20 @@ class OnEveryKernel:
             "other-kernel": kernel(self.other_name).archive,
             "other-release": kernel(self.other_name).release.encode(),
             "other-build": resealed(archive.replace(build_id, build_id[::-1])),
+            "shuffled": resealed(swapped(self.kernel.uncompressed_archive.read_bytes(),
+                                         b"i_private\0", b"i_mapping\0")),
             "other-layout": foreign.pack(),
             "toy.o": self.compile("struct toy { int a; } toy;"),
             "no-ids": without_details(archive)})
 
     def test_out_of_tree(self):
         built = {path.name: path for path in self.kernel.own_modules(True)}
-        only_ctf = self.dir / "only-ctf.ko"
-        run(self.kernel.machine.objcopy, "-R", ".BTF", built["kctf_described.ko"], only_ctf)
+        stripped, only_ctf = self.dir / "stripped.ko", self.dir / "only-ctf.ko"
+        run(self.kernel.machine.objcopy, "-g", built["kctf_described.ko"], stripped)
+        run(self.kernel.machine.objcopy, "-R", ".BTF", stripped, only_ctf)
         self.run_cases(self.kernel, "out_of_tree", {
             "real-loop.ko": self.kernel.module("loop"),
-            "only-ctf.ko": only_ctf})
+            "stripped.ko": stripped, "only-ctf.ko": only_ctf})
 
     def build_tutorial(self):
         """Builds the manual's example outside the tree, on a checkout and on an installation."""
@@ -123,16 +130,26 @@ class OnStockKernels(OnEveryKernel):
             "-o", self.dir / "calls")
         return {"tracing.sh": HERE / "tracing.sh", "setsockopt": self.dir / "calls"}
 
+    def test_throttled(self):
+        self.run_cases(self.kernel, "throttled", {"real-loop.ko": self.kernel.module("loop")})
+
     def test_tracer_with_btf(self):
         self.run_cases(self.kernel, "tracer_btf", self.tracing_files())
 
-    def test_namesakes(self):
+    def run_with_namesakes(self, name):
         no_functions = Dict()
         no_functions.struct("own", 0)
-        self.run_cases(self.kernel, "namesakes", {
+        self.run_cases(self.kernel, name, {
             "tracing.sh": HERE / "tracing.sh", "no-functions.ctf": no_functions.pack()})
 
+    def test_namesakes(self):
+        self.run_with_namesakes("namesakes")
 
+    def test_shared_arguments(self):
+        self.run_with_namesakes("shared_arguments")
+
+
+@only_if_thorough("shared_arguments")
 class Stock61(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.1", "6.12"
 
@@ -155,7 +172,7 @@ class Stock612(OnStockKernels, GuestCases):
 
 # Every run does these on three other kernels.
 NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "listing", "namesakes", "out_of_tree",
-                  "running_kernel", "tracer_losses")
+                  "running_kernel", "shared_arguments", "tracer_losses")
 
 
 @only_if_thorough(*NOT_EVERY_TIME)
@@ -163,7 +180,7 @@ class Newest(OnStockKernels, GuestCases):
     kernel_name, other_name = "newest", "6.12"
 
 
-@only_if_thorough("backing", *NOT_EVERY_TIME)
+@only_if_thorough("backing", "throttled", *NOT_EVERY_TIME)
 class Arm64(OnStockKernels, GuestCases):
     kernel_name, other_name = "arm64", "6.1"
 

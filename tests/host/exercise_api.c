@@ -42,7 +42,8 @@ static void check_member(struct kctf_type type, const struct kctf_member *listed
 		return;
 	allow_work(USUAL_WORK);
 	err = kctf_find_member(type, listed->name, &found);
-	assert(!err || err == -E2BIG || err == -ERANGE);
+	assert(!err || err == -E2BIG || err == -ERANGE ||
+	       (err == -EOVERFLOW && count_namesakes(type, listed->name) > 1));
 	if (err || (found.bit_offset == listed->bit_offset && found.bit_size == listed->bit_size &&
 		    found.type.id == listed->type.id && found.is_bitfield == listed->is_bitfield))
 		return;

@@ -46,8 +46,8 @@ class FromBtf(Cases):
         add(btf.ENUM64, "wide", 8, ("WIDE", -128, -1), ("BIG", 1, 2))
         add(btf.ENUM64, "deep", 8, ("DEEP", 0, -3), flag=True)
         add(btf.ENUM, "later", 4)
-        add(btf.STRUCT, "bits", 8, ("a", self.long, 3 << 24 | 5),
-            ("whole", self.long, 64 << 24), flag=True)
+        add(btf.STRUCT, "bits", 16, ("a", self.long, 3 << 24 | 5),
+            ("whole", self.long, 64 << 24 | 64), flag=True)
         tagged = add(btf.PTR, "", add(btf.TYPE_TAG, "user", self.core))
         callback = add(btf.PTR, "", add(btf.FUNC_PROTO, "", 0, ("", tagged)))
         for name, first in ("f", "from"), ("g", "to"):

@@ -2,6 +2,7 @@
 """ctftool build --headers on made-up headers, and the questions that macros answer."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -10,7 +11,7 @@ from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
 from host.dwarf_cases import RELEASE, DwarfCases
 from host.fake_headers import fake_headers
-from support import CHECKED, ctftool, run
+from support import CHECKED, ctftool, run, with_installed
 
 CORE = "struct core { long a, b; short grid[2][3]; };\n"
 KERNEL_H = CORE + r"""
@@ -149,6 +150,59 @@ class Headers(DwarfCases):
             self.assertEqual(done.returncode, 2)
             self.assertRegex(done.stderr, rf"\Actftool: {self.dir}[^\n]*{message}[^\n]*\n\Z")
             self.assertFalse(self.output.exists())
+
+    def test_ubuntus_banner_has_more_than_the_version(self):
+        version = "#45~22.04.1-Ubuntu SMP PREEMPT_DYNAMIC Wed Sep 11 15:25:05 UTC 2"
+        for said, rest, status in [(version, " (Ubuntu 6.8.0-45.45~22.04.1-generic 6.8.12)", 0),
+                                   (version[:-1], "(Ubuntu 6.8.0-45.45-generic 6.8.12)", 0),
+                                   ("#4", "5-Ubuntu SMP", 2), ("#45 SMP", " PREEMPT_RT", 2)]:
+            self.image = elf_with(self, "vmlinux", {".BTF": self.base.pack()},
+                                  SYMBOLS.replace("#1 SMP", said + rest))
+            done = self.try_headers(fake_headers(self, {"kernel.h": CORE}, version=said))
+            self.assertEqual(done.returncode, status, done.stderr)
+
+    def test_no_path_is_run(self):
+        kdir = fake_headers(self, {"kernel.h": CORE + "#define ONE 1\n"})
+        self.write("headers/options", "seen := $(shell echo $(CURDIR) $(realpath $(M)) $(PWD))")
+        (self.dir / "tmp").rmdir()
+        self.environment["PATH"] = f"{self.dir}/bin:{os.environ['PATH']}"
+        self.write("bin/mark", f"#!/bin/sh\n: >{self.dir}/ran\n").chmod(0o755)
+        for name in ["a;mark;b", "h$(mark)", "`mark`", "a&mark&b", "a|mark|b", "$(shell mark)",
+                     "a\nmark\n", "'", '"', "a b", "a>ran", "a,b", "*", "caf\u00e9-1.2~3+x"]:
+            odd, link = self.dir / name, self.dir / "link"
+            odd.mkdir()
+            link.unlink(missing_ok=True)
+            link.symlink_to(odd)
+            shutil.copytree(kdir, odd / "headers")
+            for tmp, headers, is_odd in [(odd, kdir, True), (link, kdir, True),
+                                         (self.dir, odd / "headers", True),
+                                         (self.dir, link / "headers", True),
+                                         (self.dir, kdir, False)]:
+                done = ctftool("build", "--image", self.image, "--headers", headers, "-o",
+                               self.output, cwd=odd,
+                               env={**self.environment, "TMPDIR": str(tmp), "PWD": str(odd)})
+                self.assertFalse((self.dir / "ran").exists(), name)
+                if is_odd and "caf" not in name:
+                    self.assertEqual(done.returncode, 2, name)
+                    self.assertIn("only letters, digits and", done.stderr)
+                else:
+                    self.assertEqual((done.returncode, done.stderr), (0, ""), name)
+            self.assertEqual(os.listdir(odd), ["headers"])
+
+    def test_a_full_tmpdir_is_an_error_and_no_headers_fault(self):
+        kdir = fake_headers(self, {"kernel.h": "".join(f"extern int filler{i};\n"
+                                                       for i in range(30000))})
+        (self.dir / "debug").mkdir()
+        for size in "4k", "100k":
+            for source in ["--best"], ["--headers", kdir]:
+                done = subprocess.run(with_installed(
+                    self.dir, RELEASE, self.dir / "debug", kdir,
+                    ["sh", "-ec", f'mount -t tmpfs -o size={size} none $TMPDIR; exec "$@"', "sh",
+                     CHECKED / "ctftool", "build", "--image", self.image, *source, "-o",
+                     self.output]), env=self.environment, capture_output=True, text=True)
+                self.assertEqual(done.returncode, 2, done.stderr)
+                self.assertRegex(done.stderr, r"\A[^\n]*(No space left on device|filesystem full\?)\n\Z")
+                self.assertFalse(self.output.exists())
 
     def test_an_interrupt_leaves_nothing_behind(self):
         kdir = fake_headers(self, HEADERS)

@@ -2,10 +2,11 @@
 """ctftool decode. The compiler lays the bytes out, and the real programs dump them."""
 
 import json
+import subprocess
 import textwrap
 
 from host import samples
-from support import Cases, ctftool, run
+from support import BUILD, Cases, ctftool, run
 
 SOURCE = r"""
 typedef unsigned short __be16, umode_t; typedef unsigned __be32;
@@ -120,6 +121,17 @@ class Decode(Cases):
         self.assertIn(".saddr = 127.0.0.1,\n\t.seq = <fault>,", output)
         self.assertIn("and 16 were given", errors)
         self.assertEqual(self.decode("01 00 07", "unsigned", "short")[1], "1\n")
+
+    def test_repeats_that_are_not_needed_take_no_memory(self):
+        row = "01 00 00 00 00 00 00 00  00 00 00 00 00 00 00 00  |................|"
+        for size in 1 << 28, 1 << 40:
+            done = subprocess.run(
+                ["prlimit", f"--as={128 << 20}", BUILD / "ctftool", "-f", self.types, "decode",
+                 "long[5]"], input=f"00000000  {row}\n*\n{size:08x}\n", text=True,
+                capture_output=True)
+            self.assertEqual(done.stdout, "{1, 0, 1, 0, 1}\n", done.stderr)
+            self.assertIn(f"and {size} were given", done.stderr)
+        self.assert_message(f"00000000  {row}\n*\n00001008\n", "does not follow", "long")
 
     def test_the_other_byte_order_is_refused(self):
         self.types = self.write("foreign", samples.in_elf("gnu_v3", ">", 64))

@@ -95,7 +95,7 @@ class Gnu(Cases):
         types = Dict()
         types.add(8, "e", 8, types.fields("II", types.string("A"), 7),
                   count=1 << 24 | 1)
-        self.check(types.pack(), {"value/A": 7, "sizeof/e": 8})
+        self.check(types.pack(), {"value/A": 7, "sizeof/e": 4})
 
     def test_pointer_size_comes_from_the_best_evidence(self):
         plain, by_long, by_struct = Dict(), Dict(), Dict()

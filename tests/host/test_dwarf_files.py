@@ -11,7 +11,7 @@ import subprocess
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
 from host.dwarf_cases import RELEASE, DwarfCases
-from support import CHECKED, ask, ctftool, run
+from support import CHECKED, ask, ctftool, run, with_installed
 
 KEEP = "static __attribute__((noipa, used))"
 TWINS = {
@@ -114,10 +114,53 @@ class Modules(DwarfCases):
         self.assert_answers(self.output, {"offsetof/own.core.grid[1][2]": 34}, "stripped")
         self.assertEqual(self.json("info")["sources"], ["dwarf", "btf"])
 
-    def test_install_takes_dwarf(self):
-        done = ctftool("install", self.module("m", CORE), "-o", self.output)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
-        self.assert_answers(self.output, {"offsetof/core.grid[1][2]": 26})
+    def test_install_takes_dwarf_before_btf(self):
+        types = Btf()
+        types.add(btf.STRUCT, "core", 32)
+        module = self.module("m", CORE)
+        run("objcopy", "--add-section", f".BTF={self.write('btf', types.pack())}", module)
+        for compression in "none", "zlib", "zstd", "zlib-gnu":
+            run("objcopy", f"--compress-debug-sections={compression}", module, self.dir / "m.ko")
+            done = ctftool("install", self.dir / "m.ko", "-o", self.output)
+            self.assertEqual((done.returncode, done.stderr), (0, ""))
+            self.assert_answers(self.output, {"offsetof/core.grid[1][2]": 26})
+        run("objcopy", "--update-section", f".debug_abbrev={self.write('zeros', bytes(9))}", module)
+        self.assertIn("left out its DWARF", ctftool("install", module, "-o", self.output).stderr)
+        self.assertIn("ctftool install on the .ko before it is stripped",
+                      ctftool("-f", self.output, "show", "counter").stderr)
+
+    def test_best_takes_compressed_dwarf(self):
+        types = Btf()
+        types.integer("long int", 8)
+        kernel, module = self.kernel({"core": CORE}), self.module("m", "short own[2][3];")
+        run("objcopy", "--add-section", f".BTF={self.write('btf', types.pack())}", kernel)
+        debug = self.write(f"debug/boot/vmlinux-{RELEASE}", "")
+        for compression in "zlib", "zstd":
+            for source, target in (kernel, debug), (module, module):
+                run("objcopy", f"--compress-debug-sections={compression}", source, target)
+            self.assertRegex(run("readelf", "-tW", debug, module), rf"(?is){compression},.*" * 2)
+            run(*with_installed(self.dir, RELEASE, self.dir / "debug", self.dir / "none", [
+                CHECKED / "ctftool", "build", "--best", "--image", kernel, "--modules",
+                module.parent, "-o", self.output]))
+            self.assertEqual(self.json("info")["sources"], ["dwarf"])
+            self.assert_answers(self.output, {"sizeof/core": 32, "sizeof/own[1]": 6}, "m")
+
+    def test_every_thread_finds_a_relative_alternate_file(self):
+        sources = {f"u{i}": f"{CORE[:-6]} core{i};" + "".join(
+            f"struct s{i}_{j} {{ struct core c; }} v{i}_{j};" for j in range(100)) for i in range(40)}
+        for name in "one", "two":
+            self.linked(f"lib/{name}", sources)
+        (self.dir / "shared").mkdir()
+        run("dwz", "-m", "shared/alt", "-M", "../shared/alt", "lib/one", "lib/two", cwd=self.dir)
+        packed = self.write("lib/one.xz", lzma.compress((self.dir / "lib/one").read_bytes()))
+        for path in self.dir / "lib/one", packed:
+            self.assertEqual(self.build(path), "")
+            self.assert_answers(self.output, {f"sizeof/v{i}_99": 32 for i in range(40)})
+        for spoil, message in [(lambda alt: alt.write_bytes(packed.with_name("two").read_bytes()),
+                                "another build"), (lambda alt: alt.unlink(), "No such file")]:
+            spoil(self.dir / "shared/alt")
+            self.assertRegex(ctftool("build", "--dwarf", packed, "-o", self.output).stderr,
+                             f"shared/alt.*{message}")
 
     def test_progress_shows_on_a_terminal(self):
         self.module("m", "int x;")
@@ -178,6 +221,50 @@ class BadFiles(DwarfCases):
                 refused += 1
         self.assertGreater(refused, 30)
         self.figures = f"{refused} refused"
+
+    def test_no_input_is_replaced_by_the_output(self):
+        types = Btf()
+        types.integer("long int", 8)
+        kernel, module = self.kernel({"core": CORE}), self.module("m", CORE)
+        run("objcopy", "--add-section", f".BTF={self.write('btf', types.pack())}", kernel)
+        self.build(kernel)
+        (self.dir / "link").symlink_to(kernel)
+        for victim, *command in [
+                (kernel, "build", "--dwarf", kernel), (kernel, "build", "--image", kernel),
+                (kernel, "build", "--dwarf", self.dir / "link"), (module, "install", module),
+                (module, "build", "--dwarf", kernel, "--modules", module.parent),
+                (kernel, "adopt", "--image", kernel, self.output)]:
+            before = victim.read_bytes()
+            done = ctftool(*command, "-o", victim)
+            self.assertEqual((done.returncode, victim.read_bytes()), (2, before), command)
+            self.assertIn("the output would replace this input", done.stderr)
+
+    def test_reduced_dwarf_is_named_and_gives_no_false_prototype(self):
+        self.write("job.h", "struct job { long state; int id; };")
+        source = '#include "job.h"\nstruct job job; int id_of(struct job *j) { return j->id; }'
+        self.assertIn("DEBUG_INFO_REDUCED",
+                      self.build(self.object("a", source, "-femit-struct-debug-baseonly")))
+        done = ctftool("-f", self.output, "sizeof", "job")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("DEBUG_INFO_REDUCED", done.stderr)
+        for compiler in "gcc", "clang":
+            self.output.unlink()
+            bare = self.object("bare", source + "static int f(void) { return job.id; }"
+                               "int g(void) { return f(); }", "-g1", compiler=compiler)
+            self.assert_fails(bare, "-g1")
+            run("ld", "-r", bare, self.object("core", CORE), "-o", self.dir / "mixed")
+            self.assertIn("-g1", self.build(self.dir / "mixed"))
+            self.assert_answers(self.output, {"func/id_of": "ENOENT", "func/g": "ENOENT",
+                                              "sizeof/core": 32})
+
+    def test_a_type_past_a_limit_is_named(self):
+        said = self.build(self.object("a", "".join([
+            "struct crowd {", *(f"char m{i};" for i in range(66000)), "} *crowd;",
+            "enum many {", *(f"E{i}," for i in range(66000)), "} many;",
+            "char (*vast)[5UL << 30];"])))
+        for cause in ["crowd, which has 66000 members", "many, which has 66000 enumerators",
+                      f"an array of {5 << 30} elements"]:
+            self.assertIn(f"left out {cause}", said)
 
     def test_a_damaged_module_is_skipped_by_name(self):
         module = self.module("m", CORE)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Where a producer lost the truth, or wrote it oddly, the answer is right or says so."""
+"""Where a producer lost the truth, or wrote it oddly, the answer is right or is refused."""
 
 import json
 import re
@@ -7,10 +7,18 @@ import re
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
 from host.ctf_writer import POINTER, UNION, Dict
+from host.fake_tree import merge
 from host.hostile import repeat_last
 from support import Cases, ask, ctftool, run, without_comments
 
-PACKED = "enum __attribute__((packed)) small { A, B } v; struct s { enum small e; char c; } s;"
+WRAPPED = ("struct outermost; struct big { char a[1 << 29]; int z; } *p;"
+           "struct outer { struct big b[1]; int after; } *q; struct fine { struct big *p; } f;"
+           "struct outermost { struct outer o; } *r;")
+PACKED = ("enum __attribute__((packed)) small { A, B } v; struct s { enum small e; char c; } s;"
+          "enum __attribute__((packed)) alone { C } a;")
+WIDE = ("enum wide { LOW = 1, TOP = 0xffffffffffffff80UL } w;"
+        "enum flags { LOW_BIT = 1, HIGH_BIT = 0x80000000u } f;"
+        "struct holder { enum { INNER = 0xffffffffffffff80UL } e; } h;")
 
 
 class LostTruth(Cases):
@@ -32,17 +40,50 @@ class LostTruth(Cases):
         self.assertEqual(self.remarks((29, 3), (0, 20), (20, 9), (32, 32), size=8), [])
         self.assertEqual(self.remarks((16, 8), (0, 5), size=4), ["11-bit hole", "1-byte padding"])
 
-    def test_an_answer_from_an_impossible_struct_has_a_warning(self):
-        path = self.compile("struct big { char a[1 << 29]; int z; } *p;"
-                            "struct outer { struct big b[1]; } *q;"
-                            "struct fine { struct big *p; } f;")
+    def assert_lost(self, path, queries, cause):
+        for query in queries:
+            done = ctftool("-f", path, *query.split(), input="00")
+            self.assertEqual((done.returncode, done.stdout), (1, ""), query)
+            self.assertRegex(done.stderr, rf"\Actftool: [^\n]*have lost [^\n]*{cause}[^\n]*\n\Z")
+
+    def test_a_struct_whose_offsets_wrapped_is_refused(self):
+        path = self.compile(WRAPPED)
         self.assertEqual(ctftool("-f", path, "check").returncode, 1)
-        for query in ["offsetof big.z", "sizeof big", "bits big.z", "at big+0", "show big",
-                      "show big.z", "sizeof outer", "--json show big", "list big", "header big"]:
-            self.assertRegex(self.outcome(path, *query.split())[1],
-                             "warning: the answer may be wrong: in struct big", query)
+        self.assert_lost(path, [
+            "offsetof big.z", "sizeof big", "bits big.z", "at big+0", "alignof big", "show big",
+            "show big.z", "sizeof outer", "offsetof outer.after", "--json show big", "header big",
+            "decode big", "sizeof big[2]"], "wrap")
+        self.assertEqual(self.outcome(path, "list", "big")[0], "struct\tbig\n")
+        self.assertNotIn("size", json.loads(self.outcome(path, "--json", "list", "big")[0])[0])
+        self.assertEqual(ctftool("diff", path, path, "big").returncode, 2)
         self.assertEqual(self.outcome(path, "sizeof", "fine"), ("8\n", ""))
-        self.assertIn("/* warning: ", ask(path, ["/struct/big"])["/struct/big"])
+        for file in path, merge(self, [WRAPPED]):
+            self.assert_answers(file, {"sizeof/fine": 8, **dict.fromkeys([
+                "struct/big", "sizeof/big", "offsetof/big.z", "at/big+0", "sizeof/outer",
+                "sizeof/outermost", "offsetof/outer.after"], "EOVERFLOW")})
+
+    def test_btf_wraps_offsets_too_and_dwarf_does_not(self):
+        path, out = self.compile(WRAPPED, "types", "-gctf0", "-g"), self.dir / "out"
+        run("pahole", "--btf_encode_detached", self.dir / "raw", path)
+        ctftool("build", "--btf", self.dir / "raw", "-o", out)
+        self.assert_answers(out, {"offsetof/big.z": "EOVERFLOW", "sizeof/fine": 8})
+        ctftool("build", "--dwarf", path, "-o", out)
+        self.assert_answers(out, {"offsetof/big.z": 1 << 29, "sizeof/big": (1 << 29) + 4})
+
+    def test_a_lost_width_spoils_only_the_members_that_it_touches(self):
+        types = Dict(dialect="illumos_v2")
+        number = types.integer()
+        inner = types.struct("s", 12, ("before", number, 0), ("low", number, 32),
+                             ("high", number, 35), ("far", types.integer("char", 1), 88))
+        types.struct("holder", 16, ("s", inner, 0), ("after", number, 96))
+        path = self.write("dict", types.pack())
+        self.assert_answers(path, {
+            "sizeof/s": 12, "offsetof/s.before": 0, "offsetof/s.far": 11, "at/s+11": "far",
+            "offsetof/holder.after": 12,
+            **dict.fromkeys(["bits/s.low", "bits/s.high", "at/s+4", "struct/s"], "EOVERFLOW")})
+        self.assertRegex(ctftool("-f", path, "decode", "s", input="01 " * 12).stdout,
+                         r"before = 16843009,\s+\.low = <unknown>,\s+\.high = <unknown>,\s+"
+                         r"\.far = 1")
 
     def test_more_types_than_ids_can_name_are_refused(self):
         types = Dict(dialect="illumos_v2")
@@ -66,7 +107,7 @@ class LostTruth(Cases):
             "offsetof/s.whole": 4, "sizeof/s.whole": 4, "bits/s.field": "0 3",
             "struct/s": "struct s { _BitInt(17) field:3; _BitInt(17) whole; };"})
 
-    def test_a_width_that_btf_may_have_wrapped_has_a_warning(self):
+    def test_a_width_that_btf_may_have_wrapped_is_refused(self):
         types = Btf()
         wide = types.add(btf.INT, "_BitInt(300)", 40, fixed=[1 << 24 | 320 % 256])
         types.add(btf.STRUCT, "s", 80, ("field", wide, 280 % 256 << 24 | 8), ("whole", wide, 320),
@@ -74,10 +115,9 @@ class LostTruth(Cases):
         stand_in = types.integer("__SANITIZED_FAKE_INT__", 4)
         types.add(btf.STRUCT, "from_pahole", 40, ("field", stand_in, 280 % 256 << 24), flag=True)
         ctftool("build", "--btf", self.write("raw", types.pack()), "-o", self.dir / "out")
-        self.assertIn("pahole replaced its type",
-                      self.outcome(self.dir / "out", "bits", "from_pahole.field")[1])
-        self.assertIn("multiple of 256 bits", self.outcome(self.dir / "out", "bits", "s.field")[1])
-        self.assert_answers(self.dir / "out", {"sizeof/s.whole": 40})
+        self.assert_lost(self.dir / "out", ["bits from_pahole.field", "bits s.field"],
+                         "too wide for BTF")
+        self.assert_answers(self.dir / "out", {"sizeof/s.whole": 40, "sizeof/from_pahole": 40})
 
     def test_a_transparent_union_says_that_its_members_are_lost(self):
         path = self.compile("typedef union { int *i; long *l; } either"
@@ -94,20 +134,37 @@ class LostTruth(Cases):
         compiled, linked = self.compile(PACKED, "types", "-fPIC"), self.dir / "linked.so"
         self.assertEqual(self.outcome(compiled, "sizeof", "small"), ("1\n", ""))
         run("gcc", "-shared", compiled, "-o", linked)
-        self.assertIn("ld gives every enum 4 bytes", self.outcome(linked, "sizeof", "small")[1])
+        self.assertIn("ld gives every enum 4 bytes", self.outcome(linked, "sizeof", "alone")[1])
 
-    def test_install_repairs_what_ld_did_to_an_enum(self):
+    def test_a_struct_shows_what_ld_did_to_an_enum(self):
         module = elf_with(self, "m.ko", {".modinfo": modinfo("m", "1")}, PACKED, "-gctf")
-        self.assert_answers(module, {"sizeof/small": 4})
         ctftool("install", module, "-o", self.dir / "m.ctf")
-        self.assert_answers(self.dir / "m.ctf", {"sizeof/small": 1, "offsetof/s.c": 1})
+        for path in module, self.dir / "m.ctf":
+            self.assert_answers(path, {"sizeof/small": 1, "sizeof/s.e": 1, "offsetof/s.c": 1})
 
     def test_enumerators_that_gcc_cut_or_dropped(self):
-        path = self.compile("enum wide { LOW = 1, TOP = 0xffffffffffffff80UL } w;"
-                            "enum flags { LOW_BIT = 1, HIGH_BIT = 0x80000000u } f;")
-        self.assertIn("low 32 bits", self.outcome(path, "value", "TOP")[1])
+        path = self.compile(WIDE)
+        self.assert_lost(path, ["value TOP", "value wide.TOP", "value wide 1", "value T*", "show TOP",
+                                "show wide", "--json show wide"], "only 32 bits")
         self.assertIn("GCC leaves out", self.outcome(path, "value", "HIGH_BIT")[1])
-        self.assertEqual(self.outcome(path, "value", "LOW_BIT"), ("1\n", ""))
+        self.assertEqual(self.outcome(path, "value", "1"), ("LOW_BIT\n", ""))
+        self.assertNotIn("-128", "".join(
+            self.outcome(path, *query.split())[0]
+            for query in ["find TOP", "--json list --kind enumerator", "header", "show holder"]))
+        self.assertEqual(ctftool("-f", path, "decode", "wide", input="80" + " ff" * 7).stdout.count(
+            "TOP"), 0)
+        for file in path, merge(self, [WIDE]):
+            self.assert_answers(file, {"value/TOP": "EOVERFLOW", "enum/wide": "EOVERFLOW",
+                                       "sizeof/wide": 8, "value/LOW_BIT": 1})
+
+    def test_btf_without_enum64_has_lost_them_too(self):
+        path = self.compile(WIDE + "enum __attribute__((mode(DI))) roomy { FIVE = 5 } r;", "types",
+                            "-gctf0", "-g")
+        for options, top, five in [([], 2**64 - 128, 5),
+                                   (["--skip_encoding_btf_enum64"], "EOVERFLOW", "EOVERFLOW")]:
+            run("pahole", *options, "--btf_encode_detached", self.dir / "raw", path)
+            ctftool("build", "--btf", self.dir / "raw", "-o", self.dir / "out")
+            self.assert_answers(self.dir / "out", {"value/TOP": top, "value/FIVE": five})
 
     def test_a_miss_in_types_from_btf_names_its_cause(self):
         types = Btf()

@@ -144,3 +144,11 @@ class Symbols(Cases):
         self.build("--btf", self.vmlinux(), "--modules", self.dir / "mods")
         self.assertIn("The type is vmlinux's", self.shown("-m", "m", "borrower"))
         self.assertNotIn("shared", self.shown("borrower") + self.shown("-m", "m", "single"))
+
+    def test_a_frame_in_a_modules_own_file_is_not_shared_with_vmlinux(self):
+        module = elf_with(self, "m.ko", {".modinfo": modinfo("m", RELEASE)},
+                          "long own(long n) { return n; }", "-g")
+        ctftool("install", module, "-o", self.archive)
+        for frame in "own+0x4/0x10 [m]", "own+0x4/0x10":
+            self.assertEqual(self.shown(frame), "long int own(long int n);\n")
+            self.assertNotIn("shared_by", json.loads(self.shown("--json", frame))[0])

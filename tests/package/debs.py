@@ -11,7 +11,7 @@ from package.debian import Debian, root_tarball
 from support import BUILD, ROOT, once, run
 
 # The commit of version 0.1.
-RELEASED = "f29dab6"
+RELEASED = "ea62881"
 
 
 def build(suite, sources, destination):

@@ -44,7 +44,7 @@ class OnEachDebian:
         output = system.install(self.deb)
         self.assertIn("1 upgraded", output)
         self.assert_set_up(system, output)
-        self.assertEqual(system.run("dpkg --verify kctf; find /usr/src -name kctf-0.1"), "")
+        self.assertEqual(system.run("dpkg --verify kctf; find /usr/src -name kctf-0.2"), "")
 
         system.run("mkdir /built; cp /var/lib/kctf/*/Module.symvers /built")
         unpack_modules(system, "/built")

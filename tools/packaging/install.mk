@@ -96,7 +96,7 @@ deb: need-deb
 	rm -rf build/deb build/*.deb
 	mkdir -p build/deb/kctf
 	tar -c --exclude='*.o' --exclude='.*.cmd' --exclude='*.mod.c' \
-		Makefile Kbuild README.md Documentation kmod tools | tar -x -C build/deb/kctf
+		Makefile Kbuild README.md CHANGELOG.md Documentation kmod tools | tar -x -C build/deb/kctf
 	cp -r $(PACKAGING)/debian build/deb/kctf
 	cd build/deb/kctf && env -u MAKEFLAGS -u MAKELEVEL dpkg-buildpackage -b -us -uc -d
 	rm -f build/deb/*-dbgsym_*

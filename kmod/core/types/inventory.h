@@ -55,6 +55,23 @@ static inline struct kctf_dict kctf_view_of_own_names(const struct kctf_dict *vi
 	return narrow;
 }
 
+/* Return: the view, as if nothing were known to be lost. It points into @copies. */
+static inline struct kctf_dict kctf_view_as_stored(const struct kctf_dict *view,
+						   struct kctf_ctf_dict copies[KCTF_NR_ROLES])
+{
+	struct kctf_dict stored = *view;
+	enum kctf_role role;
+
+	for (role = 0; role < KCTF_NR_ROLES; role++) {
+		if (!view->dicts[role])
+			continue;
+		copies[role] = *view->dicts[role];
+		copies[role].losses = NULL;
+		stored.dicts[role] = &copies[role];
+	}
+	return stored;
+}
+
 static inline u32 kctf_types_in_role(const struct kctf_dict *view, enum kctf_role role)
 {
 	return view->dicts[role] ? view->dicts[role]->records.nr_types : 0;

@@ -18,7 +18,7 @@
 struct survey {
 	struct kctf_ctf_dict *dict;
 	const struct kctf_context *ctx;
-	bool has_lost_size;	/* that the last pass found */
+	bool has_grown;		/* the last pass found a size to be lost */
 };
 
 bool kctf_enum_is_cut(const struct kctf_context *ctx, u32 id)
@@ -104,8 +104,9 @@ static int mark(struct survey *survey, u32 id, u8 loss)
 	dict->losses = dict->losses ?: kctf_zalloc(dict->records.nr_types + 1, 1);
 	if (!dict->losses)
 		return -ENOMEM;
+	survey->has_grown |= loss & ~dict->losses[id & KCTF_ID_INDEX] &
+			     (KCTF_LOST_SIZE | KCTF_WRAPPED);
 	dict->losses[id & KCTF_ID_INDEX] |= loss;
-	survey->has_lost_size |= loss == KCTF_LOST_SIZE;
 	return 0;
 }
 
@@ -151,30 +152,31 @@ static int judge_layout(struct survey *survey, u32 id)
 {
 	const struct kctf_context *ctx = survey->ctx;
 	bool may_have_wrapped = kctf_record_size(kctf_id_record(ctx, id)) >= FIRST_WRAP / 8;
-	bool has_overlap = false, is_doubtful = false;
+	bool has_slices = !survey->dict->records.producer.lacks_slices, is_impossible = false;
 	struct kctf_cursor at = { id };
 	u64 reach = 0;
+	u8 loss = 0;
 
 	for (; at.position < kctf_id_count(ctx, id) && !kctf_must_stop(ctx); at.position++) {
 		struct member member = examine(ctx, at);
 		bool is_outside = lies_outside(ctx, id, &member);
 
-		if (member.has_lost_width &&
-		    kctf_kind_is_aggregate(kctf_id_kind(ctx, member.element)))
-			return mark(survey, id, KCTF_LOST_SIZE);
+		if (member.has_lost_width)
+			loss |= KCTF_DOUBTFUL_MEMBERS |
+				(kctf_losses_of(ctx, member.element) & KCTF_WRAPPED);
 		/* Else it is the member that is too wide: an enum, or a bit-field with no slice. */
-		if (is_outside && !survey->dict->records.producer.lacks_slices &&
-		    !member.is_plain_enum)
-			return mark(survey, id, KCTF_LOST_SIZE);
+		if (is_outside && has_slices && !member.is_plain_enum)
+			loss |= KCTF_LOST_SIZE;
 		may_have_wrapped |= member.end >= FIRST_WRAP;
-		has_overlap |= member.start < min(reach, member.end);
-		is_doubtful |= is_outside || member.has_lost_width;
+		is_impossible |= is_outside || member.start < min(reach, member.end);
 		if (kctf_id_kind(ctx, id) == KCTF_K_STRUCT)
 			reach = max(reach, member.end);
 	}
-	if (may_have_wrapped && has_overlap)
-		return mark(survey, id, KCTF_LOST_SIZE);
-	return has_overlap || is_doubtful ? mark(survey, id, KCTF_DOUBTFUL_MEMBERS) : 0;
+	if (is_impossible)
+		loss |= may_have_wrapped ? KCTF_WRAPPED : KCTF_DOUBTFUL_MEMBERS;
+	if (loss & KCTF_WRAPPED)
+		loss |= KCTF_LOST_SIZE;
+	return loss ? mark(survey, id, loss) : 0;
 }
 
 static int find_stand_in(struct survey *survey, u32 id)
@@ -183,7 +185,7 @@ static int find_stand_in(struct survey *survey, u32 id)
 	       mark(survey, id, KCTF_LOST_SIZE);
 }
 
-/* Visits each of the dict's own types of @kinds whose size is not yet known to be lost. */
+/* Visits each of the dict's own types that is of one of @kinds. */
 static int visit_all(struct survey *survey, u32 kinds, int (*visit)(struct survey *survey, u32 id))
 {
 	const struct kctf_records *records = &survey->dict->records;
@@ -193,8 +195,7 @@ static int visit_all(struct survey *survey, u32 kinds, int (*visit)(struct surve
 	for (index = 1; index <= records->nr_types; index++) {
 		u32 id = kctf_stored_id(records, index);
 
-		if (BIT(kctf_id_kind(ctx, id)) & kinds &&
-		    !(kctf_losses_of(ctx, id) & KCTF_LOST_SIZE) && visit(survey, id))
+		if (BIT(kctf_id_kind(ctx, id)) & kinds && visit(survey, id))
 			return -ENOMEM;
 		if (kctf_out_of_work(ctx) || kctf_yield_periodically(index))
 			return -E2BIG;
@@ -219,9 +220,9 @@ int kctf_find_losses(struct kctf_ctf_dict *dict, struct kctf_error *error)
 		err = visit_all(&survey, aggregates, repair_enums_in);
 	/* A loss spreads to what holds the struct, which may come before it. */
 	do {
-		survey.has_lost_size = false;
+		survey.has_grown = false;
 		err = err ?: visit_all(&survey, aggregates, judge_layout);
-	} while (survey.has_lost_size);
+	} while (survey.has_grown);
 
 	if (kctf_yield())
 		return kctf_killed(error);

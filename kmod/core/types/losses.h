@@ -10,8 +10,9 @@
 
 /* The bits of a type's byte in its dict's losses: */
 #define KCTF_TRUE_SIZE		0x07	/* of a packed enum, to which ld gave 4 bytes */
-#define KCTF_LOST_SIZE		0x08	/* and with it the place of every member */
+#define KCTF_LOST_SIZE		0x08
 #define KCTF_DOUBTFUL_MEMBERS	0x10	/* so each must be checked against the others */
+#define KCTF_WRAPPED		0x20	/* so no member's place is known */
 
 #define KCTF_LOST_LAYOUT \
 	"the types have lost this layout: members overlap or lie outside their struct, as when offsets wrap at 2^32 bits, or are too wide for BTF"
@@ -35,7 +36,7 @@ static inline bool kctf_member_is_lost(const struct kctf_context *ctx, struct kc
 {
 	u8 losses = kctf_losses_of(ctx, at.id);
 
-	return losses && (losses & KCTF_LOST_SIZE || kctf_doubtful_member_is_lost(ctx, at));
+	return losses && (losses & KCTF_WRAPPED || kctf_doubtful_member_is_lost(ctx, at));
 }
 
 /* Return: why a question about type @id gave -EOVERFLOW. */

@@ -8,6 +8,7 @@
 
 refused "another kernel's archive" /other-kernel "Linux $(cat /other-release) *Linux $(uname -r) "
 refused "the archive of another build" /other-build "build ID [0-9a-f]*build ID [0-9a-f]"
+refused "false layouts, with the right build ID" /shuffled "RANDSTRUCT*inode has i_private at"
 refused "another layout, with no build ID" /other-layout "task_struct has pid at 4*$(uname -r)"
 refused "an object with one struct" /toy.o "does not describe a kernel*only 0 of"
 cp "$archive" /tmp/right

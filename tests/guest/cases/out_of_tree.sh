@@ -20,8 +20,8 @@ vmalloc_kib() {
 # shellcheck disable=SC2119 # no module parameter
 load
 
-# The first has BTF, where the kernel's build adds it.
-for file in kctf_described.ko only-ctf.ko; do
+# The first has DWARF and the second BTF, where the kernel's build adds those.
+for file in kctf_described.ko stripped.ko only-ctf.ko; do
 	fails "$file: it has no types at first" "No such file" cat kctf_described/state
 	succeeds "$file: ctftool installs them" ctftool install /$file
 	is "$file: it is then listed" kctf_described "$(echo kctf_d*)"

@@ -57,6 +57,9 @@ matches "a pointer to char that leads to one is not followed" "0x*" "$(lines '(c
 [ "$(uname -m)" != x86_64 ] ||
 	refuses "legacy video memory" "$own/*legacy_video" "Bad address" "not lead to RAM"
 refuses "a page that is not mapped" "$own/*(int *)unmapped" "Bad address" "not lead to RAM"
+is "a struct page" 4242 "$(lines '*page_word')"
+[ "$(uname -m)" != x86_64 ] ||
+	refuses "an address that is not canonical" "$own/*not_canonical" "Bad address" "not lead to RAM"
 matches "ctftool warns that it cannot tell" "*warning: the page at * is all zeros*" \
 	"$(ctftool print '*(int *)kctf_specimen:unmapped' 2>&1)"
 

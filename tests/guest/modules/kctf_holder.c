@@ -2,8 +2,8 @@
 /*
  * Holds a dict for as long as it is loaded, as a tracer does. Reading the
  * parameter "size" looks up the parameter "type" in it, and "is_shared" asks
- * about "symbol", and "is_stale" about the dict. Writing "expression"
- * compiles that on the type.
+ * about "symbol", and "is_stale" about the dict. "first_arg" locates that
+ * function's first argument. Writing "expression" compiles that on the type.
  */
 
 #include <linux/err.h>
@@ -35,6 +35,19 @@ static int get_is_shared(char *buffer, const struct kernel_param *parameter)
 	return sysfs_emit(buffer, "%d\n", kctf_symbol_is_shared(dict, symbol));
 }
 module_param_call(is_shared, NULL, get_is_shared, NULL, 0444);
+
+static int get_first_arg(char *buffer, const struct kernel_param *parameter)
+{
+	struct kctf_arg arg;
+	unsigned long flags;
+	int err;
+
+	local_irq_save(flags);
+	err = kctf_find_arg(dict, symbol, "1", &arg);
+	local_irq_restore(flags);
+	return sysfs_emit(buffer, "%s\n", err == -ENOTUNIQ ? "shared" : err ? "failed" : "found");
+}
+module_param_call(first_arg, NULL, get_first_arg, NULL, 0444);
 
 static int get_is_stale(char *buffer, const struct kernel_param *parameter)
 {

@@ -8,6 +8,7 @@
 #include <linux/in6.h>
 #include <linux/io.h>
 #include <linux/kthread.h>
+#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
@@ -50,6 +51,9 @@ int __percpu *no_percpu;
 void __iomem *registers;
 const char *legacy_video;
 void *unmapped;
+/* On x86-64, the first lies in a large page outside the linear map. The second is no address. */
+unsigned long *page_word;
+int *not_canonical;
 
 static struct task_struct *churner;
 
@@ -129,6 +133,9 @@ static int __init specimen_init(void)
 	legacy_video = IS_ENABLED(CONFIG_X86) ? phys_to_virt(0xb8000) : NULL;
 	/* The guard page after it. */
 	unmapped = vzalloc(PAGE_SIZE) + PAGE_SIZE;
+	page_word = &vmalloc_to_page(unmapped - PAGE_SIZE)->private;
+	*page_word = 4242;
+	not_canonical = (void *)((unsigned long)&setting & ~BIT(BITS_PER_LONG - 2));
 	log_dumps();
 	return 0;
 }
@@ -138,6 +145,7 @@ static void __exit specimen_exit(void)
 {
 	if (!IS_ERR_OR_NULL(churner))
 		kthread_stop(churner);
+	*page_word = 0;
 	vfree(unmapped - PAGE_SIZE);
 	iounmap(registers);
 	free_percpu(cpu_square);

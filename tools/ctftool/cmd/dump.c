@@ -83,11 +83,7 @@ static void describe_type(json_object *type, const struct kctf_context *ctx, u32
 		"unknown", "integer", "float", "pointer", "array", "function", "struct", "union",
 		"enum", "forward", "typedef", "volatile", "const", "restrict", "slice",
 	};
-	const struct kctf_record *record = kctf_id_record(ctx, id);
-	/* Where kctf knows better, a dump still shows what is stored. */
-	bool is_sized = kctf_kind_is_aggregate(kctf_record_kind(record)) ||
-			kctf_record_kind(record) == KCTF_K_ENUM;
-	s64 size = is_sized ? kctf_record_size(record) : kctf_id_size(ctx, id);
+	s64 size = kctf_id_size(ctx, id);
 
 	json_set_number(type, "id", kctf_id_as_stored(id));
 	json_set_string(type, "kind", kinds[kctf_id_kind(ctx, id)]);
@@ -100,7 +96,8 @@ static void describe_type(json_object *type, const struct kctf_context *ctx, u32
 static enum exit_status describe(json_object *dict, const struct selection *selection,
 				 const struct kctf_entry *entry)
 {
-	const struct kctf_dict *view = &selection->view;
+	struct kctf_ctf_dict copies[KCTF_NR_ROLES];
+	const struct kctf_dict stored = kctf_view_as_stored(&selection->view, copies), *view = &stored;
 	json_object *labels = json_add_array(dict, "labels");
 	json_object *types = json_add_array(dict, "types");
 	json_object *symbols = json_add_array(dict, "symbols");

@@ -135,12 +135,19 @@ static bool is_interrupted(void)
 	return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
 }
 
+#define FULL "the compiler cannot write its output; is that filesystem full?"
+
 /* The compiler blames such trouble on the line that it was at. Return: what it is, or NULL. */
 static const char *trouble_of_machine(const char *messages)
 {
 	static const int causes[] = { ENOSPC, EDQUOT, EFBIG, EIO, ENOMEM, EMFILE, ENFILE };
-	static const char *const phrases[] = {
-		"out of memory", "memory exhausted", "Killed", "File size limit exceeded",
+	/* GCC may give a stale errno after a write has failed. */
+	static const char *const phrases[][2] = {
+		{ "when writing output to", FULL }, { "error writing to", FULL },
+		{ "error closing", FULL }, { "can't write", FULL }, { "can't close", FULL },
+		{ "File size limit exceeded", "a file grew past the limit on its size" },
+		{ "out of memory", "out of memory" }, { "memory exhausted", "out of memory" },
+		{ "Killed", "the compiler was killed" },
 	};
 	unsigned int i;
 
@@ -149,8 +156,8 @@ static const char *trouble_of_machine(const char *messages)
 			return strerror(causes[i]);
 	}
 	for (i = 0; i < ARRAY_SIZE(phrases); i++) {
-		if (strstr(messages, phrases[i]))
-			return phrases[i];
+		if (strstr(messages, phrases[i][0]))
+			return phrases[i][1];
 	}
 	return NULL;
 }

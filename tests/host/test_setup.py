@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""kctf-setup on a made-up kernel, in namespaces of its own, where the disk can be filled."""
+
+import re
+import subprocess
+
+from host.btf_writer import Btf, STRUCT
+from host.dwarf_cases import RELEASE, DwarfCases
+from support import BUILD, ROOT, run
+
+# The archive's filesystem is small. /lib/modules, /boot and /var/lib are the test's own.
+SYSTEM = f"""
+    mkdir -p upper/debug upper/modules
+    mount -t overlay -o lowerdir=upper:/usr/lib none /usr/lib
+    for directory in /usr/lib/debug /boot /var/lib /run; do mount -t tmpfs none $directory; done
+    mount -t tmpfs -o size=1m none /lib/modules
+    release={RELEASE} archive=/lib/modules/{RELEASE}/kernel/vmlinux.ctfa
+    mkdir /lib/modules/$release /usr/lib/debug/boot
+    : >/lib/modules/$release/modules.builtin
+    cp vmlinux /boot/vmlinuz-$release
+    add() {{ sh kctf-setup add $release 2>&1 | sed '/making the archive/d; /kctf.ko is not/d'; }}
+    leave_free() {{
+        rm -f /lib/modules/filler
+        cat /dev/zero >/lib/modules/filler 2>/dev/null || truncate -s -$1 /lib/modules/filler
+    }}
+    report() {{
+        ls /lib/modules/$release/kernel /var/lib/kctf/$release | grep -v : | xargs
+        bin/ctftool -f $archive info 2>/dev/null | grep sources || true
+    }}
+"""
+KEPT = "vmlinux.ctfa archive.sha256\nsources: {}\n"
+
+
+class Setup(DwarfCases):
+    def setUp(self):
+        super().setUp()
+        script = (ROOT / "tools/packaging/kctf-setup").read_text()
+        self.write("kctf-setup", script.replace("@PREFIX@", str(self.dir)))
+        self.write("bin/ctftool", f'#!/bin/sh\n[ ! -e {self.dir}/"fail-$1" ] || exit 2\n'
+                                  f'exec {BUILD}/ctftool "$@"\n').chmod(0o755)
+        self.make_kernel("other", 1)
+        self.make_kernel("vmlinux", 2000)
+
+    def make_kernel(self, name, nr_variables):
+        """Its DWARF makes a far larger archive than its BTF does."""
+        types = Btf()
+        types.add(STRUCT, "core", 8, ("a", types.integer("long int", 8), 0))
+        path = self.kernel({"core": "".join(f"struct s{i} {{ long a; }} v{i};"
+                                            for i in range(nr_variables))})
+        run("objcopy", "--add-section", f".BTF={self.write('btf', types.pack())}", path)
+        path.rename(self.dir / name)
+
+    def after(self, script):
+        """An archive is made from DWARF, and then the debug files are removed."""
+        done = subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-ec", f"""{SYSTEM}
+            cp vmlinux /usr/lib/debug/boot/vmlinux-$release; add; rm /usr/lib/debug/boot/*
+            {script}
+            report"""], cwd=self.dir, capture_output=True, text=True)
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        return done.stdout
+
+    def test_a_nearly_full_disk_loses_nothing(self):
+        self.assertEqual(self.after("leave_free 16K; add"), KEPT.format("dwarf"))
+        self.assertRegex(self.after("leave_free 0; add"), r"(?s)No space left.*keeps the one it has\n"
+                         + re.escape(KEPT.format("dwarf")) + r"\Z")
+
+    def test_nor_does_any_call_that_fails(self):
+        for call in "adopt", "build", "-f":
+            self.assertTrue(self.after(f": >fail-{call}; add; rm ./fail-{call}").endswith(
+                KEPT.format("dwarf")), call)
+
+    def test_nor_an_image_that_is_missing_or_damaged(self):
+        for change in ["echo rubbish >/boot/vmlinuz-$release", "rm /boot/vmlinuz-$release"]:
+            self.assertTrue(self.after(f"{change}; add").endswith(KEPT.format("dwarf")), change)
+
+    def test_an_archive_of_another_build_is_not_kept(self):
+        upgrade = "cp other /boot/vmlinuz-$release"
+        self.assertEqual(self.after(f"{upgrade}; add"), KEPT.format("btf"))
+        self.assertRegex(self.after(f"{upgrade}; leave_free 0; add"), r"has no archive.*\n\n\Z")
+
+    def test_without_a_build_id_a_newer_image_is_another_build(self):
+        run("objcopy", "-R", ".note.gnu.build-id", self.dir / "other")
+        ours = "sha256sum $archive >/var/lib/kctf/$release/archive.sha256"
+        start = f"cp other /boot/vmlinuz-$release; bin/ctftool build --dwarf other -o $archive; {ours}"
+        self.assertEqual(self.after(f"{start}; add"), KEPT.format("dwarf"))
+        self.assertEqual(self.after(f"{start}; touch -d yesterday $archive; add"),
+                         KEPT.format("btf"))
