@@ -79,36 +79,46 @@ static bool emit(struct file *file, struct dir_context *ctx, const char *name,
 	return dir_emit(ctx, name, strlen(name), child_ino(file_inode(file), name), type);
 }
 
+/*
+ * A query can take long, and here others would wait for it, for the directory's lock or for this
+ * name, in a way that cannot be killed. So it is left to answer_manage(), which runs with no lock.
+ */
 static struct dentry *question_lookup(struct inode *directory, struct dentry *dentry,
 				      unsigned int flags)
 {
 	const struct kctf_module *module = directory->i_private;
-	struct kctf_text measure = {};
-	unsigned long generation = READ_ONCE(module->generation);
-	struct inode *inode;
-	int err;
 
-	/* The directory is then locked for writing, and others would wait for the query. */
 	if (flags & LOOKUP_CREATE)
 		return ERR_PTR(-EROFS);
 	if (dentry->d_name.len > NAME_MAX)
 		return ERR_PTR(-ENAMETOOLONG);
-	inode = make_child(directory, dentry->d_name.name, NULL, &kctf_answer_fops);
-	if (!inode)
-		return ERR_PTR(-ENOMEM);
-	/*
-	 * Until the dentry is added, the VFS has others who look up this name wait, and they cannot
-	 * be killed. This way they find it out of date, and run the query themselves.
-	 */
-	dentry->d_time = ~generation;
-	d_add(dentry, inode);
-	err = kctf_ctffs_query(dentry, &measure);
+	dentry->d_time = READ_ONCE(module->generation);
+	spin_lock(&dentry->d_lock);
+	dentry->d_flags |= DCACHE_MANAGE_TRANSIT;
+	spin_unlock(&dentry->d_lock);
+	return finish_lookup(dentry, make_child(directory, dentry->d_name.name, NULL,
+						&kctf_answer_fops));
+}
+
+/* The last step of each path walk to an answer. Its error is the walk's. */
+static int answer_manage(const struct path *path, bool is_rcu_walk)
+{
+	struct kctf_text measure = {};
+	struct inode *inode;
+	int err;
+
+	if (is_rcu_walk)
+		return -ECHILD;
+	inode = d_inode(path->dentry);
+	if (i_size_read(inode))
+		return 0;
+	err = kctf_ctffs_query(path->dentry, &measure);
 	if (err)
-		return ERR_PTR(err);
+		return err;
+	spin_lock(&inode->i_lock);
 	i_size_write(inode, measure.len);
-	/* Pairs with the acquire in ctffs_revalidate(). */
-	smp_store_release(&dentry->d_time, generation);
-	return NULL;
+	spin_unlock(&inode->i_lock);
+	return 0;
 }
 
 static bool is_file_name(const char *name)
@@ -206,12 +216,31 @@ static int question_readdir(struct file *file, struct dir_context *ctx)
 	return err;
 }
 
+/*
+ * A listing may wait for an import, or for ever on the user's buffer. If it kept the directory's
+ * lock, which guards nothing here, one open() with O_CREAT would queue every lookup behind it.
+ */
+static int list_unlocked(struct file *file, struct dir_context *ctx,
+			 int (*list)(struct file *file, struct dir_context *ctx))
+{
+	int err;
+
+	inode_unlock_shared(file_inode(file));
+	err = list(file, ctx);
+	inode_lock_shared(file_inode(file));
+	return err;
+}
+
 #define DEFINE_DIRECTORY(name)						\
+static int name##_iterate(struct file *file, struct dir_context *ctx)	\
+{									\
+	return list_unlocked(file, ctx, name##_readdir);		\
+}									\
 static const struct inode_operations name##_iops = {			\
 	.lookup = name##_lookup,					\
 };									\
 static const struct file_operations name##_fops = {			\
-	.iterate_shared = name##_readdir,				\
+	.iterate_shared = name##_iterate,				\
 	.read = generic_read_dir,					\
 	.llseek = generic_file_llseek,					\
 }
@@ -320,13 +349,13 @@ static int ctffs_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry, 
 	    d_inode(dentry)->i_fop != &kctf_installed_fops)
 		return 1;
 	module = d_inode(dentry)->i_private;
-	/* Pairs with the release in question_lookup(). */
-	return smp_load_acquire(&dentry->d_time) == READ_ONCE(module->generation);
+	return dentry->d_time == READ_ONCE(module->generation);
 }
 
 static const struct dentry_operations ctffs_dops = {
 	.d_revalidate = ctffs_revalidate,
 	.d_delete = always_delete_dentry,
+	.d_manage = answer_manage,
 };
 
 int kctf_ctffs_make_root(struct super_block *sb)

@@ -21,7 +21,10 @@
 
 #define CHUNK_SIZE SZ_4K
 
-/* Guards all below. It is held for writing only to load, to unload and to close the file. */
+/*
+ * Guards all below. It is held for writing only to load, to unload and to close the file. A reader
+ * does not hold it while it waits for the disk, so the digests are kept until the unload.
+ */
 static DECLARE_RWSEM(backing_lock);
 static bool wants_file;
 static size_t archive_size;
@@ -43,9 +46,10 @@ static u64 digest_of(const u8 *bytes, size_t start, size_t chunk)
  *
  * Return: 0, -ENOMEM, -EINTR or -EIO; or -EAGAIN, if @mode says so.
  */
-static int read_and_check(enum kctf_read_mode mode, u8 *buffer, size_t start, size_t end)
+static int read_and_check(struct file *file, enum kctf_read_mode mode, u8 *buffer, size_t start,
+			  size_t end)
 {
-	int err = kctf_reread(open_file, mode, buffer, start, end - start);
+	int err = kctf_reread(file, mode, buffer, start, end - start);
 	size_t chunk;
 
 	/* Filesystems have several ways to say that the task was killed. */
@@ -68,7 +72,8 @@ static int read_and_check(enum kctf_read_mode mode, u8 *buffer, size_t start, si
 	return 0;
 }
 
-static int fetch_into_buffer(struct kctf_range range, enum kctf_read_mode mode,
+/* Takes the bytes from the copy if @file is NULL. */
+static int fetch_into_buffer(struct file *file, struct kctf_range range, enum kctf_read_mode mode,
 			     struct kctf_fetched *fetched)
 {
 	size_t start = round_down(range.offset, CHUNK_SIZE);
@@ -79,10 +84,10 @@ static int fetch_into_buffer(struct kctf_range range, enum kctf_read_mode mode,
 
 	if (!buffer)
 		return kctf_yield() ? -EINTR : -ENOMEM;
-	if (copy)
-		memcpy(buffer, copy + start, end - start);
+	if (file)
+		err = read_and_check(file, mode, buffer, start, end);
 	else
-		err = read_and_check(mode, buffer, start, end);
+		memcpy(buffer, copy + start, end - start);
 	if (err) {
 		kctf_free(buffer);
 		return err;
@@ -95,19 +100,28 @@ static int fetch_into_buffer(struct kctf_range range, enum kctf_read_mode mode,
 
 static int fetch(struct kctf_range range, enum kctf_read_mode mode, struct kctf_fetched *fetched)
 {
+	struct file *file = NULL;
 	int err;
 
 	*fetched = (struct kctf_fetched) {};
 	if (WARN_ON_ONCE((u64)range.offset + range.size > archive_size))
 		return -EIO;
+	if (!range.size)
+		return 0;
 	err = down_read_killable(&backing_lock);
 	if (err)
 		return err;
-	if (open_file && range.size)
-		err = fetch_into_buffer(range, mode, fetched);
-	else if (range.size)
+	if (!open_file)
 		fetched->bytes = (struct kctf_bytes) { copy + range.offset, range.size };
+	else if (copy)
+		err = fetch_into_buffer(NULL, range, mode, fetched);
+	else
+		file = get_file(open_file);
 	up_read(&backing_lock);
+	if (file) {
+		err = fetch_into_buffer(file, range, mode, fetched);
+		fput(file);
+	}
 	return err;
 }
 
@@ -199,8 +213,6 @@ static void close_file(void)
 		fput(open_file);
 	}
 	open_file = NULL;
-	kctf_free(digests);
-	digests = NULL;
 }
 
 static bool has_symbols(const struct kctf_elf_symbols *symbols)
@@ -247,6 +259,8 @@ void kctf_backing_exit(void)
 {
 	down_write(&backing_lock);
 	close_file();
+	kctf_free(digests);
+	digests = NULL;
 	vfree(copy);
 	copy = NULL;
 	up_write(&backing_lock);
@@ -257,9 +271,11 @@ static int move_to_memory(void)
 {
 	if (!copy) {
 		u8 *bytes = vmalloc(archive_size);
-		int err = bytes ? read_and_check(KCTF_READ_AROUND_CACHE, bytes, 0, archive_size) :
-				  -ENOMEM;
+		int err = -ENOMEM;
 
+		if (bytes)
+			err = read_and_check(open_file, KCTF_READ_AROUND_CACHE, bytes, 0,
+					     archive_size);
 		if (err) {
 			vfree(bytes);
 			return err;

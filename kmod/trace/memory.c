@@ -132,6 +132,22 @@ bool kctf_hook_may_be_device(u64 address)
 	return is_vmalloc_addr((const void *)(unsigned long)address);
 }
 
+/* Return: where to read what is at @address, in page @pfn, if its own mapping could change. */
+static unsigned long lasting_address(unsigned long address, unsigned long pfn)
+{
+	phys_addr_t physical = PFN_PHYS(pfn) + offset_in_page(address);
+
+#ifdef CONFIG_ARM64
+	/* The kernel's image stays where it is, and 7.3 takes its data out of the linear map. */
+	if (__kimg_to_phys(__tag_reset(address)) == physical)
+		return address;
+#endif
+	/* Elsewhere a page may have no linear address, or a stale cache line there. */
+	if (!IS_ENABLED(CONFIG_X86_64) && !IS_ENABLED(CONFIG_ARM64))
+		return address;
+	return (unsigned long)__va(physical);
+}
+
 static int read_within_page(void *buffer, unsigned long address, size_t size)
 {
 	unsigned long pfn;
@@ -142,9 +158,7 @@ static int read_within_page(void *buffer, unsigned long address, size_t size)
 		pfn = page_to_pfn(virt_to_page((void *)address));
 	} else {
 		pfn = cached_pfn(address);
-		/* Elsewhere a page may have no linear address, or a stale cache line there. */
-		if (IS_ENABLED(CONFIG_X86_64) || IS_ENABLED(CONFIG_ARM64))
-			address = (unsigned long)__va(PFN_PHYS(pfn)) + offset_in_page(address);
+		address = lasting_address(address, pfn);
 	}
 	return is_ram(pfn) ? kctf_read_memory(buffer, address, size) : -EFAULT;
 }

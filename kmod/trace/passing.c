@@ -22,8 +22,11 @@ static noinline_for_stack const char *doubt_about(const struct kctf_context *ctx
 {
 	struct kctf_type_traits traits;
 	const char *doubt;
+	int err = size < 0 ? size : kctf_find_traits(ctx, type, &traits);
 
-	if (size < 0 || kctf_find_traits(ctx, type, &traits))
+	if (err == -EOVERFLOW)
+		return KCTF_UNCERTAIN("has a layout that the types have lost");
+	if (err)
 		return KCTF_UNCERTAIN("has an incomplete type");
 	if (size > U16_MAX)
 		return KCTF_UNCERTAIN("is over 64 KiB");

@@ -93,7 +93,7 @@ class Gnu(Cases):
 
     def test_the_top_bit_of_vlen_is_ignored(self):
         types = Dict()
-        types.add(8, "e", 8, types.fields("II", types.string("A"), 7),
+        types.add(8, "e", 4, types.fields("II", types.string("A"), 7),
                   count=1 << 24 | 1)
         self.check(types.pack(), {"value/A": 7, "sizeof/e": 4})
 

@@ -138,7 +138,7 @@ class Modules(DwarfCases):
         for compression in "zlib", "zstd":
             for source, target in (kernel, debug), (module, module):
                 run("objcopy", f"--compress-debug-sections={compression}", source, target)
-            self.assertRegex(run("readelf", "-tW", debug, module), rf"(?is){compression},.*" * 2)
+            self.assertRegex(run("readelf", "-tW", debug, module), "(?is)" + f"{compression},.*" * 2)
             run(*with_installed(self.dir, RELEASE, self.dir / "debug", self.dir / "none", [
                 CHECKED / "ctftool", "build", "--best", "--image", kernel, "--modules",
                 module.parent, "-o", self.output]))

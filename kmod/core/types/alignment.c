@@ -6,6 +6,7 @@
  */
 
 #include "alignment.h"
+#include "losses.h"
 #include "type.h"
 
 #define MAX_SCALAR_ALIGN 16
@@ -133,6 +134,8 @@ static noinline_for_stack int walk(const struct kctf_context *ctx, u32 id, bool 
 			traits->align = align;
 			return 0;
 		}
+		if (kctf_member_is_lost(ctx, levels[depth - 1].at))
+			return -EOVERFLOW;
 		id = kctf_member_placement(ctx, levels[depth - 1].at).type;
 	}
 	return -E2BIG;
@@ -150,7 +153,7 @@ static int find_traits(const struct kctf_context *ctx, struct kctf_type type,
 	return 0;
 }
 
-/* Return: 0, -ENODATA or -E2BIG. */
+/* Return: 0, -ENODATA, -EOVERFLOW or -E2BIG. */
 int kctf_find_traits(const struct kctf_context *ctx, struct kctf_type type,
 		     struct kctf_type_traits *traits)
 {

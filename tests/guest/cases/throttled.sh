@@ -58,6 +58,8 @@ is "a lookup does not wait for one who reads the file itself" "dormant $size" \
 cat /sys/kernel/ctf/archive >/dev/null &
 waits_in $! kctf_errand_run
 is_killed "a reader of the archive does, but can be killed" $!
+echo memory >/sys/module/kctf/parameters/backing
+is "and does not keep the file from being closed" memory "$(cat /sys/module/kctf/parameters/backing)"
 throttle max
 wait
 unload
@@ -78,6 +80,13 @@ cat loop/sizeof/loop_device &
 waits_in $! kctf_errand_run
 is "while the disk is stopped, a module's state is still known" dormant "$(cat loop/state)"
 is_killed "a second lookup of the same name can be killed" $!
+ls loop/sizeof loop/struct >/dev/null &
+waits_in $! kctf_errand_run
+for directory in loop/sizeof loop/struct; do
+	is "no one who locks $directory for writing waits for them" "1 1" \
+		"$({ touch $directory/new; echo $?; ln -s x $directory/new/; echo $?; } 2>/dev/null | xargs)"
+done
+is_killed "a listing can be killed" $!
 is_killed "and so can the first" $first
 exec 3<&-
 throttle max
