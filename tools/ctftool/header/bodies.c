@@ -16,9 +16,15 @@ static void append_new_line(GString *out, unsigned int indent)
 		g_string_append_c(out, '\t');
 }
 
-void append_attribute(GString *out, const char *attribute)
+static void append_attribute(GString *out, const char *attribute)
 {
-	g_string_append_printf(out, " __attribute__((%s))", attribute);
+	g_string_append_printf(out, ATTRIBUTE_TEXT("%s"), attribute);
+}
+
+void end_declaration(struct header *h, GString *out)
+{
+	append_text(out, h->must_unpack ? "; " UNPACK_MACRO : ";");
+	h->must_unpack = false;
 }
 
 static void append_value(GString *out, u64 value, bool is_signed)
@@ -132,7 +138,7 @@ static void append_member(struct header *h, GString *out, const struct member *m
 
 	append_new_line(out, indent);
 	if (*member->name) {
-		const char *name = name_space_claim(members, member->name);
+		const char *name = claim_identifier(h, members, member->name);
 
 		if (h->member_names)
 			g_hash_table_add(h->member_names, (char *)name);
@@ -147,7 +153,7 @@ static void append_member(struct header *h, GString *out, const struct member *m
 		append_text(out, ":");
 		append_value(out, member->placement.bits, false);
 	}
-	append_text(out, ";");
+	end_declaration(h, out);
 }
 
 static int compare_offsets(const void *a, const void *b, void *unused)
@@ -230,9 +236,16 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 		name_space_init(&own, h->made_names);
 	append_text(out, " {");
 	append_members(h, out, id, members ?: &own, indent + 1);
+	h->must_unpack = h->for_bpf && shape_of(h, id).is_packed;
+	if (h->must_unpack) {
+		append_new_line(out, indent + 1);
+		append_text(out, PACK_MACRO);
+	}
 	append_new_line(out, indent);
-	append_text(out, "}");
-	if (shape_of(h, id).is_packed)
+	append_text(out, h->for_bpf ? "} " RELOCATED_MACRO : "}");
+	if (h->must_unpack)
+		append_text(out, " " PACKED_MACRO);
+	else if (shape_of(h, id).is_packed)
 		append_attribute(out, "packed");
 	if (facts_of(h, id)->needs_aligned) {
 		g_autofree char *aligned = g_strdup_printf("aligned(%u)", shape_of(h, id).align);

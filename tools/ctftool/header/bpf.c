@@ -1,30 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Makes a header into a vmlinux.h: one that BPF programs can include in place of bpftool's, and
- * from which Clang makes the same relocations.
+ * from which Clang and GCC make CO-RE relocations.
  */
 
 #include "writer.h"
 
 #define VA_LIST		"__builtin_va_list"
 #define VA_LIST_TAG	"__va_list_tag"
-#define IF_RELOCATED	"#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n"
 
-/* libbpf's bpf_tracing.h goes by this very guard when it names the members of pt_regs. */
+/*
+ * libbpf's bpf_tracing.h goes by this very guard when it names the members of pt_regs. GCC has no
+ * pragma that gives every struct an attribute, so each has the macro.
+ */
 static const char opening[] =
 	"#ifndef __VMLINUX_H__\n"
 	"#define __VMLINUX_H__\n\n"
-	IF_RELOCATED
-	"/* Clang would warn if no struct followed. */\n"
-	"#pragma clang diagnostic push\n"
-	"#pragma clang diagnostic ignored \"-Wpragma-clang-attribute\"\n"
-	"#pragma clang attribute push (__attribute__((preserve_access_index)), apply_to = record)\n"
-	"#pragma clang diagnostic pop\n"
+	"#if !defined(BPF_NO_PRESERVE_ACCESS_INDEX) && __has_attribute(preserve_access_index)\n"
+	"#define " RELOCATED_MACRO ATTRIBUTE_TEXT("preserve_access_index") "\n"
+	"#else\n"
+	"#define " RELOCATED_MACRO "\n"
+	"#endif\n\n";
+
+/*
+ * GCC 16 silently relocates no member of a struct that is packed by attribute, but does if it is
+ * packed by pragma. It goes by the pragma that is in force at the closing brace, so one just
+ * before that leaves the structs within alone.
+ */
+static const char packing_macros[] =
+	"#ifdef __clang__\n"
+	"#define " PACK_MACRO "\n"
+	"#define " PACKED_MACRO ATTRIBUTE_TEXT("packed") "\n"
+	"#define " UNPACK_MACRO "\n"
+	"#else\n"
+	"#define " PACK_MACRO " _Pragma(\"pack(push, 1)\")\n"
+	"#define " PACKED_MACRO "\n"
+	"#define " UNPACK_MACRO " _Pragma(\"pack(pop)\")\n"
+	"#pragma GCC diagnostic push\n"
+	"#pragma GCC diagnostic ignored \"-Wpacked-not-aligned\"\n"
 	"#endif\n\n";
 
 static const char closing[] =
-	IF_RELOCATED
-	"#pragma clang attribute pop\n"
+	"#ifndef __clang__\n"
+	"#pragma GCC diagnostic pop\n"
 	"#endif\n\n"
 	"#endif /* __VMLINUX_H__ */\n\n";
 
@@ -33,6 +51,7 @@ void bpf_open(struct header *h)
 	if (h->ctx->view->pointer_size != sizeof(u64))
 		complain("warning: BPF's pointers and longs are wider than this machine's, so offsets are right only once they are relocated");
 	g_string_append(h->text, opening);
+	g_string_append(h->text, packing_macros);
 }
 
 void bpf_close(struct header *h)

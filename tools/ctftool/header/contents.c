@@ -35,27 +35,25 @@ void header_enter(struct header *h)
 
 static void declare_symbol(struct header *h, const struct kctf_match *match, u32 type)
 {
-	g_autofree char *label = h->for_bpf ? escaped(kctf_match_name(match)) :
-					      definition_label(match);
-	const char *name = name_space_claim(&h->ordinary,
+	g_autofree char *label = definition_label(match);
+	const char *name = claim_identifier(h, &h->ordinary,
 					    g_string_chunk_insert(h->made_names, label));
 	g_autoptr(GString) out = g_string_new("extern ");
 
 	append_declaration(h, out, type, name, 0);
-	/* What libbpf's __weak __ksym stand for, which are not defined yet. */
-	if (h->for_bpf)
-		append_attribute(out, "weak, section(\".ksyms\")");
 	g_string_append_printf(h->text, "%s;\n\n", out->str);
 }
 
-static void add_definition(struct header *h, const struct kctf_match *match)
+void add_definition(struct header *h, const struct kctf_match *match)
 {
 	u32 id = definition_type(match).id;
 
 	if (kctf_match_class(match) == KCTF_CLASS_BASE)
 		return;
 	emit_dependencies(h, id);
-	if (kctf_match_is_symbol(match))
+	if (kctf_match_is_symbol(match) && h->for_bpf)
+		add_kernel_symbol(h, match);
+	else if (kctf_match_is_symbol(match))
 		declare_symbol(h, match, id);
 	else if (kctf_match_class(match) == KCTF_CLASS_ENUMERATOR)
 		emit_enumerators(h, id);
@@ -142,6 +140,8 @@ static void header_init(struct header *h, const struct kctf_context *ctx)
 						(GDestroyNotify)g_slist_free),
 		.text = g_string_new("/* Made by ctftool header. */\n"),
 		.unfinished = g_string_new(NULL),
+		.prototypes = g_string_new(NULL),
+		.variables = g_string_new(NULL),
 	};
 	name_space_init(&h->tags, h->made_names);
 	name_space_init(&h->ordinary, h->made_names);
@@ -156,6 +156,8 @@ static void header_free(struct header *h)
 	g_string_chunk_free(h->made_names);
 	g_string_free(h->text, TRUE);
 	g_string_free(h->unfinished, TRUE);
+	g_string_free(h->prototypes, TRUE);
+	g_string_free(h->variables, TRUE);
 	g_free(h->facts);
 }
 
@@ -203,6 +205,12 @@ static enum exit_status add_contents(struct header *h, const struct selection *s
 		add_every_type(h);
 	if (status)
 		return status;
+	if (h->for_bpf) {
+		if (!*names)
+			add_every_kfunc(h);
+		add_libbpfs_needs(h);
+		emit_kernel_symbols(h);
+	}
 	if (wants_macros || macros->len)
 		define_macros(h, macros, wants_macros);
 	if (h->for_bpf)
@@ -223,6 +231,7 @@ enum exit_status write_header(const struct selection *selection, char **names,
 	}
 	header_init(&h, KCTF_CONTEXT_WITH(view, MAX_WORK, false));
 	h.for_bpf = options->bpf;
+	h.is_from_dwarf = sources_of(selection) & KCTF_DETAILS_FROM_DWARF;
 	h.may_flush = !options->json;
 	status = add_contents(&h, selection, names, options->macros);
 

@@ -26,9 +26,21 @@ void emit_dependencies(struct header *h, u32 id)
 
 static void append_tag_and_name(struct header *h, GString *out, u32 id)
 {
+	/* This comes first, since it may add to the header's text, which @out may be. */
+	const char *name = identifier_of(h, id);
+
 	append_text(out, kctf_keyword_of(kctf_id_record(h->ctx, id)));
 	g_string_append_c(out, ' ');
-	append_text(out, identifier_of(h, id));
+	append_text(out, name);
+}
+
+/* Moves the definition that begins at @start of the unfinished ones to the header's text. */
+static void finish_definition(struct header *h, size_t start)
+{
+	append_bytes(h->text, h->unfinished->str + start, h->unfinished->len - start);
+	end_declaration(h, h->text);
+	append_text(h->text, "\n\n");
+	g_string_truncate(h->unfinished, start);
 }
 
 /* Declares the tag of canonical type @id, unless that has been done. */
@@ -47,9 +59,11 @@ void emit_enumerators(struct header *h, u32 id)
 	if (!h->for_bpf || *kctf_id_name(h->ctx, id)) {
 		emit_definition(h, id);
 	} else if (!facts_of(h, id)->has_body) {
-		append_text(h->text, "enum");
-		append_enum_body(h, h->text, id, 0);
-		append_text(h->text, ";\n\n");
+		size_t start = h->unfinished->len;
+
+		append_text(h->unfinished, "enum");
+		append_enum_body(h, h->unfinished, id, 0);
+		finish_definition(h, start);
 	}
 }
 
@@ -156,16 +170,16 @@ static void append_specifier(struct header *h, GString *out, u32 id, int indent)
 		append_text(out, "char");
 }
 
-static void append_parameter(struct header *h, GString *out, u32 id)
+void append_parameter(struct header *h, GString *out, u32 id, const char *name)
 {
 	struct kctf_type resolved = __kctf_type_resolve(h->ctx, kctf_type_of(h->ctx, id));
 	enum kctf_kind kind = __kctf_type_kind(h->ctx, resolved);
 
 	/* No parameter can be void, and that is all that the header could call an unknown type. */
 	if (kind == KCTF_UNKNOWN || kind == KCTF_VOID)
-		append_text(out, "void *");
+		g_string_append_printf(out, "void *%s", name);
 	else
-		append_declaration(h, out, id, "", NO_INLINE_BODY);
+		append_declaration(h, out, id, name, NO_INLINE_BODY);
 }
 
 /* An identifier needs none of the escaping that the core would give it. */
@@ -219,7 +233,7 @@ static void spell_declaration(struct header *h, GString *out, u32 id, const char
 		append_piece(h, out, &piece);
 		h->has_nested_arrays |= piece.len && shows_nested_arrays(piece.buffer, piece.len);
 		if (status) {
-			append_parameter(h, out, parameter);
+			append_parameter(h, out, parameter, "");
 			kctf_declarator_skip_parameter(&declarator);
 		}
 	} while (status);
@@ -252,18 +266,24 @@ void emit_definition(struct header *h, u32 id)
 	GString *out = h->unfinished;
 	size_t start = out->len;
 	enum kctf_record_kind kind;
+	const char *name;
 
 	id = canonical_id(h, id);
 	kind = kctf_id_kind(h->ctx, id);
 	if (facts_of(h, id)->is_started || kind == KCTF_K_FORWARD)
 		return;
 	facts_of(h, id)->is_started = true;
+	name = identifier_of(h, id);
+	if (id == h->standard_bool) {
+		emit_standard_bool(h);
+		return;
+	}
 	header_enter(h);
 	if (bpf_builtin_behind(h, id)) {
-		g_string_append_printf(out, "typedef __builtin_va_list %s", identifier_of(h, id));
+		g_string_append_printf(out, "typedef __builtin_va_list %s", name);
 	} else if (kind == KCTF_K_TYPEDEF) {
 		append_text(out, "typedef ");
-		append_declaration(h, out, kctf_id_target(h->ctx, id), identifier_of(h, id), 0);
+		append_declaration(h, out, kctf_id_target(h->ctx, id), name, 0);
 	} else {
 		append_tag_and_name(h, out, id);
 		if (kind == KCTF_K_ENUM)
@@ -272,8 +292,6 @@ void emit_definition(struct header *h, u32 id)
 			append_body(h, out, id, NULL, 0);
 		facts_of(h, id)->is_declared = true;
 	}
-	append_bytes(h->text, out->str + start, out->len - start);
-	append_text(h->text, ";\n\n");
-	g_string_truncate(out, start);
+	finish_definition(h, start);
 	header_leave(h);
 }

@@ -76,8 +76,10 @@ static const char *assign_identifier(struct header *h, u32 canonical, const char
 
 	if (!facts->name && h->for_bpf)
 		facts->name = bpf_special_identifier(h, canonical);
+	if (!facts->name && claim_standard_bool(h, canonical, name))
+		facts->name = name;
 	if (!facts->name)
-		facts->name = name_space_claim(kctf_id_kind(h->ctx, canonical) == KCTF_K_TYPEDEF ?
+		facts->name = claim_identifier(h, kctf_id_kind(h->ctx, canonical) == KCTF_K_TYPEDEF ?
 					       &h->ordinary : &h->tags,
 					       *name ? name : "__anonymous");
 	return facts->name;
@@ -206,5 +208,5 @@ const char *claim_enumerator_identifier(struct header *h, const char *name, u64 
 {
 	if (!h->for_bpf)
 		name = label_of_enumerator(h, name, value);
-	return name_space_claim(&h->ordinary, name);
+	return claim_identifier(h, &h->ordinary, name);
 }

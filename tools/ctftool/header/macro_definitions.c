@@ -47,7 +47,8 @@ static bool define_macro(struct header *h, const struct kctf_macro *macro)
 {
 	bool is_free = !is_taken(h, macro->name);
 
-	if (!is_identifier(macro->name) || !strcmp(macro->name, "defined"))
+	if (!is_identifier(macro->name) || is_c23_keyword(macro->name) ||
+	    !strcmp(macro->name, "defined"))
 		return false;
 	if (is_free)
 		g_string_append_printf(h->text, "#ifndef %s\n#define %s ", macro->name,

@@ -85,7 +85,7 @@ bool name_space_add(struct name_space *space, const char *name)
 	return add_key(space, kctf_key_of_string(name));
 }
 
-/* Whether the name is a keyword of C, or something that compilers define. */
+/* Whether the name is a keyword of C, or something that compilers or the header define. */
 static bool is_reserved(const char *name, size_t len)
 {
 	static const char *const reserved[] = {
@@ -97,6 +97,11 @@ static bool is_reserved(const char *name, size_t len)
 		"_Noreturn", "_Pragma", "_Static_assert", "_Thread_local", "__asm", "__asm__",
 		"__attribute", "__attribute__", "__extension__", "__int128", "__int128_t",
 		"__uint128_t", "__typeof__", "__builtin_va_list", "__va_list_tag",
+		"_BitInt", "_Countof", "_Decimal32", "_Decimal64", "_Decimal128", "_Float16",
+		"_Float32", "_Float32x", "_Float64", "_Float64x", "_Float128", "_Imaginary",
+		"__typeof_unqual__", "__bpf_fastcall", "__ksym", "__weak",
+		IS_KEYWORD_MACRO, RELOCATED_MACRO, PACK_MACRO, PACKED_MACRO, UNPACK_MACRO,
+		ARENA_MACRO,
 	};
 	/* For each first character and length, a bit for each last one. Few names pass that. */
 	static u32 endings[128][32];
@@ -150,7 +155,8 @@ static const char *make_identifier(struct name_space *space, const char *name)
 	return g_string_chunk_insert(space->made_names, made->str);
 }
 
-static const char *claim_numbered(struct name_space *space, const char *name)
+/* @name must be an identifier, and outlive @space. Return: the first free NAME___N, from 2. */
+const char *name_space_claim_numbered(struct name_space *space, const char *name)
 {
 	char *identifier;
 	unsigned int number;
@@ -179,5 +185,5 @@ const char *name_space_claim(struct name_space *space, const char *name)
 	}
 	if (add_key(space, kctf_key_of(name, len)))
 		return name;
-	return claim_numbered(space, name);
+	return name_space_claim_numbered(space, name);
 }

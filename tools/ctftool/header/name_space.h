@@ -5,6 +5,14 @@
 
 #include "ctftool.h"
 
+/* The header's own macros. Nothing else may have their names. */
+#define IS_KEYWORD_MACRO	"__ctftool_is_keyword"
+#define RELOCATED_MACRO		"__ctftool_relocated"
+#define PACK_MACRO		"__ctftool_pack"
+#define PACKED_MACRO		"__ctftool_packed"
+#define UNPACK_MACRO		"__ctftool_unpack"
+#define ARENA_MACRO		"__ctftool_arena"
+
 struct name_space {
 	/* A hash set. Each struct has one, and GLib's takes too long to make and to grow. */
 	struct identifier *identifiers;
@@ -21,5 +29,6 @@ void name_space_free(struct name_space *space);
 bool name_space_has(const struct name_space *space, const char *name);
 bool name_space_add(struct name_space *space, const char *name);
 const char *name_space_claim(struct name_space *space, const char *name);
+const char *name_space_claim_numbered(struct name_space *space, const char *name);
 
 #endif /* CTFTOOL_NAME_SPACE_H */

@@ -6,6 +6,8 @@
 #include "header.h"
 #include "name_space.h"
 
+#define ATTRIBUTE_TEXT(text) " __attribute__((" text "))"
+
 /* What has been worked out about one type. Each part is filled in when it is first needed. */
 struct facts {
 	const char *name;	/* in the header; only for a canonical type or a base type */
@@ -42,8 +44,15 @@ struct header {
 
 	GString *text;			/* finished definitions that have not been printed yet */
 	GString *unfinished;		/* begun definitions, each waiting for the next */
+	GString *prototypes;		/* for BPF, these two go after all the types */
+	GString *variables;
+	u32 standard_bool;		/* the typedef that is called bool, if it is of _Bool */
+	u32 aliased_keywords;		/* a bit for each of C23's that has its macro */
 	unsigned int depth;		/* of recursion */
 	bool for_bpf;
+	bool is_from_dwarf;
+	bool has_keyword_test;
+	bool must_unpack;		/* at the end of this declaration */
 	bool may_flush;
 	bool has_flushed;
 	bool has_nested_arrays;
@@ -81,6 +90,7 @@ static inline void header_leave(struct header *h)
 void header_check_work(struct header *h);
 void header_flush_if_full(struct header *h);
 G_GNUC_NORETURN void header_give_up(struct header *h);
+void add_definition(struct header *h, const struct kctf_match *match);
 
 /* identifiers.c: each type gets one identifier that nothing else has. */
 void reserve_query_name(struct header *h, u32 id);
@@ -89,12 +99,26 @@ u32 canonical_id(struct header *h, u32 id);
 const char *identifier_of(struct header *h, u32 id);
 const char *claim_enumerator_identifier(struct header *h, const char *name, u64 value);
 
+/* c23_keywords.c */
+bool is_c23_keyword(const char *name);
+const char *claim_identifier(struct header *h, struct name_space *space, const char *name);
+bool claim_standard_bool(struct header *h, u32 id, const char *name);
+void emit_standard_bool(struct header *h);
+
 /* bpf.c: what a header for BPF programs has that another does not. */
 void bpf_open(struct header *h);
 void bpf_close(struct header *h);
 void bpf_add_every_type(struct header *h);
 const char *bpf_special_identifier(struct header *h, u32 id);
 u32 bpf_builtin_behind(struct header *h, u32 id);
+
+/* libbpf_needs.c */
+void add_libbpfs_needs(struct header *h);
+
+/* kernel_symbols.c: only for BPF. */
+void add_kernel_symbol(struct header *h, const struct kctf_match *match);
+void add_every_kfunc(struct header *h);
+void emit_kernel_symbols(struct header *h);
 
 /* macro_definitions.c: these go after all the types. */
 void define_macros(struct header *h, const GArray *named, bool wants_all);
@@ -123,9 +147,10 @@ struct kctf_shape shape_of(struct header *h, u32 id);
 #define NO_INLINE_BODY (-1)
 
 void append_declaration(struct header *h, GString *out, u32 id, const char *name, int indent);
+void append_parameter(struct header *h, GString *out, u32 id, const char *name);
 void append_body(struct header *h, GString *out, u32 id, struct name_space *members,
 		 unsigned int indent);
-void append_attribute(GString *out, const char *attribute);
+void end_declaration(struct header *h, GString *out);
 void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent);
 void emit_tag(struct header *h, u32 id);
 void emit_enumerators(struct header *h, u32 id);
