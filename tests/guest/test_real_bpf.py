@@ -7,12 +7,13 @@ import re
 import shutil
 import subprocess
 
+from guest.bpf_programs import ours, run_in_guest
 from guest.kernels import kernel
-from guest.qemu import boot
 from guest.relay import GuestCases, only_if_thorough
 from guest.test_real_headers import includes
 from host import btf_writer as btf
-from host.bpf_objects import LIBBPF_HEADERS, Types, compile_bpf, macro_assertion, relocations
+from host.bpf_objects import (CLANG, LIBBPF_HEADERS, Types, compile_bpf, macro_assertion,
+                              relocations)
 from support import BUILD, run
 
 PROLOGUE = f'#include "vmlinux.h"\n{LIBBPF_HEADERS}'
@@ -56,28 +57,6 @@ SEC(".struct_ops") struct tcp_congestion_ops ours = {
     .name = "from_ctftool",
 };
 """
-LOADER = r"""
-#include <stdlib.h>
-#include <bpf/libbpf.h>
-
-/* Attaches all that is in an object, and then runs a command. */
-int main(int argc, char **argv)
-{
-    struct bpf_object *object = bpf_object__open(argv[1]);
-    struct bpf_program *program;
-    struct bpf_map *map;
-
-    if (!object || bpf_object__load(object))
-        return 1;
-    bpf_object__for_each_program(program, object)
-        if (bpf_program__type(program) != BPF_PROG_TYPE_STRUCT_OPS && !bpf_program__attach(program))
-            return 1;
-    bpf_object__for_each_map(map, object)
-        if (bpf_map__type(map) == BPF_MAP_TYPE_STRUCT_OPS && !bpf_map__attach_struct_ops(map))
-            return 1;
-    return !!system(argv[2]);
-}
-"""
 SCRIPT = """
 set -e
 mount -t tracefs none /sys/kernel/tracing
@@ -87,12 +66,7 @@ cat /sys/kernel/tracing/trace
     /loader /congestion.o 'cat /proc/sys/net/ipv4/tcp_available_congestion_control'
 """
 KINDS = {btf.STRUCT: "struct", btf.UNION: "union"}
-CLANG = "clang -target bpfel -g -O2 -Wall -Werror -fno-crash-diagnostics".split()
 BPFTOOL = shutil.which("bpftool") or "/usr/sbin/bpftool"
-
-
-def ours(archive, *arguments):
-    return run(BUILD / "ctftool", "-f", archive, "header", "--bpf", *arguments)
 
 
 def plain(name):
@@ -244,12 +218,7 @@ class RealBpf(GuestCases):
                                           name=name)
                  for name, source in [("tracer", TRACER), ("congestion", CONGESTION)]
                  if name == "tracer" or congestion}
-        loader = self.dir / "loader"
-        run("gcc", self.write("loader.c", LOADER), "-lbpf", "-o", loader)
-        outcome = boot(stock, SCRIPT, {"loader": loader, **stock.machine.libraries_of(loader),
-                                       f"boot/config-{stock.release}": b"CONFIG_HZ=1\n", **files})
-        self.assertIsNone(outcome.fault, outcome.explain())
-        return outcome.output
+        return run_in_guest(self, stock, SCRIPT, files)
 
     def facts(self, types):
         size, = {each.size for each in types if each[:2] == (btf.STRUCT, "task_struct")}

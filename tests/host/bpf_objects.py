@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Compiles BPF programs, and reads the types and CO-RE relocations that Clang gave them."""
+"""Compiles BPF programs, and reads the types and CO-RE relocations that compilers gave them."""
 
 import collections
 import struct
@@ -9,6 +9,12 @@ from support import run
 
 LIBBPF_HEADERS = "".join(f"#include <bpf/bpf_{name}.h>\n"
                          for name in ("helpers", "tracing", "core_read", "endian"))
+STRICT = ["-O2", "-Wall", "-Werror"]
+CLANG = ["clang", "-target", "bpfel", "-g", "-fno-crash-diagnostics", *STRICT]
+# This one has all of C23's keywords.
+CLANG_19 = ["clang-19", *CLANG[1:]]
+# BTF turns CO-RE on.
+GCC = ["bpf-gcc", "-gbtf", "-idirafter", "/usr/include", *STRICT]
 ALIASES = btf.TYPEDEF, btf.VOLATILE, btf.CONST, btf.RESTRICT, btf.TYPE_TAG
 # The words that follow a record: so many in all, and so many for each part.
 TAILS = {btf.INT: (1, 0), btf.ARRAY: (3, 0), btf.STRUCT: (0, 3), btf.UNION: (0, 3),
@@ -23,13 +29,16 @@ Member = collections.namedtuple("Member", "name type offset bits")
 Relocation = collections.namedtuple("Relocation", "kind root path indexes")
 
 
-def compile_bpf(test, header, source, *flags, name="program"):
+def compile_bpf(test, header, source, *flags, name="program", compiler=CLANG):
     """The header becomes vmlinux.h, and any warning is an error. Returns the object."""
     test.write(f"{name}/vmlinux.h", header)
     path = test.write(f"{name}/program.c", source)
-    run("clang", "-target", "bpfel", "-g", "-O2", "-Wall", "-Werror", "-fno-crash-diagnostics",
-        *flags, "-c", path, "-o", path.with_suffix(".o"))
+    run(*compiler, *flags, "-c", path, "-o", path.with_suffix(".o"))
     return path.with_suffix(".o")
+
+
+def conditions(*texts):
+    return "".join(f'_Static_assert({text}, "");\n' for text in texts)
 
 
 def section(path, name):

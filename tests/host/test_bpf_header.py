@@ -2,7 +2,7 @@
 """ctftool header --bpf and --macros on made-up kernels, judged by compilers."""
 
 from host import btf_writer as btf
-from host.bpf_objects import LIBBPF_HEADERS, Types, compile_bpf, relocations
+from host.bpf_objects import CLANG, GCC, LIBBPF_HEADERS, Types, compile_bpf, conditions, relocations
 from host.ctf_writer import UNION, Dict, archive
 from host.dwarf_cases import DwarfCases
 from host.fake_headers import fake_headers
@@ -37,10 +37,6 @@ AWKWARD = "".join(f"#define {name} {value}\n" for name, value in {
     "BOTH": 2, "SAME": 5, "MEMBER": 3, "CONFIG_HZ": 250, "ctx": 4}.items())
 
 
-def conditions(*texts):
-    return "".join(f'_Static_assert({text}, "");\n' for text in texts)
-
-
 class WithoutLongDouble(Generator):
     """BPF has none."""
 
@@ -64,22 +60,28 @@ class BpfHeader(DwarfCases):
         text = "".join(f"#define {name} {value}\n" for name, value in CONSTANTS.items())
         self.build(self.image, "--headers", fake_headers(self, {"kernel.h": text + AWKWARD}))
 
-    def bpf(self, header, source, *flags):
-        return compile_bpf(self, header, f'#include "vmlinux.h"\n{source}', *flags)
+    def bpf(self, header, source, *flags, **options):
+        return compile_bpf(self, header, f'#include "vmlinux.h"\n{source}', *flags, **options)
 
     def test_accesses_are_relocated_unless_the_program_declines(self):
-        source = '#include "vmlinux.h"\nint f(struct task *t) { return t->pid + t->y; }'
         header = self.header("--bpf")
-        self.assertEqual({each[:3] for each in relocations(self.bpf(header, source))},
-                         {("offset", "task", "pid"), ("offset", "task", "y")})
-        self.assertEqual(
-            relocations(self.bpf(header, source, "-DBPF_NO_PRESERVE_ACCESS_INDEX")), [])
+        # GCC 12 crashes at a member of an anonymous struct, whoever wrote the header.
+        for compiler, member in (CLANG, "y"), (GCC, "last"):
+            source = f"""#include "vmlinux.h"
+                int f(struct task *t) {{ return t->pid + t->inner->deep + t->{member}; }}"""
+            found = relocations(self.bpf(header, source, compiler=compiler))
+            self.assertEqual({each[:3] for each in found},
+                             {("offset", "task", "pid"), ("offset", "task", "inner"),
+                              ("offset", "", "deep"), ("offset", "task", member)})
+            self.assertEqual(relocations(self.bpf(
+                header, source, "-DBPF_NO_PRESERVE_ACCESS_INDEX", compiler=compiler)), [])
         self.assertEqual(self.json("header", "--bpf"), {"header": header + "\n"})
 
     def test_the_programs_own_structs_are_not_relocated(self):
-        self.assertEqual(relocations(self.bpf(
-            self.header("--bpf"), "struct own { int a, b; }; int f(struct own *o) { return o->b; }"
-        )), [])
+        source = "struct own { int a, b; }; int f(struct own *o) { return o->b; }"
+        for compiler in CLANG, GCC:
+            self.assertEqual(
+                relocations(self.bpf(self.header("--bpf"), source, compiler=compiler)), [])
 
     def test_members_are_the_kernels_and_in_their_places(self):
         names = "tag pid state lamp args MEMBER x y inner last".split()
@@ -118,10 +120,21 @@ class BpfHeader(DwarfCases):
                       "__builtin_offsetof({}, {}) == {}".format(*query.split(".", 1), answer)
                       for question, query, answer in facts
                       if question == ("offsetof" if "." in query else "sizeof")]
-            self.bpf(header, conditions(*wanted))
+            for compiler in CLANG, GCC:
+                self.bpf(header, conditions(*wanted), compiler=compiler)
             count += len(wanted)
         self.assertGreater(count, 300)
         self.figures = f"{count} sizes and offsets"
+
+    def test_packing_reaches_no_other_struct(self):
+        self.build(self.object("mixed", """#define PACKED __attribute__((packed))
+            struct outer { char a; struct { char b; int c; } loose; } PACKED outer;
+            struct inner { struct { char a; int b; } PACKED tight; int c; } inner;
+            struct { char a; int b; } PACKED variable;"""))
+        facts = conditions("sizeof(struct outer) == 9", "sizeof(struct inner) == 12",
+                           "sizeof variable == 5", "sizeof(struct { char a; int b; }) == 8")
+        for compiler in CLANG, GCC:
+            self.bpf(self.header("--bpf", "outer", "inner", "variable"), facts, compiler=compiler)
 
     def test_gaps_that_bit_fields_alone_cannot_fill(self):
         types = Dict()
@@ -131,7 +144,7 @@ class BpfHeader(DwarfCases):
         self.output = self.write("dict", types.pack())
         header = self.header("--bpf")
         self.bpf(header, conditions("sizeof(union roomy) == 40", "sizeof(struct vast) == 1 << 30"))
-        self.assertLess(len(header), 2000)
+        self.assertLess(len(header), 4000)
 
     def test_stdarg_and_every_tag_and_enumerator_can_be_used(self):
         self.bpf(self.header("--bpf"), "#include <stdarg.h>\nint f(struct only_declared *p);\n" +
@@ -157,6 +170,26 @@ class BpfHeader(DwarfCases):
         ksyms, = (each for each in types if each.name == ".ksyms")
         self.assertEqual(len(ksyms.parts), 2)
 
+    def test_a_subset_has_what_libbpfs_headers_need(self):
+        self.build(self.kernel({"types": """
+            typedef unsigned long long __u64;
+            struct pt_regs { unsigned long di, si, dx, cx, r8, r9, r10, sp, bp, ax, ip; } registers;
+            struct job { __u64 id; } job;"""}))
+        program = LIBBPF_HEADERS + """
+            SEC("kprobe/run") int BPF_KPROBE(on_run, struct job *job, __be32 address) {
+                return BPF_CORE_READ(job, id) + bpf_ntohl(address);
+            }"""
+        header = self.header("--bpf", "job")
+        found = relocations(self.bpf(header, program, "-D__TARGET_ARCH_x86"))
+        self.assertEqual({each[1:3] for each in found},
+                         {("pt_regs", "di"), ("pt_regs", "si"), ("job", "id")})
+
+        # A typedef may be repeated only with the same type, so the system's headers judge them.
+        system = "-idirafter", f"/usr/include/{run('gcc', '-print-multiarch').strip()}"
+        ours, theirs = '#include "vmlinux.h"\n', "#include <linux/bpf.h>\n"
+        for includes in ours + theirs, theirs + ours:
+            compile_bpf(self, header, includes + program, "-D__TARGET_ARCH_x86", *system)
+
     def test_a_32_bit_kernel_gets_a_warning(self):
         self.build(self.object("small", "struct s { void *p; } s;", "-m32"))
         done = ctftool("-f", self.output, "header", "--bpf")
@@ -178,9 +211,6 @@ class BpfHeader(DwarfCases):
         compile_bpf(self, self.header("--bpf", "--macros"), f"""
             #define PLAIN 7
             #include "vmlinux.h"
-            typedef unsigned char __u8; typedef unsigned short __u16, __be16; typedef short __s16;
-            typedef unsigned __u32, __be32, __wsum; typedef int __s32; typedef long long __s64;
-            typedef unsigned long long __u64;
             {LIBBPF_HEADERS}
             #define ETH_P_IP 0x0800
             extern int CONFIG_HZ __kconfig;
