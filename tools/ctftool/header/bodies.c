@@ -205,7 +205,8 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 
 		if ((is_union ? placement->bit_offset : placement->bit_offset < end) ||
 		    !can_declare(h, &members[i], size)) {
-			warn_of_bad_layout(kctf_type_of(h->ctx, id));
+			if (kctf_losses_of(h->ctx, id))
+				warn_of_bad_layout(kctf_type_of(h->ctx, id));
 			continue;
 		}
 		if (!is_union &&
