@@ -260,9 +260,7 @@ void append_body(struct header *h, GString *out, u32 id, struct name_space *memb
 
 void append_enum_body(struct header *h, GString *out, u32 id, unsigned int indent)
 {
-	static const char *const modes[] = {
-		[1] = "packed, mode(QI)", [2] = "packed, mode(HI)", [8] = "mode(DI)"
-	};
+	static const char *const modes[] = { [1] = "mode(QI)", [2] = "mode(HI)", [8] = "mode(DI)" };
 	bool is_signed = kctf_enum_is_signed(h->ctx, id), is_wide = false;
 	u32 i, count = kctf_id_count(h->ctx, id);
 	s64 size = kctf_id_size(h->ctx, id);
@@ -287,6 +285,9 @@ void append_enum_body(struct header *h, GString *out, u32 id, unsigned int inden
 	}
 	append_new_line(out, indent);
 	append_text(out, "}");
+	/* GCC 16 does not relocate a member whose type is packed. */
+	if ((size == 1 || size == 2) && !is_wide && !h->for_bpf)
+		append_attribute(out, "packed");
 	if ((u64)size < ARRAY_SIZE(modes) && modes[size] && !is_wide)
 		append_attribute(out, modes[size]);
 }
