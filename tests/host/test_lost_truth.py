@@ -13,7 +13,8 @@ from support import Cases, ask, ctftool, run, without_comments
 
 WRAPPED = ("struct outermost; struct big { char a[1 << 29]; int z; } *p;"
            "struct outer { struct big b[1]; int after; } *q; struct fine { struct big *p; } f;"
-           "struct outermost { struct outer o; } *r;")
+           "struct outermost { struct outer o; } *r; typedef struct big pair[2]; pair *s;"
+           "typedef struct { struct big b; } nameless; nameless *t;")
 PACKED = ("enum __attribute__((packed)) small { A, B } v; struct s { enum small e; char c; } s;"
           "enum __attribute__((packed)) alone { C } a;")
 WIDE = ("enum wide { LOW = 1, TOP = 0xffffffffffffff80UL } w;"
@@ -53,6 +54,10 @@ class LostTruth(Cases):
             "offsetof big.z", "sizeof big", "bits big.z", "at big+0", "alignof big", "show big",
             "show big.z", "sizeof outer", "offsetof outer.after", "--json show big", "header big",
             "decode big", "sizeof big[2]"], "wrap")
+        header, warnings = self.outcome(path, "header")
+        self.assertIn("left out the body of outermost", warnings)
+        self.assertNotIn("struct big {", header)
+        run("gcc", "-fsyntax-only", self.write("use.c", header + "struct fine f; struct big *b;"))
         self.assertEqual(self.outcome(path, "list", "big")[0], "struct\tbig\n")
         self.assertNotIn("size", json.loads(self.outcome(path, "--json", "list", "big")[0])[0])
         self.assertEqual(ctftool("diff", path, path, "big").returncode, 2)
@@ -81,6 +86,8 @@ class LostTruth(Cases):
             "sizeof/s": 12, "offsetof/s.before": 0, "offsetof/s.far": 11, "at/s+11": "far",
             "offsetof/holder.after": 12,
             **dict.fromkeys(["bits/s.low", "bits/s.high", "at/s+4", "struct/s"], "EOVERFLOW")})
+        self.assert_lost(path, ["alignof s", "alignof holder", "header s"], "overlap")
+        self.assertNotRegex(self.outcome(path, "header")[0], "low|high")
         self.assertRegex(ctftool("-f", path, "decode", "s", input="01 " * 12).stdout,
                          r"before = 16843009,\s+\.low = <unknown>,\s+\.high = <unknown>,\s+"
                          r"\.far = 1")
@@ -145,7 +152,7 @@ class LostTruth(Cases):
     def test_enumerators_that_gcc_cut_or_dropped(self):
         path = self.compile(WIDE)
         self.assert_lost(path, ["value TOP", "value wide.TOP", "value wide 1", "value T*", "show TOP",
-                                "show wide", "--json show wide"], "only 32 bits")
+                                "show wide", "--json show wide", "header TOP"], "only 32 bits")
         self.assertIn("GCC leaves out", self.outcome(path, "value", "HIGH_BIT")[1])
         self.assertEqual(self.outcome(path, "value", "1"), ("LOW_BIT\n", ""))
         self.assertNotIn("-128", "".join(

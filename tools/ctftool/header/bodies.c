@@ -200,15 +200,14 @@ static void append_members(struct header *h, GString *out, u32 id, struct name_s
 	bool pads_every_gap = h->ctx->view->pointer_size == 4;
 
 	kctf_charge(h->ctx, count);
+	if (has_lost_members(h, id))
+		warn_of_omission(kctf_type_of(h->ctx, id), "members");
 	for (i = 0; i < count; i++) {
 		const struct kctf_placement *placement = &members[i].placement;
 
 		if ((is_union ? placement->bit_offset : placement->bit_offset < end) ||
-		    !can_declare(h, &members[i], size)) {
-			if (kctf_losses_of(h->ctx, id))
-				warn_of_bad_layout(kctf_type_of(h->ctx, id));
+		    !can_declare(h, &members[i], size))
 			continue;
-		}
 		if (!is_union &&
 		    (pads_every_gap || !falls_in_place(h, &members[i], end, shape.is_packed)))
 			append_padding(h, out, id, names, end, placement->bit_offset, indent);
@@ -265,6 +264,10 @@ void append_enum_body(struct header *h, GString *out, u32 id, unsigned int inden
 	u32 i, count = kctf_id_count(h->ctx, id);
 	s64 size = kctf_id_size(h->ctx, id);
 
+	if (kctf_enum_is_cut(h->ctx, id)) {
+		warn_of_omission(kctf_type_of(h->ctx, id), "the enumerators");
+		count = 0;
+	}
 	facts_of(h, id)->has_body = true;
 	append_text(out, " {");
 	for (i = 0; i < count; i++) {

@@ -107,6 +107,17 @@ static void add_if_visible(struct header *h, u32 id)
 	header_flush_if_full(h);
 }
 
+static bool is_lost(struct header *h, const struct kctf_match *match)
+{
+	u32 id = kctf_id_resolve(h->ctx, definition_type(match).id);
+
+	if (kctf_match_is_symbol(match))
+		return false;
+	if (kctf_id_kind(h->ctx, id) == KCTF_K_ENUM)
+		return kctf_enum_is_cut(h->ctx, id);
+	return kctf_id_size(h->ctx, id) == -EOVERFLOW || has_lost_members(h, id);
+}
+
 /* Macros must wait until the types are written, so they are only added to @macros. */
 static enum exit_status add_named(struct header *h, const struct selection *selection, char **names,
 				  GArray *macros)
@@ -123,6 +134,8 @@ static enum exit_status add_named(struct header *h, const struct selection *sele
 		else if (!found->len)
 			return explain_missing(selection, name, classes);
 		for_each_definition(match, found) {
+			if (is_lost(h, match))
+				return explain_loss(name, definition_type(match));
 			add_definition(h, match);
 			warn_if_shared(selection, match);
 		}

@@ -81,7 +81,8 @@ static void append_type_name(struct header *h, GString *out, u32 id, int indent)
 {
 	const struct kctf_record *record = kctf_id_record(h->ctx, id);
 	enum kctf_record_kind kind = kctf_record_kind(record);
-	bool is_inline = indent != NO_INLINE_BODY && !*kctf_id_name(h->ctx, id);
+	bool is_inline = indent != NO_INLINE_BODY && !*kctf_id_name(h->ctx, id) &&
+			 !has_lost_size(h, id);
 
 	if (kind == KCTF_K_TYPEDEF) {
 		id = bpf_builtin_behind(h, id) ?: id;
@@ -276,6 +277,11 @@ void emit_definition(struct header *h, u32 id)
 	name = identifier_of(h, id);
 	if (id == h->standard_bool) {
 		emit_standard_bool(h);
+		return;
+	}
+	if (has_lost_size(h, id)) {
+		warn_of_omission(kctf_type_of(h->ctx, id), "the body");
+		emit_tag(h, id);
 		return;
 	}
 	header_enter(h);

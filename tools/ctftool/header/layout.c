@@ -38,6 +38,17 @@ const struct facts *layout_of(struct header *h, u32 id)
 	return facts;
 }
 
+bool has_lost_members(struct header *h, u32 id)
+{
+	struct kctf_cursor at = { .id = id };
+
+	if (!kctf_kind_is_aggregate(kctf_id_kind(h->ctx, id)) || !kctf_losses_of(h->ctx, id))
+		return false;
+	while (at.position < kctf_id_count(h->ctx, id) && !kctf_member_is_lost(h->ctx, at))
+		at.position++;
+	return at.position < kctf_id_count(h->ctx, id);
+}
+
 /* Only DWARF records what an aligned attribute did. */
 static void raise_to_recorded(struct header *h, u32 id, struct kctf_shape *shape)
 {
@@ -75,7 +86,7 @@ struct member *lay_out_members(struct header *h, u32 id)
 		member->end = placement->bit_offset +
 			      (placement->is_bitfield ? placement->bits : (u64)layout->size * 8);
 		member->align = layout->align;
-		member->is_expressible = layout->is_expressible;
+		member->is_expressible = layout->is_expressible && !kctf_member_is_lost(h->ctx, at);
 		kctf_shape_add_member(h->ctx, &shape, at, placement, layout->align);
 	}
 	if (!facts_of(h, id)->shape.align) {

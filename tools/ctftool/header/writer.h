@@ -63,6 +63,12 @@ static inline struct facts *facts_of(struct header *h, u32 id)
 	return &h->facts[kctf_id_ordinal(h->ctx->view, id)];
 }
 
+/* Such a struct or union is left incomplete. */
+static inline bool has_lost_size(struct header *h, u32 id)
+{
+	return id && kctf_losses_of(h->ctx, id) & KCTF_LOST_SIZE;
+}
+
 /* A header is made of a million small pieces, and GLib before 2.76 has no inline way to add one. */
 static inline void append_bytes(GString *out, const char *bytes, size_t len)
 {
@@ -137,6 +143,7 @@ struct member {
 
 u32 element_of(struct header *h, u32 id);
 const struct facts *layout_of(struct header *h, u32 id);
+bool has_lost_members(struct header *h, u32 id);
 struct member *lay_out_members(struct header *h, u32 id);
 struct kctf_shape shape_of(struct header *h, u32 id);
 

@@ -15,6 +15,7 @@ char **file_read_lines(const char *path);
 char *text_of(GBytes *contents);
 
 GBytes *unpack(GBytes *bytes, struct kctf_error *error);
+GBytes *unpack_zstd(GBytes *bytes, struct kctf_error *error);
 GBytes *file_unpack(const char *path);
 
 static inline struct kctf_bytes bytes_of(GBytes *bytes)

@@ -8,18 +8,12 @@
 
 #define MAX_UNPACKED_SIZE (1U << 30)
 
-static struct archive *new_reader(void)
+static struct archive *new_zstd_reader(void)
 {
 	struct archive *reader = archive_read_new();
 
 	if (!reader)
 		die_of_no_memory();
-	/* Not every filter: for some, libarchive would run an outside program. */
-	archive_read_support_filter_gzip(reader);
-	archive_read_support_filter_bzip2(reader);
-	archive_read_support_filter_xz(reader);
-	archive_read_support_filter_lzma(reader);
-	archive_read_support_filter_lz4(reader);
 	archive_read_support_filter_zstd(reader);
 	archive_read_support_format_raw(reader);
 	return reader;
@@ -46,20 +40,14 @@ static GBytes *read_all(struct archive *reader, struct kctf_error *error)
 	return NULL;
 }
 
-/* Return: @bytes decompressed, or as they are if they are not compressed; or NULL. */
-GBytes *unpack(GBytes *bytes, struct kctf_error *error)
+/* Frees @reader. */
+static GBytes *unpack_with(struct archive *reader, GBytes *bytes, struct kctf_error *error)
 {
 	struct kctf_bytes packed = bytes_of(bytes);
 	struct archive_entry *entry;
-	struct archive *reader;
 	GBytes *unpacked = NULL;
 
-	/* These are known by their first bytes, and are spared libarchive's guesses. */
-	if (!packed.size || kctf_elf_matches(packed) || kctf_starts_archive(packed) ||
-	    kctf_starts_gnu_dict(packed))
-		return g_bytes_ref(bytes);
 	errno = 0;
-	reader = new_reader();
 	if (archive_read_open_memory(reader, packed.data, packed.size) != ARCHIVE_OK ||
 	    archive_read_next_header(reader, &entry) != ARCHIVE_OK)
 		kctf_error_set(error, "the compressed data is corrupt or truncated");
@@ -70,6 +58,32 @@ GBytes *unpack(GBytes *bytes, struct kctf_error *error)
 	die_if_no_memory(unpacked ? 0 : errno);
 	archive_read_free(reader);
 	return unpacked;
+}
+
+/* Return: @bytes decompressed, or as they are if they are not compressed; or NULL. */
+GBytes *unpack(GBytes *bytes, struct kctf_error *error)
+{
+	struct kctf_bytes packed = bytes_of(bytes);
+	struct archive *reader;
+
+	/* These are known by their first bytes, and are spared libarchive's guesses. */
+	if (!packed.size || kctf_elf_matches(packed) || kctf_starts_archive(packed) ||
+	    kctf_starts_gnu_dict(packed))
+		return g_bytes_ref(bytes);
+	reader = new_zstd_reader();
+	/* Not every filter: for some, libarchive would run an outside program. */
+	archive_read_support_filter_gzip(reader);
+	archive_read_support_filter_bzip2(reader);
+	archive_read_support_filter_xz(reader);
+	archive_read_support_filter_lzma(reader);
+	archive_read_support_filter_lz4(reader);
+	return unpack_with(reader, bytes, error);
+}
+
+/* libarchive guesses again at what comes out, and would take some DWARF for LZMA. */
+GBytes *unpack_zstd(GBytes *bytes, struct kctf_error *error)
+{
+	return unpack_with(new_zstd_reader(), bytes, error);
 }
 
 GBytes *file_unpack(const char *path)

@@ -50,10 +50,13 @@ static u32 element_id(const struct kctf_context *ctx, struct kctf_type type)
 	return kctf_type_record_id(__kctf_type_resolve(ctx, type));
 }
 
-/* For a header, which leaves such members out. */
-void warn_of_bad_layout(struct kctf_type type)
+/* For a header, which holds other types too. */
+void warn_of_omission(struct kctf_type type, const char *part)
 {
-	complain("warning: left out a member of %s: " KCTF_LOST_LAYOUT, kctf_type_name(type));
+	const char *name = kctf_type_name(type);
+
+	complain("warning: left out %s of %s: %s", part, *name ? name : "a type with no name",
+		 kctf_explain_loss(KCTF_CONTEXT(type.dict), type.id));
 }
 
 /* For an answer that is the size of @type, or is made from it. */

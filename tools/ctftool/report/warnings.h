@@ -11,7 +11,7 @@
 bool has_doubtful_arrays(const struct kctf_dict *view);
 bool shows_nested_arrays(const char *text, size_t len);
 void warn_of_array_order(const struct kctf_dict *view);
-void warn_of_bad_layout(struct kctf_type type);
+void warn_of_omission(struct kctf_type type, const char *part);
 void warn_of_enum_size(struct kctf_type type);
 void warn_if_shared(const struct selection *selection, const struct kctf_match *match);
 void warn_if_root_is_shared(const struct selection *selection, const char *query,

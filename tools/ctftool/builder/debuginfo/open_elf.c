@@ -42,7 +42,7 @@ static GBytes *decompress_section(Elf *elf, Elf_Scn *section, u64 *end, struct k
 	size_t skip = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
 	Elf_Data *data = elf_getdata(section, NULL);
 	g_autoptr(GBytes) packed = g_bytes_new_static((u8 *)data->d_buf + skip, data->d_size - skip);
-	g_autoptr(GBytes) plain = unpack(packed, error);
+	g_autoptr(GBytes) plain = unpack_zstd(packed, error);
 	GElf_Chdr compression;
 	GElf_Shdr header;
 
