@@ -67,8 +67,7 @@ class RealKfuncs(GuestCases):
             header = ours(stock.full_archive, "-m", module)
             self.assertCountEqual(map(names_in, prototypes(header)), map(names_in, theirs))
             # A function may be declared again only with the same type.
-            again = [each for each in theirs if "address_space(1)" not in each]
-            compile_bpf(self, header, "\n".join(['#include "vmlinux.h"', *again, LIBBPF_HEADERS]),
+            compile_bpf(self, header, "\n".join(['#include "vmlinux.h"', *theirs, LIBBPF_HEADERS]),
                         "-fsyntax-only", *newer.with_libbpf, compiler=CLANG_19)
             counts[module] = len(theirs)
         self.assertTrue(100 < counts["vmlinux"] < counts["nf_conntrack"], counts)

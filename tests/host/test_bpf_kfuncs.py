@@ -106,6 +106,15 @@ class BpfKfuncs(DwarfCases):
             with self.assertRaisesRegex(AssertionError, "'quick' is deprecated"):
                 self.bpf(header, "void f(void) { quick(); }", marked)
 
+    def test_arena_pointers_keep_their_address_space(self):
+        arena, plain = (self.types.add(btf.PTR, "", self.types.add(
+            btf.TYPE_TAG, "address_space(1)", self.number, flag=flag)) for flag in (True, False))
+        add_function(self.types, "grow", arena, ("a", plain), ("b", arena))
+        self.build_from_btf()
+        self.bpf(self.header(), "typedef int __attribute__((address_space(1))) *arena;" +
+                 conditions(has_type("grow", "arena (int *, arena)")), compiler=CLANG_19)
+        self.bpf(self.header(), conditions(has_type("grow", "int *(int *, int *)")), compiler=GCC)
+
     def test_a_subset_has_only_what_is_named(self):
         for name in "one", "other":
             add_function(self.types, name, 0)

@@ -598,9 +598,51 @@ static int compare_tags(const void *a, const void *b)
 	return strcmp(left[0], right[0]) ?: strcmp(left[1], right[1]);
 }
 
+/* Return: the attribute of what type @id points to, unless that is itself derived; or NULL. */
+static const char *pointee_attribute(const struct btf *btf, u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id), *target;
+
+	if (!btf_is_ptr(type))
+		return NULL;
+	id = type->type;
+	type = btf__type_by_id(btf, id);
+	if (!btf_is_type_tag(type) || !btf_kflag(type))
+		return NULL;
+	target = btf__type_by_id(btf, type->type);
+	if (btf_is_ptr(target) || btf_is_array(target) || btf_is_func_proto(target))
+		return NULL;
+	return btf_type_name(btf, id);
+}
+
+/*
+ * CTF has no type attributes, and a kfunc cannot be called without those of its arena pointers. So
+ * each is kept as a tag, such as "2:address_space(1)" for the second parameter; 0 is the result.
+ */
+static void add_attribute_tags(GArray *tags, GStringChunk *texts, const struct btf *btf, u32 id)
+{
+	const struct btf_type *prototype = btf__type_by_id(btf, btf__type_by_id(btf, id)->type);
+	u32 i;
+
+	for (i = 0; btf_is_func_proto(prototype) && i <= btf_vlen(prototype); i++) {
+		const char *attribute = pointee_attribute(btf, i ? btf_params(prototype)[i - 1].type :
+								   prototype->type);
+
+		if (attribute) {
+			g_autofree char *text = g_strdup_printf("%u:%s", i, attribute);
+			const char *pair[2] = {
+				btf_type_name(btf, id), g_string_chunk_insert(texts, text)
+			};
+
+			g_array_append_val(tags, pair);
+		}
+	}
+}
+
 static void put_tags(struct dict_writer *writer, const struct btf *btf)
 {
 	g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, 2 * sizeof(char *));
+	g_autoptr(GStringChunk) texts = g_string_chunk_new(KCTF_MAX_NAME);
 	const struct btf *base = btf__base_btf(btf);
 	u32 i;
 
@@ -611,9 +653,13 @@ static void put_tags(struct dict_writer *writer, const struct btf *btf)
 
 		if (symbol && (btf_is_func(symbol) || btf_is_var(symbol)) &&
 		    btf_decl_tag(tag)->component_idx < 0) {
-			const char *pair[] = { btf_type_name(btf, tag->type), btf_type_name(btf, i) };
+			const char *pair[2] = {
+				btf_type_name(btf, tag->type), btf_type_name(btf, i)
+			};
 
 			g_array_append_val(tags, pair);
+			if (btf_is_func(symbol) && !strcmp(pair[1], "bpf_kfunc"))
+				add_attribute_tags(tags, texts, btf, tag->type);
 		}
 	}
 	g_array_sort(tags, compare_tags);
