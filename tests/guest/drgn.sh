@@ -1,9 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 #
-# drgn.sh [source]: print the directory that holds Debian 13's drgn and all that it needs, first
-# unpacking them if the cache does not have them. Debian 12's drgn is too old to have plugins.
-# With "source", it holds drgn's source package instead, for the tests in that.
+# drgn.sh [stable|newest] [source]: print the directory that holds a drgn and all that it needs,
+# first unpacking them if the cache does not have them. "stable", the default, is Debian 13's,
+# which is the first to have plugins; "newest" is sid's. With "source", the directory holds that
+# drgn's source package instead, for the tests in it.
 set -euo pipefail
 
 # shellcheck source=tests/guest/apt.sh
@@ -24,15 +25,21 @@ unpack_drgn() {
 
 unpack_drgns_source() {
 	echo "Fetching the source of drgn $version"
-	use_apt trixie amd64 deb-src
+	use_apt "$suite" amd64 deb-src
 	(cd "$1" && apt-get "${apt_options[@]}" source --download-only drgn)
 	tar -C "$1" --strip-components=1 -xf "$1"/drgn_*.orig.tar.gz
 }
 
-use_apt trixie amd64
+case ${1:-stable} in
+stable) suite=trixie ;;
+newest) suite=sid ;;
+*) die "usage: drgn.sh [stable|newest] [source]" ;;
+esac
+
+use_apt "$suite" amd64
 version=$(apt-cache "${apt_options[@]}" show python3-drgn | sed -n 's/^Version: //p')
-[ -n "$version" ] || die "trixie has no python3-drgn"
-if [ "${1:-}" = source ]; then
+[ -n "$version" ] || die "$suite has no python3-drgn"
+if [ "${2:-}" = source ]; then
 	fill_once "$cache/drgn-source-$version" unpack_drgns_source
 	echo "$cache/drgn-source-$version"
 else

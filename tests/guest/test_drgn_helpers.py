@@ -28,7 +28,7 @@ def outcomes_in(output):
 @only_if_thorough("the_plugin_passes_what_dwarf_does")
 class DrgnsOwnTests(GuestCases):
     def run_them(self, archive, files):
-        stock, source = kernel("6.12"), from_cache("drgn.sh", "source")
+        stock, source = kernel("6.12"), from_cache("drgn.sh", "stable", "source")
         output = boot_with_drgn(stock, archive, "drgns_own_tests", self.dir, {
             **{f"source/{path.relative_to(source)}": path
                for path in [*source.glob("tests/**/*.py"), source / "util.py"]},
@@ -38,13 +38,12 @@ class DrgnsOwnTests(GuestCases):
 
     def test_the_plugin_passes_what_dwarf_does(self):
         stock = kernel("6.12")
-        shutil.copytree(from_cache("drgn.sh", "source") / "tests/linux_kernel/kmod",
+        shutil.copytree(from_cache("drgn.sh", "stable", "source") / "tests/linux_kernel/kmod",
                         self.dir / "kmod")
         run("make", "-C", stock.kdir, f"M={self.dir}/kmod", "modules")
         module, stripped = self.dir / "kmod/drgn_test.ko", self.dir / "stripped.ko"
         run("objcopy", "--strip-debug", module, stripped)
-        run(BUILD / "ctftool", "install", "--best", "--image", stock.image, module, "-o",
-            self.dir / "types")
+        run(BUILD / "ctftool", "install", module, "-o", self.dir / "types")
         ours = self.run_them(best_archive(), {
             "drgn_test.ko": stripped,
             f"lib/modules/{stock.release}/ctf/drgn_test.ctf": self.dir / "types"})
