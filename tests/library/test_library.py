@@ -150,10 +150,26 @@ class Opening(KernelCases):
                 (["-", "third", RELEASE, kernel_id, kernel_id], r"\AESTALE third: stale")]:
             self.assertRegex(self.use(*arguments), expected)
 
+    def test_a_modules_file_must_describe_the_loaded_build(self):
+        third_id, kernel_id = build_id(self.install_third()), build_id(self.vmlinux)
+        types = self.dir / f"installed/{RELEASE}/ctf/third.ctf"
+        for path, loaded, expected in [
+                (types, [third_id], r"(?s)sizeof late 9.*\nown late "),
+                (types, [], "sizeof late 9"),
+                (types, [kernel_id], rf"\AESTALE .*third.ctf: stale: .*{third_id}.*{kernel_id}"),
+                (types, [""], r"\AESTALE .*loaded module has no build ID"),
+                (types, ["00" * 36], r"\AEINVAL .*build ID"),
+                (self.compile(CORE), [third_id], r"\AESTALE .*it records no build ID"),
+                (self.output, [third_id], r"\AEBADMSG .*several dicts"),
+                (self.write("half", types.read_bytes()[:100]), [third_id], r"\AEBADMSG .*half"),
+                (self.dir / "none", [third_id], r"\AENOENT .*none: No such file")]:
+            self.assertRegex(self.use(self.output, path, RELEASE, kernel_id, *loaded), expected)
+
     def test_each_allocation_may_fail(self):
         third = self.install_third()
-        for arguments in ([self.output, "first_one"],
-                          ["-", "third", RELEASE, build_id(self.vmlinux), build_id(third)]):
+        builds = [RELEASE, build_id(self.vmlinux), build_id(third)]
+        for arguments in ([self.output, "first_one"], ["-", "third", *builds],
+                          ["-", self.dir / f"installed/{RELEASE}/ctf/third.ctf", *builds]):
             self.assertRegex(self.use(*arguments, mode="starve"),
                              r"(?s)sizeof task_struct.*allocations \d\d+\n")
 

@@ -2,8 +2,9 @@
 /*
  * use-library describe|race|starve FILE [MODULE [RELEASE BUILD-ID [MODULE'S-BUILD-ID]]]
  *
- * Describes a view through libkctf's public API. A file of "-" is NULL. "race" does so in many
- * threads, and "starve" with each allocation failing in turn; every answer must be the first one.
+ * Describes a view through libkctf's public API. A file of "-" is NULL. After a release, a module
+ * may be the path of its own file. "race" describes it in many threads, and "starve" with each
+ * allocation failing in turn; every answer must be the first one.
  */
 
 #include <assert.h>
@@ -139,7 +140,10 @@ static struct kctf_dict *open_as_asked(void)
 	if (!kernel)
 		return NULL;
 	build = build_of(args[4] ?: "", bytes);
-	view = kctf_dict_open_module(kernel, args[1], args[4] ? &build : NULL);
+	if (strchr(args[1], '/'))
+		view = kctf_dict_open_module_file(kernel, args[1], args[4] ? &build : NULL);
+	else
+		view = kctf_dict_open_module(kernel, args[1], args[4] ? &build : NULL);
 	cause = errno;
 	kctf_dict_put(kernel);
 	errno = cause;

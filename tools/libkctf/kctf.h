@@ -69,6 +69,17 @@ struct kctf_dict *kctf_dict_open_module(const struct kctf_dict *view, const char
 					const struct kctf_build *loaded);
 
 /**
+ * kctf_dict_open_module_file() - open a module's view, with its types from a given file
+ * @view: Any view. The new one shares vmlinux's types with it, and may outlive it.
+ * @file: What ``ctftool install -o`` wrote for the module.
+ * @loaded: The build of the module that was loaded, or NULL to take the file on trust.
+ *
+ * Return: As kctf_dict_open(); ESTALE unless @file records the same build ID as @loaded.
+ */
+struct kctf_dict *kctf_dict_open_module_file(const struct kctf_dict *view, const char *file,
+					     const struct kctf_build *loaded);
+
+/**
  * kctf_open_error() - tell why this thread's last open failed
  *
  * Return: One line, without a newline, that is valid until the thread next opens a view. It is

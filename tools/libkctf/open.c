@@ -79,7 +79,7 @@ void kctf_dict_put(struct kctf_dict *view)
 		free_source(source);
 }
 
-static int make_view(struct open_view *open, const struct kctf_entry *entry)
+static int fill_view(struct open_view *open, const struct kctf_entry *entry)
 {
 	struct source *source = open->source;
 	struct ctf_file *file = open->installed ?: source->file;
@@ -99,6 +99,27 @@ static int make_view(struct open_view *open, const struct kctf_entry *entry)
 	return err ? report(err, file->path, &error) : 0;
 }
 
+/* Takes over the installed file, if @types has one. */
+static int make_view(struct source *source, const struct module_types *types,
+		     struct kctf_dict **view)
+{
+	struct open_view *open = calloc(1, sizeof(*open));
+	int err;
+
+	if (!open) {
+		ctf_file_free(types->installed);
+		return refuse_for_memory();
+	}
+	open->source = source;
+	open->installed = types->installed;
+	err = fill_view(open, types->entry);
+	if (err)
+		free_view(open);
+	else
+		*view = &open->view;
+	return err;
+}
+
 static int open_view(struct source *source, const char *module, const struct loaded_module *loaded,
 		     struct kctf_dict **view)
 {
@@ -109,22 +130,11 @@ static int open_view(struct source *source, const char *module, const struct loa
 		.loaded = loaded,
 		.may_ask_ctffs = source->may_ask_ctffs,
 	};
-	struct open_view *open = calloc(1, sizeof(*open));
 	struct module_types types;
 	struct kctf_error error;
-	int err;
+	int err = choose_module_types(&question, &types, &error);
 
-	if (!open)
-		return refuse_for_memory();
-	err = choose_module_types(&question, &types, &error);
-	open->source = source;
-	open->installed = types.installed;
-	err = err ? report(err, module, &error) : make_view(open, types.entry);
-	if (err)
-		free_view(open);
-	else
-		*view = &open->view;
-	return err;
+	return err ? report(err, module, &error) : make_view(source, &types, view);
 }
 
 static int copy_build_id(const struct kctf_build *build, struct kctf_build_id *id)
@@ -253,5 +263,53 @@ struct kctf_dict *kctf_dict_open_module(const struct kctf_dict *view, const char
 		return conclude(refuse(-EINVAL, "no view was given"), NULL);
 	err = (loaded ? copy_build_id(loaded, &described.build_id) : 0) ?:
 	      open_view(open_view_of(view)->source, module, loaded ? &described : NULL, &opened);
+	return conclude(err, opened);
+}
+
+/* As with an archive, a file that is named must prove itself. A NULL @loaded asks no proof. */
+static int check_module(const struct ctf_file *file, const struct kctf_build_id *loaded,
+			struct kctf_error *error)
+{
+	char ours[KCTF_BUILD_ID_TEXT_SIZE], theirs[KCTF_BUILD_ID_TEXT_SIZE];
+	const struct kctf_build_id *recorded;
+	int err = kctf_check_installed(&file->archive, error);
+
+	if (err || !loaded)
+		return err;
+	recorded = kctf_entry_build_id(file->archive.entries);
+	if (!recorded->size || !loaded->size)
+		return kctf_fail(error, -ESTALE, "%s no build ID, so nothing shows that the two match",
+				 loaded->size ? "unlike the loaded module, it records" :
+						"the loaded module has");
+	if (kctf_build_ids_equal(recorded, loaded))
+		return 0;
+	return kctf_fail(error, -ESTALE, "stale: it describes build ID %s, but the loaded module has %s",
+			 kctf_build_id_text(recorded, ours), kctf_build_id_text(loaded, theirs));
+}
+
+static int open_module_file(struct source *source, const char *path,
+			    const struct kctf_build_id *loaded, struct kctf_dict **view)
+{
+	struct ctf_file *file = NULL;
+	struct kctf_error error;
+	int err = open_file(path, &file, &error) ?: check_module(file, loaded, &error);
+
+	if (!err)
+		return make_view(source, &(struct module_types) { file->archive.entries, file }, view);
+	ctf_file_free(file);
+	return report(err, path, &error);
+}
+
+struct kctf_dict *kctf_dict_open_module_file(const struct kctf_dict *view, const char *file,
+					     const struct kctf_build *loaded)
+{
+	struct kctf_dict *opened = NULL;
+	struct kctf_build_id id;
+	int err;
+
+	if (!view || !file)
+		return conclude(refuse(-EINVAL, "no view or no file was given"), NULL);
+	err = (loaded ? copy_build_id(loaded, &id) : 0) ?:
+	      open_module_file(open_view_of(view)->source, file, loaded ? &id : NULL, &opened);
 	return conclude(err, opened);
 }
