@@ -12,12 +12,13 @@ JOBS = HERE / "drgn_jobs.py"
 MODULES = ["qemu_fw_cfg", "pktgen", "loop", "dummy"]
 
 
-def boot_with_drgn(kernel, archive, case, directory, files={}, memory="1G", seconds=900):
+def boot_with_drgn(kernel, archive, case, directory, files={}, memory="1G", seconds=900,
+                   drgn="stable"):
     """Returns the script's output. It may dump the guest to $core, which is in the directory."""
     socket = directory / "qmp"
     outcome = boot(
         kernel, f"core='{directory}/vmcore'\n" + (HERE / f"cases/{case}.sh").read_text(),
-        {**standard_files(kernel, archive=archive), **guest_files(), "drgn_jobs.py": JOBS,
+        {**standard_files(kernel, archive=archive), **guest_files(drgn), "drgn_jobs.py": JOBS,
          **{name: HERE / name for name in ("checks.sh", "drgn_setup.sh")},
          **{f"{name}.ko": kernel.module(name) for name in MODULES}, **files},
         seconds=seconds, qemu_options=[
@@ -29,9 +30,9 @@ def boot_with_drgn(kernel, archive, case, directory, files={}, memory="1G", seco
     return outcome.output
 
 
-def do_jobs(kernel, archive, directory):
+def do_jobs(kernel, archive, directory, **options):
     """Does drgn_jobs.py in a guest, which is then dumped."""
-    output = boot_with_drgn(kernel, archive, "drgn_jobs", directory, memory="512M")
+    output = boot_with_drgn(kernel, archive, "drgn_jobs", directory, memory="512M", **options)
     said = dict(re.findall(r"(?m)^(subject|live|load): (.*)$", output))
     assert said["live"].startswith("{"), output
     return types.SimpleNamespace(

@@ -1,24 +1,31 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Debian 13's drgn, with the plugin and libkctf as they are installed, here or in a guest."""
+"""drgn, with the plugin and libkctf as they are installed, here or in a guest.
+
+The "stable" drgn is Debian 13's, and the "newest" is sid's.
+"""
 
 import json
 import subprocess
 
 from support import BUILD, from_cache, once
 
+DRGNS = ["stable", "newest"]
 PLACES = {"/opt/python": BUILD / "python", "/opt/lib/libkctf.so.1": BUILD / "libkctf.so.1"}
 ENVIRONMENT = {"PYTHONPATH": "/opt/python", "LD_LIBRARY_PATH": "/opt/lib",
                "PYTHONDONTWRITEBYTECODE": "1"}
 
+# For library.dropping. Freed memory is spoiled, so that a later use of it shows.
+PLAIN_HEAP = {"PYTHONMALLOC": "malloc", "MALLOC_PERTURB_": "165"}
+
 
 @once
-def drgn_root():
-    return from_cache("drgn.sh")
+def drgn_root(drgn):
+    return from_cache("drgn.sh", drgn)
 
 
-def in_system(*command, environment={}):
+def in_system(*command, environment={}, drgn="stable"):
     """Wraps a command. It sees none of this machine's archives or debug files."""
-    return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", drgn_root() / "usr", "/usr",
+    return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", drgn_root(drgn) / "usr", "/usr",
             "--tmpfs", "/opt",
             *(word for place, path in PLACES.items()
               for word in ("--ro-bind", path, place)),
@@ -40,9 +47,9 @@ def json_from(*command, **options):
 
 
 @once
-def guest_files():
+def guest_files(drgn):
     """Its libraries replace those of the same names that ctftool brings."""
-    native = drgn_root() / "usr/lib/x86_64-linux-gnu"
+    native = drgn_root(drgn) / "usr/lib/x86_64-linux-gnu"
     files = {f"/lib/{native.name}/{path.name}": path for path in native.glob("*.so*")}
     files["/lib64/ld-linux-x86-64.so.2"] = native / "ld-linux-x86-64.so.2"
     trees = {f"/usr/lib/{top.name}": top for top in native.parent.glob("python3*")}
@@ -50,7 +57,7 @@ def guest_files():
         files.update({str(place / path.relative_to(top)): path
                       for path in [top, *top.rglob("*")] if path.is_file()})
     for name in "usr/bin/python3", "usr/bin/drgn":
-        files[name] = drgn_root() / name
+        files[name] = drgn_root(drgn) / name
     files["environment"] = "".join(
         f"export {name}={value}\n" for name, value in ENVIRONMENT.items()).encode()
     return files

@@ -8,8 +8,8 @@ import textwrap
 from host.dwarf_cases import DwarfCases
 from host.fake_headers import fake_headers
 from host.random_types import Generator
-from library.drgn_system import json_from, run_in_system
-from library.fixture import KernelCases
+from library.drgn_system import PLAIN_HEAP, json_from, run_in_system
+from library.fixture import CORE, KernelCases
 from support import ROOT, run
 
 PROLOGUE = f"""
@@ -17,6 +17,7 @@ import json, sys
 sys.path.append("{ROOT}/tests/library")
 import drgn, kctf_drgn
 from drgn import sizeof
+from dropping import left_by
 from versus_dwarf import *
 
 def attached(path, platform=drgn.host_platform):
@@ -30,6 +31,8 @@ def attempt(expression):
     except Exception as error:
         return f"{{type(error).__name__}}: {{error}}"
 """
+# Later drgns have a KeyError of their own for it.
+NO_OBJECT = "(KeyError|LookupError|ObjectNotFoundError).*"
 ODD_TYPES = """
     typedef const volatile int cvi; typedef int (*call)(const char *restrict, ...);
     struct list { struct list *next; struct unknown *u; union veiled *v; _Atomic long a; };
@@ -41,9 +44,11 @@ ODD_TYPES = """
 
 
 class PluginCases:
-    def in_drgn(self, setup, result):
-        return json_from("python3", self.write("script.py", PROLOGUE + textwrap.dedent(setup) +
-                                               f"\nprint(json.dumps({result}))"))
+    drgn = "stable"
+
+    def in_drgn(self, setup, result, **options):
+        script = PROLOGUE + textwrap.dedent(setup) + f"\nprint(json.dumps({result}))"
+        return json_from("python3", self.write("script.py", script), drgn=self.drgn, **options)
 
     def assert_gives(self, setup, expected):
         """Takes {expression: a pattern for its text, or for its exception's}."""
@@ -124,15 +129,27 @@ class Types(PluginCases, DwarfCases):
             "attached(path, drgn.Platform(drgn.Architecture.I386))":
                 "ArchiveError: .*pointers have 8 bytes, but the program's have 4",
             "kctf_drgn.attach(prog, path)": "ValueError: .*already attached.*",
-            "prog['s.l']": "KeyError.*", "prog['']": "KeyError.*", "'s' in prog": "True",
+            "prog['s.l']": NO_OBJECT, "prog['']": NO_OBJECT, "'s' in prog": "True",
             "prog.type('s')": "LookupError.*", "prog.type('union s')": "LookupError.*",
-            "prog.function('s')": "LookupError.*", "prog.constant('s')": "LookupError.*"})
+            "prog.function('s')": NO_OBJECT, "prog.constant('s')": NO_OBJECT})
+
+    def test_what_the_compiler_lost_is_refused(self):
+        lost = r"ArchiveError: the types do not record '{}' truly: .*overflowed.*from DWARF"
+        path = self.compile("""
+            struct big { char a[1 << 29]; int z; } *big; struct sound { int i; } sound;
+            enum wide { LOW = 1, TOP = 0xffffffffffffff80UL } wide;
+            struct outer { long first; enum wide e; } outer;""")
+        self.assert_gives(f'prog = attached("{path}")', {
+            "prog.type('struct big')": lost.format("big"), "prog['big']": lost.format("big"),
+            "prog.type('enum wide')": lost.format("wide"), "prog['TOP']": lost.format("(TOP|wide)"),
+            "prog.type('struct outer').member('e').type": f".*{lost.format('wide')}",
+            "sizeof(prog.type('struct sound'))": "4"})
 
     def test_drgn_loads_it_and_it_leaves_other_programs_alone(self):
         with subprocess.Popen("cat", stdin=subprocess.PIPE) as process:
             done = run_in_system("drgn", "--log-level", "debug", "--no-default-symbols",
                                  "-p", process.pid, "-e",
-                                 "print(prog.registered_debug_info_finders())")
+                                 "print(prog.registered_debug_info_finders())", drgn=self.drgn)
         self.assertIn("loaded entry point 'kctf = kctf_drgn'", done.stderr)
         self.assertIn("standard", done.stdout)
         self.assertNotIn("kctf", done.stdout)
@@ -166,10 +183,56 @@ class Names(PluginCases, KernelCases):
                   "repr(prog.variable('count', 'core.c'))": rf".*'int', address=0x{places[0]}\)",
                   "repr(prog.variable('count', 'linux/fs.c'))":
                       rf".*'char \[3\]', address=0x{places[1]}\)",
-                  "prog.variable('count', 's.c')": "LookupError.*"})
+                  "prog.variable('count', 's.c')": NO_OBJECT})
 
     def test_dwarf_answers_first(self):
         other = self.linked("other.so", {"other": "struct task_struct { char c; } t;"})
         self.assert_gives(f'prog = with_dwarf("{other}"); kctf_drgn.attach(prog, "{self.output}")',
                           {"sizeof(prog.type('struct task_struct'))": "1",
                            "sizeof(prog.type('struct hidden'))": "12"})
+
+
+class Dropping(PluginCases, KernelCases):
+    def test_a_dropped_program_leaves_nothing(self):
+        # So that the archive dwarfs what malloc() and Python keep at hand.
+        ballast = "".join(f"struct s{n} {{ char c[{n}]; }} v{n};" for n in range(5000))
+        self.build(self.kernel({"core": CORE + ballast}), "--modules", self.dir / "modules")
+        left = self.in_drgn(f"""
+            def use():
+                global prog
+                prog = attached("{self.output}")
+                task = drgn.Object(prog, "struct task_struct", {{"flag": 5}})
+                assert "flag = (unsigned int)5" in str(task) and sizeof(prog["own"]) == 12
+                assert "ArchiveError" in attempt("prog.type('struct rival', 'third.ko')")
+                return globals().pop("prog")
+            """, "left_by(use, 21)", environment=PLAIN_HEAP)
+        self.assertEqual(left["objects"], 0)
+        self.assertLess(left["bytes"], left["bytes while held"] / 100)
+        self.figures = str(left)
+
+    def test_what_is_still_held_keeps_its_program(self):
+        setup = f"""
+            import gc
+            def used(name):
+                prog = attached("{self.output}")
+                str(prog.type("struct task_struct"))
+                return prog.type(name)
+            held = [used("struct hidden"), drgn.Object((own := used("struct hidden")).prog, own)]
+            del own
+            gc.collect()
+            """
+        self.assertEqual(self.in_drgn(
+            setup, "[sizeof(held[0].member('x').type), sizeof(held[1].type_.member('x').type)]",
+            environment=PLAIN_HEAP), [12, 12])
+
+
+class TypesInTheNewestDrgn(Types):
+    drgn = "newest"
+
+
+class NamesInTheNewestDrgn(Names):
+    drgn = "newest"
+
+
+class DroppingInTheNewestDrgn(Dropping):
+    drgn = "newest"

@@ -4,10 +4,12 @@
 import functools
 import re
 import sys
-from typing import Callable, Optional, Union
+import weakref
+from typing import Callable, Optional
 
 import drgn
 
+from .collectable import owned_by_program
 from .library import BOOL, SIGNED, Kind, Member, Type, View, extended, text_of
 
 KEYWORDS = {Kind.STRUCT: "struct", Kind.UNION: "union", Kind.ENUM: "enum"}
@@ -17,7 +19,10 @@ INTEGER_NAMES = {1: "char", 2: "short", 4: "int", 8: "long long", 16: "__int128"
 
 
 class Converter:
-    """For the types of one view, since a forward can mean another definition in each."""
+    """For the types of one view, since a forward can mean another definition in each.
+
+    Its maker must keep it for as long as drgn may ask for a member of a type that it made.
+    """
 
     def __init__(self, prog: drgn.Program, view: View,
                  define_elsewhere: Callable[[str], Optional[drgn.Type]]) -> None:
@@ -25,6 +30,8 @@ class Converter:
         self.made: dict[int, drgn.Type] = {}
         # None is the platform's order, but a blank program has no platform.
         self.order = None if prog.platform else sys.byteorder
+        # For what drgn calls later. In drgn 0.0.31, the garbage collector cannot see into that.
+        self.weakly = weakref.proxy(self)
 
     def convert(self, source: Type) -> drgn.Type:
         identity = source.identity
@@ -85,11 +92,13 @@ class Converter:
             return self.prog.array_type(made.type, 0, qualifiers=made.qualifiers)
         return made
 
-    def make_member(self, member: Member, may_be_flexible: bool) -> Union[drgn.Object, drgn.Type]:
+    def make_member(self, member: Member, may_be_flexible: bool) -> drgn.Object:
         made = self.convert(member.type) if may_be_flexible else self.convert_sized(member.type)
-        if member.is_bitfield:
-            return drgn.Object(self.prog, made, bit_field_size=member.bit_size)
-        return made
+        return owned_by_program(drgn.Object(
+            self.prog, made, bit_field_size=member.bit_size if member.is_bitfield else None))
+
+    def make_parameter(self, source: Type) -> drgn.Object:
+        return owned_by_program(drgn.Object(self.prog, self.convert(source)))
 
     def make_compound(self, source: Type) -> drgn.Type:
         is_struct = source.kind == Kind.STRUCT
@@ -97,7 +106,8 @@ class Converter:
         stored = [member for member in source.members() if member.name or not member.is_bitfield]
         members = [
             drgn.TypeMember(
-                functools.partial(self.make_member, member, is_struct and member is stored[-1]),
+                functools.partial(Converter.make_member, self.weakly, member,
+                                  is_struct and member is stored[-1]),
                 text_of(member.name) or None, member.bit_offset)
             for member in stored]
         if is_struct:
@@ -114,7 +124,8 @@ class Converter:
         parameters, is_variadic = source.parameters()
         return self.prog.function_type(
             self.convert(source.target),
-            [drgn.TypeParameter(functools.partial(self.convert, parameter), name or None)
+            [drgn.TypeParameter(functools.partial(Converter.make_parameter, self.weakly, parameter),
+                                name or None)
              for parameter, name in parameters], is_variadic)
 
     def make_forward(self, source: Type) -> drgn.Type:

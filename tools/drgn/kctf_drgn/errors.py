@@ -12,6 +12,10 @@ class ArchiveError(OSError):
     def __str__(self) -> str:
         return str(self.strerror)
 
+    def copy(self) -> "ArchiveError":
+        """To keep, or to raise again: a traceback would keep every caller's variables."""
+        return ArchiveError(self.errno, self.strerror)
+
 
 class AmbiguousNameError(ValueError):
     """Several different things have the name. The message says how to choose one."""

@@ -94,7 +94,7 @@ class Finders:
         if module := module_named_by(filename):
             scope = self.archive.module(module)
             if not scope.view and scope.failure:
-                raise scope.failure
+                raise scope.failure.copy()
             return within([scope])
         return within([self.archive.vmlinux]) or within(self.archive.modules())
 
@@ -125,6 +125,7 @@ class Finders:
 
         if not re.fullmatch(r"[A-Za-z_$][\w$]*", name):
             return None
+        self.archive.before_lookup(name)
         found = self.search(filename, look)
         # A function that exists only as a clone must not hide a module's that has an address.
         if found and all(each.absent_ for _, each in found) and not module_named_by(filename):

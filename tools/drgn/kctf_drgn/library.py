@@ -8,7 +8,7 @@ import functools
 import os
 from ctypes import (POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint, c_uint8,
                     c_uint32, c_uint64, c_void_p)
-from typing import Any, Callable, Iterator, NamedTuple, Optional, TypeVar
+from typing import Any, Callable, Iterator, NamedTuple, Optional, TypeVar, Union
 
 from .errors import ArchiveError
 
@@ -39,10 +39,17 @@ def text_of(raw: bytes) -> str:
     return raw.decode(errors="replace")
 
 
-def checked(result: int) -> int:
-    if result < 0:
-        raise ArchiveError(-result, f"libkctf cannot read a type: {os.strerror(-result)}")
-    return result
+def checked(result: int, subject: Union["Type", str]) -> int:
+    """Takes what a call returned, and the type or the name that it was about."""
+    if result >= 0:
+        return result
+    name = subject if isinstance(subject, str) else subject.name
+    what = f"'{name}'" if name else "a type without a name"
+    if result == -errno.EOVERFLOW:
+        raise ArchiveError(-result, f"the types do not record {what} truly: a size, an offset or "
+                           "an enumerator overflowed in the compiler's CTF or in BTF; make the "
+                           "archive from DWARF")
+    raise ArchiveError(-result, f"libkctf cannot read {what}: {os.strerror(-result)}")
 
 
 def extended(value: int, is_signed: bool) -> int:
@@ -53,10 +60,10 @@ class Place(ctypes.Structure):
     _fields_ = [("flatten", c_bool), ("depth", c_uint8), ("position", c_uint32 * 16)]
 
 
-def iterate(function: Callable[..., int], result: Callable[[], Any],
+def iterate(function: Callable[..., int], result: Callable[[], Any], subject: Union["Type", str],
             *arguments: object) -> Iterator[Any]:
     place = Place()
-    while checked(function(*arguments, place, found := result())):
+    while checked(function(*arguments, place, found := result()), subject):
         yield found
 
 
@@ -87,19 +94,19 @@ class Type(ctypes.Structure):
 
     @property
     def size(self) -> int:
-        return checked(library().kctf_type_size(self))
+        return checked(library().kctf_type_size(self), self)
 
     @property
     def encoding(self) -> int:
-        return checked(library().kctf_type_encoding(self))
+        return checked(library().kctf_type_encoding(self), self)
 
     @property
     def length(self) -> int:
-        return checked(library().kctf_array_length(self))
+        return checked(library().kctf_array_length(self), self)
 
     @property
     def target(self) -> "Type":
-        checked(library().kctf_type_target(self, target := Type()))
+        checked(library().kctf_type_target(self, target := Type()), self)
         return target
 
     @property
@@ -111,16 +118,16 @@ class Type(ctypes.Structure):
         return bool(library().kctf_types_same(self, other))
 
     def members(self) -> list["Member"]:
-        return list(iterate(library().kctf_next_member, Member, self))
+        return list(iterate(library().kctf_next_member, Member, self, self))
 
     def enumerators(self) -> list["Enumerator"]:
-        return list(iterate(library().kctf_next_enumerator, Enumerator, self))
+        return list(iterate(library().kctf_next_enumerator, Enumerator, self, self))
 
     def parameters(self) -> tuple[list[tuple["Type", str]], bool]:
         """Also returns whether more arguments may follow."""
         is_variadic, name, found = c_bool(), c_char_p(), []
-        for index in range(checked(library().kctf_function_arity(self, is_variadic))):
-            checked(library().kctf_function_param(self, index, parameter := Type(), name))
+        for index in range(checked(library().kctf_function_arity(self, is_variadic), self)):
+            checked(library().kctf_function_param(self, index, parameter := Type(), name), self)
             found.append((parameter, text_of(name.value or b"")))
         return found, is_variadic.value
 
@@ -152,6 +159,7 @@ PROTOTYPES: dict[str, list[Any]] = {
     "dict_open": [c_void_p, c_char_p, c_char_p],
     "dict_open_kernel": [c_void_p, c_char_p, POINTER(RawBuild)],
     "dict_open_module": [c_void_p, c_void_p, c_char_p, POINTER(RawBuild)],
+    "dict_open_module_file": [c_void_p, c_void_p, c_char_p, POINTER(RawBuild)],
     "open_error": [c_char_p],
     "dict_put": [None, c_void_p],
     "dict_file": [c_char_p, c_void_p],
@@ -228,16 +236,23 @@ class View:
     def open_module(self, name: str, build: Optional[Build]) -> "View":
         return View(library().kctf_dict_open_module(self.handle, name.encode(), raw_build(build)))
 
+    def open_module_file(self, path: str, build: Build) -> "View":
+        return View(library().kctf_dict_open_module_file(self.handle, raw_path(path),
+                                                         raw_build(build)))
+
     def modules(self) -> list[str]:
         return [text_of(name.value)
-                for name in iterate(library().kctf_next_module, c_char_p, self.handle)]
+                for name in iterate(library().kctf_next_module, c_char_p, self.file, self.handle)]
 
     def find_all(self, function: Callable[..., int], result: type[Result],
                  name: str) -> list[Result]:
         """Where the name has different definitions, the one at index 0 is NAME___1."""
         status = function(self.handle, name.encode(), found := result())
+        if -status in (errno.ENOENT, errno.EINVAL):
+            return []
         if status != -errno.ENOTUNIQ:
-            return [] if -status in (errno.ENOENT, errno.EINVAL) or checked(status) else [found]
+            checked(status, name)
+            return [found]
         namesakes: list[Result] = []
         while another := self.find_all(function, result, f"{name}___{len(namesakes) + 1}"):
             namesakes += another
@@ -253,10 +268,10 @@ class View:
         """Returns its value, its size and whether it is signed."""
         for found in self.find_all(library().kctf_find_constant, Constant, name):
             if found.is_macro:
-                size = checked(library().kctf_constant_size(self.handle, name.encode()))
+                size = checked(library().kctf_constant_size(self.handle, name.encode()), name)
                 return extended(found.value, found.is_signed), size, found.is_signed
         return None
 
     def definitions(self, name: str) -> list[Definition]:
-        return list(iterate(library().kctf_next_definition, Definition, self.handle,
+        return list(iterate(library().kctf_next_definition, Definition, name, self.handle,
                             name.encode()))

@@ -30,7 +30,7 @@ class Scope:
         except ArchiveError as error:
             if error.errno == errno.ENOMEM:
                 raise
-            self.failure = error
+            self.failure = error.copy()
             # drgn itself has said which modules have no types at all.
             if error.errno != errno.ENOENT:
                 logger.warning("%s", error)
@@ -39,7 +39,9 @@ class Scope:
     @functools.cached_property
     def converter(self) -> Converter:
         assert self.view
-        return Converter(self.archive.prog, self.view, self.archive.define)
+        converter = Converter(self.archive.prog, self.view, self.archive.define)
+        self.archive.converters.append(converter)
+        return converter
 
     def types(self, name: str) -> list[Type]:
         """Definitions only: as with DWARF, a name that is merely declared is not found."""
@@ -68,6 +70,8 @@ class Archive:
         self.prog, self.view = prog, view
         self.vmlinux = Scope(self, VMLINUX, lambda: view, self.main_symbols)
         self.by_name = {VMLINUX: self.vmlinux}
+        # drgn keeps a module's types after the module has gone.
+        self.converters: list[Converter] = []
 
     def main_symbols(self, name: str) -> Sequence[drgn.Symbol]:
         return self.prog.symbols(name)
@@ -82,6 +86,9 @@ class Archive:
     def modules(self) -> Sequence[Scope]:
         """Those that are searched for a name that vmlinux lacks."""
         return [self.module(name) for name in self.view.modules()]
+
+    def before_lookup(self, name: str) -> None:
+        """Is told of each variable, function or constant that drgn is about to be given."""
 
     def define(self, name: str) -> Optional[drgn.Type]:
         """Completes a forward that its own view cannot. Only a kernel knows where to look."""
