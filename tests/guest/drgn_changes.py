@@ -1,30 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """A script for drgn on a live kernel: its symbols, and modules that come and go meanwhile."""
 
-import pathlib
-import subprocess
-
 import drgn
+from drgn.helpers.linux import find_vmap_area, per_cpu
+
+from drgn_checks import check, parameter, run
 
 prog = drgn.get_default_prog()
-
-
-def check(name, expected, function):
-    try:
-        got = function()
-    except Exception as error:
-        got = f"{type(error).__name__}: {error}"
-    agrees = got.startswith(expected) if isinstance(got, str) else got == expected
-    print(f"ok {name}" if agrees else f"not ok {name}\n# got: {str(got)[:500]}", flush=True)
-
-
-def run(command):
-    subprocess.run(command.split(), check=True, stderr=subprocess.DEVNULL)
-
-
-def parameter(module, name):
-    return int(pathlib.Path(f"/sys/module/{module}/parameters/{name}").read_text())
-
 
 in_vmlinux = [(int(row[0], 16), row[2]) for row in map(str.split, open("/proc/kallsyms"))
               if len(row) == 3]
@@ -49,11 +31,21 @@ run("insmod /other-loop.ko")
 check("another build's types are not used", "LookupError", lambda: prog.type("struct loop_device"))
 check("even if they are asked for", "ArchiveError: loop: stale",
       lambda: prog.type("struct loop_device", "loop.ko"))
+run("rmmod loop")
 
-run("insmod /kctf_described.ko")
-check("a module without types names the command", "MissingTypeError: kctf_described has a symbol "
-      "'described', but no type for it: run ctftool install", lambda: prog["described"])
-run("ctftool install --best /kctf_described.ko")
+run("insmod /sleeper.ko")
+check("a per-CPU symbol's value is no address", False,
+      lambda: prog.symbol("naps") in prog.symbols(prog.symbol("naps").address))
+run("sysctl -q kernel.kptr_restrict=1")
+start, end = (int(each, 16) for each in open("/proc/vmallocinfo").readline().split()[0].split("-"))
+check("an address leads to its vmalloc area", end,
+      lambda: find_vmap_area(start + 8).va_end.value_())
+check("a module without types names the command", "MissingTypeError: sleeper has a symbol 'nap', "
+      "but no type for it: run ctftool install sleeper.ko on the loaded build, compiled with -g "
+      "and not stripped; then start drgn again", lambda: prog["nap"])
+run("ctftool install /sleeper.ko")
 prog = drgn.program_from_kernel()
-check("which gives its types and variables", [parameter("kctf_described", "size")] * 2,
-      lambda: [drgn.sizeof(prog["described"]), prog.variable("size", "kctf_described.ko").value_()])
+check("which gives its types and variables", [parameter("sleeper", "size")] * 3, lambda: [
+    drgn.sizeof(prog["nap"]), prog.variable("size", "sleeper.ko").value_(),
+    per_cpu(prog["naps"], 1).value_()])
+run("rmmod sleeper")

@@ -136,10 +136,11 @@ def per_CPU_data():
 
 
 @job(lambda: ["function symbol: vfs_read+0x8", "function symbol: lo_ioctl+0x8",
-              "slab object: task_struct+0x10"])
+              "slab object: mm_struct+0x10"])
 def identified_addresses():
     return [identify_address(address) for address in (
-        prog["vfs_read"].address_ + 8, prog["lo_ioctl"].address_ + 8, subject().value_() + 16)]
+        prog["vfs_read"].address_ + 8, prog["lo_ioctl"].address_ + 8,
+        subject().mm.value_() + 16)]
 
 
 def frames_of(pid):

@@ -6,6 +6,7 @@
 # shellcheck source=/dev/null
 . /environment
 PATH=/bin:/usr/bin
+PYTHONPATH=$PYTHONPATH:/
 
 mount -t cgroup2 none /sys/fs/cgroup || exit
 

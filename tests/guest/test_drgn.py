@@ -1,23 +1,42 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Debian 13's drgn with the plugin, on Debian's kernels: live in a guest, and on its dump."""
+"""drgn with the plugin, on Debian's kernels: live in a guest, and on its dump."""
 
 import json
 import re
+import shutil
 
 from guest.drgn_guest import JOBS, boot_with_drgn, do_jobs
+from guest.drgn_sleeper import OTHER_ROOM, ROOM, sleeper
 from guest.kernels import best_archive, debug_root, kernel
 from guest.qemu import HERE
-from guest.relay import GuestCases, only_if_thorough
-from library.drgn_system import json_from, run_in_system
+from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
+from library.drgn_system import DRGNS, ENVIRONMENT, PLAIN_HEAP, json_from, run_in_system
 from support import BUILD, ROOT, run
 
 # These start from a static variable, which no header declares.
 NEED_DWARF = {"dmesg": "prb", "slab caches": "slab_caches", "struct of a module": "loop_index_idr"}
+# The plugin itself gives the types of these.
+UNDECLARED = ["modules", "task_struct_cachep", "vmap_nodes", "nr_vmap_nodes", "vmap_zone_size"]
 DAMAGE = """
 count = find_module("dummy").kallsyms.num_symtab.address_
 prog.add_memory_segment(count, 4, lambda *_: bytes([255] * 4))
 print(prog.symbol("lo_ioctl").name)
 """
+VARIABLES = "print([sizeof(prog['nap']), per_cpu(prog['naps'], 1).value_()])"
+NO_LABELS = {"symbols": [], "identified": [None] * 3, "pointer": "(void *)0x0", "on stacks": []}
+
+
+def ask_dump(question, core, directory, drgn, environment={}):
+    done = run_in_system(
+        "python3", HERE / "drgn_on_dump.py", question, core, directory, drgn=drgn, environment={
+            "PYTHONPATH": f"{ENVIRONMENT['PYTHONPATH']}:{HERE.parent}", **environment})
+    assert not done.returncode, done.stderr
+    return json.loads(done.stdout)
+
+
+def install(module, output):
+    output.parent.mkdir(parents=True, exist_ok=True)
+    run(BUILD / "ctftool", "install", module, "-o", output)
 
 
 def is_close(loads, others):
@@ -29,10 +48,19 @@ class Jobs(GuestCases):
     def on_dump(self, guest, *arguments, **options):
         return json_from("drgn", "-c", guest.core, *arguments, JOBS, guest.subject, **options)
 
+    def do_jobs_with_sleeper(self, stock, archive, **options):
+        """Leaves the module's types in sleeper.ctf."""
+        types = self.dir / "sleeper.ctf"
+        install(sleeper(stock, ROOM), types)
+        return do_jobs(stock, archive, self.dir, **options, files={
+            "sleeper.ko": sleeper(stock, ROOM),
+            f"lib/modules/{stock.release}/ctf/sleeper.ctf": types})
+
     def judge(self, guest, dumped, lacking={}):
-        """The oracle is what /proc said just before the dump."""
+        """Takes each drgn's results. The oracle is what /proc said just before the dump."""
         cases = []
-        for where, results in ("live", guest.live), ("dump", dumped):
+        for where, results in [("live", guest.live),
+                               *((f"dump, {drgn} drgn", each) for drgn, each in dumped.items())]:
             for name, result in results.items():
                 got, expected = result["drgn"], guest.live[name]["proc"]
                 if name in lacking:
@@ -48,12 +76,43 @@ class Jobs(GuestCases):
         self.relay(self.id(), cases)
 
 
-@only_if_thorough("on_6_1", "following_the_newest_kernel")
+@only_if_thorough("on_6_1", "the_newest_drgn_on_6_12", "following_6_1_in_the_newest_drgn",
+                  "following_the_newest_kernel", "following_the_newest_kernel_in_the_newest_drgn")
 class FromHeaders(Jobs):
-    def check_jobs(self, stock):
-        guest = do_jobs(stock, stock.full_archive, self.dir)
+    def check_jobs(self, stock, live_drgn="stable"):
+        guest = self.do_jobs_with_sleeper(stock, stock.full_archive, drgn=live_drgn)
         store = self.dir / "store"
+        self.check_search(stock, guest, store)
+        for drgn in DRGNS:
+            with self.subTest(drgn):
+                self.check_module_files(stock, guest, self.dir / drgn, drgn)
+                self.assertEqual(ask_dump("labels", guest.core, store, drgn), NO_LABELS)
+                left = ask_dump("dropped", guest.core, store, drgn, PLAIN_HEAP)
+                self.assertEqual(left["objects"], 0)
+                self.assertLess(left["bytes"], left["bytes while held"] / 100)
+        self.judge(guest, {drgn: self.on_dump(guest, "--kernel-directory", store, drgn=drgn)
+                           for drgn in DRGNS}, NEED_DWARF)
+
+    def check_module_files(self, stock, guest, store, drgn):
+        """The directory is laid out as /lib/modules/RELEASE is."""
+        def variables():
+            return run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
+                                 VARIABLES, drgn=drgn)
+
+        (store / "kernel").mkdir(parents=True)
+        (store / "kernel/vmlinux.ctfa").symlink_to(stock.full_archive)
+        self.assertRegex(variables().stderr, "no type for it: run ctftool install sleeper.ko -o "
+                                             "DIR/sleeper.ctf .* --kernel-directory DIR\n")
+        install(sleeper(stock, OTHER_ROOM), store / "sleeper.ctf")
+        self.assertRegex(variables().stderr, "no type for it: .*/sleeper.ctf: stale: it describes")
+        install(sleeper(stock, ROOM), store / "ctf/sleeper.ctf")
+        done = variables()
+        self.assertEqual((done.stdout, done.stderr), (f"{[ROOM, ROOM]}\n", ""))
+
+    def check_search(self, stock, guest, store):
+        """Leaves all the types of the dump in the directory."""
         store.mkdir()
+        shutil.copy(self.dir / "sleeper.ctf", store)
         (store / "a.ctfa").symlink_to(kernel("arm64").archive)
         refusal = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e",
                                 "print(prog.type('char').is_signed)")
@@ -67,14 +126,18 @@ class FromHeaders(Jobs):
         damaged = run_in_system("drgn", "-c", guest.core, "--kernel-directory", store, "-e", DAMAGE)
         self.assertEqual(damaged.stdout, "lo_ioctl\n", damaged.stderr)
         self.assertIn("cannot read the symbols of dummy", damaged.stderr)
-        self.judge(guest, self.on_dump(guest, "--kernel-directory", store), NEED_DWARF)
 
-    def follow(self, stock):
+    def follow(self, stock, drgn="stable", case="drgn_uses"):
         own = {path.name: path for path in stock.own_modules(True)}
-        self.relay_checks(f"{stock.name}.drgn", boot_with_drgn(
-            stock, stock.full_archive, "drgn_uses", self.dir, {
-                "other.ctfa": kernel("6.1").archive, "other-loop.ko": own["loop.ko"],
-                "drgn_changes.py": HERE / "drgn_changes.py"}))
+        other = kernel("6.12" if stock.name == "6.1" else "6.1")
+        self.relay_checks(f"{stock.name}.drgn.{drgn}", boot_with_drgn(
+            stock, stock.full_archive, case, self.dir, {
+                "other.ctfa": other.archive, "other-loop.ko": own["loop.ko"],
+                "nlmon.ko": stock.module("nlmon"), "sleeper.ko": sleeper(stock, ROOM),
+                "other-sleeper.ko": sleeper(stock, OTHER_ROOM),
+                "steps": b"60" if IS_THOROUGH else b"6",
+                **{f"drgn_{name}.py": HERE / f"drgn_{name}.py"
+                   for name in ("checks", "changes", "reloads")}}, drgn=drgn))
 
     def test_on_6_12(self):
         self.check_jobs(kernel("6.12"))
@@ -82,14 +145,26 @@ class FromHeaders(Jobs):
     def test_on_6_1(self):
         self.check_jobs(kernel("6.1"))
 
+    def test_the_newest_drgn_on_6_12(self):
+        self.check_jobs(kernel("6.12"), "newest")
+
     def test_following_6_12(self):
         self.follow(kernel("6.12"))
+
+    def test_following_6_12_in_the_newest_drgn(self):
+        self.follow(kernel("6.12"), "newest", "drgn_uses" if IS_THOROUGH else "drgn_reloads")
+
+    def test_following_6_1_in_the_newest_drgn(self):
+        self.follow(kernel("6.1"), "newest")
 
     def test_following_the_newest_kernel(self):
         self.follow(kernel("newest"))
 
+    def test_following_the_newest_kernel_in_the_newest_drgn(self):
+        self.follow(kernel("newest"), "newest")
 
-@only_if_thorough("the_jobs", "every_type_and_object")
+
+@only_if_thorough("the_jobs", "small_numbers", "every_type_and_object")
 class FromDwarf(Jobs):
     def test_the_jobs(self):
         guest = do_jobs(kernel("6.12"), best_archive(), self.dir)
@@ -107,7 +182,22 @@ class FromDwarf(Jobs):
                     json.dumps([prog.enabled_type_finders(),
                                 any(frame.is_inline for frame in stack_trace(1))]))""",
                 environment=environment), expected)
-        self.judge(guest, dumped)
+        self.judge(guest, {"stable": dumped, "newest": self.on_dump(guest, environment=environment,
+                                                                    drgn="newest")})
+
+    def test_small_numbers(self):
+        """DWARF confirms what the other tests expect."""
+        stock = kernel("6.12")
+        guest = self.do_jobs_with_sleeper(stock, stock.full_archive)
+        store = self.dir / "debug"
+        store.mkdir()
+        for path in [debug_root() / f"boot/vmlinux-{stock.release}", sleeper(stock, ROOM)]:
+            (store / path.name.partition("-")[0]).symlink_to(path)
+        for drgn in DRGNS:
+            self.assertEqual(
+                [ask_dump("labels", guest.core, store, drgn, {"DRGN_DISABLE_PLUGINS": "*"}),
+                 ask_dump("labels", guest.core, "", drgn, {"KCTF_ARCHIVE": stock.full_archive})],
+                [NO_LABELS] * 2)
 
     def test_every_type_and_object(self):
         stock = kernel("6.12")
@@ -120,13 +210,15 @@ class FromDwarf(Jobs):
                     if not re.search(r"___\d+$", each["name"])]
 
         figures = []
-        for archive, what, kinds, least in [
-                (best_archive(), "types", "struct,union,enum,typedef", 10000),
-                (best_archive(), "objects", "var,func,enumerator", 90000),
-                (stock.full_archive, "sizes", "var", 1200)]:
+        best, full = best_archive(), stock.full_archive
+        for archive, what, asked, least in [
+                (best, "types", names(best, "struct,union,enum,typedef"), 10000),
+                (best, "objects", names(best, "var,func,enumerator"), 90000),
+                (full, "sizes", names(full, "var"), 1200),
+                (full, "objects", UNDECLARED, len(UNDECLARED) - 1)]:
             result = json_from(
                 "python3", ROOT / "tests/library/versus_dwarf.py", guest.core, archive,
-                debug_root(), what, self.write("names", json.dumps(names(archive, kinds))))
+                debug_root(), what, self.write("names", json.dumps(asked)))
             self.assertEqual(result["different"], [])
             self.assertGreater(result["same"], least)
             self.assertLess(len(result["only theirs"]), 10, result["only theirs"])

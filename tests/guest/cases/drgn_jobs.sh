@@ -11,6 +11,7 @@
 for module in qemu_fw_cfg pktgen loop; do
 	insmod /$module.ko || exit
 done
+[ ! -e /sleeper.ko ] || insmod /sleeper.ko || exit
 insmod /dummy.ko numdummies=2 && ip link set dummy1 mtu 1234 || exit
 head -c 100000 /dev/zero >/tmp/backing && losetup -o 8192 /dev/loop3 /tmp/backing || exit
 sleep 10000 123 7</tmp/backing &

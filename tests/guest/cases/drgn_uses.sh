@@ -14,7 +14,7 @@ first_task() {
 
 mv "$archive" /right.ctfa && cp /other.ctfa "$archive" || exit
 matches "another build's archive is refused" \
-	"warning:drgn.kctf: $archive: it describes Linux *, but this is Linux $(uname -r) *KeyError*" \
+	"warning:drgn.kctf: $archive: it describes Linux *, but this is Linux $(uname -r) *Error: *init_task*" \
 	"$(first_task)"
 
 rm "$archive"
@@ -26,4 +26,5 @@ unload
 
 cp /right.ctfa "$archive"
 load
-drgn -k /drgn_changes.py
+drgn -k /drgn_changes.py || exit
+drgn -k /drgn_reloads.py "$(cat /steps)"

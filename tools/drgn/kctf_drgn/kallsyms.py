@@ -67,6 +67,9 @@ class Kallsyms:
                 self.read("kallsyms_names", "kallsyms_token_table"), self.count,
                 [*tokens.decode("latin-1").split("\0")[:NEW_LINE], "\n", ""])) + "\n"
             self.address = self.find_encoding()
+            # Without CONFIG_KALLSYMS_ALL, the table has only the text.
+            self.image = range(self.address_of("_text", "_stext"),
+                               self.address_of("_end", "_einittext", "_etext"))
         except (LookupError, ValueError, drgn.FaultError) as error:
             raise ArchiveError(errno.ENODATA, f"cannot read the kernel's kallsyms: {error}")
 
@@ -102,6 +105,13 @@ class Kallsyms:
             if [encoding(index) for index, _ in self.lines_of("_stext")] == [self.place("_stext")]:
                 return encoding
         raise ValueError("it stores addresses in a way that is not known")
+
+    def address_of(self, *names: str) -> int:
+        """Of the first that the kernel has."""
+        for name in names:
+            for index, _ in self.lines_of(name):
+                return self.address(index)
+        raise LookupError(f"it has no {names[-1]}")
 
     def lines_of(self, name: str) -> list[tuple[int, str]]:
         if name not in self.searched and len(self.searched) >= MOST_SEARCHES:
@@ -139,6 +149,9 @@ class Kallsyms:
 
     def find(self, name: Optional[str], address: Optional[int] = None) -> list[drgn.Symbol]:
         """Of the names that an address has, the first is the one that the kernel prints."""
+        # Outside the image, a symbol's value is only a number, such as a per-CPU offset.
+        if address is not None and address not in self.image:
+            return []
         if name is not None:
             found = [self.symbol(index, line) for index, line in self.lines_of(name)]
         else:

@@ -1,45 +1,35 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """A kernel, live or dumped: its modules and symbols, and how drgn comes to use its archive."""
 
-import contextlib
-import errno
 import functools
-from typing import Iterator, NamedTuple, Optional, Sequence
+from typing import Optional, Sequence
 
 import drgn
 
+from .advice import advise
 from .errors import ArchiveError, MissingTypeError
 from .finders import NAME, Finders, is_global
 from .kallsyms import Kallsyms
 from .library import Build, Sources, View
+from .module_list import ModuleList
+from .module_records import has_dwarf
 from .module_symbols import ModuleSymbols
 from .scope import Archive, Scope, distinct, logger
-from .search import is_running, open_archive
+from .search import ModuleFiles, open_archive
+from .undeclared import LIST_OF_MODULES, find_undeclared
 
-TAINT_OOT_MODULE = 1 << 12
-MODULE_STATE_UNFORMED = 3
-# More than any kernel loads, and an end to a list that is corrupt.
-MAX_MODULES = 10000
 # These have no types, but a warning of that at every start would only look like a fault.
 OWN_MODULES = {"kctf", "kctf_values"}
-
-
-class Loaded(NamedTuple):
-    scope: Scope
-    symbols: ModuleSymbols
-    module: drgn.Module
-
-
-def has_dwarf(module: drgn.Module) -> bool:
-    return module.debug_file_status == drgn.ModuleFileStatus.HAVE
 
 
 class Kernel(Archive):
     def __init__(self, prog: drgn.Program, view: View) -> None:
         super().__init__(prog, view)
         self.kallsyms = Kallsyms(prog)
-        self.known: dict[tuple[int, int, int], Loaded] = {}
-        self.has_walked = False
+        self.module_files = ModuleFiles(prog, view)
+        heads = self.main_symbols(LIST_OF_MODULES)
+        has_modules = len(heads) == 1 and self.vmlinux.types("struct module")
+        self.loaded = ModuleList(prog, heads[0].address if has_modules else None, self.make_scope)
 
     def attach(self) -> None:
         Finders(self).register()
@@ -48,60 +38,24 @@ class Kernel(Archive):
         # drgn unwinds a stack by the tables of whichever module has the address.
         main, _ = next(self.prog.loaded_modules())
         if main.address_range is None:
-            main.address_range = self.address_of("_stext"), self.address_of("_end", "_etext")
+            main.address_range = self.kallsyms.image.start, self.kallsyms.image.stop
         self.prog.create_loaded_modules()
         logger.info("using %s", self.view.file)
-
-    def address_of(self, *names: str) -> int:
-        return next(symbol.address for name in names for symbol in self.main_symbols(name))
 
     def main_symbols(self, name: str) -> Sequence[drgn.Symbol]:
         return self.kallsyms.find(name)
 
-    def walk_modules(self) -> Iterator[drgn.Object]:
-        heads = self.main_symbols("modules")
-        if len(heads) != 1 or not self.vmlinux.types("struct module"):
-            return
-        node = drgn.Object(self.prog, "struct list_head *", heads[0].address)
-        for _ in range(MAX_MODULES):
-            node = node.next.read_()
-            if node.value_() == heads[0].address:
-                return
-            module = drgn.container_of(node, "struct module", "list")
-            if module.state.value_() != MODULE_STATE_UNFORMED:
-                yield module
+    def make_scope(self, name: str, build: Build, symbols: ModuleSymbols) -> Scope:
+        return Scope(self, name, functools.partial(self.module_files.open, name, build),
+                     symbols.find)
 
-    def describe(self, pointer: drgn.Object) -> Loaded:
-        module = self.prog.linux_kernel_loadable_module(pointer, create=True)
-        build = None if is_running(self.prog) else Build(
-            module.build_id or b"", is_out_of_tree=bool(pointer.taints & TAINT_OOT_MODULE))
-        symbols = ModuleSymbols(pointer, module.name)
-        return Loaded(Scope(self, module.name,
-                            functools.partial(self.view.open_module, module.name, build),
-                            symbols.find), symbols, module)
-
-    def loaded(self) -> list[Loaded]:
-        """A live kernel's list is read each time, since a module's memory goes with it."""
-        is_live = self.prog.flags & drgn.ProgramFlags.IS_LIVE
-        if self.has_walked and not is_live:
-            return list(self.known.values())
-        current = {}
-        try:
-            for pointer in self.walk_modules():
-                # Another build can be loaded at the same address, but sysfs numbers it anew.
-                node = pointer.mkobj.kobj.sd
-                key = (pointer.value_(), pointer.kallsyms.value_(),
-                       node.id.value_() if is_live and node else 0)
-                # sysfs lacks a module that is just coming or going.
-                with contextlib.suppress(OSError):
-                    current[key] = self.known.get(key) or self.describe(pointer)
-        except drgn.FaultError as error:
-            logger.warning("cannot read the whole list of modules: %s", error)
-        self.known, self.has_walked = current, True
-        return list(current.values())
+    def before_lookup(self, name: str) -> None:
+        """drgn starts from this to record new modules, which may lie where others were."""
+        if name == LIST_OF_MODULES and self.loaded.is_live:
+            self.loaded.current()
 
     def modules(self) -> Sequence[Scope]:
-        return [each.scope for each in self.loaded()]
+        return [each.scope for each in self.loaded.current()]
 
     def module(self, name: str) -> Scope:
         if name == self.vmlinux.name:
@@ -125,8 +79,8 @@ class Kernel(Archive):
             return [max(found, key=lambda each: bool(name) and is_global(each))]
         if found and address is not None:
             return found
-        for each in self.loaded():
-            if not has_dwarf(each.module):
+        for each in self.loaded.current():
+            if not (each.record and has_dwarf(prog.relocatable_module(*each.record))):
                 found += each.symbols.find(name, address, one)
             if found and one:
                 break
@@ -150,29 +104,12 @@ class Kernel(Archive):
             else drgn.FindObjectFlags.VARIABLE)]
         if not symbols or (scope.view and scope.view.definitions(name)):
             return None
-        # No header declares it, and without it drgn would unwind no module's frames.
-        if scope is self.vmlinux and name == "modules" and len(symbols) == 1:
-            return drgn.Object(self.prog, "struct list_head", address=symbols[0].address)
+        if scope is self.vmlinux and (found := find_undeclared(self.kallsyms, name)) is not None:
+            return found
+        is_out_of_tree = any(each.scope is scope and each.build.is_out_of_tree
+                             for each in self.loaded.current())
         raise MissingTypeError(f"{scope.name} has a symbol '{name}', but no type for it: "
-                               f"{self.advise(scope)}")
-
-    def advise(self, scope: Scope) -> str:
-        if scope.failure and scope.failure.errno == errno.ENOENT:
-            return f"run ctftool install {scope.name}.ko"
-        if scope.failure:
-            return str(scope.failure)
-        if scope is not self.vmlinux and self.view.sources & Sources.DWARF:
-            return f"run ctftool install --best {scope.name}.ko"
-        release = self.kallsyms.vmcoreinfo["OSRELEASE"]
-        advice = (f"to add every variable and function, install linux-image-{release}-dbg and run "
-                  "ctftool build")
-        if not is_running(self.prog):
-            advice += " --dwarf VMLINUX --modules DIR"
-        if scope is self.vmlinux and not self.view.sources & Sources.HEADERS:
-            advice += f"; linux-headers-{release} is enough for the common globals"
-        if scope is not self.vmlinux:
-            advice += "; for an out-of-tree module, ctftool install --best"
-        return advice
+                               f"{advise(scope, is_out_of_tree)}")
 
 
 def offer_archive(modules: Sequence[drgn.Module]) -> None:
@@ -187,7 +124,8 @@ def offer_archive(modules: Sequence[drgn.Module]) -> None:
                 logger.warning("%s", error)
             prog.cache[ArchiveError] = str(error)
     if kernel := prog.cache.get(Kernel):
-        covered = {name.replace("-", "_") for name in kernel.view.modules()} | OWN_MODULES
+        covered = {*(name.replace("-", "_") for name in kernel.view.modules()),
+                   *kernel.module_files.by_module(), *OWN_MODULES}
         for module in modules:
             if isinstance(module, drgn.MainModule) or module.name in covered:
                 # Unlike DONT_NEED, this lets a later load_debug_info() add DWARF.

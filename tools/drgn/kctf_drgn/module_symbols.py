@@ -9,6 +9,7 @@ import drgn
 
 from .kallsyms import LARGEST_TABLE, byte_order
 from .scope import logger
+from .struct_module import regions_of
 
 BINDINGS = {0: drgn.SymbolBinding.LOCAL, 1: drgn.SymbolBinding.GLOBAL, 2: drgn.SymbolBinding.WEAK}
 KINDS = {1: drgn.SymbolKind.OBJECT, 2: drgn.SymbolKind.FUNC}
@@ -45,27 +46,23 @@ class ModuleSymbols:
     """Takes a struct module *, whose symbols are not read until they are needed."""
 
     def __init__(self, module: drgn.Object, name: str) -> None:
-        self.module, self.name = module, name
+        # Not the Object, which in drgn 0.0.31 would keep its Program from being freed.
+        self.prog, self.type, self.address = module.prog_, module.type_, module.value_()
+        self.name, self.regions = name, regions_of(module)
 
     @functools.cached_property
     def index(self) -> drgn.SymbolIndex:
         """Damage to one module must not stop the search through the others."""
         try:
-            return drgn.SymbolIndex(list(read_module_symbols(self.module)))
+            module = drgn.Object(self.prog, self.type, self.address)
+            return drgn.SymbolIndex(list(read_module_symbols(module)))
         except (drgn.FaultError, ValueError) as error:
             logger.warning("cannot read the symbols of %s: %s", self.name, error)
             return drgn.SymbolIndex([])
 
-    @functools.cached_property
-    def regions(self) -> list[tuple[int, int]]:
-        # drgn loads every plugin for every program, and importing its helpers is slow.
-        from drgn.helpers.linux.module import module_address_regions, module_percpu_region
-
-        return [*module_address_regions(self.module), module_percpu_region(self.module)]
-
     def find(self, name: Optional[str], address: Optional[int] = None,
              one: bool = False) -> list[drgn.Symbol]:
-        if address is not None and not any(0 <= address - start < size
-                                           for start, size in self.regions):
+        """As with DWARF, a per-CPU or absolute symbol is found only by its name."""
+        if address is not None and not any(start <= address < end for start, end in self.regions):
             return []
-        return self.index(self.module.prog_, name, address, one)
+        return self.index(self.prog, name, address, one)

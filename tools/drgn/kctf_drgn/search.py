@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Finds the archive that describes a kernel, live or dumped."""
+"""Finds the files that describe a kernel, live or dumped, and its modules."""
 
-import glob
+import errno
 import os
 import re
-from typing import Optional
+from typing import Iterator, Optional
 
 import drgn
 
@@ -18,12 +18,69 @@ def is_running(prog: drgn.Program) -> bool:
     return bool(prog.flags & drgn.ProgramFlags.IS_LOCAL)
 
 
-def archives_to_try(prog: drgn.Program) -> list[Optional[str]]:
+def release_of(prog: drgn.Program) -> str:
+    return vmcoreinfo(prog)["OSRELEASE"]
+
+
+def kernel_directories(prog: drgn.Program) -> tuple[str, ...]:
+    """An empty name stands for drgn's usual places."""
+    return tuple(filter(None, prog.debug_info_options.kernel_directories))
+
+
+def files_under(directories: tuple[str, ...], suffix: str) -> Iterator[str]:
+    """At any depth, as drgn seeks a .ko: a directory may be a copy of /lib/modules/RELEASE."""
+    for directory in directories:
+        for parent, folders, names in os.walk(directory):
+            folders.sort()
+            yield from (os.path.join(parent, name) for name in sorted(names)
+                        if name.endswith(suffix))
+
+
+def archives_to_try(prog: drgn.Program) -> Iterator[Optional[str]]:
     """None is the one that is installed for the kernel."""
     if named := os.environ.get("KCTF_ARCHIVE"):
-        return [named]
-    return [None, *(path for directory in prog.debug_info_options.kernel_directories if directory
-                    for path in sorted(glob.glob(f"{glob.escape(directory)}/*.ctfa")))]
+        yield named
+    else:
+        yield None
+        yield from files_under(kernel_directories(prog), ".ctfa")
+
+
+class ModuleFiles:
+    """What "ctftool install -o NAME.ctf" wrote under the kernel's directories."""
+
+    def __init__(self, prog: drgn.Program, vmlinux: View) -> None:
+        self.prog, self.vmlinux = prog, vmlinux
+        self.searched: tuple[str, ...] = ()
+        self.found: dict[str, list[str]] = {}
+
+    def by_module(self) -> dict[str, list[str]]:
+        if (directories := kernel_directories(self.prog)) != self.searched:
+            self.searched, self.found = directories, {}
+            for path in files_under(directories, ".ctf"):
+                name = os.path.basename(path).removesuffix(".ctf").replace("-", "_")
+                self.found.setdefault(name, []).append(path)
+        return self.found
+
+    def open(self, name: str, build: Build) -> View:
+        """Takes a file that describes the loaded build, or else what libkctf would."""
+        failures = []
+        for path in self.by_module().get(name, []):
+            try:
+                return self.vmlinux.open_module_file(path, build)
+            except ArchiveError as error:
+                if error.errno == errno.ENOMEM:
+                    raise
+                failures.append(error.copy())
+        try:
+            return self.vmlinux.open_module(name, None if is_running(self.prog) else build)
+        except ArchiveError as error:
+            if error.errno != errno.ENOENT or not failures:
+                failures.append(error.copy())
+        raise all_of(failures)
+
+
+def all_of(failures: list[ArchiveError]) -> ArchiveError:
+    return ArchiveError(failures[-1].errno, "\n".join(map(str, failures)))
 
 
 def open_first_match(prog: drgn.Program, path: Optional[str]) -> View:
@@ -36,14 +93,14 @@ def open_first_match(prog: drgn.Program, path: Optional[str]) -> View:
         try:
             return View.open_kernel(candidate, build)
         except ArchiveError as error:
-            failures.append(error)
-    raise ArchiveError(failures[-1].errno, "\n".join(map(str, failures)))
+            failures.append(error.copy())
+    raise all_of(failures)
 
 
 def has_signed_char(prog: drgn.Program) -> bool:
     """Linux 6.2 made it unsigned everywhere. Until then, it was as each machine's ABI has it."""
     assert prog.platform
-    version = [int(each) for each in re.findall(r"\d+", vmcoreinfo(prog)["OSRELEASE"])[:2]]
+    version = [int(each) for each in re.findall(r"\d+", release_of(prog))[:2]]
     return version < [6, 2] and prog.platform.arch in (drgn.Architecture.X86_64,
                                                        drgn.Architecture.I386)
 
@@ -67,7 +124,7 @@ def open_archive(prog: drgn.Program, path: Optional[str]) -> View:
         try:
             view = open_first_match(prog, path)
         except ArchiveError as error:
-            failure = error
+            failure = error.copy()
             # DWARF may yet be loaded, and must not find the wrong char in its place.
             return prog.int_type("char", 1, has_signed_char(prog))
         chars = view.types("char")
@@ -80,5 +137,7 @@ def open_archive(prog: drgn.Program, path: Optional[str]) -> View:
     finally:
         prog.set_enabled_type_finders(enabled)
     if failure:
-        raise failure
-    return view or open_first_match(prog, path)
+        raise failure.copy()
+    # The program keeps find_char(), which must not keep an archive that is then refused.
+    opened, view = view, None
+    return opened or open_first_match(prog, path)

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The statics of vmlinux without which drgn cannot unwind a stack, or tell what an address is.
+
+Neither BTF nor a header declares them. Each has kept its type in every kernel that has it.
+"""
+
+from typing import Optional
+
+import drgn
+
+from .kallsyms import Kallsyms
+
+LIST_OF_MODULES = "modules"
+TYPES = {LIST_OF_MODULES: "struct list_head", "task_struct_cachep": "struct kmem_cache *",
+         "vmap_area_root": "struct rb_root", "vmap_nodes": "struct vmap_node *",
+         "nr_vmap_nodes": "unsigned int", "vmap_zone_size": "unsigned int"}
+# Clang may store a static that is only ever given two values as a flag.
+TWO_VALUED = {"vmap_zone_size"}
+
+
+def is_from_gcc(kallsyms: Kallsyms) -> bool:
+    return any(b"gcc" in drgn.Object(kallsyms.prog, "char *", banner.address).string_()
+               for banner in kallsyms.find("linux_banner"))
+
+
+def find_undeclared(kallsyms: Kallsyms, name: str) -> Optional[drgn.Object]:
+    symbols = kallsyms.find(name) if name in TYPES else []
+    if len(symbols) != 1 or (name in TWO_VALUED and not is_from_gcc(kallsyms)):
+        return None
+    return drgn.Object(kallsyms.prog, TYPES[name], address=symbols[0].address)
