@@ -196,7 +196,8 @@ class FromDwarf(Jobs):
         for drgn in DRGNS:
             self.assertEqual(
                 [ask_dump("labels", guest.core, store, drgn, {"DRGN_DISABLE_PLUGINS": "*"}),
-                 ask_dump("labels", guest.core, "", drgn, {"KCTF_ARCHIVE": stock.full_archive})],
+                 ask_dump("labels", guest.core, self.dir / "none", drgn,
+                          {"KCTF_ARCHIVE": stock.full_archive})],
                 [NO_LABELS] * 2)
 
     def test_every_type_and_object(self):
