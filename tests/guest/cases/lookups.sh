@@ -64,8 +64,8 @@ is "stat gives the length" "$(wc -c </tmp/shown)" "$(stat -c %s loop/struct/task
 is "small reads after a seek give the same text" "$(tail -c +5001 /tmp/shown | head -c 70)" \
 	"$(dd if=loop/struct/task_struct bs=10 skip=500 count=7 2>/dev/null)"
 
-find loop/struct -type f >/tmp/listed
-is "a listing has the whole view" 2 "$(grep -c '/\(loop_device\|task_struct\)$' /tmp/listed)"
+find loop/struct vmlinux/struct -type f >/tmp/listed
+is "between them, two listings have the whole view" 2 "$(grep -c '/\(loop_device\|task_struct\)$' /tmp/listed)"
 is "a listing has no name twice" "" "$(sort /tmp/listed | uniq -d)"
 succeeds "every listed struct can be read" sh -c 'xargs cat </tmp/listed >/dev/null'
 

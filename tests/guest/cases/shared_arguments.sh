@@ -16,16 +16,18 @@ first_arg() {
 }
 
 # The module has a static vfs_readv, as vmlinux has, and its installed types leave it out.
-insmod /kctf_described.ko && mkdir -p "$installed" || exit
+mkdir -p "$installed" || exit
 cp /no-functions.ctf "$installed/kctf_described.ctf"
 succeeds "the kernel has several m_show" test "$(grep -c ' m_show$' /proc/kallsyms)" -gt 1
 
 cp /sys/kernel/btf/vmlinux /tmp/raw && ctftool build --btf /tmp/raw -o /tmp/uncounted || exit
 for file in "$archive" /tmp/uncounted; do
 	load archive="$file"
+	insmod /kctf_described.ko || exit
 	is "${file##*/}: a shared name is refused, and no other" "shared found found" \
 		"$(first_arg vmlinux m_show) $(first_arg vmlinux vfs_read) $(first_arg vmlinux vfs_readv)"
 	is "${file##*/}: so is one that a module shares with vmlinux" "shared found" \
 		"$(first_arg kctf_described vfs_readv) $(first_arg kctf_described vfs_read)"
+	rmmod kctf_described
 	unload
 done
