@@ -83,8 +83,8 @@ is_killed "a second lookup of the same name can be killed" $!
 ls loop/sizeof loop/struct >/dev/null &
 waits_in $! kctf_errand_run
 for directory in loop/sizeof loop/struct; do
-	is "no one who locks $directory for writing waits for them" "1 1" \
-		"$({ touch $directory/new; echo $?; ln -s x $directory/new/; echo $?; } 2>/dev/null | xargs)"
+	is "one who locks $directory for writing does not wait for them" "Read-only file system" \
+		"$( (: >$directory/new) 2>&1 | sed 's/.*: //')"
 done
 is_killed "a listing can be killed" $!
 is_killed "and so can the first" $first
