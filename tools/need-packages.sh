@@ -196,6 +196,24 @@ as_root() {
 	fi
 }
 
+# Waits for any other apt, such as that of unattended upgrades. DPkg::Lock::Timeout would wait
+# only for dpkg's locks, and not for those of the lists and of the downloads.
+patient_apt_get() {
+	local complaints holder announced=
+
+	until complaints=$(as_root env LC_ALL=C DEBIAN_FRONTEND=noninteractive \
+		apt-get -qq "$@" 2>&1 >/dev/null 9<&-); do
+		if ! holder=$(grep -m 1 '^E: Could not get lock' <<<"$complaints"); then
+			echo "$complaints" >&2
+			return 1
+		fi
+		[ "$holder" = "$announced" ] || echo "Waiting for another apt: ${holder#E: }"
+		announced=$holder
+		sleep 1
+	done
+	[ -z "$complaints" ] || echo "$complaints" >&2
+}
+
 may_install=true
 if [ "${1-}" = --list ]; then
 	may_install=false
@@ -215,6 +233,5 @@ if ! $may_install || ! is_known_debian; then
 	exit 1
 fi
 echo "Installing: ${missing[*]}"
-as_root apt-get update -qq 9<&-
-as_root env DEBIAN_FRONTEND=noninteractive \
-	apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null 9<&-
+patient_apt_get update
+patient_apt_get install -y --no-install-recommends "${missing[@]}"

@@ -1,13 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Which make targets may install packages."""
+"""Which make targets may install packages, and how they do it."""
 
+import fcntl
+import hashlib
 import os
 import pathlib
 import re
 import shutil
 import subprocess
+import unittest
 
 from support import ROOT, Cases, run
+
+only_on_debian = unittest.skipUnless(
+    re.search(r"\((bookworm|trixie)\)", pathlib.Path("/etc/os-release").read_text()),
+    "packages are installed only on Debian 12 and 13")
 
 
 class Make(Cases):
@@ -41,9 +48,69 @@ class Make(Cases):
         run(self.dir / "bin/make", "-C", ROOT, "need-tools", "CC=clang",
             env={"PATH": f"{self.dir}/bin"})
 
+    @only_on_debian
     def test_the_demo_and_the_package_install_what_they_need(self):
-        if not re.search(r"\((bookworm|trixie)\)", pathlib.Path("/etc/os-release").read_text()):
-            self.skipTest("packages are installed only on Debian 12 and 13")
         for goal in "demo", "deb", "test-package":
             self.assertTrue(self.make_without_libraries(goal)[1], goal)
             (self.dir / "ran").unlink()
+
+
+@only_on_debian
+class AnotherApt(Cases):
+    """The real apt, with a state and a repository of its own, and a stand-in for dpkg."""
+
+    def setUp(self):
+        super().setUp()
+        self.dpkg_log = self.write("dpkg.log", "")
+        for name in "bash", "apt-get", "env", "flock", "grep", "id", "sleep", "sort":
+            self.stand_in(name, f'exec {shutil.which(name)} "$@"')
+        self.stand_in("sudo", 'exec "$@"')
+        self.stand_in("dpkg", f'echo "$@" >>{self.dpkg_log}')
+        for name in "lists/partial", "cache/archives/partial", "dpkg", "apt.conf.d":
+            (self.dir / name).mkdir(parents=True)
+        self.write("dpkg/status", "")
+        self.write("sources.list", f"deb [trusted=yes] file:{self.dir}/repository ./\n")
+        self.write("settings", f"""
+            Dir {{ Etc "{self.dir}"; State "{self.dir}"; Log "{self.dir}";
+                   Cache "{self.dir}/cache"; State::status "{self.dir}/dpkg/status";
+                   Bin::dpkg "{self.dir}/bin/dpkg"; }};
+            APT::Sandbox::User "root";
+            """)
+
+    def stand_in(self, name, command):
+        self.write(f"bin/{name}", f"#!/bin/sh\n{command}\n").chmod(0o755)
+
+    def offer(self, package):
+        contents = self.write(f"repository/{package}.deb", "only dpkg would look").read_bytes()
+        self.write("repository/Packages",
+                   f"Package: {package}\nVersion: 1\nArchitecture: all\n"
+                   f"Filename: ./{package}.deb\nSize: {len(contents)}\n"
+                   f"SHA256: {hashlib.sha256(contents).hexdigest()}\n")
+
+    def need_bubblewrap(self):
+        return subprocess.Popen(
+            [ROOT / "tools/need-packages.sh", "sandbox"], text=True, stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={"PATH": f"{self.dir}/bin", "APT_CONFIG": f"{self.dir}/settings"})
+
+    def test_each_lock_is_waited_for(self):
+        self.offer("bubblewrap")
+        for name in "lists/lock", "cache/archives/lock", "dpkg/lock", "dpkg/lock-frontend":
+            self.dpkg_log.write_text("")
+            with self.subTest(name), open(self.dir / name, "w") as lock:
+                fcntl.lockf(lock, fcntl.LOCK_EX)
+                with self.need_bubblewrap() as script:
+                    said = script.stdout.readline() + script.stdout.readline()
+                    done_meanwhile = self.dpkg_log.read_text()
+                    lock.close()
+                    said += script.stdout.read()
+                self.assertRegex(said, rf"Waiting for another apt: .*/{name}\b(?!-)")
+                self.assertNotIn("--unpack", done_meanwhile)
+                self.assertEqual(script.returncode, 0, said)
+                self.assertRegex(self.dpkg_log.read_text(), "--unpack .*/bubblewrap.deb")
+
+    def test_any_other_failure_is_final(self):
+        self.offer("something-else")
+        with self.need_bubblewrap() as script:
+            self.assertIn("Unable to locate package bubblewrap", script.stdout.read())
+        self.assertEqual(script.returncode, 1)
