@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import tempfile
 
-from guest import kernels
+from guest import kernels, watchdog
 from guest.machines import X86_64
 from support import BUILD, once, run
 
@@ -20,6 +20,8 @@ CPUS = 2
 EMULATION = "tcg,thread=single"
 # Safe for a kernel that patches no code while it runs.
 PARALLEL_EMULATION = "tcg,thread=multi"
+# How long a guest may go without progress, by the watchdog's clock.
+SILENT_SECONDS = 600
 KVM_TRIAL_SECONDS = 8
 # On a busy host, x86's check of its timer can fail for want of a tick.
 ALWAYS = "panic=-1 oops=panic no_timer_check"
@@ -35,7 +37,7 @@ HARMLESS_TAINT = 1 << 12 | 1 << 13 | 1 << 18
 class Outcome:
     output: str
     log: str
-    timed_out: bool
+    has_hung: bool
 
     @property
     def fault(self):
@@ -45,7 +47,7 @@ class Outcome:
                             self.output, re.M)
         if reported:
             return f"the kernel reported a fault ({reported[0]})"
-        if self.timed_out:
+        if self.has_hung:
             return "the guest hung"
         if not verdict:
             return "the guest gave no verdict"
@@ -82,9 +84,12 @@ def make_initramfs(directory, script, files, machine=X86_64):
     return directory / "initramfs"
 
 
-def start(image, parameters, devices, accelerator, seconds, interactive=False, machine=X86_64):
+def start(image, parameters, devices, accelerator, seconds=SILENT_SECONDS, interactive=False,
+          machine=X86_64, first_seconds=None):
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
-        log, output = pathlib.Path(name, "log"), pathlib.Path(name, "output")
+        log, output, complaints = (pathlib.Path(name, file) for file in ("log", "out", "err"))
+        log.touch()
+        output.touch()
         command = [
             *machine.qemu, "-accel", accelerator, "-nodefaults",
             "-nic", "none", "-display", "none", "-no-reboot", "-m", "1G",
@@ -94,28 +99,31 @@ def start(image, parameters, devices, accelerator, seconds, interactive=False, m
             "-chardev",
             "stdio,id=user,signal=off" if interactive else f"file,id=user,path={output}",
             *machine.serial_ports]
-        timed_out = False
-        try:
-            complaints = subprocess.run(
-                command, stdin=None if interactive else subprocess.DEVNULL,
-                stderr=subprocess.PIPE, text=True,
-                timeout=None if interactive else seconds).stderr
-        except subprocess.TimeoutExpired:
-            timed_out, complaints = True, ""
-        output, log = (
-            path.read_text(errors="replace") if path.exists() else ""
-            for path in (output, log))
-    return Outcome(output, log + complaints, timed_out)
+        with complaints.open("w") as stderr, subprocess.Popen(
+                command, stdin=None if interactive else subprocess.DEVNULL, stderr=stderr) as qemu:
+            try:
+                if interactive:
+                    qemu.wait()
+                has_hung = watchdog.hangs(qemu, output, log, seconds,
+                                          first_seconds or max(seconds, SILENT_SECONDS))
+            finally:
+                qemu.kill()
+        output, log, complaints = (
+            path.read_text(errors="replace") for path in (output, log, complaints))
+    return Outcome(output, log + complaints, has_hung)
 
 
-def boot(kernel, script, files={}, seconds=600, accelerator=None,
-         interactive=False, parameters="", qemu_options=()):
-    """Runs a shell script in a guest that has {path: file or bytes}."""
+def boot(kernel, script, files={}, seconds=SILENT_SECONDS, accelerator=None,
+         interactive=False, parameters="", qemu_options=(), first_seconds=None):
+    """Runs a shell script in a guest that has {path: file or bytes}.
+
+    It may run for any time, but has hung if it prints no new line for that many seconds.
+    """
     accelerator = accelerator or (choose_accelerator() if kernel.machine is X86_64 else EMULATION)
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         initramfs = make_initramfs(pathlib.Path(name), script, files, kernel.machine)
         return start(kernel.image, parameters, ["-initrd", initramfs, *qemu_options],
-                     accelerator, seconds, interactive, kernel.machine)
+                     accelerator, seconds, interactive, kernel.machine, first_seconds)
 
 
 @once
@@ -129,7 +137,7 @@ def choose_accelerator():
     memo = BUILD / f"guest/accelerator-{host_boot.strip()}"
     if not memo.exists():
         memo.parent.mkdir(parents=True, exist_ok=True)
-        trial = boot(kernels.kernel("6.12"), "true", seconds=KVM_TRIAL_SECONDS,
+        trial = boot(kernels.kernel("6.12"), "true", first_seconds=KVM_TRIAL_SECONDS,
                      accelerator="kvm")
         memo.write_text(EMULATION if trial.fault else "kvm")
     return memo.read_text()

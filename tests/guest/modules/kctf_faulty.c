@@ -4,7 +4,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-/* "oops", or "all" that a sanitiser catches; else a leak in a failed load. */
+/* "oops", "deadlock", "spin", or "all" that a sanitiser catches; else a leak in a failed load. */
 static char *fault = "";
 module_param(fault, charp, 0);
 
@@ -47,6 +47,12 @@ static int __init faulty_init(void)
 {
 	if (!strcmp(fault, "oops"))
 		WRITE_ONCE(*READ_ONCE(lost), 1);
+	if (!strcmp(fault, "deadlock"))
+		lock_both(&first, &first);
+	if (!strcmp(fault, "spin")) {
+		for (;;)
+			cond_resched();
+	}
 	if (!strcmp(fault, "all")) {
 		trip_sanitisers();
 		return 0;
