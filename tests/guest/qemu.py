@@ -65,7 +65,7 @@ class Outcome:
 def make_initramfs(directory, script, files, machine=X86_64):
     root = directory / "root"
     files = {"init": HERE / "init", "bin/busybox": machine.busybox,
-             "script": script.encode(),
+             "bin/tick_sleep": HERE / "tick_sleep.sh", "script": script.encode(),
              "etc/passwd": b"root::0:0::/:/bin/sh\nuser::1000:1000::/:/bin/sh\n",
              **files}
     for name in "proc", "sys", "dev", "tmp", "mnt":

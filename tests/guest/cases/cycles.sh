@@ -12,6 +12,7 @@ cycle() {
 		read -r size <mod/sizeof/hidden && read -r other <installed/sizeof/sample
 		[ "$size $other" = "16 16" ] || exit
 		unload
+		[ $((turn % 10)) != 0 ] || echo "progress: $turn cycles"
 	done
 }
 
@@ -19,7 +20,7 @@ cycle() {
 # sanitisers' own records, and with the processes that happen to be alive.
 kernel_bytes() {
 	reclaim
-	sleep 1
+	tick_sleep 1
 	grep -vE ' (mm/(slub|kasan|kmemleak|memory|rmap|shmem)|lib/(stackdepot|maple)|arch/|kernel/fork)' \
 		/proc/allocinfo | awk '{ sum += $1 } END { print sum }'
 }
