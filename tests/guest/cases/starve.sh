@@ -12,4 +12,6 @@ for backing in memory file; do
 	shows "backing=$backing: each failed allocation gives ENOMEM, and a second try works" \
 		/stress starve "/small.ctfa backing=$backing"
 done
+shows "some of those allocations were a worker's" \
+	grep -vx 0 /sys/module/kctf_starve/parameters/faults_in_workers
 is "no dict was taken for corrupt" "" "$(kctf_log | grep unusable)"
