@@ -19,5 +19,7 @@ is "an aligned attribute" 64 "$(cat vmlinux/alignof/rq)"
 awk 'NR == FNR { wanted[$1]; next } $3 in wanted && !$4 { print $1, $3 }' /names /proc/kallsyms |
 	while read -r address name; do
 		echo "$address" >/sys/module/kctf_asker/parameters/at
-		echo "at $name $(cat /sys/module/kctf_asker/parameters/at)"
+		# Under the sanitisers, a process for each would take far longer than the lookup.
+		read -r answer </sys/module/kctf_asker/parameters/at
+		echo "at $name $answer"
 	done
