@@ -14,7 +14,8 @@ class Bounds(GuestCases):
         for add in (hostile.add_doubling, hostile.add_held, hostile.add_holders,
                     hostile.add_slow_loops):
             add(crafted)
-        # The second CPU's instructions would be counted too.
+        # The second CPU's instructions would be counted too. The sweep of every type is one
+        # long insmod, which prints nothing.
         self.run_cases(stock, "bounds",
                        {f"lib/modules/{stock.release}/ctf/hostile.ctf": crafted.pack()},
                        accelerator=EMULATION, parameters="maxcpus=1", seconds=1500,

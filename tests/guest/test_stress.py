@@ -32,7 +32,7 @@ class OnBothKernels:
         self.run_cases(chosen, name, {
             "stress": BUILD / "stress", "real-loop.ko": chosen.module("loop"), **files,
             **{f"{modules}/ctf/{module}.ctf": types for module, types in installed.items()}},
-            *arguments, seconds=3000 if IS_THOROUGH else 600, **options)
+            *arguments, **options)
 
     def stress_small(self, name, **options):
         """With an archive that loads quickly, and says little of its kernel."""
@@ -43,7 +43,7 @@ class OnBothKernels:
 
     def test_race(self):
         accelerator = choose_accelerator()
-        self.stress("race", {}, {}, {"seconds": 120 if IS_THOROUGH else 10,
+        self.stress("race", {}, {}, {"times": self.race_times * (10 if IS_THOROUGH else 1),
                                      "backing": self.backing},
                     accelerator=PARALLEL_EMULATION if accelerator == EMULATION else accelerator,
                     parameters="preempt=full")
@@ -69,11 +69,13 @@ class OnBothKernels:
 
 class Gctf(OnBothKernels, GuestCases):
     kernel_name, misses, large_types, backing = "gctf", 10**6, 200000, "memory"
+    race_times = 10
 
 
 @only_if_thorough("cycles", "greed")
 class Debug(OnBothKernels, GuestCases):
     kernel_name, misses, large_types, backing = "debug", 10000, 50000, "file"
+    race_times = 3
 
     def test_starve(self):
         self.stress_small("starve", parameters=FOR_FAULT_INJECTION)

@@ -55,5 +55,5 @@ class Debug(GuestCases):
     def test_race(self):
         chosen = kernel("debug")
         self.run_cases(chosen, "values_race", files_for(chosen, chosen.dwarf_archive),
-                       {"seconds": 180 if IS_THOROUGH else 20},
+                       {"rounds": 45 if IS_THOROUGH else 5},
                        parameters=f"preempt=full {FOR_FAULT_INJECTION}")

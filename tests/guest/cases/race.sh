@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # shellcheck shell=sh
 #
-# Everything at once. The harness sets $seconds and $backing.
+# Everything at once. The harness sets $times and $backing.
 
 # shellcheck source=tests/guest/checks.sh
 . /checks.sh
@@ -15,5 +15,6 @@ reclaim
 
 is "the guest has two CPUs" 2 "$(nproc)"
 shows "every answer is right while all else races" \
-	/stress race "${seconds:?}" "$loop_size" "/lib/modules/$(uname -r)/ctf/installed.ctf"
+	/stress race "${times:?}" "$loop_size" "/lib/modules/$(uname -r)/ctf/installed.ctf" \
+	backing="$backing"
 succeeds "nothing is left holding kctf" rmmod kctf

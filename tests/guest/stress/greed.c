@@ -27,7 +27,7 @@ static long read_directory(const char *path)
 			continue;
 		len = read_text(dirfd(directory), entry->d_name, text, sizeof(text), sizeof(text));
 		check(len > 0 && text[len - 1] == '\n', "%s/%s: %d", path, entry->d_name, len);
-		files++;
+		report_progress("%ld files of %s", ++files, path);
 	}
 	closedir(directory);
 	return files;
@@ -57,6 +57,8 @@ int miss(char **args)
 	for (i = 0; i < count; i++) {
 		snprintf(name, sizeof(name), "absent%ld", i);
 		check(faccessat(directory, name, F_OK, 0) && errno == ENOENT, "%s: %m", name);
+		if (!(i % 1024))
+			report_progress("%ld names", i);
 	}
 	return 0;
 }

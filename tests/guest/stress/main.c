@@ -8,6 +8,8 @@
 
 #include "stress.h"
 
+#define REPORT_SECONDS 5
+
 static int result_of(long returned)
 {
 	return returned < 0 ? -errno : returned;
@@ -79,6 +81,30 @@ double now(void)
 	return time.tv_sec + time.tv_nsec / 1e9;
 }
 
+/*
+ * Call it after some work has been done, so that the harness does not take the guest for hung.
+ * Return: false if it is too soon after the last report for another.
+ */
+bool report_progress(const char *fmt, ...)
+{
+	static double reported;
+	va_list args;
+	FILE *line;
+
+	if (now() < reported + REPORT_SECONDS)
+		return false;
+	line = fdopen(open("/dev/ttyS1", O_WRONLY | O_NOCTTY), "w");
+	check(line, "cannot report progress: %m");
+	fprintf(line, "progress of %d: ", getpid());
+	va_start(args, fmt);
+	vfprintf(line, fmt, args);
+	va_end(args);
+	fputc('\n', line);
+	fclose(line);
+	reported = now();
+	return true;
+}
+
 void check(bool holds, const char *fmt, ...)
 {
 	va_list args;
@@ -96,7 +122,7 @@ int main(int argc, char **argv)
 		int (*run)(char **args);
 		int nr_args;
 	} commands[] = {
-		{ "race", race, 3 }, { "starve", starve, 1 }, { "miss", miss, 2 },
+		{ "race", race, 4 }, { "starve", starve, 1 }, { "miss", miss, 2 },
 		{ "read-all", read_all, 1 },
 		{ "hold", hold, 3 }, { "share-cpu", share_cpu, 1 }, { "kill", kill_reader, 1 },
 	};

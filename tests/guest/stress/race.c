@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * race SECONDS LOOP-SIZE INSTALLED: runs every role at once, a process each, and checks
- * every answer. LOOP-SIZE is that of the real struct loop_device, and INSTALLED a file of
- * types that may be moved away and back. /expected has the compiler's answers, and
- * /long the text of struct task_struct.
+ * race TIMES LOOP-SIZE INSTALLED PARAMETERS: runs every role at once, a process each, and checks
+ * every answer, until each event has been seen TIMES as often as its share. LOOP-SIZE is that of
+ * the real struct loop_device, INSTALLED a file of types that may be moved away and back, and
+ * PARAMETERS are kctf.ko's. /expected has the compiler's answers, and /long the text of
+ * struct task_struct.
+ *
+ * Only an event that is still wanted counts as progress, so the harness takes a role that the
+ * others starve for a hang.
  */
 
 #include <dirent.h>
@@ -16,17 +20,30 @@
 
 #define CTFFS_MAGIC	0x6b637466
 #define STAND_IN_SIZE	3
-/* On a slow host the race goes on until each event has been seen, but only this much longer. */
-#define MAX_OVERTIME	300
 
 enum event {
-	ANSWERS, LONG_ANSWERS, LISTINGS, DORMANT_SEEN, SYSFS_READS, RECLAIMS, TRACER_ROUNDS,
-	DESCRIBED_LOADS, RESCANS, MOUNTS, RMMODS_REFUSED, RMMODS, NR_EVENTS
+	ANSWERS, LONG_ANSWERS, LISTINGS, LOOP_LISTINGS, STALE_LISTINGS, DORMANT_SEEN, SYSFS_READS,
+	RECLAIMS, TRACER_ROUNDS, DESCRIBED_LOADS, RESCANS, MOUNTS, RMMODS_REFUSED, RMMODS, NR_EVENTS
 };
 
-static const char *const event_names[NR_EVENTS] = {
-	"answers", "long answers", "listings", "dormant dicts asked", "sysfs reads", "reclaims",
-	"tracer rounds", "described loads", "rescans", "mounts", "refused rmmods", "rmmods",
+static const struct {
+	const char *name;
+	long share;
+} events[NR_EVENTS] = {
+	[ANSWERS]		= { "answers", 50 },
+	[LONG_ANSWERS]		= { "long answers", 2 },
+	[LISTINGS]		= { "listings of vmlinux", 1 },
+	[LOOP_LISTINGS]		= { "of loop", 1 },
+	[STALE_LISTINGS]	= { "stale ones", 0 },
+	[DORMANT_SEEN]		= { "dormant dicts asked", 2 },
+	[SYSFS_READS]		= { "sysfs reads", 10 },
+	[RECLAIMS]		= { "reclaims", 10 },
+	[TRACER_ROUNDS]		= { "tracer rounds", 2 },
+	[DESCRIBED_LOADS]	= { "described loads", 4 },
+	[RESCANS]		= { "rescans", 4 },
+	[MOUNTS]		= { "mounts", 2 },
+	[RMMODS_REFUSED]	= { "refused rmmods", 10 },
+	[RMMODS]		= { "rmmods", 1 },
 };
 
 static struct shared {
@@ -43,7 +60,7 @@ static struct {
 
 static const char *const modules[] = { "vmlinux", "ext2", "fat", "vfat", "msdos", "loop" };
 static char long_text[1 << 16];
-static const char *installed;
+static const char *installed, *parameters;
 static unsigned int nr_known;
 static long loop_size;
 
@@ -126,24 +143,29 @@ static void check_long_answer(int types, const char *module)
 	count(LONG_ANSWERS, 1);
 }
 
-static void check_listing(int types)
+/* Return: false if the module's types were replaced before the listing ended. */
+static bool check_listing(int types, const char *path, const char *name, enum event event)
 {
-	DIR *listing = fdopendir(openat(types, "loop/typedef", O_DIRECTORY));
+	DIR *listing = fdopendir(openat(types, path, O_DIRECTORY));
 	struct dirent *entry;
-	int seen = 0;
+	int seen = 0, err;
 
-	check(listing, "loop/typedef: %m");
+	check(listing, "%s: %m", path);
 	for (errno = 0; (entry = readdir(listing));)
-		seen += !strcmp(entry->d_name, "pid_t");
-	check(errno ? errno == ESTALE : seen == 1, "pid_t is listed %d times: %m", seen);
-	count(LISTINGS, !errno);
+		seen += !strcmp(entry->d_name, name);
+	err = errno;
+	check(err ? err == ESTALE && event == LOOP_LISTINGS : seen == 1,
+	      "%s lists %s %d times: %m", path, name, seen);
+	count(err ? STALE_LISTINGS : event, 1);
 	closedir(listing);
+	return !err;
 }
 
 static void read_types(void)
 {
 	const char *module = modules[random() % ARRAY_SIZE(modules)];
 	int types = open_types(), i;
+	static unsigned int turn;
 
 	if (types < 0) {
 		nap(10);
@@ -151,10 +173,12 @@ static void read_types(void)
 	}
 	for (i = 0; i < 5; i++)
 		check_short_answer(types, module);
-	if (!(random() % 4))
+	if (!(random() % 2))
 		check_long_answer(types, module);
-	if (!(random() % 16))
-		check_listing(types);
+	if (++turn % 4 == 1)
+		check_listing(types, "vmlinux/typedef", "pid_t", LISTINGS);
+	while (turn % 4 == 2 && !check_listing(types, "loop/struct", "loop_device", LOOP_LISTINGS))
+		;
 	close(types);
 }
 
@@ -181,6 +205,14 @@ static void reclaim(void)
 	nap(40);
 }
 
+static long tracer_rounds(void)
+{
+	long rounds = read_number(AT_FDCWD, "/sys/module/kctf_racer/parameters/rounds");
+
+	check(rounds >= 0, "rounds: %ld", rounds);
+	return rounds;
+}
+
 static void trace(void)
 {
 	int err = is_set(&shared->is_lull) ? -EBUSY : load_module("/kctf_racer.ko", "");
@@ -190,7 +222,10 @@ static void trace(void)
 	nap(err ? 50 : 400);
 	if (err)
 		return;
-	count(TRACER_ROUNDS, read_number(AT_FDCWD, "/sys/module/kctf_racer/parameters/rounds"));
+	/* Its first round has to import, which may take far longer than the nap. */
+	while (!tracer_rounds())
+		nap(200);
+	count(TRACER_ROUNDS, tracer_rounds());
 	check(!unload_module("kctf_racer"), "kctf_racer stays");
 }
 
@@ -249,7 +284,7 @@ static void try_rmmod(void)
 	check(!err || err == -EWOULDBLOCK, "rmmod: %d", err);
 	count(err ? RMMODS_REFUSED : RMMODS, 1);
 	if (!err) {
-		check(!load_module("/kctf.ko", ""), "cannot load kctf again");
+		check(!load_module("/kctf.ko", parameters), "cannot load kctf again");
 		__atomic_store_n(&shared->is_lull, false, __ATOMIC_RELAXED);
 	} else if (!(random() % 100)) {
 		__atomic_store_n(&shared->is_lull, true, __ATOMIC_RELAXED);
@@ -257,15 +292,32 @@ static void try_rmmod(void)
 	nap(20);
 }
 
-static bool has_seen_everything(void)
+static long count_of(enum event event)
 {
+	return __atomic_load_n(&shared->counts[event], __ATOMIC_RELAXED);
+}
+
+static long events_wanted(long times)
+{
+	long wanted = 0;
 	unsigned int i;
 
 	for (i = 0; i < NR_EVENTS; i++) {
-		if (__atomic_load_n(&shared->counts[i], __ATOMIC_RELAXED) < 3)
-			return false;
+		long missing = times * events[i].share - count_of(i);
+
+		wanted += missing > 0 ? missing : 0;
 	}
-	return true;
+	return wanted;
+}
+
+static const char *counts_as_text(void)
+{
+	static char text[NR_EVENTS * 48];
+	unsigned int i, len = 0;
+
+	for (i = 0; i < NR_EVENTS; i++)
+		len += sprintf(text + len, "%s%ld %s", i ? ", " : "", count_of(i), events[i].name);
+	return text;
 }
 
 static void read_expected(void)
@@ -289,13 +341,14 @@ int race(char **args)
 		read_types, read_types, read_types, read_sysfs, reclaim, trace, load_described,
 		move_installed, mount_and_unmount, try_rmmod,
 	};
-	double end = now() + atof(args[0]);
+	long times = atol(args[0]), wanted, reported = 0;
 	bool has_failed = false;
 	unsigned int i;
 	int status;
 
 	loop_size = atol(args[1]);
 	installed = args[2];
+	parameters = args[3];
 	read_expected();
 	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	for (i = 0; i < ARRAY_SIZE(roles); i++) {
@@ -306,14 +359,15 @@ int race(char **args)
 			roles[i]();
 		exit(0);
 	}
-	while (!has_failed && now() < end + (has_seen_everything() ? 0 : MAX_OVERTIME)) {
+	while (!has_failed && (wanted = events_wanted(times))) {
+		if (wanted != reported && report_progress("%s", counts_as_text()))
+			reported = wanted;
 		usleep(100000);
 		has_failed = waitpid(-1, NULL, WNOHANG);
 	}
 	__atomic_store_n(&shared->is_over, true, __ATOMIC_RELAXED);
 	while (wait(&status) > 0)
 		has_failed |= status;
-	for (i = 0; i < NR_EVENTS; i++)
-		printf("%ld %s%s", shared->counts[i], event_names[i], i + 1 < NR_EVENTS ? ", " : "\n");
-	return has_failed || !has_seen_everything();
+	puts(counts_as_text());
+	return has_failed;
 }

@@ -125,6 +125,7 @@ static void sweep(const struct operation *operation)
 		check(!result, "%s, at allocation %ld: %s", operation->name, nth,
 		      result < 0 ? strerror(-result) : "a wrong answer");
 		check(!operation->undo(), "%s, after allocation %ld: %m", operation->name, nth);
+		report_progress("%s, allocation %ld", operation->name, nth);
 	}
 	check(refusals, "%s: no fault had any effect", operation->name);
 	printf("%s: %ld faults, %ld clean errors\n", operation->name, nth - 1, refusals);

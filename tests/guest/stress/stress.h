@@ -25,6 +25,7 @@ int unload_module(const char *name);
 int mount_types(void);
 
 double now(void);
+bool report_progress(const char *fmt, ...);
 void check(bool holds, const char *fmt, ...);
 
 int race(char **args);
