@@ -3,6 +3,7 @@
 
 import collections
 import re
+import shutil
 
 from fuzz import seeds
 from guest.kernels import kernel
@@ -10,7 +11,7 @@ from guest.qemu import EMULATION, FOR_FAULT_INJECTION, PARALLEL_EMULATION, choos
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from host import hostile, samples
 from host.ctf_writer import Dict
-from support import BUILD, ROOT, ask
+from support import BUILD, ROOT, ask, run
 
 
 def landmarks_in_c(chosen):
@@ -29,8 +30,14 @@ class OnBothKernels:
         chosen = kernel(self.kernel_name)
         modules = f"lib/modules/{chosen.release}"
         installed = {"installed": samples.in_elf("gnu_v2", ">", 32, True), **installed}
+        # Each load copies the whole of a module's file, which is mostly debug information.
+        often_loaded = {"real-loop.ko": self.write("real-loop.ko", chosen.module("loop")),
+                        **{path.name: shutil.copy(path, self.dir)
+                           for path in chosen.own_modules(True)
+                           if path.name in ("kctf.ko", "kctf_racer.ko")}}
+        run("strip", "--strip-debug", "--remove-section=.ctf", *often_loaded.values())
         self.run_cases(chosen, name, {
-            "stress": BUILD / "stress", "real-loop.ko": chosen.module("loop"), **files,
+            "stress": BUILD / "stress", **often_loaded, **files,
             **{f"{modules}/ctf/{module}.ctf": types for module, types in installed.items()}},
             *arguments, **options)
 

@@ -118,14 +118,20 @@ static void sweep(const struct operation *operation)
 		int result;
 
 		left = attempt_starved(operation, ++nth, &result);
+		report_progress("%s, allocation %ld", operation->name, nth);
 		if ((result == -ENOMEM || result == -EFAULT) && !left) {
 			refusals++;
+			/*
+			 * A failed load takes the module with it. What it left elsewhere is still
+			 * there for each later load, and the last of those must work.
+			 */
+			if (operation->attempt == load)
+				continue;
 			result = operation->attempt();
 		}
 		check(!result, "%s, at allocation %ld: %s", operation->name, nth,
 		      result < 0 ? strerror(-result) : "a wrong answer");
 		check(!operation->undo(), "%s, after allocation %ld: %m", operation->name, nth);
-		report_progress("%s, allocation %ld", operation->name, nth);
 	}
 	check(refusals, "%s: no fault had any effect", operation->name);
 	printf("%s: %ld faults, %ld clean errors\n", operation->name, nth - 1, refusals);
