@@ -10,6 +10,9 @@ from guest.qemu import EMULATION, HERE, boot, make_initramfs, standard_files
 from guest.relay import GuestCases, kunit_files, only_if_thorough
 from support import BUILD, run
 
+# kunit.py runs QEMU itself, and knows only a deadline. KUnit reports a stuck case long before it.
+KUNIT_PY_SECONDS = 3600
+
 
 def cases_of(group):
     """Yields each case in a report of kunit.py's."""
@@ -31,6 +34,7 @@ class InTree(GuestCases):
         initramfs = make_initramfs(self.dir / "kunit", "", {
             "vmlinux.ctfa": self.dir / "kunit.ctfa", **kunit_files(release)})
         self.kunit_py(source, "exec", build, f"--json={self.dir}/report", "kctf*",
+                      f"--timeout={KUNIT_PY_SECONDS}",
                       "--kernel_args=kctf.archive=/vmlinux.ctfa",
                       f"--qemu_args=-initrd {initramfs} -smp 2 -accel {EMULATION} -nic none")
         cases = list(cases_of(json.loads((self.dir / "report").read_text())))
