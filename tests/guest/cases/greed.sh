@@ -15,12 +15,23 @@ dentries() {
 	cut -f1 /proc/sys/fs/dentry-state
 }
 
+hundredths() {
+	awk '{ printf "%d", $1 * 100 }' /proc/uptime
+}
+
 mkfifo -m 666 /tmp/ready /tmp/go
 insmod /kctf_watcher.ko || exit
 opens=/sys/module/kctf_watcher/parameters/opens
+installed=/lib/modules/$(uname -r)/ctf
+mv "$installed"/broken* /tmp
 # shellcheck disable=SC2119 # no module parameter
 load
-at_most "100 corrupt files cannot flood the log" 10 "$(dmesg | grep -c unusable)" lines
+mv /tmp/broken* "$installed"
+began=$(hundredths)
+echo 1 >/sys/kernel/ctf/rescan
+# The kernel's limit is ten lines in each five seconds.
+at_most "100 corrupt files cannot flood the log" $((10 * (1 + ($(hundredths) - began) / 500))) \
+	"$(dmesg | grep -c unusable)" lines
 reclaim
 at_rest=$(kctf_bytes) dentries=$(dentries) opened=$(cat $opens)
 dmesg -c >/dev/null
@@ -47,8 +58,12 @@ held=$(as_user "/stress hold vmlinux/struct/task_struct 200 'echo >/tmp/ready; c
 at_most "an open file holds at most a page of its answer, and no dict" 4608 \
 	$(((held - at_rest) / 200)) "bytes each"
 
-succeeds "a user kills an import" as_user "/stress kill large/sizeof/int"
-is "which stops, and leaves no mark" dormant "$(cat large/state)"
+is "a task that is killed does not wait for its import to end" dormant \
+	"$(as_user "/stress kill large/sizeof/int large/state" 2>&1)"
+is "and leaves no mark" 4 "$(as_user 'cat large/sizeof/int')"
+reclaim
+is "nor anything that cannot be reclaimed" dormant "$(cat large/state)"
+echo 2 >/sys/devices/virtual/workqueue/cpumask || exit
 for operation in "an import:large/sizeof/int" "a query:hostile/offsetof/doubling.absent"; do
 	as_user "/stress share-cpu ${operation#*:}" >/tmp/shared
 	read -r switches longest </tmp/shared

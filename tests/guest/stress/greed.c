@@ -8,7 +8,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #include "stress.h"
 
@@ -77,9 +76,30 @@ int hold(char **args)
 	return !!system(args[2]);
 }
 
+/* Return: how often the unbound workers, which do the imports, have had to give way. */
+static long switches_of_workers(void)
+{
+	static const char field[] = "\nnonvoluntary_ctxt_switches:";
+	long switches = 0;
+	glob_t found;
+	size_t i;
+
+	check(!glob("/proc/[0-9]*/status", 0, NULL, &found), "no tasks");
+	for (i = 0; i < found.gl_pathc; i++) {
+		char text[4096];
+
+		if (read_text(AT_FDCWD, found.gl_pathv[i], text, sizeof(text), sizeof(text)) > 0 &&
+		    strstr(text, "Name:\tkworker/u"))
+			switches += atol(strstr(text, field) + strlen(field));
+	}
+	globfree(&found);
+	return switches;
+}
+
 /*
- * share-cpu FILE: looks the file up on the CPU of a task that spins. Prints how often
- * it gave way within that one system call, and then the spinner's longest wait in ms.
+ * share-cpu FILE: looks the file up on the second CPU, beside a task that spins. Unbound workers
+ * must be kept to that CPU too. Prints how often the lookup gave way within that one system
+ * call, and then the spinner's longest wait in ms.
  */
 int share_cpu(char **args)
 {
@@ -87,10 +107,12 @@ int share_cpu(char **args)
 			       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct rusage before, after;
 	cpu_set_t one = {};
+	long of_workers;
 	pid_t spinner;
 
 	CPU_SET(1, &one);
 	check(!sched_setaffinity(0, sizeof(one), &one), "no second CPU");
+	of_workers = switches_of_workers();
 	spinner = fork();
 	while (!spinner) {
 		static double previous;
@@ -107,24 +129,40 @@ int share_cpu(char **args)
 	usleep(20000);
 	kill(spinner, SIGKILL);
 	wait(NULL);
-	printf("%ld %.0f\n", after.ru_nivcsw - before.ru_nivcsw, *longest * 1000);
+	of_workers = switches_of_workers() - of_workers;
+	printf("%ld %.0f\n", after.ru_nivcsw - before.ru_nivcsw + of_workers, *longest * 1000);
 	return 0;
 }
 
-/* kill FILE: kills a task as soon as it has spent 10 ms on looking the file up. */
+/* Return: the letter for the task's state. */
+static char state_of(pid_t task)
+{
+	char path[32], text[1024];
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", task);
+	check(read_text(AT_FDCWD, path, text, sizeof(text), sizeof(text)) > 0, "cannot read %s", path);
+	return strrchr(text, ')')[2];
+}
+
+/*
+ * kill FILE STATE: kills a task that waits for the import of the file's module. Once it has gone,
+ * prints what the module's file STATE says.
+ */
 int kill_reader(char **args)
 {
-	struct timespec used = {};
 	pid_t reader = fork();
-	clockid_t clock;
+	char text[64];
 	int status;
 
 	if (!reader)
 		_exit(access(args[0], F_OK));
-	check(!clock_getcpuclockid(reader, &clock), "no clock");
-	while (!used.tv_sec && used.tv_nsec < 10000000 && !waitpid(reader, NULL, WNOHANG))
-		clock_gettime(clock, &used);
+	while (!strchr("DZ", state_of(reader)))
+		sched_yield();
+	/* Let the worker begin. */
+	usleep(10000);
 	kill(reader, SIGKILL);
 	check(wait(&status) == reader && WIFSIGNALED(status), "the lookup ended by itself");
+	check(read_text(AT_FDCWD, args[1], text, sizeof(text), sizeof(text)) > 0, "no state");
+	fputs(text, stdout);
 	return 0;
 }

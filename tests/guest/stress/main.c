@@ -124,7 +124,7 @@ int main(int argc, char **argv)
 	} commands[] = {
 		{ "race", race, 4 }, { "starve", starve, 1 }, { "miss", miss, 2 },
 		{ "read-all", read_all, 1 },
-		{ "hold", hold, 3 }, { "share-cpu", share_cpu, 1 }, { "kill", kill_reader, 1 },
+		{ "hold", hold, 3 }, { "share-cpu", share_cpu, 1 }, { "kill", kill_reader, 2 },
 	};
 	unsigned int i;
 
