@@ -167,7 +167,7 @@ class Stock612(OnStockKernels, GuestCases):
 
     def test_probe_sweep(self):
         self.run_cases(self.kernel, "probe_sweep", self.tracing_files(),
-                       {"stride": 15, "least": 1500}, seconds=7200)
+                       {"stride": 15, "least": 1500})
 
 
 # Every run does these on three other kernels.

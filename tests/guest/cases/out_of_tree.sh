@@ -106,8 +106,8 @@ matches "when the file changes, it answers as kctf does, and warns" "*has change
 rm "$installed/late.ctf"
 
 mkfifo "$installed/pipe.ctf" && rescan
-fails "a FIFO does not hang ctftool" "not a regular file" timeout 60 ctftool -m pipe sizeof int
-matches "nor its search of every module" "*loop*" "$(timeout 120 ctftool find loop_device 2>&1)"
+fails "a FIFO does not hang ctftool" "not a regular file" ctftool -m pipe sizeof int
+matches "nor its search of every module" "*loop*" "$(ctftool find loop_device 2>&1)"
 rm "$installed/pipe.ctf"
 
 truncate -s 200M "$installed/zeros.ctf"
@@ -120,7 +120,7 @@ rm "$installed/zeros.ctf"
 odd=$installed/$(printf 'red\033[31m\nforged').ctf
 echo rubbish >"$odd"
 # The limit on the log's rate forgets after five seconds.
-sleep 5
+tick_sleep 5
 kctf_log >/dev/null
 rescan
 matches "control characters in a name do not reach the log" '*red\\e?31m\\nforged.ctf*' "$(kctf_log)"
@@ -138,5 +138,5 @@ unload
 mkfifo "$installed/pipe.ctf"
 is "without kctf, ctftool applies the same rule" 3 "$(ctftool -m loop sizeof loop_device)"
 fails "to a bad file" "failed: not CTF" ctftool -m broken sizeof int
-fails "to a FIFO" "not a regular file" timeout 60 ctftool -m pipe sizeof int
+fails "to a FIFO" "not a regular file" ctftool -m pipe sizeof int
 fails "to a built-in module" "no such type" ctftool -m "$builtin" sizeof loop_device
