@@ -118,8 +118,15 @@ static void sweep(const struct operation *operation)
 		int result;
 
 		left = attempt_starved(operation, ++nth, &result);
+		report_progress("%s, allocation %ld", operation->name, nth);
 		if ((result == -ENOMEM || result == -EFAULT) && !left) {
 			refusals++;
+			/*
+			 * A failed load takes the module with it. What it left elsewhere is still
+			 * there for each later load, and the last of those must work.
+			 */
+			if (operation->attempt == load)
+				continue;
 			result = operation->attempt();
 		}
 		check(!result, "%s, at allocation %ld: %s", operation->name, nth,
