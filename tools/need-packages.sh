@@ -37,7 +37,11 @@ host-tests() {
 	zstd command zstd
 	xxd command xxd
 	bsdextrautils command hexdump
+	pahole command pahole
+	dwz command dwz
+	gcc-bpf command bpf-gcc
 	clang command clang
+	clang-19 command clang-19
 	libclang-rt-dev runtime libclang_rt.fuzzer-$(uname -m).a
 	binutils-dev file /usr/include/ctf-api.h
 	END
@@ -87,6 +91,9 @@ guest-tests() {
 	guest
 	cat <<-END
 	clang command clang
+	clang-19 command clang-19
+	g++-12 command g++-12
+	gcc-12-plugin-dev file /usr/lib/gcc/x86_64-linux-gnu/12/plugin/include/gcc-plugin.h
 	bpftool file /usr/sbin/bpftool
 	time file /usr/bin/time
 	END

@@ -16,7 +16,7 @@ COUNT = int(os.environ.get("KCTF_CLONES", 40))
 SCRIPT = r"""
 . /checks.sh
 load
-ctftool install --best /cloned.ko && insmod /cloned.ko || exit
+ctftool install /cloned.ko && insmod /cloned.ko || exit
 grep ' callee_' /proc/kallsyms | grep -v cold | while read -r line; do
     echo "$line" >/sys/module/cloned/parameters/function || exit
     cat /sys/module/cloned/parameters/function
