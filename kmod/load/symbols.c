@@ -169,9 +169,10 @@ static void run_count(struct kctf_errand *errand)
 	mutex_lock(&vmlinux_lock);
 	err = vmlinux_names.count || vmlinux_names.are_kept ? 0 : read_vmlinux();
 	own->result = err ?: count_hashes(own->hash);
-	/* Pairs with the acquire in count_by_hash(). */
-	if (!err && own->keeps_names)
+	if (!err && own->keeps_names) {
+		/* Pairs with the acquire in count_by_hash(). */
 		smp_store_release(&vmlinux_names.are_kept, true);
+	}
 	mutex_unlock(&vmlinux_lock);
 }
 
