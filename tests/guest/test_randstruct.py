@@ -35,8 +35,8 @@ class Randstruct(DwarfCases):
         source = from_cache("kernel.sh", "source")
         self.write("randomize_layout_seed.h", f'const char *randstruct_seed = "{SEED}";')
         plugin = self.dir / "randomize_layout_plugin.so"
-        run("g++-12", "-shared", "-fPIC", "-fno-rtti", "-w", '-DPLUGIN_VERSION="1"', f"-I{self.dir}",
-            f"-I{run('gcc-12', '-print-file-name=plugin').strip()}/include",
+        run("g++-12", "-shared", "-fPIC", "-fno-rtti", "-w", '-DPLUGIN_VERSION="1"',
+            f"-I{self.dir}", f"-I{run('gcc-12', '-print-file-name=plugin').strip()}/include",
             source / "scripts/gcc-plugins/randomize_layout_plugin.c", "-o", plugin)
         self.assert_plugin_is_blamed("build", "--dwarf",
                                      self.program("gcc-12", f"-fplugin={plugin}")[0])

@@ -201,7 +201,8 @@ class Headers(DwarfCases):
                      CHECKED / "ctftool", "build", "--image", self.image, *source, "-o",
                      self.output]), env=self.environment, capture_output=True, text=True)
                 self.assertEqual(done.returncode, 2, done.stderr)
-                self.assertRegex(done.stderr, r"\A[^\n]*(No space left on device|filesystem full\?)\n\Z")
+                self.assertRegex(done.stderr,
+                                 r"\A[^\n]*(No space left on device|filesystem full\?)\n\Z")
                 self.assertFalse(self.output.exists())
 
     def test_an_interrupt_leaves_nothing_behind(self):

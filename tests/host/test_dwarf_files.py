@@ -138,7 +138,8 @@ class Modules(DwarfCases):
         for compression in "zlib", "zstd":
             for source, target in (kernel, debug), (module, module):
                 run("objcopy", f"--compress-debug-sections={compression}", source, target)
-            self.assertRegex(run("readelf", "-tW", debug, module), "(?is)" + f"{compression},.*" * 2)
+            self.assertRegex(run("readelf", "-tW", debug, module),
+                             "(?is)" + f"{compression},.*" * 2)
             run(*with_installed(self.dir, RELEASE, self.dir / "debug", self.dir / "none", [
                 CHECKED / "ctftool", "build", "--best", "--image", kernel, "--modules",
                 module.parent, "-o", self.output]))
@@ -147,7 +148,8 @@ class Modules(DwarfCases):
 
     def test_every_thread_finds_a_relative_alternate_file(self):
         sources = {f"u{i}": f"{CORE[:-6]} core{i};" + "".join(
-            f"struct s{i}_{j} {{ struct core c; }} v{i}_{j};" for j in range(100)) for i in range(40)}
+            f"struct s{i}_{j} {{ struct core c; }} v{i}_{j};" for j in range(100))
+            for i in range(40)}
         for name in "one", "two":
             self.linked(f"lib/{name}", sources)
         (self.dir / "shared").mkdir()

@@ -151,8 +151,9 @@ class LostTruth(Cases):
 
     def test_enumerators_that_gcc_cut_or_dropped(self):
         path = self.compile(WIDE)
-        self.assert_lost(path, ["value TOP", "value wide.TOP", "value wide 1", "value T*", "show TOP",
-                                "show wide", "--json show wide", "header TOP"], "only 32 bits")
+        self.assert_lost(path, ["value TOP", "value wide.TOP", "value wide 1", "value T*",
+                                "show TOP", "show wide", "--json show wide", "header TOP"],
+                         "only 32 bits")
         self.assertIn("GCC leaves out", self.outcome(path, "value", "HIGH_BIT")[1])
         self.assertEqual(self.outcome(path, "value", "1"), ("LOW_BIT\n", ""))
         self.assertNotIn("-128", "".join(

@@ -61,7 +61,8 @@ class Setup(DwarfCases):
 
     def test_a_nearly_full_disk_loses_nothing(self):
         self.assertEqual(self.after("leave_free 16K; add"), KEPT.format("dwarf"))
-        self.assertRegex(self.after("leave_free 0; add"), r"(?s)No space left.*keeps the one it has\n"
+        self.assertRegex(self.after("leave_free 0; add"),
+                         r"(?s)No space left.*keeps the one it has\n"
                          + re.escape(KEPT.format("dwarf")) + r"\Z")
 
     def test_nor_does_any_call_that_fails(self):
@@ -81,7 +82,8 @@ class Setup(DwarfCases):
     def test_without_a_build_id_a_newer_image_is_another_build(self):
         run("objcopy", "-R", ".note.gnu.build-id", self.dir / "other")
         ours = "sha256sum $archive >/var/lib/kctf/$release/archive.sha256"
-        start = f"cp other /boot/vmlinuz-$release; bin/ctftool build --dwarf other -o $archive; {ours}"
+        start = ("cp other /boot/vmlinuz-$release; "
+                 f"bin/ctftool build --dwarf other -o $archive; {ours}")
         self.assertEqual(self.after(f"{start}; add"), KEPT.format("dwarf"))
         self.assertEqual(self.after(f"{start}; touch -d yesterday $archive; add"),
                          KEPT.format("btf"))
