@@ -169,8 +169,10 @@ static noinline_for_stack bool take_part(struct kctf_printer *p, struct kctf_ite
 	if (placement.is_bitfield || placement.bit_offset % 8)
 		kctf_set_bitfield(&p->ctx, item, placement.bit_offset, placement.bits);
 	/* It then shows as unknown. */
-	if (kctf_member_is_lost(&p->ctx, at))
+	if (kctf_member_is_lost(&p->ctx, at)) {
+		kctf_charge(&p->ctx, 2 * PART_WORK);
 		set_type(p, item, kctf_type_of(&p->ctx, 0));
+	}
 	return true;
 }
 

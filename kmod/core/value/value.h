@@ -114,7 +114,7 @@ struct kctf_item {
 #define KCTF_READ_WORK	3
 #define KCTF_FAULT_WORK	100
 /* The work of checking that a page is RAM, in the kernel and in user space. */
-#define KCTF_CHECK_WORK	30
+#define KCTF_CHECK_WORK	40
 #define KCTF_USER_WORK	30
 /* The bytes that it copies for a unit of work. An unaligned copy goes a byte at a time. */
 #define KCTF_BYTES_PER_UNIT 3
