@@ -217,8 +217,7 @@ class OddInput(Cases):
         types = samples.parent("gnu_v3")
         types.struct("s", 32, ("vector", types.add(UNKNOWN, "unknown", 0), 0),
                      ("a", 1, 128), ("overlaps", 1, 136), ("b", 1, 192))
-        check_header(self, ctftool("-f", self.write("dict", types.pack()),
-                                   "header", "s").stdout,
+        check_header(self, ctftool("-f", self.write("dict", types.pack()), "header").stdout,
                      ["sizeof(struct s) == 32",
                       "__builtin_offsetof(struct s, b) == 24"], {})
 
