@@ -195,7 +195,8 @@ class RealBpf(GuestCases):
         """The kernel's compiler checks each definition against the kernel's own."""
         stock = kernel("6.12")
         header = ours(stock.full_archive, "--macros")
-        definitions = dict(re.findall(r"(?m)^#define (\w+) (.+)$", header))
+        # The header's own macros stand for words, and the kernel's for numbers.
+        definitions = dict(re.findall(r"(?m)^#define (\w+) ([-(\d].*)$", header))
         self.write("judge.c", "\n".join([*includes(), *(
             f"_Static_assert(({name}) == {text} && sizeof({name}) == sizeof({text}) && "
             f"((typeof({name}))-1 < 0) == ((typeof({text}))-1 < 0));"
