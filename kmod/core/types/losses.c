@@ -185,8 +185,9 @@ static int find_stand_in(struct survey *survey, u32 id)
 	       mark(survey, id, KCTF_LOST_SIZE);
 }
 
-/* Visits each of the dict's own types that is of one of @kinds. */
-static int visit_all(struct survey *survey, u32 kinds, int (*visit)(struct survey *survey, u32 id))
+/* Visits each of the dict's own types of @kinds. Inlined, so that the call graph shows @visit. */
+static __always_inline int visit_all(struct survey *survey, u32 kinds,
+				     int (*visit)(struct survey *survey, u32 id))
 {
 	const struct kctf_records *records = &survey->dict->records;
 	const struct kctf_context *ctx = survey->ctx;
