@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Has a worker run an errand, while the task waits in a way that a fatal signal ends. */
 
+#include <linux/sched/signal.h>
+
 #include "errand.h"
 
 static struct workqueue_struct *queues[KCTF_NR_LANES];
@@ -36,6 +38,8 @@ int kctf_errand_run(struct kctf_errand *errand, enum kctf_lane lane)
 	INIT_WORK(&errand->work, serve);
 	init_completion(&errand->done);
 	kref_init(&errand->kref);
+	if (fatal_signal_pending(current))
+		return -EINTR;
 	kref_get(&errand->kref);
 	queue_work(queues[lane], &errand->work);
 	if (!wait_for_completion_killable(&errand->done))
