@@ -29,9 +29,10 @@ LIBRARY = [("tools/libkctf/", NONE)]
 TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
     ("input/", "input.h"), ("memory/", "memory.h"), ("report/", "report.h"),
-    ("header/", "header.h"), ("builder/model.", ANY), ("builder/read/", "read.h"),
-    ("builder/debuginfo/", "debuginfo.h"), ("builder/headers/", "headers.h"),
-    ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
+    ("header/", "header.h"), ("diff/", "diff.h"), ("builder/model.", ANY),
+    ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
+    ("builder/headers/", "headers.h"), ("builder/write/", "write.h"), ("builder/", "builder.h"),
+    ("cmd/", "cmd.h"), ("main.c", NONE)]]
 PROGRAMS = [CORE + KERNEL, CORE + FILES + TOOL, CORE[:-1] + FILES + LIBRARY, CORE[:2] + VALUES,
             CORE[:1] + SAMPLES]
 DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)

@@ -16,7 +16,6 @@ tools() {
 	libarchive-dev library libarchive
 	libjson-c-dev library json-c
 	libbpf-dev library libbpf
-	libdeflate-dev library libdeflate
 	libdw-dev library libdw
 	libelf-dev library libelf
 	zlib1g-dev library zlib

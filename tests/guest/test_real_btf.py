@@ -52,21 +52,6 @@ class RealBtf(Cases):
         self.assertLess(archive.stat().st_size, max_size)
         self.assertLess(kilobytes * 1024, 400_000_000)
 
-    def test_a_stored_index_changes_no_answer(self):
-        stock = kernel("6.12")
-        self.assertIn(b"kctfidx1", stock.uncompressed_archive.read_bytes())
-        queries = []
-        for kind, question in [("struct", "sizeof"), ("union", "sizeof"), ("enum", "sizeof"),
-                               ("typedef", "sizeof"), ("func", "func"), ("var", "var"),
-                               ("enumerator", "value")]:
-            listing = run(CTFTOOL, "-f", stock.archive, "list", "--json", "--kind", kind)
-            queries += [f"/{question}/{item['name']}" for item in json.loads(listing)]
-        expected = ask(stock.archive, queries)
-        self.assertGreater(len(expected), 70000)
-        got = ask(stock.uncompressed_archive, queries)
-        self.assertEqual([query for query in queries if got[query] != expected[query]][:20], [])
-        self.figures = f"{len(expected)} answers"
-
     def test_nothing_is_lost_from_btf(self):
         stock = kernel("6.12")
         # This file has the image's BTF, and does not come through ctftool.

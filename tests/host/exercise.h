@@ -19,11 +19,9 @@ void exercise_api(const struct kctf_dict *view);
 int exercise_query(const struct kctf_dict *view, const char *question, const char *query,
 		   char *answer, size_t size);
 
-/* Sets the limit on the work of each call of the public API from now on. */
 extern bool heeds_checksums;
-/* The file has a stored index. A damaged one can put a name where no lookup finds it. */
-extern bool may_hide_names;
 
+/* Sets the limit on the work of each call of the public API from now on. */
 void allow_work(u32 work);
 
 #define USUAL_WORK (1 << 15)

@@ -37,12 +37,11 @@ class Types(Cases):
             "typedef unsigned char u8; struct s { char c; unsigned char m[2], *p; } b;"
             "typedef int fixed; typedef unsigned word; struct t { int b; } t2;"])
         self.assert_answers(path, {
-            "sizeof/u8": 1, "sizeof/u8[16]": 16, "offsetof/s.m[1]": 2, "sizeof/u8___1": 1,
-            "sizeof/u8___2": 1, "sizeof/u8___3": "ENOENT", "sizeof/fixed": "ENOTUNIQ",
+            "sizeof/u8": 1, "sizeof/u8[16]": 16, "offsetof/s.m[1]": 2,
+            "sizeof/u8___2": "ENOENT", "sizeof/fixed": "ENOTUNIQ",
             "sizeof/word": "ENOTUNIQ", "sizeof/t": "ENOTUNIQ"})
         check_header(self, ctftool("-f", path, "header").stdout, [
-            "sizeof(u8) == 1", "sizeof(u8___2) == 1", "sizeof(struct s) == 16",
-            "sizeof(struct s___1) == 16"], {})
+            "sizeof(u8) == 1", "sizeof(struct s) == 16"], {})
 
     def test_a_forward_stands_for_such_definitions(self):
         types = Dict()

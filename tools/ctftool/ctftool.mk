@@ -4,7 +4,7 @@
 # under the sanitisers, for the tests.
 
 CHECKED := build/asan
-TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdeflate libdw libelf zlib
+TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf zlib
 
 # A program that links value/ must define its hooks, so it is kept apart from the rest.
 VALUE_SOURCES := $(wildcard kmod/core/value/*.c)

@@ -128,7 +128,7 @@ static const struct flag flags[] = {
 	{ "modules", 0, "DIR", FIELD(modules), FOR_BUILD, "build: that kernel's modules" },
 	{ "tree", 0, "DIR", FIELD(tree), FOR_BUILD, "build: a kernel built with KCFLAGS=-gctf" },
 	{ "uncompressed", 0, NULL, FIELD(uncompressed), FOR_BUILD,
-	  "build: store vmlinux's types plain and indexed, to open sooner" },
+	  "build: store vmlinux's types and symbols plain, to open sooner" },
 };
 
 /* What getopt_long() returns for a flag without a letter. */

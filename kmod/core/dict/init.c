@@ -87,11 +87,9 @@ static void find_spellings(struct kctf_ctf_dict *dict, const struct kctf_census 
 	}
 }
 
-/* @appendix receives what follows the tables of the dict's details. */
 static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
 		     const struct kctf_entry *entry, const struct kctf_ctf_dict *parent,
-		     struct kctf_census *census, struct kctf_bytes *appendix,
-		     struct kctf_error *error)
+		     struct kctf_census *census, struct kctf_error *error)
 {
 	struct kctf_records *records = &dict->records;
 	int err;
@@ -106,7 +104,7 @@ static int read_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *arch
 	if (err)
 		return err;
 	if (archive->format) {
-		err = kctf_read_details(dict, archive, entry->details, appendix, error);
+		err = kctf_read_details(dict, archive, entry->details, error);
 		if (err)
 			return err;
 	}
@@ -133,15 +131,10 @@ int kctf_init_dict(struct kctf_ctf_dict *dict, const struct kctf_archive *archiv
 		   kctf_compare_fn *compare, struct kctf_error *error)
 {
 	struct kctf_census census = {};
-	struct kctf_bytes appendix = {};
-	int err = read_dict(dict, archive, entry, parent, &census, &appendix, error);
+	int err = read_dict(dict, archive, entry, parent, &census, error) ?:
+		  kctf_index_names(dict, &census, compare, error) ?:
+		  kctf_index_members(dict, &census, error);
 
-	if (!err && archive->format > 1 && kctf_starts_stored_index(appendix))
-		err = kctf_read_stored_index(dict, &census, appendix, error);
-	else if (!err)
-		err = kctf_index_names(dict, &census, compare, error);
-	if (!err)
-		err = kctf_index_members(dict, &census, error);
 	kctf_free(census.by_kind);
 	return err;
 }

@@ -31,20 +31,15 @@ int kctf_check_references(const struct kctf_records *records, const struct kctf_
 int kctf_check_chains(const struct kctf_records *records, const struct kctf_census *census,
 		      struct kctf_error *error);
 int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
-		      struct kctf_bytes stored, struct kctf_bytes *rest, struct kctf_error *error);
+		      struct kctf_bytes stored, struct kctf_error *error);
 int kctf_find_signed_enums(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 			   struct kctf_error *error);
 int kctf_index_names(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 		     kctf_compare_fn *compare, struct kctf_error *error);
-bool kctf_starts_stored_index(struct kctf_bytes bytes);
-int kctf_read_stored_index(struct kctf_ctf_dict *dict, const struct kctf_census *census,
-			   struct kctf_bytes stored, struct kctf_error *error);
 int kctf_index_members(struct kctf_ctf_dict *dict, const struct kctf_census *census,
 		       struct kctf_error *error);
 
 int kctf_check_strings(struct kctf_bytes table, struct kctf_error *error);
-int kctf_alloc_index(struct kctf_ctf_dict *dict, enum kctf_namespace namespace, u32 nr_slots,
-		     struct kctf_error *error);
 
 /* Return: the record that a checked ID names, which may be the parent's. */
 static inline const struct kctf_record *kctf_referenced_record(const struct kctf_records *records,
@@ -67,32 +62,6 @@ static inline u32 kctf_unalias(const struct kctf_records *records, struct kctf_m
 			return id;
 		id = record->type;
 	}
-}
-
-/* @id is the symbol's type. */
-static inline enum kctf_class kctf_class_of_symbol(const struct kctf_records *records,
-						   const struct kctf_census *census,
-						   struct kctf_meter *meter, u32 id)
-{
-	const struct kctf_record *record;
-
-	if (census->kinds[kctf_own_index(records, id)] == KCTF_K_FUNCTION)
-		return KCTF_CLASS_FUNCTION;
-	record = kctf_referenced_record(records, kctf_unalias(records, meter, id));
-	return kctf_record_kind(record) == KCTF_K_FUNCTION ? KCTF_CLASS_FUNCTION :
-							     KCTF_CLASS_VARIABLE;
-}
-
-static inline void kctf_fill_slot(const struct kctf_name_index *index, u32 at, u32 name, u8 mark,
-				  struct kctf_slot slot)
-{
-	slot.is_used = true;
-	index->slots[at] = slot;
-	index->marks[at] = mark;
-	if (index->names)
-		index->names[at] = name;
-	if (!slot.is_forward)
-		index->block_has_definition[at / KCTF_SLOTS_PER_BLOCK] = true;
 }
 
 #endif /* KCTF_INTERNAL_H */

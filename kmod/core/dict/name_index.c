@@ -4,8 +4,6 @@
  *
  * A linker can leave many identical definitions of a name in one dict. Only one of them gets
  * a slot, so that the name is not taken to be ambiguous.
- *
- * An archive can store the outcome, so a change to it needs a new KCTF_INDEX_TAG.
  */
 
 #include "internal.h"
@@ -22,25 +20,6 @@ struct builder {
 	s64 yield_below;		/* when the work left falls under this */
 	struct kctf_name_index *index;	/* the table that is being filled */
 };
-
-int kctf_alloc_index(struct kctf_ctf_dict *dict, enum kctf_namespace namespace, u32 nr_slots,
-		     struct kctf_error *error)
-{
-	struct kctf_name_index *index = &dict->names[namespace];
-	size_t words_per_slot = namespace == KCTF_NS_TYPES ? 2 : 1;
-	u32 *words;
-
-	words = kctf_zalloc(1, nr_slots * (words_per_slot * sizeof(u32) + sizeof(*index->marks)) +
-			       DIV_ROUND_UP(nr_slots, KCTF_SLOTS_PER_BLOCK) * sizeof(bool));
-	if (!words)
-		return kctf_no_memory(error);
-	index->nr_slots = nr_slots;
-	index->slots = (struct kctf_slot *)words;
-	index->names = namespace == KCTF_NS_TYPES ? words + nr_slots : NULL;
-	index->marks = (u8 *)(words + words_per_slot * nr_slots);
-	index->block_has_definition = (bool *)(index->marks + nr_slots);
-	return 0;
-}
 
 /* Charges @work, and yields every so often. @name is blamed if the budget has run out. */
 static inline int spend(struct builder *builder, u32 work, const char *name)
@@ -144,7 +123,13 @@ static __always_inline int add_name(struct builder *builder, u32 name, struct kc
 	err = spend(builder, kctf_name_work(key.len), key.text);
 	if (err || !key.len)
 		return err;
-	kctf_fill_slot(index, at, name, kctf_key_mark(&key), added);
+	added.is_used = true;
+	index->slots[at] = added;
+	index->marks[at] = kctf_key_mark(&key);
+	if (index->names)
+		index->names[at] = name;
+	if (!added.is_forward)
+		index->block_has_definition[at / KCTF_SLOTS_PER_BLOCK] = true;
 	return 0;
 }
 
@@ -195,6 +180,16 @@ static int add_enumerators(struct builder *builder, u32 index)
 	return err;
 }
 
+static bool is_function(struct builder *builder, u32 id)
+{
+	const struct kctf_records *records = builder->records;
+
+	if (builder->census->kinds[kctf_own_index(records, id)] == KCTF_K_FUNCTION)
+		return true;
+	id = kctf_unalias(records, &builder->meter, id);
+	return kctf_record_kind(kctf_referenced_record(records, id)) == KCTF_K_FUNCTION;
+}
+
 static int add_symbol(struct builder *builder, u32 index)
 {
 	const struct kctf_symbol *symbol = &builder->records->symbols[index];
@@ -203,8 +198,7 @@ static int add_symbol(struct builder *builder, u32 index)
 		return spend(builder, 1, builder->records->strings + symbol->name);
 	return add_name(builder, symbol->name, (struct kctf_slot) {
 		.item = index,
-		.class = kctf_class_of_symbol(builder->records, builder->census, &builder->meter,
-					      symbol->type),
+		.class = is_function(builder, symbol->type) ? KCTF_CLASS_FUNCTION : KCTF_CLASS_VARIABLE,
 	});
 }
 
@@ -216,11 +210,25 @@ static u32 room_for(u32 nr_names)
 
 static int start_index(struct builder *builder, enum kctf_namespace namespace, u32 nr_slots)
 {
-	builder->index = &builder->dict->names[namespace];
+	struct kctf_name_index *index = &builder->dict->names[namespace];
+	size_t words_per_slot = namespace == KCTF_NS_TYPES ? 2 : 1;
+	u32 *words;
+
+	builder->index = index;
 	if (!nr_slots)
 		return 0;
 	/* A probe ends at an empty slot, so there must be one. */
-	return kctf_alloc_index(builder->dict, namespace, nr_slots + 1, builder->error);
+	nr_slots++;
+	words = kctf_zalloc(1, nr_slots * (words_per_slot * sizeof(u32) + sizeof(*index->marks)) +
+			       DIV_ROUND_UP(nr_slots, KCTF_SLOTS_PER_BLOCK) * sizeof(bool));
+	if (!words)
+		return kctf_no_memory(builder->error);
+	index->nr_slots = nr_slots;
+	index->slots = (struct kctf_slot *)words;
+	index->names = namespace == KCTF_NS_TYPES ? words + nr_slots : NULL;
+	index->marks = (u8 *)(words + words_per_slot * nr_slots);
+	index->block_has_definition = (bool *)(index->marks + nr_slots);
+	return 0;
 }
 
 /* Return: how many names the types of @kind put in the table of @namespace, at the most. */

@@ -5,8 +5,6 @@
  * They use open addressing: a probe starts at the name's home slot, and steps on until it
  * meets an empty one. "Namesakes" are different definitions that have the same name.
  * A probe reads a byte for each slot, its "mark", and the slot itself only if that matches.
- *
- * Stored indexes depend on the hash, so a change to it needs a new KCTF_INDEX_TAG.
  */
 #ifndef KCTF_NAME_INDEX_H
 #define KCTF_NAME_INDEX_H
@@ -218,7 +216,5 @@ static __always_inline bool kctf_index_probe(const struct kctf_name_index *index
 	}
 	return false;
 }
-
-bool kctf_index_is_storable(const struct kctf_name_index *index);
 
 #endif /* KCTF_NAME_INDEX_H */

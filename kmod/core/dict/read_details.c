@@ -172,23 +172,23 @@ static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 	       tags_are_valid(dict) && sites_are_valid(dict);
 }
 
-/* @stored is the dict's part of the .kctf section. @rest receives what follows its tables. */
+/* @stored is the dict's part of the .kctf section. */
 int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *archive,
-		      struct kctf_bytes stored, struct kctf_bytes *rest, struct kctf_error *error)
+		      struct kctf_bytes stored, struct kctf_error *error)
 {
 	const struct kctf_dict_details_header *header = (const void *)stored.data;
-	struct kctf_bytes inflated, *tables = dict->details.tables;
+	struct kctf_bytes rest, inflated, *tables = dict->details.tables;
 	bool is_split;
 	int err;
 
-	if (!kctf_bytes_from(stored, sizeof(*header), rest))
+	if (!kctf_bytes_from(stored, sizeof(*header), &rest))
 		goto corrupt;
 	inflated.size = get_unaligned_le32(header->tables_size);
-	if (!inflated.size && (archive->format > 1 || !rest->size))
+	if (!inflated.size && (archive->format > 1 || !rest.size))
 		return 0;
 	if (inflated.size > KCTF_MAX_DICT_SIZE)
 		goto corrupt;
-	err = kctf_inflate(rest, inflated.size, archive->has_checksums, &dict->details.buffer,
+	err = kctf_inflate(&rest, inflated.size, archive->has_checksums, &dict->details.buffer,
 			   error);
 	if (kctf_is_transient(err))
 		return err;
@@ -199,7 +199,7 @@ int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *arc
 	if (archive->format > 1)
 		is_split = split_tagged(tables, inflated);
 	else
-		is_split = split_v1_tables(tables, inflated) && !rest->size;
+		is_split = split_v1_tables(tables, inflated) && !rest.size;
 	if (!is_split || !tables_are_valid(dict) || !survey_counts(&dict->details))
 		goto corrupt;
 	if (dict->details.nr_counts) {

@@ -56,7 +56,7 @@ struct kctf_build_id {
 
 /*
  * A dict's details start with this. Unless @tables_size is 0, a zlib stream follows, which
- * inflates to the tables. A stored index may come next. Zeros then make the size a multiple of 8.
+ * inflates to the tables. A reader ignores what comes next, which makes the size a multiple of 8.
  * The last four bytes are the CRC-32 of the dict's size word, the dict, its padding, and the rest
  * of its details.
  */
@@ -199,28 +199,6 @@ struct kctf_tag_details {
 	u8 name[4];	/* of the symbol */
 	u8 text[4];	/* a name too */
 };
-
-/*
- * A stored index says where each name goes in the hash tables of dict/name_index.h. It starts with
- * this tag. A reader that finds no tag, or another, works that out for itself.
- */
-#define KCTF_INDEX_TAG		"kctfidx1"
-
-/*
- * Then comes a list for each table: this header and its words. The types' list has a word for each
- * record of KCTF_NAMED_KINDS that has a name, by kind and then by index. The symbols' has one for
- * each symbol, and the enumerators' one for each enumerator, in the dict's order.
- */
-struct kctf_index_header {
-	u8 nr_slots[4];
-	u8 nr_words[4];
-};
-
-/* A word is 0 if the name has no slot of its own. If it has, the word holds these. */
-#define KCTF_INDEX_MARK		0xff
-#define KCTF_INDEX_PLAIN	0x100
-#define KCTF_INDEX_NAMESAKE	0x200
-#define KCTF_INDEX_SLOT_SHIFT	10
 
 /*
  * Format 1 has no checksums, no mark in the ELF header and no tags. Its zlib stream inflates

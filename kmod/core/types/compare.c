@@ -5,8 +5,6 @@
  * Whatever a type holds by value is compared in full. Behind a pointer, or in a
  * prototype, a tagged type is compared by its tag alone: one file may know only
  * a forward where another has the definition.
- *
- * Stored indexes depend on which definitions are identical; see KCTF_INDEX_TAG.
  */
 
 #include "type.h"

@@ -92,39 +92,6 @@ bool kctf_match_next(const struct kctf_context *ctx, struct kctf_match *match)
 	return true;
 }
 
-/* If @key is NAME___N, cuts it down to NAME. Return: N, or else 0. */
-static unsigned int take_number(struct kctf_key *key)
-{
-	size_t mark = strlen(KCTF_NUMBER_MARK), digits = key->len, at;
-	unsigned int number = 0;
-
-	while (digits && kctf_is_digit(key->text[digits - 1]))
-		digits--;
-	if (digits <= mark || digits == key->len || key->text[digits] == '0' ||
-	    memcmp(key->text + digits - mark, KCTF_NUMBER_MARK, mark))
-		return 0;
-	for (at = digits; at < key->len && number <= KCTF_MAX_NAMESAKES; at++)
-		number = number * 10 + key->text[at] - '0';
-	*key = kctf_key_of(key->text, digits - mark);
-	return number;
-}
-
-static int look_up_numbered(const struct kctf_context *ctx, struct kctf_match *match,
-			    unsigned int classes)
-{
-	unsigned int number = take_number(&match->key);
-
-	if (!number || !look_up_in_view(ctx, match, classes, false) ||
-	    match->count == 1 || number > match->count)
-		return -ENOENT;
-	while (match->number < number) {
-		if (!kctf_match_next(ctx, match))
-			return -E2BIG;
-	}
-	match->is_picked = true;
-	return kctf_slot_is(match->slot, classes, false) ? 0 : -ENOENT;
-}
-
 /* Whether the current definition is a variable that may come from "extern int a[];". */
 bool kctf_match_is_unsized_array(const struct kctf_context *ctx, const struct kctf_match *match)
 {
@@ -173,10 +140,7 @@ static bool merge_definitions(const struct kctf_context *ctx, struct kctf_match 
 	return are_one;
 }
 
-/*
- * If all of @match's definitions count as one, leaves it with just that one. This is not
- * done when the dict is indexed, because each must still answer to its own number.
- */
+/* If all of @match's definitions count as one, leaves it with just that one. */
 static noinline_for_stack void merge_namesakes(const struct kctf_context *ctx,
 					       struct kctf_match *match)
 {
@@ -221,6 +185,41 @@ static noinline_for_stack void prefer_definition(const struct kctf_context *ctx,
 			return;
 		}
 	}
+}
+
+/* If @key is NAME___N, cuts it down to NAME. Return: N, or else 0. */
+static unsigned int take_number(struct kctf_key *key)
+{
+	size_t mark = strlen(KCTF_NUMBER_MARK), digits = key->len, at;
+	unsigned int number = 0;
+
+	while (digits && kctf_is_digit(key->text[digits - 1]))
+		digits--;
+	if (digits <= mark || digits == key->len || key->text[digits] == '0' ||
+	    memcmp(key->text + digits - mark, KCTF_NUMBER_MARK, mark))
+		return 0;
+	for (at = digits; at < key->len && number <= KCTF_MAX_NAMESAKES; at++)
+		number = number * 10 + key->text[at] - '0';
+	*key = kctf_key_of(key->text, digits - mark);
+	return number;
+}
+
+static int look_up_numbered(const struct kctf_context *ctx, struct kctf_match *match,
+			    unsigned int classes)
+{
+	unsigned int number = take_number(&match->key);
+
+	if (!number || !look_up_in_view(ctx, match, classes, false))
+		return -ENOENT;
+	merge_namesakes(ctx, match);
+	if (match->count == 1 || number > match->count)
+		return -ENOENT;
+	while (match->number < number) {
+		if (!kctf_match_next(ctx, match))
+			return -E2BIG;
+	}
+	match->is_picked = true;
+	return kctf_slot_is(match->slot, classes, false) ? 0 : -ENOENT;
 }
 
 /*

@@ -13,7 +13,6 @@
 
 #include "alignment.h"
 #include "context.h"
-#include "index_words.h"
 #include "inventory.h"
 #include "lookup.h"
 #include "losses.h"

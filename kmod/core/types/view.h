@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A view is the dicts that one module sees, and the order in which they are searched. For
- * compatibility, its struct has the public name kctf_dict.
+ * A view is the dicts that one module sees, and the order in which they are searched. Its
+ * struct has the public name kctf_dict.
  *
  * Each dict numbers its types from 1, so the stored IDs of two dicts can be equal. Within a
  * view, therefore, the top two bits of an ID give the role of the dict that holds the type,

@@ -2,7 +2,7 @@
 /* ctftool diff: what changed from one file to another. This file works out what to compare. */
 
 #include "cmd.h"
-#include "diff.h"
+#include "diff/diff.h"
 #include "name_request.h"
 
 struct operand {

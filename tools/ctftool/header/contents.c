@@ -180,8 +180,6 @@ static void add_every_type(struct header *h)
 	u32 id;
 
 	kctf_for_each_id(id, h->ctx->view)
-		alias_numbered_names(h, id);
-	kctf_for_each_id(id, h->ctx->view)
 		add_if_visible(h, id);
 }
 

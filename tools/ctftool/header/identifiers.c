@@ -145,43 +145,6 @@ void reserve_query_name(struct header *h, u32 id)
 	name_as_queries_do(h, id, class);
 }
 
-/*
- * Namesakes that count as one, such as the two typedefs of u8, still answer to u8___1 and
- * u8___2 in queries. So the header defines those as macros for the plain name. Only one of
- * the namesakes is visible, so this acts when @id is one of the others.
- */
-void alias_numbered_names(struct header *h, u32 id)
-{
-	const struct kctf_record *record = kctf_id_record(h->ctx, id);
-	int class = kctf_class_of_record(record);
-	struct kctf_match plain, numbered;
-	struct kctf_key key;
-	u32 number;
-
-	if (!record->name || class < 0 || class == KCTF_CLASS_BASE || facts_of(h, id)->is_visible)
-		return;
-	key = kctf_key_of_string(kctf_id_name(h->ctx, id));
-	if (kctf_look_up(h->ctx, &key, BIT(class), &plain) || plain.count > 1 ||
-	    facts_of(h, kctf_match_id(&plain))->has_aliases)
-		return;
-	facts_of(h, kctf_match_id(&plain))->has_aliases = true;
-	for (number = 1;; number++) {
-		g_autofree char *text = g_strdup_printf("%s" KCTF_NUMBER_MARK "%u", plain.key.text,
-							number);
-		const char *label;
-
-		key = kctf_key_of_string(text);
-		if (kctf_look_up(h->ctx, &key, BIT(class), &numbered) || !numbered.is_picked)
-			return;
-		label = g_string_chunk_insert(h->made_names, text);
-		/* A macro would rename a tag and an ordinary name alike. */
-		if (name_space_claim(&h->tags, label) == label &&
-		    name_space_claim(&h->ordinary, label) == label)
-			g_string_append_printf(h->text, "#define %s %s\n\n", label,
-					       identifier_of(h, kctf_match_id(&plain)));
-	}
-}
-
 /* Return: a name that a query either does not know, or gives this very value for. */
 static const char *label_of_enumerator(struct header *h, const char *name, u64 value)
 {

@@ -4,13 +4,7 @@
 #include "name_space.h"
 #include "core/types/types.h"
 
-/* Enough for the members of most structs. */
-#define FIRST_SIZE 32
-
-struct identifier {
-	const char *name;	/* NULL in an empty place */
-	guint hash;
-};
+#define IDENTIFIER_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
 /* A dict with too many names that collide in this hash is refused. Not so for g_str_hash(). */
 guint hash_name(const void *name)
@@ -21,72 +15,30 @@ guint hash_name(const void *name)
 void name_space_init(struct name_space *space, GStringChunk *made_names)
 {
 	*space = (struct name_space) {
-		.identifiers = g_new0(struct identifier, FIRST_SIZE),
-		.size = FIRST_SIZE,
+		.identifiers = g_hash_table_new(hash_name, g_str_equal),
 		.made_names = made_names,
 	};
 }
 
 void name_space_free(struct name_space *space)
 {
-	g_free(space->identifiers);
+	g_hash_table_unref(space->identifiers);
 	g_clear_pointer(&space->last_numbers, g_hash_table_unref);
-}
-
-/* Return: the place that has the name, or else the empty one where it belongs. */
-static struct identifier *place_of(const struct name_space *space, struct identifier sought)
-{
-	size_t at = reciprocal_scale(sought.hash, space->size);
-
-	for (;; at++) {
-		struct identifier *place = &space->identifiers[at & (space->size - 1)];
-
-		if (!place->name ||
-		    (place->hash == sought.hash && !strcmp(place->name, sought.name)))
-			return place;
-	}
-}
-
-static void grow(struct name_space *space)
-{
-	g_autofree struct identifier *old = space->identifiers;
-	size_t i, old_size = space->size;
-
-	space->size *= 2;
-	space->identifiers = g_new(struct identifier, space->size);
-	/* A page from calloc() would fault twice: when it is probed, and when it is written. */
-	memset(space->identifiers, 0, space->size * sizeof(*old));
-	for (i = 0; i < old_size; i++) {
-		if (old[i].name)
-			*place_of(space, old[i]) = old[i];
-	}
 }
 
 bool name_space_has(const struct name_space *space, const char *name)
 {
-	return place_of(space, (struct identifier) { name, hash_name(name) })->name;
-}
-
-static bool add_key(struct name_space *space, struct kctf_key key)
-{
-	struct identifier added = { key.text, key.hash }, *place = place_of(space, added);
-
-	if (place->name)
-		return false;
-	*place = added;
-	if (++space->count > space->size / 4 * 3)
-		grow(space);
-	return true;
+	return g_hash_table_contains(space->identifiers, name);
 }
 
 /* Takes @name as it is. Return: false if it was in use. */
 bool name_space_add(struct name_space *space, const char *name)
 {
-	return add_key(space, kctf_key_of_string(name));
+	return !name_space_has(space, name) && g_hash_table_add(space->identifiers, (char *)name);
 }
 
 /* Whether the name is a keyword of C, or something that compilers or the header define. */
-static bool is_reserved(const char *name, size_t len)
+static bool is_reserved(const char *name)
 {
 	static const char *const reserved[] = {
 		"asm", "auto", "break", "case", "char", "const", "continue", "default", "do",
@@ -103,45 +55,21 @@ static bool is_reserved(const char *name, size_t len)
 		IS_KEYWORD_MACRO, RELOCATED_MACRO, PACK_MACRO, PACKED_MACRO, UNPACK_MACRO,
 		ARENA_MACRO,
 	};
-	/* For each first character and length, a bit for each last one. Few names pass that. */
-	static u32 endings[128][32];
-	static bool is_ready;
+	static GHashTable *set;
 	unsigned int i;
 
-	for (i = 0; !is_ready && i < ARRAY_SIZE(reserved); i++) {
-		size_t size = strlen(reserved[i]);
-
-		endings[(u8)*reserved[i]][size] |= BIT(reserved[i][size - 1] % 32);
+	if (!set) {
+		set = g_hash_table_new(g_str_hash, g_str_equal);
+		for (i = 0; i < ARRAY_SIZE(reserved); i++)
+			g_hash_table_add(set, (char *)reserved[i]);
 	}
-	is_ready = true;
-	if (len >= 32 || !(endings[(u8)*name][len] & BIT(name[len - 1] % 32)))
-		return false;
-	for (i = 0; i < ARRAY_SIZE(reserved); i++) {
-		if (*name == *reserved[i] && !strcmp(name, reserved[i]))
-			return true;
-	}
-	return false;
-}
-
-/* Return: 0 unless the whole of @name is a valid identifier. */
-static size_t identifier_length(const char *name)
-{
-	/* Testing for a letter and then for '_' would mispredict at every underscore. */
-	static const bool is_word_character[256] = {
-		['0' ... '9'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['a' ... 'z'] = true,
-	};
-	const char *end = name;
-
-	while (is_word_character[(u8)*end])
-		end++;
-	if (!*name || *end || g_ascii_isdigit(*name) || is_reserved(name, end - name))
-		return 0;
-	return end - name;
+	return g_hash_table_contains(set, name);
 }
 
 bool is_identifier(const char *name)
 {
-	return identifier_length(name);
+	return *name && !g_ascii_isdigit(*name) && !name[strspn(name, IDENTIFIER_CHARACTERS)] &&
+	       !is_reserved(name);
 }
 
 static const char *make_identifier(struct name_space *space, const char *name)
@@ -149,8 +77,8 @@ static const char *make_identifier(struct name_space *space, const char *name)
 	g_autoptr(GString) made = g_string_new(!*name || g_ascii_isdigit(*name) ? "_" : "");
 
 	g_string_append(made, name);
-	g_strcanon(made->str, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
-	if (is_reserved(made->str, made->len))
+	g_strcanon(made->str, IDENTIFIER_CHARACTERS, '_');
+	if (is_reserved(made->str))
 		g_string_append_c(made, '_');
 	return g_string_chunk_insert(space->made_names, made->str);
 }
@@ -177,13 +105,7 @@ const char *name_space_claim_numbered(struct name_space *space, const char *name
 /* @name must outlive @space. Return: it, or an identifier like it that is new to @space. */
 const char *name_space_claim(struct name_space *space, const char *name)
 {
-	size_t len = identifier_length(name);
-
-	if (!len) {
+	if (!is_identifier(name))
 		name = make_identifier(space, name);
-		len = strlen(name);
-	}
-	if (add_key(space, kctf_key_of(name, len)))
-		return name;
-	return name_space_claim_numbered(space, name);
+	return name_space_add(space, name) ? name : name_space_claim_numbered(space, name);
 }

@@ -14,10 +14,7 @@
 #define ARENA_MACRO		"__ctftool_arena"
 
 struct name_space {
-	/* A hash set. Each struct has one, and GLib's takes too long to make and to grow. */
-	struct identifier *identifiers;
-	size_t size;			/* a power of two */
-	size_t count;
+	GHashTable *identifiers;
 	GHashTable *last_numbers;	/* by NAME, the N of its latest NAME___N */
 	GStringChunk *made_names;
 };

@@ -24,7 +24,6 @@ struct facts {
 	struct kctf_shape shape;	/* of a struct or union; its align is 0 until it is known */
 	u8 needs_aligned : 1;	/* a struct or union whose members do not give it its alignment */
 	u8 is_visible : 1;	/* a query for its name gives this type */
-	u8 has_aliases : 1;	/* macros for its numbered names have been written */
 	u8 is_declared : 1;	/* its tag has been written */
 	u8 is_started : 1;	/* its definition has been written, or is being */
 	u8 is_complete : 1;	/* all that a value of it needs has been, or is being */
@@ -100,7 +99,6 @@ void add_definition(struct header *h, const struct kctf_match *match);
 
 /* identifiers.c: each type gets one identifier that nothing else has. */
 void reserve_query_name(struct header *h, u32 id);
-void alias_numbered_names(struct header *h, u32 id);
 u32 canonical_id(struct header *h, u32 id);
 const char *identifier_of(struct header *h, u32 id);
 const char *claim_enumerator_identifier(struct header *h, const char *name, u64 value);

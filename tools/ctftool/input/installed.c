@@ -17,7 +17,7 @@ void warn_if_unscanned(const struct ctf_file *installed)
 	if (!now || !g_bytes_equal(now, before))
 		complain("warning: %s has changed since kctf read it; " RESCAN_ADVICE,
 			 installed->path);
-	else if (!ctffs_shows_installed_types() && !access(KCTF_SYSFS, F_OK))
+	else if (!ctffs_is_mounted() && !access(KCTF_SYSFS, F_OK))
 		complain("warning: kctf may not have read %s; with ctffs mounted on " KCTF_TYPES ", ctftool could tell",
 			 installed->path);
 }

@@ -20,10 +20,9 @@ struct choice {
 	struct kctf_error *error;
 };
 
-/* An older kctf.ko, whose ctffs has no file "installed", may still be loaded. */
-bool ctffs_shows_installed_types(void)
+bool ctffs_is_mounted(void)
 {
-	return !access(KCTF_TYPES "/" KCTF_VMLINUX_NAME "/installed", F_OK);
+	return !access(KCTF_TYPES "/" KCTF_VMLINUX_NAME, F_OK);
 }
 
 /* Leaves @contents without text if there is no such file. */
@@ -180,7 +179,6 @@ static int choose_for_module(struct choice *choice)
 {
 	const struct module_question *question = choice->question;
 	const struct kernel_facts *kernel = question->kernel;
-	int err;
 
 	snprintf(choice->module, sizeof(choice->module), "%s", question->module);
 	kctf_normalise_module_name(choice->module);
@@ -189,13 +187,9 @@ static int choose_for_module(struct choice *choice)
 	choice->types->entry = kctf_archive_find(&question->archive->archive, choice->module);
 	if (!choice->types->entry && kernel && kernel_lists_builtin(kernel, choice->module))
 		choice->types->entry = ctf_file_default(question->archive);
-	if (!question->may_ask_ctffs || question->loaded ||
-	    access(KCTF_TYPES "/" KCTF_VMLINUX_NAME, F_OK))
+	if (!question->may_ask_ctffs || question->loaded || !ctffs_is_mounted())
 		return choose_from_files(choice);
-	err = check_state(choice);
-	if (err)
-		return err;
-	return ctffs_shows_installed_types() ? ask_ctffs(choice) : choose_from_files(choice);
+	return check_state(choice) ?: ask_ctffs(choice);
 }
 
 /* Whether kctf.ko would take the name for a module's, and choose its types. */

@@ -24,6 +24,6 @@ struct module_types {
 int choose_module_types(const struct module_question *question, struct module_types *types,
 			struct kctf_error *error);
 bool is_module_name(const struct kctf_archive *archive, const char *name);
-bool ctffs_shows_installed_types(void);
+bool ctffs_is_mounted(void);
 
 #endif /* LIBKCTF_CHOOSE_H */

@@ -6,7 +6,6 @@
 #include "append.h"
 #include "dict_writer.h"
 #include "elf_writer.h"
-#include "index_writer.h"
 #include "write.h"
 
 struct archive_writer {
@@ -44,10 +43,7 @@ static GBytes *seal_details(GByteArray *details, GBytes *dict)
 	return g_byte_array_free_to_bytes(details);
 }
 
-/*
- * Opens the dict as kctf.ko will, so that no archive is written that it would refuse. A dict that
- * is not compressed is meant to open quickly, so the index that this makes is stored with it.
- */
+/* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
 static int add_dict(struct archive_writer *writer, const char *name, struct dict_writer *types,
 		    const struct dict_model *model, bool compress, struct kctf_ctf_dict **opened,
 		    struct kctf_error *error)
@@ -67,8 +63,6 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 		return err;
 	writer->lacks_symbols |= model->btf && !model->symbols;
 	writer->has_losses |= !!(*opened)->losses;
-	if (!compress)
-		append_index(details, *opened);
 	g_tree_insert(writer->details, g_strdup(name),
 		      seal_details(g_steal_pointer(&details), dict));
 	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));

@@ -11,8 +11,6 @@
  * - prototypes that differ only in their parameters' names become one.
  */
 
-#include <libdeflate.h>
-
 #include "append.h"
 #include "details_writer.h"
 #include "dict_writer.h"
@@ -20,8 +18,6 @@
 #define VOID_ID			1
 /* A smaller dict gains too little to be worth inflating. */
 #define COMPRESSION_THRESHOLD	1024
-/* The first that searches for the shortest encoding. Higher ones gain under 1%. */
-#define LIBDEFLATE_LEVEL	10
 
 /* What is known of a BTF record before it is written. */
 enum mark {
@@ -721,23 +717,6 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	return writer;
 }
 
-/* As append_deflated(), but about 8% smaller, and a little slower to inflate. */
-static void append_tightly_deflated(GByteArray *bytes, const GByteArray *plain)
-{
-	struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LIBDEFLATE_LEVEL);
-	guint start = bytes->len;
-	size_t size;
-
-	if (!compressor)
-		die_of_no_memory();
-	size = libdeflate_zlib_compress_bound(compressor, plain->len);
-	g_byte_array_set_size(bytes, start + size);
-	size = libdeflate_zlib_compress(compressor, plain->data, plain->len, bytes->data + start,
-					size);
-	g_byte_array_set_size(bytes, start + size);
-	libdeflate_free_compressor(compressor);
-}
-
 static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body, bool compress)
 {
 	GByteArray *dict = g_byte_array_new();
@@ -745,13 +724,10 @@ static GBytes *pack_dict(struct kctf_header *header, const GByteArray *body, boo
 	if (compress && body->len >= COMPRESSION_THRESHOLD)
 		header->flags |= KCTF_F_COMPRESSED;
 	g_byte_array_append(dict, (const u8 *)header, sizeof(*header));
-	/* Children are most of a file. But every user waits for the parent to be inflated. */
-	if (!(header->flags & KCTF_F_COMPRESSED))
-		append_array(dict, body);
-	else if (header->parent_name)
-		append_tightly_deflated(dict, body);
-	else
+	if (header->flags & KCTF_F_COMPRESSED)
 		append_deflated(dict, body, Z_DEFAULT_COMPRESSION);
+	else
+		append_array(dict, body);
 	return g_byte_array_free_to_bytes(dict);
 }
 

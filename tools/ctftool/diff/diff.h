@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the files of ctftool diff share. Side 0 is the old file, and side 1 the new. */
+/* The diff stage: compares two views. Side 0 is the old file, and side 1 the new. */
 #ifndef CTFTOOL_DIFF_H
 #define CTFTOOL_DIFF_H
 
@@ -46,7 +46,7 @@ struct differ {
 	bool as_json;
 };
 
-/* diff_layouts.c */
+/* layouts.c */
 struct layout *layout_new(struct kctf_type type, bool is_deep);
 void layout_free(void *layout);
 bool layouts_equal(const void *one, const void *other);
@@ -55,24 +55,24 @@ void put_line(const char *colour, char *line);
 void report_parts(const struct differ *differ, json_object *changes, const struct layout *old,
 		  const struct layout *new);
 
-/* diff_types.c */
+/* types.c */
 void skip_as_lost(struct differ *differ, const struct kctf_match *match);
 void compare_all_types(struct differ *differ);
 bool compare_types_named(struct differ *differ, const char *name, unsigned int classes);
 
-/* diff_items.c */
+/* items.c */
 GPtrArray *items_named(const struct kctf_dict *view, const char *name, enum sort sort,
 		       bool is_deep);
 bool items_equal(const void *one, const void *other);
 
-/* diff_gaps.c */
+/* gaps.c */
 void skip_unknowable(struct differ *differ, const char *name, enum sort sort, GPtrArray *items[2]);
 unsigned int nr_sharing(const struct selection *selection, const struct item *item);
 bool explain_skipped(const struct differ *differ, const char *name);
 void warn_of_unequal_sources(const struct differ *differ);
 void warn_if_both_are_bare(const struct differ *differ);
 
-/* diff_changes.c */
+/* changes.c */
 void compare_all_items(struct differ *differ);
 bool compare_items_named(struct differ *differ, const char *name, unsigned int classes);
 
