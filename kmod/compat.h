@@ -21,12 +21,6 @@
 /* Not IS_BUILTIN(CONFIG_KCTF), which outside a tree would be about the kernel's own copy. */
 #define KCTF_IS_BUILT_IN (!__is_defined(MODULE))
 
-#ifndef KCTF_HAS_LINUX_UNALIGNED
-#include <asm/unaligned.h>
-#else
-#include <linux/unaligned.h>
-#endif
-
 #ifdef CONFIG_MODULES
 static inline const void *kctf_module_rodata(const struct module *mod, size_t *size)
 {

@@ -19,27 +19,25 @@ NONE = "no door"
 CORE = [
     ("kmod/include/linux/", ANY), ("kmod/compat.h", ANY), ("kmod/core/", ANY),
     *((f"kmod/core/{name}/", f"{name}.h")
-      for name in ("format", "container", "decode", "dict", "types", "query", "print", "value"))]
+      for name in ("format", "container", "symbols", "decode", "dict", "types", "query", "print",
+                   "value"))]
 KERNEL = [("kmod/load/", "load.h"), ("kmod/fs/", "fs.h"), ("kmod/trace/", NONE),
           ("kmod/main.c", NONE)]
 VALUES = [("kmod/values/", NONE)]
 SAMPLES = [("kmod/samples/", NONE)]
 FILES = [("tools/libkctf/files/", "files.h")]
-LIBRARY = [("tools/libkctf/", NONE)]
+LIBRARY = [("tools/libkctf/", "source.h"), ("tools/libkctf/target/", "target.h")]
 TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("ctftool.h", ANY), ("message.c", NONE), ("out_of_memory.c", NONE), ("signals.c", NONE),
-    ("input/", "input.h"), ("memory/", "memory.h"), ("report/", "report.h"),
+    ("input/", "input.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("diff/", "diff.h"), ("builder/model.", ANY),
     ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
     ("builder/headers/", "headers.h"), ("builder/write/", "write.h"), ("builder/", "builder.h"),
     ("cmd/", "cmd.h"), ("main.c", NONE)]]
-PROGRAMS = [CORE + KERNEL, CORE + FILES + TOOL, CORE[:-1] + FILES + LIBRARY, CORE[:2] + VALUES,
-            CORE[:1] + SAMPLES]
+PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL, CORE[:2] + VALUES, CORE[:1] + SAMPLES]
 DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)
 INCLUDE_PATH = ["tools/ctftool", "tools", "kmod", "kmod/include/linux"]
 
-# The value stage calls these so that it need not know of the kernel; see its hooks.h.
-HOOK = re.compile(r"kctf_hook_")
 # How the core keeps a view or a match is its own business.
 CORE_INSIDES = re.compile(r"(?:->|\.)(slot|search_order|nr_searched|records)\b|"
                           r"view(?:->|\.)(dicts)\b")
@@ -92,7 +90,7 @@ def check_calls(objects):
         yield f"{objects}: has no objects to check"
     for path in symbols:
         for name, kind in symbols[path]:
-            if (kind == "U" and name in definers and not HOOK.match(name) and
+            if (kind == "U" and name in definers and
                     not may_use(stage_of(path), stage_of(definers[name]))):
                 yield f"{path}: uses {name} of {definers[name]}, which is not of an earlier stage"
 

@@ -8,7 +8,9 @@
 
 #ifdef __KERNEL__
 
-#include <linux/bitops.h>
+/* Most of the time to compile a file goes on headers, so what needs large ones is in port.c. */
+#include <linux/bits.h>
+#include <linux/build_bug.h>
 #include <linux/crc32.h>
 #include <linux/ctype.h>
 #include <linux/errno.h>
@@ -16,32 +18,20 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 #include <linux/overflow.h>
-#include <linux/preempt.h>
-#include <linux/sched/signal.h>
-#include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 #include <linux/string.h>
 #include <linux/swab.h>
-#include <linux/uaccess.h>
-#include <linux/vmalloc.h>
 #include <linux/zlib.h>
+#ifdef KCTF_HAS_LINUX_UNALIGNED
+#include <linux/unaligned.h>
+#else
+#include <asm/unaligned.h>
+#endif
 
-#include "compat.h"
+void *kctf_alloc(size_t count, size_t size);
+void *kctf_zalloc(size_t count, size_t size);
+void kctf_free(const void *memory);
 
-/*
- * Macros, so that allocation profiling names the caller. kvmalloc() would round a large table up
- * to a power of two, or to huge pages, and so waste a megabyte or more on vmlinux's.
- */
-#define kctf_alloc_bytes(bytes, flags) ({						\
-	size_t kctf_size = (bytes);							\
-	gfp_t kctf_flags = GFP_KERNEL | __GFP_NOWARN | (flags);				\
-											\
-	kctf_size > SZ_64K ? __vmalloc(kctf_size, kctf_flags) : kvmalloc(kctf_size, kctf_flags); \
-})
-#define kctf_alloc(count, size) kctf_alloc_bytes(array_size(count, size), 0)
-#define kctf_zalloc(count, size) kctf_alloc_bytes(array_size(count, size), __GFP_ZERO)
-#define kctf_free(memory) kvfree(memory)
 #define kctf_sort(base, count, size, cmp) sort(base, count, size, cmp, NULL)
 /* As zlib computes it. */
 #define kctf_crc32(sum, bytes, size) (~crc32_le(~(sum), bytes, size))
@@ -56,29 +46,6 @@ static inline int kctf_zlib_begin(z_stream *stream, int window_bits)
 static inline void kctf_zlib_end(z_stream *stream)
 {
 	kctf_free(stream->workspace);
-}
-
-/* The no-fault copy refuses these itself on x86, but would read them on arm64 and others. */
-static inline bool kctf_is_user_address(u64 address)
-{
-	if (IS_ENABLED(CONFIG_X86) || !IS_ENABLED(CONFIG_MMU) ||
-	    !IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE))
-		return false;
-	/* The top byte may be a tag, so the bit below it chooses the page tables. */
-	if (IS_ENABLED(CONFIG_ARM64))
-		return !(address & BIT_ULL(55));
-	return (unsigned long)address < TASK_SIZE_MAX;
-}
-
-/* Copies from the memory that values are read from. Return: 0 or -EFAULT. */
-static inline int kctf_read_memory(void *buffer, u64 address, size_t size)
-{
-	const void *source = (const void *)(unsigned long)address;
-
-	if (kctf_is_user_address(address))
-		return -EFAULT;
-	/* The no-fault copy has more than one way to say that a pointer is bad. */
-	return copy_from_kernel_nofault(buffer, source, size) ? -EFAULT : 0;
 }
 
 #else /* !__KERNEL__ */
@@ -177,14 +144,11 @@ static inline int kstrtou64(const char *text, unsigned int base, u64 *number)
 	return end == text || *end ? -EINVAL : 0;
 }
 
-/* A program that links value/ defines this. */
-int kctf_read_memory(void *buffer, u64 address, size_t size);
-
 #endif /* __KERNEL__ */
 
 #define KCTF_IN6_TEXT_SIZE 48
 #define KCTF_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
-#include "include/linux/kctf.h"
+#include "include/linux/kctf_values.h"
 
 #endif /* KCTF_PORT_H */

@@ -40,9 +40,11 @@ static int warn_if_shared(struct kctf_text *text, const struct kctf_dict *view, 
 	int err = kctf_count_symbols_named(KCTF_UNLIMITED_CONTEXT(view), name, classes, &match,
 					   &counts);
 
-	if (!err)
-		kctf_print_shared_warning(text, &match, counts);
-	return err;
+	/* Without a symbol table, what the types show of namesakes is all there is to say. */
+	if (err && err != -ENODATA)
+		return err;
+	kctf_print_shared_warning(text, &match, counts);
+	return 0;
 }
 
 /* Runs the query that a file's path spells. Nothing in ctffs is renamed, so the path is stable. */

@@ -4,6 +4,7 @@
 #include <linux/capability.h>
 #include <linux/kobject.h>
 #include <linux/sysfs.h>
+#include <linux/user_namespace.h>
 
 #include "fs.h"
 
@@ -19,15 +20,23 @@ static ssize_t archive_read(struct file *file, struct kobject *kobj,
 			    KCTF_BIN_READ_CONST struct bin_attribute *attr, char *buffer,
 			    loff_t offset, size_t count)
 {
+	const struct kctf_range secret = kctf_backing_secret();
+	loff_t start = max_t(loff_t, offset, secret.offset);
+	loff_t end = min_t(loff_t, offset + count, secret.offset + secret.size);
+	bool withholds = start < end && !file_ns_capable(file, &init_user_ns, CAP_DAC_READ_SEARCH);
 	struct kctf_fetched fetched;
 	int err;
 
+	if (withholds && secret.size == kctf_backing_size())
+		return -EACCES;
 	/* sysfs has cut the range down to the attribute's size. */
 	err = kctf_backing_fetch_for_reader((struct kctf_range) { offset, count }, &fetched);
 	if (err || !count)
 		return err;
 	memcpy(buffer, fetched.bytes.data, count);
 	kctf_free(fetched.buffer);
+	if (withholds)
+		memset(buffer + (start - offset), 0, end - start);
 	return count;
 }
 

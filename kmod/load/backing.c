@@ -13,6 +13,7 @@
 #include <linux/random.h>
 #include <linux/rwsem.h>
 #include <linux/siphash.h>
+#include <linux/vmalloc.h>
 
 #include "backing.h"
 #include "core/yield.h"
@@ -28,6 +29,7 @@
 static DECLARE_RWSEM(backing_lock);
 static bool wants_file;
 static size_t archive_size;
+static struct kctf_range secret;
 /* While there is a file, this is there only during the load, and nothing may point into it. */
 static const u8 *copy;
 static struct file *open_file;
@@ -186,6 +188,24 @@ size_t kctf_backing_size(void)
 	return archive_size;
 }
 
+/* Return: the bytes that hold addresses, unless any user may read the archive's file anyway. */
+struct kctf_range kctf_backing_secret(void)
+{
+	return secret;
+}
+
+/* Without a symbol table, an archive from DWARF has its sites' addresses among its types. */
+static struct kctf_bytes find_secret(const struct kctf_loaded_file *file)
+{
+	struct kctf_bytes table = file->archive.symbol_table;
+
+	if (file->is_public)
+		return (struct kctf_bytes) {};
+	if (table.size)
+		table.size -= sizeof(struct kctf_symbols_trailer);
+	return !table.size && file->archive.flags & KCTF_DETAILS_FROM_DWARF ? file->bytes : table;
+}
+
 static int keep_file(struct file *handle)
 {
 	size_t chunk;
@@ -234,6 +254,7 @@ int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle)
 	down_write(&backing_lock);
 	copy = file->bytes.data;
 	archive_size = file->bytes.size;
+	secret = kctf_backing_locate(find_secret(file));
 	file->bytes = (struct kctf_bytes) {};
 	/* Any dict of such a file may take names from the table. ctftool writes none. */
 	if (wants_file && (has_symbols(&archive->symtab) || has_symbols(&archive->dynsym)))

@@ -21,6 +21,7 @@ int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle);
 void kctf_backing_settle(void);
 void kctf_backing_exit(void);
 size_t kctf_backing_size(void);
+struct kctf_range kctf_backing_secret(void);
 struct kctf_range kctf_backing_locate(struct kctf_bytes bytes);
 int kctf_backing_fetch(struct kctf_range range, struct kctf_fetched *fetched);
 int kctf_backing_fetch_for_reader(struct kctf_range range, struct kctf_fetched *fetched);

@@ -6,6 +6,9 @@
  * does for its first user. A module's import is built on vmlinux's, and that on the parent's: each
  * is the "base" of the one before. A user of an import counts as a user of all its bases.
  *
+ * vmlinux's symbol table is imported in the same way. It is the parent's base if the archive does
+ * not count the symbols of shared names, since kctf_find_arg() cannot sleep to import it.
+ *
  * An import with no user is idle, and waits in a list, least recently used first. A base joins
  * the list after the import that was using it, so going through in order frees a base only after
  * all that is built on it.
@@ -25,7 +28,8 @@ struct kctf_import {
 	struct kctf_module_types *types;
 	struct kctf_import *base;
 	struct kctf_ctf_dict *dict;	/* NULL if the parent is all there is */
-	void *buffers[2];		/* of the archive's bytes that the dict reads in place */
+	struct kctf_symbol_table table;	/* in place of a dict and a view */
+	void *buffers[2];		/* of the archive's bytes that are read in place */
 	unsigned long pages;
 
 	/* Under the idle lock: */
@@ -40,7 +44,7 @@ static unsigned long idle_pages;
 
 /* What the archive says of all its dicts. It has no entries. */
 static struct kctf_archive archive_facts;
-static struct kctf_module_types *parent, *vmlinux;
+static struct kctf_module_types *parent, *vmlinux, *symbols;
 
 static struct kctf_import *import_of(const struct kctf_dict *view)
 {
@@ -92,6 +96,7 @@ static void drop_user(struct kctf_import *import)
 static void free_import(struct kctf_import *import)
 {
 	kctf_close_dict(import->dict);
+	kctf_free(import->table.inflated);
 	kctf_free(import->buffers[0]);
 	kctf_free(import->buffers[1]);
 	kfree(import);
@@ -195,6 +200,24 @@ static int open_archived(struct kctf_import *import, const struct kctf_ctf_dict 
 	return err;
 }
 
+static int open_symbols(struct kctf_import *import, struct kctf_error *error)
+{
+	struct kctf_symbol_table *table = &import->table;
+	struct kctf_fetched stored;
+	int err = kctf_backing_fetch(symbols->stored, &stored) ?:
+		  kctf_symbol_table_open(table, stored.bytes, error);
+
+	if (table->inflated)
+		kctf_free(stored.buffer);
+	else
+		import->buffers[0] = stored.buffer;
+	import->pages = 1;
+	if (table->inflated || stored.buffer)
+		import->pages += (table->count * sizeof(*table->entries) + table->names.size) /
+				 PAGE_SIZE;
+	return err;
+}
+
 /* An estimate for the shrinker: the indexes are about as large as the records. */
 static unsigned long pages_of(const struct kctf_ctf_dict *dict)
 {
@@ -209,7 +232,7 @@ static int fill_import(struct kctf_import *import, struct kctf_error *error)
 {
 	const struct kctf_module_types *types = import->types;
 	const struct kctf_import *base = import->base;
-	const struct kctf_ctf_dict *parent_dict = base ? (base->base ?: base)->dict : NULL;
+	const struct kctf_ctf_dict *parent_dict = types == parent ? NULL : parent->import->dict;
 	int err = 0;
 
 	if (types->file)
@@ -245,7 +268,7 @@ static struct kctf_import *import_types(struct kctf_module_types *types, struct 
 	import->types = types;
 	import->base = base;
 	INIT_LIST_HEAD(&import->idle);
-	err = fill_import(import, error);
+	err = types == symbols ? open_symbols(import, error) : fill_import(import, error);
 	if (err) {
 		free_import(import);
 		/* A file that cannot be read may yet be. A bad parent fails the load instead. */
@@ -289,6 +312,14 @@ static struct kctf_import *use_on(struct kctf_module_types *types, struct kctf_i
 	return import;
 }
 
+/* Return: the parent's base, with one more user; NULL if it has none; or an ERR_PTR(). */
+static struct kctf_import *use_parents_base(void)
+{
+	if (!symbols || archive_facts.flags & KCTF_DETAILS_SYMBOL_COUNTS)
+		return NULL;
+	return use_on(symbols, NULL, true);
+}
+
 struct import_errand {
 	struct kctf_errand errand;
 	struct kctf_module_types *types;
@@ -298,9 +329,14 @@ struct import_errand {
 static void run_import(struct kctf_errand *errand)
 {
 	struct import_errand *own = container_of(errand, struct import_errand, errand);
-	struct kctf_import *import = use_on(parent, NULL, false);
 	struct kctf_module_types *types = own->types;
+	struct kctf_import *import;
 
+	if (types == symbols) {
+		own->import = use_on(symbols, NULL, false);
+		return;
+	}
+	import = use_on(parent, use_parents_base(), false);
 	/* A corrupt vmlinux child fails alone; the rest of a module's view still answers. */
 	if (types != parent)
 		import = use_on(vmlinux, import, types != vmlinux);
@@ -354,6 +390,22 @@ struct kctf_dict *kctf_pin_parent(void)
 	return kctf_module_types_pin(parent);
 }
 
+/* Return: a view that has only the symbol table, for kctf_view_unpin(); or an ERR_PTR(). */
+struct kctf_dict *kctf_pin_symbols(void)
+{
+	return symbols ? kctf_module_types_pin(symbols) : ERR_PTR(-ENODATA);
+}
+
+/* Works in any context. Return: the symbol table that @view keeps imported, or NULL. */
+const struct kctf_symbol_table *kctf_view_symbols(const struct kctf_dict *view)
+{
+	const struct kctf_import *import = import_of(view);
+
+	while (import->base)
+		import = import->base;
+	return import->types == symbols ? &import->table : NULL;
+}
+
 void kctf_view_pin_again(struct kctf_dict *view)
 {
 	spin_lock(&idle_lock);
@@ -386,7 +438,8 @@ EXPORT_SYMBOL_GPL(kctf_dict_is_stale);
 struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,
 					   struct kctf_error *error)
 {
-	struct kctf_import *import;
+	const struct kctf_entry table = { .dict = archive->symbol_table };
+	struct kctf_import *import, *base;
 
 	if (!archive->parent)
 		return ERR_PTR(kctf_corrupt(error, "the archive has no " KCTF_PARENT_NAME " dict"));
@@ -397,7 +450,17 @@ struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,
 	archive_facts.release = "";
 	parent = kctf_module_types_from_entry(KCTF_PARENT_NAME, archive->parent);
 	vmlinux = kctf_module_types_from_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
-	import = parent && vmlinux ? use(parent, NULL, error) : ERR_PTR(kctf_no_memory(error));
+	symbols = table.dict.size ? kctf_module_types_from_entry(KCTF_VMLINUX_NAME, &table) : NULL;
+	if (symbols)
+		symbols->is_symbol_table = true;
+	base = parent && vmlinux && (symbols || !table.dict.size) ? use_parents_base() :
+								    ERR_PTR(-ENOMEM);
+	if (IS_ERR(base)) {
+		import = ERR_PTR(PTR_ERR(base) == -EINTR ? kctf_killed(error) : kctf_no_memory(error));
+	} else {
+		import = use(parent, base, error);
+		drop_user(base);
+	}
 	if (IS_ERR(import)) {
 		kctf_close_parent();
 		return ERR_CAST(import);
@@ -411,4 +474,5 @@ void kctf_close_parent(void)
 {
 	kctf_module_types_put(vmlinux);
 	kctf_module_types_put(parent);
+	kctf_module_types_put(symbols);
 }

@@ -15,6 +15,5 @@
 #include "module_types.h"
 #include "registry.h"
 #include "symbols.h"
-#include "variables.h"
 
 #endif /* KCTF_LOAD_H */

@@ -3,6 +3,9 @@
 #ifndef KCTF_LOADED_FILE_H
 #define KCTF_LOADED_FILE_H
 
+#include <linux/kctf.h>
+
+#include "compat.h"
 #include "core/container/container.h"
 
 struct file;

@@ -53,7 +53,7 @@ static void end_presences(const struct module *mod)
 			WRITE_ONCE(presence->mod, NULL);
 	}
 	mutex_unlock(&presence_lock);
-	/* Pairs with the barrier in kctf_hook_is_gone(). */
+	/* Pairs with the barrier in the target's is_gone(). */
 	smp_wmb();
 }
 

@@ -8,7 +8,7 @@
 
 #include <linux/module.h>
 
-#include "core/bytes.h"
+#include "compat.h"
 #include "core/value/value.h"
 
 struct kctf_presence {

@@ -46,7 +46,8 @@ int kctf_module_types_fail(struct kctf_module_types *types, const struct kctf_er
 	/* Pairs with the acquire in kctf_module_types_show_state(). */
 	smp_store_release(&types->failure, failure);
 	/* Any user can bring this about, once for each module. */
-	pr_warn_ratelimited("the types of %*pE are unusable: %s\n", (int)strlen(types->name),
+	pr_warn_ratelimited("the %s of %*pE are unusable: %s\n",
+			    types->is_symbol_table ? "symbols" : "types", (int)strlen(types->name),
 			    types->name, error->text);
 	return -EBADMSG;
 }

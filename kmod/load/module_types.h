@@ -10,6 +10,7 @@
 #include <linux/mutex.h>
 
 #include "backing.h"
+#include "core/symbols/symbols.h"
 #include "core/types/types.h"
 
 struct kctf_import;
@@ -25,6 +26,7 @@ struct kctf_module_types {
 	struct kctf_build_id build_id;
 	bool has_dict;			/* if not, the parent is all there is */
 	bool has_size_word;
+	bool is_symbol_table;		/* vmlinux's, in place of a dict */
 	bool is_stale;			/* its module has others now, or none */
 	const char *name;		/* of the module */
 	struct kctf_loaded_file *file;	/* NULL unless it is a sound installed file */
@@ -50,6 +52,8 @@ struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,
 void kctf_close_parent(void);
 struct kctf_dict *kctf_module_types_pin(struct kctf_module_types *types);
 struct kctf_dict *kctf_pin_parent(void);
+struct kctf_dict *kctf_pin_symbols(void);
+const struct kctf_symbol_table *kctf_view_symbols(const struct kctf_dict *view);
 void kctf_view_pin_again(struct kctf_dict *view);
 void kctf_view_unpin(struct kctf_dict *view);
 const char *kctf_view_module(const struct kctf_dict *view);

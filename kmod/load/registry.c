@@ -372,15 +372,13 @@ int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)
 {
-	return kctf_idle_pages() + kctf_symbols_pages() + kctf_variables_pages();
+	return kctf_idle_pages();
 }
 
 static unsigned long reclaim_idle(struct shrinker *unused, struct shrink_control *control)
 {
 	unsigned long freed = kctf_reclaim_idle(control->nr_to_scan);
 
-	if (freed < control->nr_to_scan)
-		freed += kctf_symbols_try_reclaim() + kctf_variables_try_reclaim();
 	/* One dict can be many times what was asked for. */
 	control->nr_scanned = max(freed, control->nr_scanned);
 	return freed ?: SHRINK_STOP;
@@ -444,6 +442,4 @@ void kctf_registry_exit(void)
 		kfree(module);
 	}
 	xa_destroy(&by_number);
-	kctf_symbols_exit();
-	kctf_variables_try_reclaim();
 }

@@ -14,22 +14,24 @@
 
 struct search {
 	struct kctf_running_symbol symbol;
-	struct kctf_running_symbol anchor;
+	unsigned long start;		/* of the symbol */
+	char text[KSYM_SYMBOL_LEN];
+	char anchor_text[KSYM_SYMBOL_LEN];
 };
 
 static bool is_at_site(struct search *search, const struct kctf_site *site)
 {
 	const char *name = kctf_site_text(site, site->details->anchor);
-	unsigned long address = search->symbol.start -
-				(long)(s32)get_unaligned_le32(site->details->distance);
-	struct kctf_running_symbol *anchor = &search->anchor;
+	long distance = (s32)get_unaligned_le32(site->details->distance);
+	struct kctf_running_symbol anchor;
 
 	if (!(site->details->flags & KCTF_SITE_SHARED))
 		return true;
-	return kctf_running_symbol_at(address, anchor) && anchor->start == address &&
-	       !strcmp(anchor->module, search->symbol.module) &&
-	       kctf_source_name_length(anchor->name) == strlen(name) &&
-	       !strncmp(anchor->name, name, strlen(name));
+	return !kctf_running_symbol_at(search->start - distance, search->anchor_text,
+				       sizeof(search->anchor_text), &anchor) &&
+	       !anchor.offset && !strcmp(anchor.module, search->symbol.module) &&
+	       kctf_source_name_length(anchor.name) == strlen(name) &&
+	       !strncmp(anchor.name, name, strlen(name));
 }
 
 /* Return: 0, BY_NAME if the name has no sites, or an errno. */
@@ -87,8 +89,9 @@ static int find_symbol_at(const struct kctf_dict *view, unsigned long address,
 	s64 size;
 	int err;
 
-	if (!kctf_running_symbol_at(address, &search->symbol))
+	if (kctf_running_symbol_at(address, search->text, sizeof(search->text), &search->symbol))
 		return -ENOENT;
+	search->start = address - search->symbol.offset;
 	if (kctf_module_name_cmp(search->symbol.module, kctf_view_module(view)))
 		return -EINVAL;
 	err = find_site(view, search, &found);
@@ -98,7 +101,7 @@ static int find_symbol_at(const struct kctf_dict *view, unsigned long address,
 		return err;
 	/* To kallsyms, a symbol reaches to the next address, even if it is empty. */
 	size = kctf_type_size(found);
-	if (size >= 0 && address - search->symbol.start >= size)
+	if (size >= 0 && search->symbol.offset >= size)
 		return -ENOENT;
 	*type = found;
 	return 0;

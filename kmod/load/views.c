@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Hands out the view of a module, and takes it back. Each hold on a view also pins kctf.ko. */
 
-#include <linux/kallsyms.h>
-
 #include "registry.h"
 #include "symbols.h"
 
@@ -29,8 +27,6 @@ struct kctf_dict *kctf_module_get_view(struct kctf_module *module)
 struct kctf_dict *kctf_dict_get(const char *name)
 {
 	struct kctf_module *module;
-	struct kctf_dict *view;
-	int err;
 
 	might_sleep();
 	if (!name)
@@ -38,13 +34,7 @@ struct kctf_dict *kctf_dict_get(const char *name)
 	if (!kctf_registry_is_ready())
 		return ERR_PTR(-ENOENT);
 	module = kctf_module_find(name);
-	view = module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
-	/* kctf_find_arg() must know whether a name is shared, and cannot sleep to find out. */
-	err = IS_ERR(view) ? 0 : kctf_prepare_counts(view);
-	if (!err)
-		return view;
-	kctf_dict_put(view);
-	return ERR_PTR(err);
+	return module ? kctf_module_get_view(module) : ERR_PTR(-ENOENT);
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get);
 
@@ -58,25 +48,14 @@ struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
 	return view;
 }
 
-/*
- * __module_address() is not exported, so this takes the module from the text "function
- * [module]".
- */
 struct kctf_dict *kctf_dict_get_for_address(unsigned long address)
 {
-	char *symbol = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL), *module;
-	struct kctf_dict *view = ERR_PTR(-ENOENT);
+	char *buffer = kmalloc(KSYM_SYMBOL_LEN, GFP_KERNEL);
+	struct kctf_running_symbol symbol;
+	int err = buffer ? kctf_running_symbol_at(address, buffer, KSYM_SYMBOL_LEN, &symbol) : -ENOMEM;
+	struct kctf_dict *view = err ? ERR_PTR(err) : kctf_dict_get(symbol.module);
 
-	if (!symbol)
-		return ERR_PTR(-ENOMEM);
-	*symbol = '\0';
-	sprint_symbol_no_offset(symbol, address);
-	module = strchr(symbol, '[');
-	if (module)
-		view = kctf_dict_get(strsep(&module, "]") + 1);
-	else if (*symbol && !isdigit(*symbol))
-		view = kctf_dict_get(KCTF_VMLINUX_NAME);
-	kfree(symbol);
+	kfree(buffer);
 	return view;
 }
 EXPORT_SYMBOL_GPL(kctf_dict_get_for_address);

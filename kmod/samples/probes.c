@@ -169,14 +169,14 @@ static int count_targets(const struct probe *probe)
 	int count = kctf_count_symbols(probe->module, probe->function);
 	bool in_vmlinux = !strcmp(probe->home, "vmlinux");
 
-	if (count < 0)
-		return count;
+	if (count == -ENODATA)
+		pr_err("%s: the archive has no symbol table; add one with ctftool adopt\n",
+		       probe->function);
 	if (!in_vmlinux && probe->module && !strcmp(probe->module, "vmlinux")) {
 		pr_err("%s: vmlinux has no such function\n", probe->function);
 		return -ENOENT;
 	}
-	/* kctf_count_symbols() misses aliases such as __x64_sys_getpid, so add one for those. */
-	return count + (in_vmlinux && !kctf_count_symbols("vmlinux", probe->function));
+	return count;
 }
 
 /* A kprobe would go on the first function of the name, and miss the others' calls. */

@@ -5,7 +5,7 @@
 #include "load/load.h"
 
 /* Comparisons of the name, at most, in the searches for its counts. */
-#define COUNT_SEARCH_STEPS 50
+#define COUNT_SEARCH_STEPS 100
 
 /* Return: the index of the parameter that @which names or numbers, or an error. */
 static int parameter_index(struct kctf_arg_search *search, const char *which)
@@ -65,7 +65,7 @@ static noinline_for_stack int refuse_if_shared(struct kctf_arg_search *search)
 	kctf_charge(search->ctx, COUNT_SEARCH_STEPS * kctf_name_work(strlen(name)) / 2);
 	err = kctf_count_symbols_named(search->ctx, name, KCTF_ANY_SYMBOL, &match, &counts);
 	if (err)
-		return kctf_refuse_arg(search, err, "it is not known whether its name is shared");
+		return kctf_refuse_arg(search, err, KCTF_NO_SYMBOL_TABLE);
 	if (match.count == 1 && kctf_nr_symbols_sharing(&match, counts) > 1)
 		return kctf_refuse_arg(search, -ENOTUNIQ, KCTF_SEVERAL_FUNCTIONS);
 	return 0;
@@ -176,7 +176,7 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 			return err;
 	}
 	if (scalar.bits)
-		return kctf_scalar_load(false, scalar, address, root);
+		return kctf_scalar_load(&kctf_running_kernel, NULL, scalar, address, root);
 	*root = address;
 	return 0;
 }

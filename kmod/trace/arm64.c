@@ -121,8 +121,8 @@ int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
 		*address = address_of_word(arg->offset, regs, copy);
 		return 0;
 	case BY_REFERENCE:
-		return kctf_read_memory(address, address_of_word(arg->offset, regs, copy),
-					sizeof(*address));
+		return kctf_fetch(&kctf_running_kernel, address,
+				  address_of_word(arg->offset, regs, copy), sizeof(*address));
 	default:
 		return -EOPNOTSUPP;
 	}

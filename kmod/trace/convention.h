@@ -3,7 +3,7 @@
 #ifndef KCTF_CONVENTION_H
 #define KCTF_CONVENTION_H
 
-#include "core/value/value.h"
+#include "target.h"
 
 /* The values of &kctf_arg.place. Each machine numbers the places of its arguments after these. */
 enum {

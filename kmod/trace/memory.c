@@ -11,13 +11,15 @@
 
 #include <linux/memory_hotplug.h>
 #include <linux/mm.h>
+#include <linux/sched/task_stack.h>
 #include <linux/uaccess.h>
 
 #ifdef CONFIG_X86
 #include <asm/e820/types.h>
 #endif
 
-#include "core/value/value.h"
+#include "compat.h"
+#include "target.h"
 
 #define NO_PFN ULONG_MAX
 
@@ -124,14 +126,6 @@ static unsigned long cached_pfn(unsigned long address)
 }
 #endif
 
-bool kctf_hook_may_be_device(u64 address)
-{
-	if (IS_ENABLED(CONFIG_ARM64))
-		return cached_pfn(address) == NO_PFN;
-	/* ioremap() maps devices into the vmalloc range. */
-	return is_vmalloc_addr((const void *)(unsigned long)address);
-}
-
 /* Return: where to read what is at @address, in page @pfn, if its own mapping could change. */
 static unsigned long lasting_address(unsigned long address, unsigned long pfn)
 {
@@ -148,45 +142,64 @@ static unsigned long lasting_address(unsigned long address, unsigned long pfn)
 	return (unsigned long)__va(physical);
 }
 
-static int read_within_page(void *buffer, unsigned long address, size_t size)
+/* The no-fault copy refuses these itself on x86, but would read them on arm64 and others. */
+static bool is_user_address(unsigned long address)
+{
+	if (IS_ENABLED(CONFIG_X86) || !IS_ENABLED(CONFIG_MMU) ||
+	    !IS_ENABLED(CONFIG_ARCH_HAS_NON_OVERLAPPING_ADDRESS_SPACE))
+		return false;
+	/* The top byte may be a tag, so the bit below it chooses the page tables. */
+	if (IS_ENABLED(CONFIG_ARM64))
+		return !(address & BIT_ULL(55));
+	return address < TASK_SIZE_MAX;
+}
+
+static bool read_within_page(struct kctf_meter *meter, void *buffer, unsigned long address,
+			     size_t size)
 {
 	unsigned long pfn;
 
-	if (kctf_is_user_address(address))
-		return -EFAULT;
+	if (is_user_address(address))
+		return false;
 	if (virt_addr_valid((void *)address)) {
-		pfn = page_to_pfn(virt_to_page((void *)address));
+		pfn = PHYS_PFN(__pa(address));
+	} else if (object_is_on_stack((void *)address)) {
+		/* As an argument's copy is. The task's own stack is RAM, and stays. */
+		return !copy_from_kernel_nofault(buffer, (void *)address, size);
 	} else {
 		pfn = cached_pfn(address);
 		address = lasting_address(address, pfn);
+		if (meter)
+			meter->work_left -= KCTF_CHECK_WORK;
 	}
-	return is_ram(pfn) ? kctf_read_memory(buffer, address, size) : -EFAULT;
+	return is_ram(pfn) && !copy_from_kernel_nofault(buffer, (void *)address, size);
 }
 
-int kctf_hook_read_ram(void *buffer, u64 address, size_t size)
+int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
+		  u64 address, size_t size)
 {
-	int err = 0;
-
-	while (size && !err) {
+	while (size) {
 		size_t len = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
-		unsigned long flags;
+		bool is_read;
 
 		/* The task keeps its page tables, and the check is still fresh at the read. */
-		local_irq_save(flags);
-		err = read_within_page(buffer, address, len);
-		local_irq_restore(flags);
+		preempt_disable_notrace();
+		is_read = read_within_page(meter, buffer, address, len);
+		preempt_enable_notrace();
+		if (!is_read)
+			return -EFAULT;
 		buffer += len;
 		address += len;
 		size -= len;
 	}
-	return err;
+	return 0;
 }
 
 /*
  * A task may have mapped a device, which the fast lookup refuses; perf uses it even in an NMI. A
  * kernel thread runs on the page tables of whichever task ran last.
  */
-int kctf_hook_read_user(u8 *byte, u64 address)
+int kctf_read_user(const struct kctf_target *target, u8 *byte, u64 address)
 {
 	struct page *page;
 	int err;

@@ -52,9 +52,11 @@ static int check_lookup(const struct dentry *dentry)
 static struct dentry *module_lookup(struct inode *directory, struct dentry *dentry,
 				    unsigned int flags)
 {
-	int err = check_lookup(dentry);
-	struct kctf_accessor *accessor = err ? ERR_PTR(err) : ctfvalues_compile(dentry);
+	struct kctf_accessor *accessor = ERR_PTR(check_lookup(dentry));
 
+	/* An open compiles the expression itself, and fails in the same way. */
+	if (!accessor && (flags & (LOOKUP_OPEN | LOOKUP_PARENT)) != LOOKUP_OPEN)
+		accessor = ctfvalues_compile(dentry);
 	if (IS_ERR(accessor))
 		return ERR_CAST(accessor);
 	kctf_accessor_free(accessor);
@@ -76,26 +78,33 @@ static const struct file_operations module_fops = {
 	.llseek = generic_file_llseek,
 };
 
-/* A module has a directory if any expression at all compiles in it. */
+/* A module that is loaded has variables to cast even if it has no types, as the compiler knows. */
+static int check_module(const char *module)
+{
+	struct kctf_dict *view = kctf_dict_get(module);
+	struct kctf_accessor *accessor = NULL;
+	struct kctf_blame blame;
+
+	if (IS_ERR(view))
+		accessor = kctf_accessor_compile_in(&(struct kctf_scope) { module }, "0", &blame);
+	if (IS_ERR(accessor))
+		ctfvalues_log_error(module, NULL, &blame);
+	kctf_accessor_free(accessor);
+	kctf_dict_put(view);
+	return PTR_ERR_OR_ZERO(accessor);
+}
+
 static struct dentry *root_lookup(struct inode *directory, struct dentry *dentry,
 				  unsigned int flags)
 {
-	const struct kctf_scope scope = { .module = dentry->d_name.name };
-	struct kctf_accessor *accessor;
-	struct kctf_blame blame;
 	int err = check_lookup(dentry);
 
 	if (err)
 		return ERR_PTR(err);
-	if (!strcmp(scope.module, ERROR_LOG_NAME))
+	if (!strcmp(dentry->d_name.name, ERROR_LOG_NAME))
 		return add_child(dentry, NULL, &ctfvalues_error_log_fops);
-	accessor = kctf_accessor_compile_in(&scope, "0", &blame);
-	if (IS_ERR(accessor)) {
-		ctfvalues_log_error(scope.module, NULL, &blame);
-		return ERR_CAST(accessor);
-	}
-	kctf_accessor_free(accessor);
-	return add_child(dentry, &module_iops, &module_fops);
+	return ERR_PTR(check_module(dentry->d_name.name)) ?:
+	       add_child(dentry, &module_iops, &module_fops);
 }
 
 static int root_readdir(struct file *file, struct dir_context *ctx)

@@ -29,14 +29,26 @@ static void log_error(const struct dentry *dentry, const struct kctf_blame *blam
 	ctfvalues_log_error(dentry->d_parent->d_name.name, dentry->d_name.name, blame);
 }
 
+/* kptr_restrict is not exported, but %pK gives zeros to a caller from whom it hides addresses. */
+static int check_addresses_shown(void)
+{
+	char text[2 * sizeof(void *) + 1];
+
+	snprintf(text, sizeof(text), "%pK", text);
+	return text[strspn(text, "0")] ? 0 : -EACCES;
+}
+
 /* Compiles the expression that a file's path spells. */
 struct kctf_accessor *ctfvalues_compile(const struct dentry *dentry)
 {
 	const struct kctf_scope scope = { .module = dentry->d_parent->d_name.name };
 	struct kctf_accessor *accessor;
-	struct kctf_blame blame;
+	struct kctf_blame blame = {
+		0, dentry->d_name.len, "the kernel hides its addresses (kernel.kptr_restrict)"
+	};
 
-	accessor = kctf_accessor_compile_in(&scope, dentry->d_name.name, &blame);
+	accessor = ERR_PTR(check_addresses_shown()) ?:
+		   kctf_accessor_compile_in(&scope, dentry->d_name.name, &blame);
 	if (IS_ERR(accessor))
 		log_error(dentry, &blame);
 	return accessor;
@@ -173,7 +185,7 @@ static int value_open(struct inode *inode, struct file *file)
 static ssize_t value_read(struct kiocb *iocb, struct iov_iter *to)
 {
 	const struct value_text *text = iocb->ki_filp->private_data;
-	int err = ctfvalues_check_access();
+	int err = ctfvalues_check_access() ?: check_addresses_shown();
 	size_t copied;
 
 	if (err || !iov_iter_count(to))

@@ -13,7 +13,7 @@ u32 __wrap_kctf_work_limit(void)
 	return work_allowed;
 }
 
-bool heeds_checksums, may_hide_names;
+bool heeds_checksums;
 
 /* A checksum guards only against accidents, so what lies behind it must be safe without it. */
 int __wrap_kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf,
@@ -115,7 +115,7 @@ void exercise_core(const struct kctf_dict *view)
 	allow_work(USUAL_WORK);
 	for (question = kctf_questions; question->form == KCTF_DEFINITIONS; question++) {
 		for (at = 0; (name = kctf_next_name(view, question->class, &at)); at++) {
-			assert(ask(view, question->name, "%s", name) != -ENOENT || may_hide_names);
+			assert(ask(view, question->name, "%s", name) != -ENOENT);
 			if (BIT(question->class) & KCTF_ANY_TYPE)
 				ask_about_type(view, name);
 			else
@@ -148,7 +148,6 @@ int exercise_file(struct kctf_bytes file, exercise_fn *exercise)
 	int first_err;
 	u32 i;
 
-	may_hide_names = memmem(file.data, file.size, KCTF_INDEX_TAG, strlen(KCTF_INDEX_TAG));
 	first_err = kctf_archive_open(&archive, file, &error);
 	assert(!first_err || *error.text);
 	if (first_err)

@@ -79,7 +79,7 @@ static void check_enumerators(struct kctf_type type)
 		assert(listed.is_signed == (kctf_type_encoding(type) == KCTF_SIGNED));
 
 		allow_work(USUAL_WORK);
-		if (is_identifier(listed.name) && !may_hide_names)
+		if (is_identifier(listed.name))
 			assert(kctf_find_enumerator(type.dict, listed.name, &found) != -ENOENT);
 		snprintf(query, sizeof(query), "%s.%s", kctf_type_name(type), listed.name);
 		kctf_find_enumerator(type.dict, query, &found);
@@ -149,8 +149,6 @@ static void check_expanded(const struct kctf_dict *view, const char *name)
 	allow_work(KCTF_MAX_WORK);
 	err = kctf_look_up(KCTF_CONTEXT(view), &key, KCTF_ANY_TYPE, &match);
 	allow_work(USUAL_WORK);
-	if (err == -ENOENT && may_hide_names)
-		return;
 	assert(!err);
 	kctf_print_definitions(KCTF_CONTEXT(view), &text, &match, KCTF_ANY_TYPE,
 			       KCTF_STYLE_EXPAND | KCTF_STYLE_HEX);
@@ -178,7 +176,7 @@ void exercise_api(const struct kctf_dict *view)
 
 		allow_work(KCTF_MAX_WORK);
 		err = kctf_find_symbol(view, name, &derived);
-		assert(!err || err == -ENOTUNIQ || (err == -ENOENT && may_hide_names));
+		assert(!err || err == -ENOTUNIQ);
 		kctf_type_is_percpu(type);
 		check_type(type, previous);
 		previous = type;

@@ -48,7 +48,7 @@ build/arm64/obj/%.o: %.c | need-arm64
 	@mkdir -p $(@D)
 	$(call say,CC,$< (arm64))$(ARM64_CC) $(HOST_FLAGS) $(WARNINGS) -Werror -O2 -MMD -MP -c $< -o $@
 
-build/arm64/ctftool: $(patsubst %.c,build/arm64/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+build/arm64/ctftool: $(patsubst %.c,build/arm64/obj/%.o,$(TOOL_SOURCES))
 	$(call say,LD,$@)$(ARM64_CC) $^ $(TOOL_LIBS) \
 		-Wl,-rpath-link="$$root/usr/lib/aarch64-linux-gnu" -o $@
 

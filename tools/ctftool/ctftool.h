@@ -51,6 +51,7 @@ struct options {
 	const char *headers;
 	bool best;
 	bool uncompressed;
+	bool dry_run;
 };
 
 #define REDUCED_DWARF \

@@ -6,11 +6,10 @@
 CHECKED := build/asan
 TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf zlib
 
-# A program that links value/ must define its hooks, so it is kept apart from the rest.
-VALUE_SOURCES := $(wildcard kmod/core/value/*.c)
-CORE_SOURCES := $(filter-out $(VALUE_SOURCES),$(wildcard kmod/core/*.c kmod/core/*/*.c))
+CORE_SOURCES := $(wildcard kmod/core/*.c kmod/core/*/*.c)
 FILES_SOURCES := $(wildcard tools/libkctf/files/*.c)
-TOOL_SOURCES := $(VALUE_SOURCES) $(FILES_SOURCES) \
+LIBRARY_SOURCES := $(CORE_SOURCES) $(wildcard tools/libkctf/*.c tools/libkctf/*/*.c)
+TOOL_SOURCES := $(LIBRARY_SOURCES) \
 	$(wildcard tools/ctftool/*.c tools/ctftool/*/*.c tools/ctftool/*/*/*.c)
 
 CFLAGS ?= -O2 -g
@@ -37,10 +36,10 @@ $(CHECKED)/obj/%.o: %.c | need-tools
 	@mkdir -p $(@D)
 	$(call say,CC,$< (sanitised))$(CC) $(HOST_FLAGS) $(WARNINGS) $(SANITIZE) -MMD -MP -c $< -o $@
 
-build/ctftool: $(patsubst %.c,build/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+build/ctftool: $(patsubst %.c,build/obj/%.o,$(TOOL_SOURCES))
 	$(call say,LD,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
 
-$(CHECKED)/ctftool: $(patsubst %.c,$(CHECKED)/obj/%.o,$(CORE_SOURCES) $(TOOL_SOURCES))
+$(CHECKED)/ctftool: $(patsubst %.c,$(CHECKED)/obj/%.o,$(TOOL_SOURCES))
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
 
 -include $(shell find build/obj $(CHECKED) -name '*.d' 2>/dev/null)

@@ -23,6 +23,7 @@ enum group {
 	FOR_DECODE = 0x200,
 	FOR_HEADER = 0x400,
 	FOR_DIFF = 0x800,
+	FOR_ADOPT = 0x1000,
 	FOR_QUERY = FOR_FILE | FOR_VIEW,
 };
 
@@ -88,8 +89,8 @@ static const struct command commands[] = {
 	  "make an archive, by default of this kernel",
 	  { "--image /boot/vmlinuz-RELEASE --modules /lib/modules/RELEASE",
 	    "--dwarf ~/linux/vmlinux --modules ~/linux --headers ~/linux", "--tree ~/linux" } },
-	{ "adopt", command_adopt, FOR_WRITING, 1, 1, "ARCHIVE", "use an archive that another machine made",
-	  { "vmlinux.ctfa" } },
+	{ "adopt", command_adopt, FOR_WRITING | FOR_ADOPT, 1, 1, "ARCHIVE",
+	  "use an archive, and add the kernel's symbols to it", { "vmlinux.ctfa" } },
 	{ "install", command_install, FOR_WRITING | FOR_READING_TYPES, 1, MANY, "MODULE.ko...",
 	  "add the types of out-of-tree modules", { "./mydriver.ko" } },
 	{ "complete", command_complete, FOR_QUERY, 2, 2, "COMMAND WORD" },
@@ -129,6 +130,7 @@ static const struct flag flags[] = {
 	{ "tree", 0, "DIR", FIELD(tree), FOR_BUILD, "build: a kernel built with KCFLAGS=-gctf" },
 	{ "uncompressed", 0, NULL, FIELD(uncompressed), FOR_BUILD,
 	  "build: store vmlinux's types and symbols plain, to open sooner" },
+	{ "dry-run", 0, NULL, FIELD(dry_run), FOR_ADOPT, "adopt: only check that it is this kernel's" },
 };
 
 /* What getopt_long() returns for a flag without a letter. */

@@ -5,12 +5,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #include "kctf_common.h"
+#include "kctf_values.h"
 
 /**
  * DOC: Overview
@@ -18,6 +20,12 @@ extern "C" {
  * A struct kctf_dict is a *view*: all the types that one module sees. Open one, ask it what
  * kctf_common.h declares, and put it. Every call is thread-safe, and none prints or exits.
  * A view must not be NULL, except where a call says that it may.
+ *
+ * A struct kctf_symbols is vmlinux's symbols, at their addresses in one boot of a kernel.
+ *
+ * A struct kctf_target is a kernel whose values can be read, by the calls in kctf_values.h. Only
+ * one thread at a time may use a target and its accessors. Those calls may block and allocate
+ * here, and print real addresses even without @raw_pointers.
  */
 
 /**
@@ -200,6 +208,118 @@ struct kctf_definition {
  */
 int kctf_next_definition(const struct kctf_dict *view, const char *name, struct kctf_iter *iter,
 			 struct kctf_definition *found);
+
+struct kctf_symbols;
+
+/**
+ * kctf_symbols_open() - place an archive's symbol table in one boot of its kernel
+ * @view: Any view of the archive. It must outlive the result.
+ * @vmcoreinfo: The text of that boot's VMCOREINFO note, as a dump and /proc/kcore have it.
+ *
+ * Return: The symbols, or NULL with errno set; see kctf_open_error(). ENODATA if the archive has
+ * no symbol table; EACCES if kctf.ko withheld it; ESTALE if @vmcoreinfo is of another build;
+ * EINVAL if it gives no address; EBADMSG; or ENOMEM.
+ */
+struct kctf_symbols *kctf_symbols_open(const struct kctf_dict *view, const char *vmcoreinfo);
+
+/**
+ * kctf_symbols_close() - free some symbols
+ * @symbols: What kctf_symbols_open() returned. NULL is ignored.
+ */
+void kctf_symbols_close(struct kctf_symbols *symbols);
+
+/**
+ * struct kctf_kernel_symbol - a symbol of vmlinux
+ * @name: As in the source, so without a suffix such as ``.llvm.123``.
+ * @address: Where it is. For a per-CPU variable, add a CPU's offset.
+ * @size: Its own, if @is_sized; or else the distance to the next symbol, or 0 if that means nothing.
+ * @is_sized: The table was made from an ELF file, which gave the size.
+ * @is_code: It is a function, or a label in one.
+ * @is_percpu: It is a per-CPU variable.
+ * @is_freed: Its memory was freed after boot.
+ * @is_global: It is not static.
+ * @is_weak: It is global, and weak.
+ */
+struct kctf_kernel_symbol {
+	const char *name;
+	__u64 address;
+	__u64 size;
+	bool is_sized;
+	bool is_code;
+	bool is_percpu;
+	bool is_freed;
+	bool is_global;
+	bool is_weak;
+};
+
+/**
+ * kctf_next_kernel_symbol() - iterate over the symbols of a name, or over all
+ * @symbols: The symbols.
+ * @name: The name, or NULL for all of them in order of name.
+ * @iter: The place in the iteration, which the call advances.
+ * @found: Receives the next one.
+ *
+ * Return: 1 for a symbol, 0 at the end.
+ */
+int kctf_next_kernel_symbol(const struct kctf_symbols *symbols, const char *name,
+			    struct kctf_iter *iter, struct kctf_kernel_symbol *found);
+
+/**
+ * kctf_next_kernel_symbol_at() - iterate over the names of the last symbol at or before an address
+ * @symbols: The symbols.
+ * @address: An address in the kernel's image. Any other has no symbol.
+ * @iter: The place in the iteration, which the call advances.
+ * @found: Receives the next one. The first is the name that the kernel prints.
+ *
+ * Return: 1 for a symbol, 0 at the end, or -ENOMEM.
+ */
+int kctf_next_kernel_symbol_at(struct kctf_symbols *symbols, __u64 address, struct kctf_iter *iter,
+			       struct kctf_kernel_symbol *found);
+
+struct kctf_target;
+
+/**
+ * kctf_target_open() - prepare to read the running kernel's values, through /proc/kcore
+ * @view: A view that was opened for the running kernel. It must outlive the result.
+ *
+ * Return: The target, or NULL with errno set; see kctf_open_error(). EINVAL if @view is not the
+ * running kernel's; ENOEXEC if /proc/kcore is not its memory; ENOMEM; or as from open().
+ */
+struct kctf_target *kctf_target_open(const struct kctf_dict *view);
+
+/**
+ * kctf_target_close() - free a target, after its accessors
+ * @target: What kctf_target_open() returned. NULL is ignored.
+ */
+void kctf_target_close(struct kctf_target *target);
+
+/**
+ * kctf_target_compile() - prepare an expression for reading
+ * @target: Where to read it.
+ * @scope: What its names can mean, or NULL for vmlinux's. A root's view must outlive the result.
+ * @expression: Such as ``list(init_task.tasks, task_struct, tasks)->{pid, comm}``.
+ * @blame: If not NULL, receives the cause of a failure.
+ *
+ * Return: The accessor, or NULL with errno set as by kctf.ko's kctf_accessor_compile_in().
+ */
+struct kctf_accessor *kctf_target_compile(struct kctf_target *target, const struct kctf_scope *scope,
+					  const char *expression, struct kctf_blame *blame);
+
+/**
+ * kctf_accessor_free() - free an accessor
+ * @accessor: What kctf_target_compile() returned. NULL is ignored.
+ */
+void kctf_accessor_free(struct kctf_accessor *accessor);
+
+/**
+ * kctf_target_blank_page() - tell whether zeros that were read may not be real
+ * @target: The target.
+ *
+ * In the vmalloc range, /proc/kcore gives zeros for a hole and for a device, and no error.
+ *
+ * Return: The address of the first page there that was read and is all zeros; or 0.
+ */
+__u64 kctf_target_blank_page(const struct kctf_target *target);
 
 #ifdef __cplusplus
 }

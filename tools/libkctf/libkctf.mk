@@ -5,11 +5,10 @@
 # It changes only if a program that was linked with an earlier release could not run.
 SONAME := libkctf.so.1
 LIBRARY_MAP := tools/libkctf/libkctf.map
-LIBRARY_SOURCES := $(CORE_SOURCES) $(FILES_SOURCES) $(wildcard tools/libkctf/*.c)
 
 build/pic/%.o: %.c | need-tools
 	@mkdir -p $(@D)
-	$(call say,CC,$< (library))$(CC) $(CORE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) \
+	$(call say,CC,$< (library))$(CC) $(CORE_FLAGS) -Itools $(CPPFLAGS) $(WARNINGS) $(CFLAGS) \
 		-fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
 
 build/$(SONAME): $(LIBRARY_SOURCES:%.c=build/pic/%.o) $(LIBRARY_MAP)

@@ -36,13 +36,19 @@ static int refuse_for_memory(void)
 	return refuse(-ENOMEM, "out of memory");
 }
 
-static struct kctf_dict *conclude(int err, struct kctf_dict *view)
+static void *conclude(int err, void *opened)
 {
 	if (err)
 		errno = -err;
 	else
 		*last_error = '\0';
-	return err ? NULL : view;
+	return err ? NULL : opened;
+}
+
+/* For the library's other opens. Return: @opened; or NULL, with the error set. */
+void *conclude_open(int err, const char *subject, const struct kctf_error *error, void *opened)
+{
+	return conclude(err ? report(err, subject, error) : 0, opened);
 }
 
 static void free_source(struct source *source)
@@ -92,6 +98,7 @@ static int fill_view(struct open_view *open, const struct kctf_entry *entry)
 	if (open->installed)
 		open->installed->parent_file = source->file;
 	open->is_of_module = entry != ctf_file_default(source->file);
+	open->module = open->is_of_module ? entry->name : KCTF_VMLINUX_NAME;
 	pthread_mutex_lock(&source->lock);
 	err = ctf_file_make_view(file, entry, &open->view, &error);
 	source->nr_views += !err;
@@ -237,6 +244,29 @@ static struct kctf_dict *open_first_view(const char *file, const char *module, b
 	pthread_mutex_init(&source->lock, NULL);
 	err = (has_kernel ? describe_kernel(source, kernel) : 0) ?: read_file(source, file) ?:
 	      open_view(source, module, NULL, &view);
+	if (err)
+		free_source(source);
+	return conclude(err, view);
+}
+
+/*
+ * For ctftool, which reads more kinds of file, and has checked this one. Takes over @file.
+ * @is_its_own says that it is the archive that kctf.ko would use.
+ */
+struct kctf_dict *open_file_of_running_kernel(struct ctf_file *file, bool is_its_own)
+{
+	struct source *source = calloc(1, sizeof(*source));
+	struct kctf_dict *view = NULL;
+	int err;
+
+	if (!source) {
+		ctf_file_free(file);
+		return conclude(refuse_for_memory(), NULL);
+	}
+	pthread_mutex_init(&source->lock, NULL);
+	source->file = file;
+	source->may_ask_ctffs = is_its_own;
+	err = describe_kernel(source, NULL) ?: open_view(source, NULL, NULL, &view);
 	if (err)
 		free_source(source);
 	return conclude(err, view);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What is behind a view that libkctf hands out. This is private to the library. */
+/* What is behind a view that libkctf hands out. Only the library and ctftool use this. */
 #ifndef LIBKCTF_SOURCE_H
 #define LIBKCTF_SOURCE_H
 
@@ -25,6 +25,7 @@ struct open_view {
 	struct source *source;
 	struct ctf_file *installed;
 	bool is_of_module;	/* and not vmlinux's, or the default of a file */
+	const char *module;	/* the name of its dict */
 };
 
 static inline const struct open_view *open_view_of(const struct kctf_dict *view)
@@ -32,6 +33,8 @@ static inline const struct open_view *open_view_of(const struct kctf_dict *view)
 	return (const struct open_view *)view;
 }
 
+struct kctf_dict *open_file_of_running_kernel(struct ctf_file *file, bool is_its_own);
+void *conclude_open(int err, const char *subject, const struct kctf_error *error, void *opened);
 int source_list_modules(struct source *source);
 void source_free_modules(struct source *source);
 

@@ -23,6 +23,8 @@ TEXTS = 644:build/ctftool.1:$(PREFIX)/share/man/man1/ctftool.1 \
 	644:kmod/include/linux/kctf.h:$(PREFIX)/include/linux/kctf.h \
 	644:kmod/include/linux/kctf_common.h:$(PREFIX)/include/linux/kctf_common.h \
 	644:kmod/include/linux/kctf_common.h:$(PREFIX)/include/kctf_common.h \
+	644:kmod/include/linux/kctf_values.h:$(PREFIX)/include/linux/kctf_values.h \
+	644:kmod/include/linux/kctf_values.h:$(PREFIX)/include/kctf_values.h \
 	644:tools/libkctf/kctf.h:$(PREFIX)/include/kctf.h \
 	644:tools/libkctf/libkctf.pc:$(LIBDIR)/pkgconfig/libkctf.pc \
 	644:build/libkctf.3:$(PREFIX)/share/man/man3/libkctf.3 \

@@ -295,6 +295,22 @@ static int read_details_header(struct kctf_archive *archive, struct kctf_bytes s
 	return 0;
 }
 
+/* Return: the symbol table that ends @bytes, or nothing. */
+static struct kctf_bytes find_symbol_table(struct kctf_bytes bytes)
+{
+	const struct kctf_symbols_trailer *trailer;
+	struct kctf_bytes table = {};
+
+	if (bytes.size < sizeof(*trailer))
+		return table;
+	trailer = kctf_trailer_of(bytes);
+	if (!memcmp(trailer->tag, KCTF_SYMBOLS_TAG, sizeof(trailer->tag)) &&
+	    trailer->build_id.size <= KCTF_BUILD_ID_MAX)
+		kctf_bytes_from(bytes, (u64)bytes.size - sizeof(*trailer) -
+				get_unaligned_le32(trailer->stored_size), &table);
+	return table;
+}
+
 static int read_dicts_and_details(struct kctf_archive *archive, struct kctf_bytes file,
 				  struct kctf_bytes ctf, struct kctf_bytes details,
 				  struct kctf_error *error)
@@ -309,6 +325,8 @@ static int read_dicts_and_details(struct kctf_archive *archive, struct kctf_byte
 		err = read_dicts(archive, ctf, error);
 	if (err)
 		return err;
+	if (archive->has_checksums)
+		archive->symbol_table = find_symbol_table(kctf_entries_of(table));
 	err = attach_details(archive, table, error);
 	return !err || err == -ENOMEM ? err : kctf_corrupt(error, CORRUPT_DETAILS);
 }
@@ -333,6 +351,8 @@ int kctf_archive_check_kernel(const struct kctf_archive *archive, const char *re
 	char ids[2][KCTF_BUILD_ID_TEXT_SIZE];
 	bool matches;
 
+	if (!recorded->size && archive->symbol_table.size)
+		recorded = &kctf_trailer_of(archive->symbol_table)->build_id;
 	if (recorded->size && running->size)
 		matches = kctf_build_ids_equal(recorded, running);
 	else
@@ -402,7 +422,8 @@ int kctf_archive_open(struct kctf_archive *archive, struct kctf_bytes file,
 {
 	int err;
 
-	*archive = (struct kctf_archive) { .release = "" };
+	*archive = (struct kctf_archive) { .release = "", .symbol_table = find_symbol_table(file) };
+	file.size -= archive->symbol_table.size;
 	if (!file.size)
 		return kctf_corrupt(error, "the file is empty");
 	if (kctf_elf_matches(file))

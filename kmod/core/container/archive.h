@@ -41,7 +41,14 @@ struct kctf_archive {
 	u8 format;			/* of the .kctf section; 0 unless ctftool wrote the file */
 	u32 flags;			/* of that section */
 	const char *release;		/* of the kernel; empty if unknown */
+	struct kctf_bytes symbol_table;	/* vmlinux's, with its trailer; empty if there is none */
 };
+
+/* For an archive's symbol table that is not empty. */
+static inline const struct kctf_symbols_trailer *kctf_trailer_of(struct kctf_bytes table)
+{
+	return (const struct kctf_symbols_trailer *)(table.data + table.size) - 1;
+}
 
 #define KCTF_JOINED_ARCHIVE \
 	"a linker has joined a CTF archive to other CTF; link with GNU ld, which merges them"

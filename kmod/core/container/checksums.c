@@ -22,7 +22,7 @@ static u32 add_bytes(u32 sum, const u8 *start, const u8 *end)
 }
 
 /* Return: the part of an archive that holds its entries' bytes; nothing if that is unsound. */
-static struct kctf_bytes entries_of(struct kctf_bytes archive)
+struct kctf_bytes kctf_entries_of(struct kctf_bytes archive)
 {
 	const struct kctf_archive_header *header = (const void *)archive.data;
 	struct kctf_bytes entries = {};
@@ -53,9 +53,9 @@ bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_b
 
 	if (!kctf_bytes_from(details, sizeof(*header), &archive))
 		return false;
-	gaps[0] = entries_of(ctf);
+	gaps[0] = kctf_entries_of(ctf);
 	gaps[1] = (struct kctf_bytes) { header->checksum, sizeof(header->checksum) };
-	gaps[2] = entries_of(archive);
+	gaps[2] = kctf_entries_of(archive);
 	*sum = 0;
 	for (i = 0; i < ARRAY_SIZE(gaps); i++) {
 		if (!gaps[i].size || gaps[i].data < at)
@@ -72,6 +72,11 @@ u32 kctf_sum_dict(struct kctf_bytes stored, struct kctf_bytes details)
 {
 	return add_bytes(add_bytes(0, stored.data, stored.data + stored.size), details.data,
 			 details.data + details.size);
+}
+
+u32 kctf_sum_symbol_table(struct kctf_bytes table)
+{
+	return add_bytes(0, table.data, kctf_trailer_of(table)->checksum);
 }
 
 int kctf_check_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,

@@ -5,6 +5,8 @@
 
 #include "archive.h"
 
+struct kctf_bytes kctf_entries_of(struct kctf_bytes archive);
+u32 kctf_sum_symbol_table(struct kctf_bytes table);
 bool kctf_sum_frame(struct kctf_bytes file, struct kctf_bytes ctf, struct kctf_bytes details,
 		    u32 *sum);
 u32 kctf_sum_dict(struct kctf_bytes stored, struct kctf_bytes details);

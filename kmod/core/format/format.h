@@ -5,5 +5,6 @@
 
 #include "ctf_v3.h"
 #include "kctf_section.h"
+#include "symbol_table.h"
 
 #endif /* KCTF_FORMAT_H */

@@ -170,7 +170,7 @@ struct kctf_site_details {
 	u8 parameters[4];	/* as in KCTF_TABLE_SYMBOLS, since namesakes share an entry */
 	u8 source[4];		/* the name of the file that was compiled */
 	u8 section[4];		/* the name of what @address counts from; empty once linked */
-	u8 address[8];
+	u8 address[8];		/* 0 in vmlinux, if the archive has a symbol table */
 	/* The name of a symbol that has no namesake or alias, and lies @distance bytes before. */
 	u8 anchor[4];
 	u8 distance[4];		/* signed */

@@ -18,13 +18,12 @@ static const char *const call_names[KCTF_NR_OPERATORS] = {
 /* Takes the name of a call and its '(', if they are next. */
 bool kctf_scan_call(struct kctf_compiler *c, enum kctf_operator *kind)
 {
-	enum kctf_operator end = c->is_extended ? KCTF_NR_OPERATORS : KCTF_CONTAINER_OF + 1;
 	struct kctf_scan after = c->scan;
 	struct kctf_span word;
 
 	if (!kctf_scan_word(&after, &word) || !kctf_scan_char(&after, '('))
 		return false;
-	for (*kind = KCTF_CONTAINER_OF; *kind < end; ++*kind) {
+	for (*kind = KCTF_CONTAINER_OF; *kind < KCTF_NR_OPERATORS; ++*kind) {
 		if (kctf_span_is(word, call_names[*kind])) {
 			c->scan = after;
 			return true;
@@ -137,6 +136,8 @@ static int prepare_percpu(struct kctf_compiler *c, struct kctf_span text, bool i
 
 	if (err)
 		return err;
+	if (c->target->next_cpu(c->target, 0) < 0)
+		return kctf_refuse(c, -ENODATA, text, "the archive's symbols do not lead to the CPUs");
 	if (!c->operand->is_place)
 		return kctf_refuse(c, -EINVAL, text, "its operand has no address");
 	if (c->region == KCTF_REGION_GLOBAL)
@@ -167,9 +168,9 @@ static int move_to_cpu(struct kctf_compiler *c, struct kctf_span text)
 	err = kctf_scan_count(c, &cpu);
 	if (err)
 		return err;
-	if (!kctf_cpu_exists(cpu))
+	if (!kctf_cpu_exists(c->target, cpu))
 		return kctf_refuse(c, -ERANGE, kctf_scan_since(&c->scan, start), "no such CPU");
-	c->operand->offset += kctf_hook_cpu_offset(cpu);
+	c->operand->offset += c->target->cpu_offset(c->target, cpu);
 	return 0;
 }
 

@@ -17,15 +17,10 @@ static struct kctf_span here(const struct kctf_compiler *c)
 	return kctf_scan_since(&c->scan, c->scan.next);
 }
 
-static bool fields_are_next(struct kctf_compiler *c)
-{
-	return c->is_extended && kctf_scan_peek(&c->scan) == '{';
-}
-
 /* Takes what follows "." or "->", unless that is the '{' of some fields. */
 static int enter_member_or_stop(struct kctf_compiler *c)
 {
-	if (!fields_are_next(c))
+	if (kctf_scan_peek(&c->scan) != '{')
 		return kctf_enter_member(c);
 	if (c->nr_prefixes || c->is_field)
 		return kctf_scan_malformed(&c->scan, "{ } can only end the whole expression");
@@ -81,7 +76,7 @@ static bool is_cast(const struct kctf_compiler *c)
 
 	return kctf_scan_char(&after, ')') &&
 	       (kctf_scan_word(&after, &word) || (*after.next && strchr("(*&", *after.next)) ||
-		(c->is_extended && kctf_is_digit(*after.next)));
+		kctf_is_digit(*after.next));
 }
 
 static int scan_prefixes(struct kctf_compiler *c)
@@ -133,7 +128,7 @@ static int scan_operand(struct kctf_compiler *c)
 	struct kctf_scan after = c->scan;
 	struct kctf_span word;
 
-	if (c->is_extended && !c->is_field && kctf_global_is_next(c))
+	if (!c->is_field && kctf_global_is_next(c))
 		return kctf_enter_global(c) ?: check_typed(c);
 	if (!kctf_scan_word(&after, &word))
 		return c->nr_prefixes || c->is_field ?
@@ -174,7 +169,7 @@ static int compile_operand_and_operators(struct kctf_compiler *c)
 		err = apply_prefix(c, &c->prefixes[--c->nr_prefixes]);
 	if (err)
 		return err;
-	describe_result(c->accessor, c->is_extended && !c->has_fields);
+	describe_result(c->accessor, !c->has_fields);
 	return kctf_check_readable(c);
 }
 
@@ -269,14 +264,14 @@ static int compile(struct kctf_compiler *c, const char *expression)
 }
 
 /*
- * @accessor starts zeroed, but for its first view, which is the root's if @scope has a root.
- * Even after a failure, the caller must release its views and its presence, and call
- * kctf_free_parts(). Unless @is_extended, only @scope's root matters. May sleep.
+ * @accessor starts zeroed, but for its target, and its first view if @scope has a root. Even after
+ * a failure, the caller must release its views and its presence, and call kctf_free_parts().
+ * May sleep.
  *
  * Return: 0, or an error that @blame explains.
  */
 int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_scope *scope,
-			    bool is_extended, const char *expression, struct kctf_blame *blame)
+			    const char *expression, struct kctf_blame *blame)
 {
 	struct kctf_compiler *c = kctf_zalloc(1, sizeof(*c));
 	int err;
@@ -286,11 +281,10 @@ int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_sc
 		return -ENOMEM;
 	}
 	c->scope = scope;
-	c->is_extended = is_extended;
+	c->target = accessor->target;
 	c->first = accessor;
 	c->accessor = accessor;
 	c->operand = &accessor->result;
-	accessor->reads_only_ram = is_extended;
 	err = compile(c, expression);
 	if (err)
 		*blame = (struct kctf_blame) {

@@ -43,7 +43,7 @@ enum kctf_region {
 
 struct kctf_compiler {
 	const struct kctf_scope *scope;
-	bool is_extended;		/* it may use what kctf_accessor_compile_in() adds */
+	const struct kctf_target *target;
 	struct kctf_accessor *first;
 	struct kctf_accessor *accessor;	/* the part or field that is being compiled */
 	struct kctf_operand *operand;	/* what the expression so far denotes */

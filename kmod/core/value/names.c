@@ -14,7 +14,7 @@ static int hold_view(struct kctf_compiler *c, const char *module, struct kctf_sp
 
 	if (first->nr_views == ARRAY_SIZE(first->views))
 		return kctf_refuse(c, -E2BIG, text, "too many casts to other modules");
-	err = kctf_hook_get_view(module, &view);
+	err = c->target->get_view(c->target, module, &view);
 	if (err)
 		return kctf_refuse(c, err, text, err == -ENOENT ? "no such module" :
 				   "the module's types cannot be used");
@@ -34,7 +34,7 @@ static int hold_view_or_vmlinux(struct kctf_compiler *c, const char *module, str
 
 	/* After -EIO it does have types, whose names may mean something else than vmlinux's. */
 	if (!err || kctf_is_transient(err) || err == -EIO ||
-	    kctf_hook_module_state(module) == KCTF_MODULE_ABSENT)
+	    c->target->module_state(c->target, module) == KCTF_MODULE_ABSENT)
 		return err;
 	return hold_view(c, KCTF_VMLINUX_NAME, text);
 }
@@ -193,26 +193,25 @@ static int start_from_number(struct kctf_compiler *c, u64 value, bool is_signed,
 			  text);
 }
 
-static int refuse_variable(struct kctf_compiler *c, int err, struct kctf_span name)
+static const char *why_no_address(int err)
 {
 	switch (err) {
 	case -ENOTUNIQ:
-		return kctf_refuse(c, err, name,
-				   "several variables have this name; cast the address of the one you want");
+		return "several variables have this name; cast the address of the one you want";
 	case -ENXIO:
-		return kctf_refuse(c, err, name, "it is __init data, which was freed after boot");
+		return "it is __init data, which was freed after boot";
+	case -ENODATA:
+		return KCTF_NO_SYMBOL_TABLE;
 	case -EOPNOTSUPP:
-		return kctf_refuse(c, err, name,
-				   "the kernel does not list its variables (CONFIG_KALLSYMS_ALL)");
-	case -EACCES:
-		return kctf_refuse(c, err, name,
-				   "the kernel hides its addresses (kernel.kptr_restrict)");
+		return "the kernel does not list its variables (CONFIG_KALLSYMS_ALL); make the archive from DWARF";
+	case -ESTALE:
+		return "the archive's symbol table is of another build";
 	case -EINTR:
-		return kctf_refuse(c, err, name, KCTF_KILLED);
+		return KCTF_KILLED;
+	case -ENOMEM:
+		return "out of memory";
 	default:
-		return kctf_refuse(c, err, name,
-				   err == -ENOMEM ? "out of memory" :
-				   "/proc/kallsyms cannot be read");
+		return "the archive's symbol table cannot be read";
 	}
 }
 
@@ -270,7 +269,7 @@ static int start_from_constant(struct kctf_compiler *c, int err, const char *nam
 	if (missing != -ENOENT)
 		return refuse_constant(c, missing, text);
 	if (err != -ENOENT)
-		return refuse_variable(c, err, text);
+		return kctf_refuse(c, err, text, why_no_address(err));
 	if (kctf_find_symbol(view, name, &type))
 		return kctf_refuse(c, err, text, c->scope->root.dict ?
 				   "no such member, variable or constant" :
@@ -284,13 +283,13 @@ static int start_from_constant(struct kctf_compiler *c, int err, const char *nam
 static int start_from_name(struct kctf_compiler *c, const char *module, const char *name,
 			   bool is_bare, struct kctf_span text)
 {
-	enum kctf_module_state state = kctf_hook_module_state(module);
+	enum kctf_module_state state = c->target->module_state(c->target, module);
 	struct kctf_variable variable = {};
 	int err = -ENOENT, view_err;
 	struct kctf_type type;
 
 	if (state == KCTF_MODULE_LOADED)
-		err = kctf_hook_find_variable(module, name, &variable);
+		err = c->target->find_variable(c->target, module, name, &variable);
 	c->first->presence = variable.presence;
 	/* Only now, so that the types are of the build that has the address. */
 	view_err = hold_view_or_vmlinux(c, module, text);
@@ -304,11 +303,11 @@ static int start_from_name(struct kctf_compiler *c, const char *module, const ch
 	if (state == KCTF_MODULE_BUILT_IN ||
 	    (is_bare && err == -ENOENT &&
 	     find_variable_type(latest_view(c), name, OF_MODULE, &type) == -ENOENT))
-		err = kctf_hook_find_variable(NULL, name, &variable);
+		err = c->target->find_variable(c->target, NULL, name, &variable);
 	if (!err)
 		return start_from_variable(c, &variable, name, OF_MODULE | OF_VMLINUX, text);
 	if (err == -ENOTUNIQ || err == -ENXIO || kctf_is_transient(err))
-		return refuse_variable(c, err, text);
+		return kctf_refuse(c, err, text, why_no_address(err));
 	return start_from_constant(c, err, name, text);
 }
 

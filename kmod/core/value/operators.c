@@ -28,7 +28,7 @@ struct kctf_accessor *kctf_start_part(struct kctf_compiler *c, struct kctf_span 
 		kctf_refuse(c, -ENOMEM, text, "out of memory");
 		return NULL;
 	}
-	part->reads_only_ram = true;
+	part->target = c->target;
 	part->presence = c->first->presence;
 	c->accessor = part;
 	c->operand = &part->result;
@@ -111,8 +111,7 @@ int kctf_evaluate(struct kctf_compiler *c, struct kctf_span text)
 		kctf_type_target(kctf_type_resolve(c->operand->type), &c->operand->type);
 		return kctf_take_address(c, text);
 	}
-	if (c->is_extended)
-		unwrap(c);
+	unwrap(c);
 	if (!c->operand->scalar.bits)
 		return kctf_refuse(c, -EINVAL, text, "its operand is not an integer or a pointer");
 	if (!c->operand->is_place)
@@ -240,10 +239,7 @@ static int scan_subscript(struct kctf_compiler *c, s64 length, struct kctf_loop 
 {
 	int err;
 
-	if (!c->is_extended) {
-		err = kctf_scan_number(&c->scan, &loop->first);
-		loop->last = loop->first;
-	} else if (kctf_scan_peek(&c->scan) == '?') {
+	if (kctf_scan_peek(&c->scan) == '?') {
 		loop->kind = KCTF_LOOP_INDEX;
 		*is_loop = true;
 		err = kctf_scan_given_index(c, &loop->first);

@@ -14,7 +14,7 @@ static int print_read_value(struct kctf_printer *p, const struct kctf_accessor *
 	if (err)
 		return err;
 	if (accessor->is_user_string && value) {
-		if (kctf_hook_read_user(&first, value))
+		if (p->target->read_user(p->target, &first, value))
 			return -EFAULT;
 		kctf_print_string(p, value, U64_MAX, true);
 	} else if (accessor->is_user_string ||
@@ -73,14 +73,16 @@ static int print_fields(struct kctf_printer *p, const struct kctf_accessor *whol
 	return 0;
 }
 
-int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
-		   const struct kctf_format *format, char *buffer, size_t size)
+int kctf_print_result(const struct kctf_accessor *accessor, u64 root,
+		      const struct kctf_format *format, struct kctf_reading *reading, char *buffer,
+		      size_t size)
 {
 	struct kctf_printer p;
 	int err;
 
 	kctf_start_printer(&p, format, buffer, size);
-	p.reads_only_ram = accessor->reads_only_ram;
+	p.target = accessor->target;
+	p.reading = reading;
 	if (accessor->next)
 		err = -EINVAL;
 	else if (accessor->fields)
@@ -88,5 +90,11 @@ int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
 	else
 		err = print_result(&p, accessor, root);
 	return kctf_finish_printer(&p, kctf_accessor_is_stale(accessor) ? -ESTALE : err);
+}
+
+int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
+		   const struct kctf_format *format, char *buffer, size_t size)
+{
+	return kctf_print_result(accessor, root, format, NULL, buffer, size);
 }
 EXPORT_SYMBOL_GPL(kctf_read_text);

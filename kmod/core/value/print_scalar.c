@@ -8,10 +8,9 @@
 
 int kctf_printer_fetch(struct kctf_printer *p, void *buffer, u64 address, size_t size)
 {
-	int err = kctf_fetch(p->reads_only_ram, buffer, address, size);
+	int err = p->target->read(p->target, &p->meter, buffer, address, size);
 
-	kctf_charge(&p->ctx, KCTF_READ_WORK + size / KCTF_BYTES_PER_UNIT +
-		    (p->reads_only_ram ? KCTF_CHECK_WORK : 0) + (err ? KCTF_FAULT_WORK : 0));
+	kctf_charge(&p->ctx, KCTF_READ_WORK + size / KCTF_BYTES_PER_UNIT + (err ? KCTF_FAULT_WORK : 0));
 	return err;
 }
 
@@ -30,11 +29,12 @@ void kctf_print_string(struct kctf_printer *p, u64 address, u64 limit, bool is_u
 	u64 len;
 	u8 c;
 
+	kctf_note_form(p, is_users ? KCTF_FORM_USER_STRING : KCTF_FORM_STRING, address, limit);
 	kctf_text_char(&p->text, '"');
 	for (len = 0; len < limit && !kctf_print_must_stop(&p->ctx, &p->text); len++) {
 		p->valid_len = p->text.len;
 		kctf_charge(&p->ctx, is_users ? KCTF_USER_WORK : 1);
-		if (is_users ? kctf_hook_read_user(&c, address + len) :
+		if (is_users ? p->target->read_user(p->target, &c, address + len) :
 			       kctf_printer_fetch(p, &c, address + len, 1)) {
 			ending = "\"" KCTF_FAULT;
 			break;
@@ -55,28 +55,19 @@ void kctf_print_string(struct kctf_printer *p, u64 address, u64 limit, bool is_u
 	kctf_text_add(&p->text, ending);
 }
 
-/*
- * CTF does not record __iomem, and reading a device's register can have effects. So a pointer
- * that may lead to one is followed only if it is the very value that was asked for.
- */
-static bool may_follow(struct kctf_printer *p, u64 address)
-{
-	char first;
-
-	return (p->reads_only_ram || !p->depth || !kctf_hook_may_be_device(address)) &&
-	       !kctf_printer_fetch(p, &first, address, 1);
-}
-
+/* %p hashes a pointer, and so does not give it away. */
 void kctf_print_address(struct kctf_printer *p, u64 address)
 {
 	if (!address) {
+		kctf_note_form(p, KCTF_FORM_NULL, 0, 0);
 		kctf_text_add(&p->text, "NULL");
-		return;
+	} else if (p->format.raw_pointers) {
+		/* With 0x, it can be pasted into a cast. */
+		kctf_text_format(&p->text, "%s%0*llx", p->format.readable ? "0x" : "",
+				 2 * p->ctx.view->pointer_size, address);
+	} else {
+		kctf_text_format(&p->text, "%p", (void *)(unsigned long)address);
 	}
-	/* So that it can be pasted into a cast. */
-	if (p->format.readable && p->format.raw_pointers)
-		kctf_text_add(&p->text, "0x");
-	kctf_hook_print_address(&p->text, address, p->format.raw_pointers);
 }
 
 static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 address)
@@ -84,16 +75,17 @@ static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 add
 	struct kctf_type target;
 	int err = -ENOENT;
 	bool is_code;
+	char first;
 
 	__kctf_type_target(&p->ctx, type, &target);
 	kctf_charge(&p->ctx, address ? POINTER_WORK : 0);
-	if (address && kctf_is_text(p, target) && may_follow(p, address)) {
+	if (address && kctf_is_text(p, target) && !kctf_printer_fetch(p, &first, address, 1)) {
 		kctf_print_string(p, address, U64_MAX, false);
 		return;
 	}
 	is_code = address && __kctf_function_arity(&p->ctx, target, NULL) >= 0;
 	if (is_code || (address && p->format.readable))
-		err = kctf_hook_print_symbol(&p->meter, &p->text, address, is_code);
+		err = p->target->print_symbol(p->target, &p->meter, &p->text, address, is_code);
 	if (err)
 		kctf_print_address(p, address);
 	if (err == -E2BIG && is_code)
@@ -104,6 +96,7 @@ static void print_number(struct kctf_printer *p, u64 value, bool is_signed)
 {
 	bool is_negative = is_signed && (s64)value < 0;
 
+	kctf_note_form(p, is_signed ? KCTF_FORM_SIGNED : KCTF_FORM_UNSIGNED, value, 0);
 	if (p->format.hex)
 		kctf_text_format(&p->text, "%s0x%llx", is_negative ? "-" : "",
 				 is_negative ? -value : value);
@@ -121,12 +114,14 @@ void kctf_print_scalar(struct kctf_printer *p, const struct kctf_item *item, u64
 	if (p->format.readable && (kind == KCTF_POINTER ? kctf_print_error_pointer(p, item, value) :
 				   kctf_print_readable_number(p, item, &value)))
 		return;
-	if (kind == KCTF_POINTER)
+	if (kind == KCTF_POINTER) {
 		print_pointer(p, type, value);
-	else if (encoding == KCTF_BOOL && value <= 1)
+	} else if (encoding == KCTF_BOOL && value <= 1) {
+		kctf_note_form(p, KCTF_FORM_BOOL, value, 0);
 		kctf_text_add(&p->text, value ? "true" : "false");
-	else if (kind != KCTF_ENUM || !kctf_print_enum_value(&p->ctx, &p->text, type, value))
+	} else if (kind != KCTF_ENUM || !kctf_print_enum_value(&p->ctx, &p->text, type, value)) {
 		print_number(p, value, encoding & KCTF_SIGNED);
+	}
 }
 
 /* For floats, which the kernel cannot format, integers over 64 bits, and opaque unions. */

@@ -10,15 +10,15 @@
 
 /* The work of each of these, besides that of its text: */
 #define PART_WORK		10	/* stepping to a member or an element */
-#define ELEMENT_WORK		4	/* more, for an element */
+#define SCALAR_WORK		3	/* taking a number from its bytes */
+#define ELEMENT_WORK		4	/* more than for a member, for an element */
 #define SYNTHETIC_WORK		24	/* more again, in an array that a query made */
 
-static int read_scalar(const struct kctf_printer *p, const struct kctf_item *item, u64 *value)
+static int read_scalar(struct kctf_printer *p, const struct kctf_item *item, u64 *value)
 {
-	int err = kctf_scalar_load(p->reads_only_ram, item->scalar, item->address, value);
+	int err = kctf_scalar_load(p->target, &p->meter, item->scalar, item->address, value);
 
-	kctf_charge(&p->ctx, 2 * KCTF_READ_WORK + (p->reads_only_ram ? KCTF_CHECK_WORK : 0) +
-		    (err ? KCTF_FAULT_WORK : 0));
+	kctf_charge(&p->ctx, KCTF_READ_WORK + SCALAR_WORK + (err ? KCTF_FAULT_WORK : 0));
 	return err;
 }
 
@@ -82,6 +82,8 @@ static noinline_for_stack void start_compound(struct kctf_printer *p, const stru
 		kctf_print_string(p, item->address, length, false);
 	else if (print_flexible(p, item, length))
 		return;
+	else if (p->reading)
+		kctf_note_form(p, KCTF_FORM_PARTS, item->address, 0);
 	else if (p->depth == p->format.max_depth)
 		kctf_text_add(&p->text, "{...}");
 	else
@@ -249,7 +251,7 @@ static void print_next_part(struct kctf_printer *p, struct kctf_item *item)
 	start_item(p, item);
 }
 
-/* The caller sets the view of its context. */
+/* The caller sets its target, its reading, and the view of its context. */
 void kctf_start_printer(struct kctf_printer *p, const struct kctf_format *format, char *buffer,
 			size_t size)
 {
@@ -261,7 +263,6 @@ void kctf_start_printer(struct kctf_printer *p, const struct kctf_format *format
 		p->format.max_elements = DEFAULT_ELEMENTS;
 	p->meter = (struct kctf_meter) { kctf_work_limit(), p->format.may_sleep };
 	p->ctx = (struct kctf_context) { .meter = &p->meter };
-	p->reads_only_ram = false;
 	p->depth = 0;
 	p->valid_len = 0;
 }
@@ -289,7 +290,7 @@ int kctf_print_root(struct kctf_printer *p, struct kctf_item *item)
 
 	if (size < 0)
 		return size;
-	if (size && kctf_fetch(p->reads_only_ram, &first, item->address, 1))
+	if (size && kctf_fetch(p->target, &first, item->address, 1))
 		return -EFAULT;
 	p->root = item->type;
 	start_item(p, item);
@@ -303,23 +304,17 @@ int kctf_print_root(struct kctf_printer *p, struct kctf_item *item)
 }
 
 /* As kctf_print(), for what may be a bit-field or have a name. Uses @item up. */
-int kctf_print_item(struct kctf_item *item, const struct kctf_format *format, char *buffer,
+int kctf_print_item(const struct kctf_target *target, struct kctf_item *item,
+		    const struct kctf_format *format, struct kctf_reading *reading, char *buffer,
 		    size_t size)
 {
 	struct kctf_printer p;
 
 	kctf_start_printer(&p, format, buffer, size);
+	p.target = target;
+	p.reading = reading;
 	p.ctx.view = item->type.dict;
 	if (!item->is_bitfield)
 		item->scalar = kctf_scalar_of(&p.ctx, item->type);
 	return kctf_finish_printer(&p, kctf_print_root(&p, item));
 }
-
-int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
-	       char *buffer, size_t size)
-{
-	struct kctf_item item = { type, (unsigned long)address };
-
-	return kctf_print_item(&item, format, buffer, size);
-}
-EXPORT_SYMBOL_GPL(kctf_print);

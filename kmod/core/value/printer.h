@@ -20,7 +20,8 @@ struct kctf_frame {
 struct kctf_printer {
 	struct kctf_text text;
 	struct kctf_format format;
-	bool reads_only_ram;
+	const struct kctf_target *target;
+	struct kctf_reading *reading;	/* may be NULL */
 	struct kctf_context ctx;
 	struct kctf_meter meter;
 	struct kctf_type root;
@@ -28,6 +29,12 @@ struct kctf_printer {
 	unsigned int valid_len;	/* of the text at the last moment when there was work left */
 	struct kctf_frame frames[KCTF_MAX_DEPTH];
 };
+
+static inline void kctf_note_form(struct kctf_printer *p, enum kctf_form form, u64 value, u64 limit)
+{
+	if (p->reading)
+		*p->reading = (struct kctf_reading) { form, value, limit };
+}
 
 /* print_scalar.c */
 int kctf_printer_fetch(struct kctf_printer *p, void *buffer, u64 address, size_t size);

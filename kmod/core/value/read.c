@@ -56,13 +56,14 @@ static u64 narrow(struct kctf_scalar scalar, u64 value)
 }
 
 /* Reads no byte outside the scalar. A packed bit-field can span nine bytes. */
-static __always_inline int load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value)
+int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
+		     struct kctf_scalar scalar, u64 address, u64 *value)
 {
 	unsigned int skip = scalar.bit_offset;
 	u8 bytes[sizeof(u64) + 1] __aligned(sizeof(u64)) = {};
 	u64 word;
 
-	if (kctf_fetch(only_ram, bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
+	if (target->read(target, meter, bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
 		return -EFAULT;
 	if (KCTF_BIG_ENDIAN)
 		word = (get_unaligned_be64(bytes) << skip | bytes[8] >> (8 - skip)) >>
@@ -73,17 +74,12 @@ static __always_inline int load(bool only_ram, struct kctf_scalar scalar, u64 ad
 	return 0;
 }
 
-int kctf_scalar_load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value)
-{
-	return load(only_ram, scalar, address, value);
-}
-
-static int take_rare_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
+static int take_rare_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
 {
 	*value += hop->offset;
 	switch (hop->kind) {
 	case KCTF_HOP_LOAD:
-		return kctf_scalar_load(only_ram, hop->scalar, *value, value);
+		return kctf_scalar_load(target, NULL, hop->scalar, *value, value);
 	case KCTF_HOP_NARROW:
 		*value = narrow(hop->scalar, *value);
 		return 0;
@@ -91,9 +87,9 @@ static int take_rare_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
 		*value = hop->offset;
 		return 0;
 	case KCTF_HOP_CURRENT:
-		return kctf_hook_current(value);
+		return target->running_task(target, value);
 	case KCTF_HOP_THIS_CPU:
-		*value += kctf_hook_cpu_offset(kctf_hook_this_cpu());
+		*value += target->cpu_offset(target, target->this_cpu(target));
 		return 0;
 	default:
 		return *value ? 0 : -EFAULT;
@@ -101,30 +97,24 @@ static int take_rare_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
 }
 
 /* Nearly every hop follows a pointer, which needs no shifting or masking. */
-static __always_inline int take_hop(bool only_ram, const struct kctf_hop *hop, u64 *value)
+static int take_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
 {
 	if (likely(hop->kind == KCTF_HOP_LOAD && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
-		return kctf_fetch(only_ram, value, *value + hop->offset, sizeof(*value));
-	return take_rare_hop(only_ram, hop, value);
-}
-
-static __always_inline int run(bool only_ram, const struct kctf_accessor *accessor, u64 root,
-			       u64 *result)
-{
-	const struct kctf_hop *hop;
-
-	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
-		if (take_hop(only_ram, hop, &root))
-			return -EFAULT;
-	}
-	*result = root + accessor->result.offset;
-	return 0;
+		return kctf_fetch(target, value, *value + hop->offset, sizeof(*value));
+	return take_rare_hop(target, hop, value);
 }
 
 /* Gives the result's address if it is a place, and else its value. */
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result)
 {
-	return run(accessor->reads_only_ram, accessor, root, result);
+	const struct kctf_hop *hop;
+
+	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
+		if (take_hop(accessor->target, hop, &root))
+			return -EFAULT;
+	}
+	*result = root + accessor->result.offset;
+	return 0;
 }
 
 struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
@@ -135,37 +125,20 @@ struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
 }
 EXPORT_SYMBOL_GPL(kctf_accessor_type);
 
-static __always_inline int read_number(bool only_ram, const struct kctf_accessor *accessor,
-				       u64 root, u64 *value)
+int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 {
-	if (run(only_ram, accessor, root, &root))
-		return -EFAULT;
-	if (accessor->result.is_place)
-		return load(only_ram, accessor->number, root, value);
-	*value = narrow(accessor->number, root);
-	return 0;
-}
+	int err;
 
-static noinline_for_stack int read_number_in_ram(const struct kctf_accessor *accessor, u64 root,
-						 u64 *value)
-{
-	int err = read_number(true, accessor, root, &root);
-
+	if (!accessor->number.bits)
+		return -EINVAL;
+	err = kctf_run_hops(accessor, root, &root);
+	if (!err && accessor->result.is_place)
+		err = kctf_scalar_load(accessor->target, NULL, accessor->number, root, &root);
 	if (kctf_accessor_is_stale(accessor))
 		return -ESTALE;
 	if (!err)
-		*value = root;
+		*value = narrow(accessor->number, root);
 	return err;
-}
-
-/* An accessor that needs no checks does not pay for them at each hop. */
-int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
-{
-	if (!accessor->number.bits)
-		return -EINVAL;
-	if (accessor->reads_only_ram)
-		return read_number_in_ram(accessor, root, value);
-	return read_number(false, accessor, root, value);
 }
 EXPORT_SYMBOL_GPL(kctf_read);
 
@@ -180,10 +153,11 @@ ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *bu
 		return needed;
 	if (needed > size)
 		return -ENOSPC;
-	if (!preemptible() && needed > KCTF_MAX_ATOMIC_WORK * KCTF_BYTES_PER_UNIT)
+	if (needed > KCTF_MAX_ATOMIC_WORK * KCTF_BYTES_PER_UNIT &&
+	    kctf_work_limit() == KCTF_MAX_ATOMIC_WORK)
 		return -E2BIG;
 	if (kctf_run_hops(accessor, root, &root) ||
-	    kctf_fetch(accessor->reads_only_ram, buffer, root, needed))
+	    kctf_fetch(accessor->target, buffer, root, needed))
 		needed = -EFAULT;
 	return kctf_accessor_is_stale(accessor) ? -ESTALE : needed;
 }
@@ -193,17 +167,20 @@ EXPORT_SYMBOL_GPL(kctf_read_bytes);
 static ssize_t copy_string(const struct kctf_accessor *accessor, u64 address, char *buffer,
 			   size_t size)
 {
+	const struct kctf_target *target = accessor->target;
+	struct kctf_meter meter = { kctf_work_limit() };
 	u64 limit = accessor->string_limit ?: U64_MAX;
 	size_t len;
 	u8 c;
 
 	for (len = 0; len < limit; len++) {
-		if (accessor->is_user_string ? kctf_hook_read_user(&c, address + len) :
-		    kctf_fetch(accessor->reads_only_ram, &c, address + len, 1))
+		meter.work_left -= accessor->is_user_string ? KCTF_USER_WORK : KCTF_READ_WORK;
+		if (accessor->is_user_string ? target->read_user(target, &c, address + len) :
+		    target->read(target, &meter, &c, address + len, 1))
 			return -EFAULT;
 		if (!c)
 			break;
-		if (len == size - 1)
+		if (len == size - 1 || meter.work_left < 0)
 			return -E2BIG;
 		buffer[len] = c;
 		buffer[len + 1] = '\0';
@@ -213,15 +190,12 @@ static ssize_t copy_string(const struct kctf_accessor *accessor, u64 address, ch
 
 ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *buffer, size_t size)
 {
-	u32 byte_work = KCTF_READ_WORK + (accessor->reads_only_ram ? KCTF_CHECK_WORK : 0);
 	ssize_t result;
 	u64 address;
 
 	if (!size)
 		return -E2BIG;
 	*buffer = '\0';
-	size = min_t(size_t, size, kctf_work_limit() /
-				   (accessor->is_user_string ? KCTF_USER_WORK : byte_work));
 	if (!accessor->is_string)
 		return -EINVAL;
 	result = accessor->number.bits ? kctf_read(accessor, root, &address) :

@@ -91,7 +91,7 @@ bool kctf_print_error_pointer(struct kctf_printer *p, const struct kctf_item *it
 	if (!number || number > MAX_ERROR_NUMBER)
 		return false;
 	kctf_text_add(&p->text, "ERR_PTR(");
-	kctf_hook_print_error(&p->text, -(int)number);
+	p->target->print_error(&p->text, -(int)number);
 	kctf_text_char(&p->text, ')');
 	return true;
 }

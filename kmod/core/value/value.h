@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The value stage: compiles expressions to accessors, runs them, and prints what they read.
- * It reaches memory only through kctf_fetch(), and the rest of the world through hooks.h.
+ * It reaches the world only through a struct kctf_target.
  */
 #ifndef KCTF_VALUE_H
 #define KCTF_VALUE_H
 
-#include "core/print/print.h"
-#include "hooks.h"
-#include "kallsyms.h"
+#include "target.h"
 
 #define KCTF_MAX_HOPS		32
 #define KCTF_MAX_CAST_VIEWS	8
@@ -84,7 +82,7 @@ struct kctf_accessor {
 	u64 string_limit;
 	bool is_string;
 	bool is_user_string;
-	bool reads_only_ram;
+	const struct kctf_target *target;
 	struct kctf_presence *presence;	/* of the module whose variable it starts from, or NULL */
 
 	struct kctf_accessor *next;
@@ -110,49 +108,72 @@ struct kctf_item {
 	bool is_bitfield;
 };
 
-/* The work of one kctf_read_memory(), besides its bytes, and of the fault if there is one. */
-#define KCTF_READ_WORK	3
+enum kctf_form {
+	KCTF_FORM_WORDS,	/* such as an enumerator, a symbol or an address: only text says it */
+	KCTF_FORM_NULL,
+	KCTF_FORM_BOOL,
+	KCTF_FORM_SIGNED,
+	KCTF_FORM_UNSIGNED,
+	KCTF_FORM_STRING,
+	KCTF_FORM_USER_STRING,
+	KCTF_FORM_PARTS,
+};
+
+/* What the printer takes a value for. If it is asked for this, it does not go into the parts. */
+struct kctf_reading {
+	enum kctf_form form;
+	u64 value;		/* the number; or where the string or the parts are */
+	u64 limit;		/* on the length of a string */
+};
+
+/* The work of one read, besides its bytes, and of the fault if there is one. */
+#define KCTF_READ_WORK	6
 #define KCTF_FAULT_WORK	100
-/* The work of checking that a page is RAM, in the kernel and in user space. */
+/* The work of checking that a page is RAM, at the most: the kernel's, and a task's own. */
 #define KCTF_CHECK_WORK	40
 #define KCTF_USER_WORK	30
 /* The bytes that it copies for a unit of work. An unaligned copy goes a byte at a time. */
 #define KCTF_BYTES_PER_UNIT 3
 
-static __always_inline int kctf_fetch(bool only_ram, void *buffer, u64 address, size_t size)
+static inline int kctf_fetch(const struct kctf_target *target, void *buffer, u64 address,
+			     size_t size)
 {
-	if (only_ram)
-		return kctf_hook_read_ram(buffer, address, size);
-	return kctf_read_memory(buffer, address, size);
+	return target->read(target, NULL, buffer, address, size);
 }
 
-static inline bool kctf_cpu_exists(u64 cpu)
+static inline bool kctf_cpu_exists(const struct kctf_target *target, u64 cpu)
 {
-	return cpu <= INT_MAX && kctf_hook_next_cpu(cpu) == (int)cpu;
+	return cpu <= INT_MAX && target->next_cpu(target, cpu) == (int)cpu;
 }
 
 /* Call after reading, since the module's memory may have been used again by then. */
 static inline bool kctf_accessor_is_stale(const struct kctf_accessor *accessor)
 {
-	return unlikely(accessor->presence) && kctf_hook_is_gone(accessor->presence);
+	return unlikely(accessor->presence) &&
+	       accessor->target->is_gone(accessor->target, accessor->presence);
 }
 
 /* compile.c */
 extern const char *const kctf_untyped_variable;	/* a reason in a blame */
 int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_scope *scope,
-			    bool is_extended, const char *expression, struct kctf_blame *blame);
+			    const char *expression, struct kctf_blame *blame);
 void kctf_free_parts(struct kctf_accessor *accessor);
 
 /* read.c */
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
 bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name);
-int kctf_scalar_load(bool only_ram, struct kctf_scalar scalar, u64 address, u64 *value);
+int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
+		     struct kctf_scalar scalar, u64 address, u64 *value);
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result);
 
-/* print_value.c */
+/* print_value.c and print_result.c. @reading may be NULL. */
 void kctf_set_bitfield(const struct kctf_context *ctx, struct kctf_item *item, u64 bit_offset,
 		       u64 bits);
-int kctf_print_item(struct kctf_item *item, const struct kctf_format *format, char *buffer,
+int kctf_print_item(const struct kctf_target *target, struct kctf_item *item,
+		    const struct kctf_format *format, struct kctf_reading *reading, char *buffer,
 		    size_t size);
+int kctf_print_result(const struct kctf_accessor *accessor, u64 root,
+		      const struct kctf_format *format, struct kctf_reading *reading, char *buffer,
+		      size_t size);
 
 #endif /* KCTF_VALUE_H */

@@ -19,7 +19,7 @@ static int read_link(const struct kctf_accessor *part, u64 node, bool is_back, u
 {
 	u8 size = part->result.type.dict->pointer_size;
 
-	return kctf_scalar_load(true, (struct kctf_scalar) { .bits = 8 * size },
+	return kctf_scalar_load(part->target, NULL, (struct kctf_scalar) { .bits = 8 * size },
 				node + (is_back ? size : 0), link);
 }
 
@@ -75,23 +75,26 @@ static int step_in_list(const struct kctf_accessor *part, struct kctf_walk_level
 	return 1;
 }
 
-static int step_to_cpu(struct kctf_walk_level *level, u64 *item)
+static int step_to_cpu(const struct kctf_target *target, struct kctf_walk_level *level, u64 *item)
 {
-	int cpu = kctf_hook_next_cpu(level->node);
+	int cpu = target->next_cpu(target, level->node);
 
 	if (cpu < 0)
 		return 0;
 	level->node = cpu + 1;
-	*item = level->start + kctf_hook_cpu_offset(cpu);
+	*item = level->start + target->cpu_offset(target, cpu);
 	return 1;
 }
 
-static int step_to_index(const struct kctf_loop *loop, u64 start, u64 index, u64 *item)
+static int step_to_index(const struct kctf_accessor *part, u64 start, u64 index, u64 *item)
 {
-	if (loop->kind == KCTF_LOOP_INDEX ? index > loop->last : !kctf_cpu_exists(index))
+	const struct kctf_target *target = part->target;
+	const struct kctf_loop *loop = &part->loop;
+
+	if (loop->kind == KCTF_LOOP_INDEX ? index > loop->last : !kctf_cpu_exists(target, index))
 		return -ERANGE;
 	*item = start + (loop->kind == KCTF_LOOP_INDEX ? index * loop->size :
-			 kctf_hook_cpu_offset(index));
+			 target->cpu_offset(target, index));
 	return 1;
 }
 
@@ -106,11 +109,11 @@ static int step(const struct kctf_accessor *part, const struct kctf_walk *walk,
 		*item = level->start + (loop->first + level->count) * loop->size;
 		return level->count <= loop->last - loop->first;
 	case KCTF_LOOP_EACH_CPU:
-		return step_to_cpu(level, item);
+		return step_to_cpu(part->target, level, item);
 	case KCTF_LOOP_INDEX:
 	case KCTF_LOOP_CPU_INDEX:
 		return level->count ? 0 :
-		       step_to_index(loop, level->start, walk->indexes[loop->first], item);
+		       step_to_index(part, level->start, walk->indexes[loop->first], item);
 	default:
 		return step_in_list(part, level, item);
 	}

@@ -4,6 +4,7 @@
 #define _LINUX_KCTF_H
 
 #include "kctf_common.h"
+#include "kctf_values.h"
 
 /**
  * DOC: Overview
@@ -19,11 +20,10 @@
  * for as long as you use its types. A view never changes, so lookups take no lock,
  * allocate nothing and can run in any context.
  *
- * The lookups, and the calls that inspect and iterate over types, are in kctf_common.h,
- * which this includes. It also says what "Any context" means.
+ * This includes two headers that libkctf shares. kctf_common.h has the lookups and the calls that
+ * inspect types, and says what "Any context" means. kctf_values.h has the calls that read values.
  */
 
-struct kctf_accessor;
 struct pt_regs;
 
 /**
@@ -84,7 +84,7 @@ struct kctf_dict *kctf_dict_get_for_address(unsigned long address);
  * Context: Process context. May sleep.
  * Return: 0; -ENOENT if no symbol covers @address, or it has no recorded type; -ENOTUNIQ if
  * its name is shared, and the archive cannot tell which it is; -EINVAL if @view is another
- * module's; -E2BIG; -ENOMEM; or -EINTR if the caller was killed.
+ * module's; -ENODATA as for kctf_symbol_is_shared(); -E2BIG; -ENOMEM; or -EINTR.
  */
 int kctf_find_symbol_at(const struct kctf_dict *view, unsigned long address,
 			struct kctf_type *type);
@@ -96,13 +96,13 @@ int kctf_find_symbol_at(const struct kctf_dict *view, unsigned long address,
  *
  * Static functions and variables can share a name, and BTF keeps one type for them
  * all. Also, if a module's symbol has no recorded type, a lookup finds vmlinux's symbol
- * of that name. In both cases kctf_find_symbol() and kctf_find_arg() may silently use
- * another symbol's type, so call this before trusting them about a particular address,
+ * of that name. In both cases kctf_find_symbol() may give
+ * another symbol's type, so call this before trusting it about a particular address,
  * or use kctf_find_symbol_at().
  *
  * Context: Process context. May sleep.
  * Return: 1 if the name is shared; 0 if not; -ENOENT if @view has no such symbol;
- * -EINVAL for a NULL name; -ENOMEM; or -EINTR if the caller was killed.
+ * -EINVAL for a NULL name; or -ENODATA if the archive has no symbol table, and does not say.
  */
 int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name);
 
@@ -112,161 +112,43 @@ int kctf_symbol_is_shared(const struct kctf_dict *view, const char *name);
  * @name: The symbol's name. The symbol need not have a recorded type.
  *
  * A kprobe that is placed by name goes on the first symbol of that name, so a count over 1
- * means that the kprobe misses the others. Where one address in vmlinux has several names,
- * only the name that ``%pS`` gives is counted.
+ * means that the kprobe misses the others.
  *
  * Context: Process context. May sleep.
  * Return: The count; -EINVAL for a NULL or empty name; -ENOENT if kctf is built in and has
- * no archive yet; -ENOMEM; or -EINTR if the caller was killed.
+ * no archive yet; -ENODATA if the archive has no symbol table, and does not otherwise say; or
+ * as kctf_dict_get().
  */
 int kctf_count_symbols(const char *module, const char *name);
 
 /**
- * DOC: Accessors
- *
- * An accessor is an expression that is compiled once and then read with no name
- * lookup. Each read starts from a *root*, which the caller passes as a u64: the value
- * itself for an integer, enum or pointer, and the object's address for any other type.
- *
- * Expressions are C's, made of ``.``, ``->``, ``[N]``, ``*``, ``&``, parentheses,
- * casts and ``container_of(POINTER, TYPE, MEMBER)``. ``$`` is the root, and a bare
- * name is a member of the root or of what it points to. A type's name is looked up in
- * the view of the root's type, unless it is written ``MODULE:NAME``. An index is a number,
- * in decimal or with 0x. An array of length 0 takes any index, wherever it lies.
- *
- * Every read is a no-fault copy from kernel memory, so a NULL, wild or user-space
- * pointer gives -EFAULT. Nothing keeps the memory from changing meanwhile.
- */
-
-/**
- * struct kctf_blame - why an expression did not compile
- * @start: The offset in the expression of the part at fault.
- * @length: The length of that part; 0 if something is missing there.
- * @reason: A static string, such as "no such member".
- */
-struct kctf_blame {
-	unsigned int start;
-	unsigned int length;
-	const char *reason;
-};
-
-/**
- * kctf_accessor_compile() - prepare an expression for reading
- * @root: The type of ``$``.
- * @expression: Such as ``f_path.dentry->d_name.name``.
- * @blame: If not NULL, receives the cause of a failure.
- *
- * The accessor holds every view that it needs, so the caller may put the view of @root.
- *
- * Context: Process context. May sleep.
- * Return: The accessor, or an ERR_PTR() as from the lookups and kctf_dict_get().
- */
-struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *expression,
-					    struct kctf_blame *blame);
-
-/**
- * struct kctf_scope - what the names in an expression can mean
- * @module: Whose variables, besides vmlinux's, a bare name can mean. NULL stands for the
- *	module whose view @root is from or, with no root, for vmlinux.
- * @root: The type of ``$``. Leave it zeroed if there is none.
- * @nr_indexes: How many indexes each walk will give, for the expression to use as ``?``.
- */
-struct kctf_scope {
-	const char *module;
-	struct kctf_type root;
-	unsigned int nr_indexes;
-};
-
-/**
- * kctf_accessor_compile_in() - prepare an expression that may use variables, lists and CPUs
+ * kctf_accessor_compile_in() - prepare an expression for reading
  * @scope: What its names can mean.
  * @expression: Such as ``list(init_task.tasks, task_struct, tasks)->{pid, comm}``.
  * @blame: If not NULL, receives the cause of a failure.
  *
- * This takes all that kctf_accessor_compile() does, and what Documentation/values.rst adds.
- * The accessor reads only RAM: a device's memory gives -EFAULT. kctf_read() takes a struct that
- * holds just an integer, such as atomic_t, for that integer. If the expression starts from a
- * module's variable, the module is not pinned, and reads fail with -ESTALE once it has gone.
- *
- * Read it through kctf_walk_next(). An expression with no list, range, each_cpu() or ``?`` can
- * also be read directly.
+ * The accessor holds every view that it needs, so the caller may put the view of the root.
  *
  * Context: Process context. May sleep.
- * Return: As kctf_accessor_compile(), or an ERR_PTR() for a variable: -ENOTUNIQ if its name is
- * shared; -ENODATA if it has no type; -ENODEV if its module is not loaded; -ENXIO if it was
- * freed after boot; -EACCES or -EOPNOTSUPP if the kernel does not give its address.
+ * Return: The accessor, or an ERR_PTR() as from the lookups and kctf_dict_get(). For a variable:
+ * -ENOTUNIQ if its name is shared; -ENODEV if its module is not loaded; -ENXIO if it was freed
+ * after boot; -ENODATA if it has no type, or the archive has no symbol table; -EOPNOTSUPP if
+ * that table has only functions.
  */
 struct kctf_accessor *kctf_accessor_compile_in(const struct kctf_scope *scope,
 					       const char *expression, struct kctf_blame *blame);
 
-/* The lists, ranges, each_cpu() and ``?`` in one expression. */
-#define KCTF_MAX_LOOPS	4
-#define KCTF_WALK_LIMIT	1048576
-
-struct kctf_walk_level {
-	u64 start;
-	u64 previous;
-	u64 node;
-	u64 mark;
-	u32 count;
-};
-
 /**
- * struct kctf_walk - a place among the items of an expression
- * @root: As for kctf_read(), if the expression has a root.
- * @indexes: The value of each ``?``, from left to right.
- * @limit: The most steps to take, counting the outer loops' too. 0 means KCTF_WALK_LIMIT.
- * @accessor: Receives what reads the item, valid until the expression's accessor is freed.
- * @item: Receives the root to pass with @accessor, to kctf_read() and its like.
+ * kctf_accessor_compile() - the short form, for a scope that has only a root
+ * @root: The type of ``$``.
+ * @expression: Such as ``f_path.dentry->d_name.name``.
+ * @blame: If not NULL, receives the cause of a failure.
  *
- * Zero all but the first three before the first call, and use it for one walk only.
+ * Context: Process context. May sleep.
+ * Return: As kctf_accessor_compile_in().
  */
-struct kctf_walk {
-	u64 root;
-	u64 indexes[KCTF_MAX_LOOPS];
-	u32 limit;
-	const struct kctf_accessor *accessor;
-	u64 item;
-	/* private: */
-	u32 steps;
-	u8 depth;
-	bool has_begun;
-	struct kctf_walk_level levels[KCTF_MAX_LOOPS];
-};
-
-/**
- * kctf_walk_next() - iterate over the items of an expression
- * @accessor: The compiled expression. One that is not a sequence has one item.
- * @walk: The place in the walk, which the call advances.
- *
- * It takes no lock, so an item may be freed while it is being read. It notices a change to a
- * list next to the node that it is on. Elsewhere, a node that is moved may be missed or repeated.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: 1 for an item; 0 at the end. The walk can go on after -EFAULT, for a bad pointer on
- * the way to some items, and after -EAGAIN, which ends a call that has met only empty lists for
- * a while. These end the walk: -EUCLEAN for a list that is corrupt or circular, or that
- * changed; -E2BIG at the limit; -ERANGE for a bad index; and -ESTALE.
- */
-int kctf_walk_next(const struct kctf_accessor *accessor, struct kctf_walk *walk);
-
-/**
- * kctf_accessor_is_sequence() - tell whether an expression can have many items
- * @accessor: The compiled expression.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: Whether it has a list, a range or each_cpu().
- */
-bool kctf_accessor_is_sequence(const struct kctf_accessor *accessor);
-
-/**
- * kctf_explain_read() - put an error of a walk or a read into words
- * @err: What kctf_walk_next(), kctf_read_text() or its like returned.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: A static string.
- */
-const char *kctf_explain_read(int err);
+struct kctf_accessor *kctf_accessor_compile(struct kctf_type root, const char *expression,
+					    struct kctf_blame *blame);
 
 /**
  * kctf_accessor_free() - free an accessor that nobody is reading any more
@@ -277,84 +159,9 @@ const char *kctf_explain_read(int err);
 void kctf_accessor_free(struct kctf_accessor *accessor);
 
 /**
- * kctf_accessor_type() - give the type of an expression, or of each of its items
- * @accessor: The compiled expression.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: The type, valid until the accessor is freed.
- */
-struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor);
-
-/**
- * kctf_read() - read an integer, enum, pointer or bit-field
- * @accessor: The compiled expression.
- * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
- * @value: Receives the value, sign-extended if its type is signed.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: 0, -EFAULT, or -EINVAL for other types and those over 64 bits.
- */
-int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value);
-
-/**
- * kctf_read_bytes() - copy an object out of memory
- * @accessor: The compiled expression.
- * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
- * @buffer: Receives the object.
- * @size: The size of @buffer.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: The object's size; -EFAULT; -ENOSPC if it does not fit; -ENODATA; -E2BIG; or
- * -EINVAL if the expression has no address, such as a bit-field or the result of a cast.
- */
-ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *buffer, size_t size);
-
-/**
- * kctf_read_string() - read an array of chars, or a string through a pointer
- * @accessor: The compiled expression.
- * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
- * @buffer: Receives the string, always terminated.
- * @size: The size of @buffer.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: The string's length; -E2BIG if it was cut short, as from strscpy();
- * -EFAULT; or -EINVAL for other types.
- */
-ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *buffer, size_t size);
-
-/**
- * struct kctf_format - how to print a value; all zero is a good default
- * @indent: Print each member on a line of its own.
- * @skip_zeros: Leave out members and elements that are all zero.
- * @raw_pointers: Print real addresses, rather than as ``%p`` does.
- * @stop_when_full: Stop once the buffer is full, rather than measure the rest of the
- *	text. The length that is returned then says only that the text was cut short.
- * @max_depth: Print deeper structs and arrays as ``{...}``. 0 means 12, the most.
- * @max_elements: The most elements of an array, or characters of a string, to print.
- *	0 means 200.
- * @readable: Follow the kernel's conventions: __be16 and __be32 in host order, IP addresses
- *	as such, error pointers by name, umode_t in octal, pointers to data by symbol, and
- *	wrappers such as atomic_t and kuid_t as numbers.
- * @hex: Print integers in hexadecimal.
- * @may_sleep: The caller may sleep. The call then lets other tasks run, and gives -EINTR if
- *	its own is killed.
- */
-struct kctf_format {
-	bool indent;
-	bool skip_zeros;
-	bool raw_pointers;
-	bool stop_when_full;
-	u8 max_depth;
-	u16 max_elements;
-	bool readable;
-	bool hex;
-	bool may_sleep;
-};
-
-/**
  * kctf_print() - print a value as a debugger would
  * @type: Its type.
- * @address: Where it is. It is read with the no-fault copy.
+ * @address: Where it is. Only RAM is read.
  * @format: How to print it, or NULL.
  * @buffer: Receives the text, cut short and terminated as by snprintf().
  * @size: The size of @buffer.
@@ -372,20 +179,6 @@ struct kctf_format {
  */
 int kctf_print(struct kctf_type type, const void *address, const struct kctf_format *format,
 	       char *buffer, size_t size);
-
-/**
- * kctf_read_text() - print the value of an expression
- * @accessor: The compiled expression.
- * @root: The value of ``$``, or its address if it is not an integer, enum or pointer.
- * @format: How to print it, or NULL.
- * @buffer: Receives the text, cut short and terminated as by snprintf().
- * @size: The size of @buffer.
- *
- * Context: Any context; lock-free and allocation-free.
- * Return: As kctf_print(); -EFAULT also if the expression follows a bad pointer.
- */
-int kctf_read_text(const struct kctf_accessor *accessor, u64 root,
-		   const struct kctf_format *format, char *buffer, size_t size);
 
 /**
  * struct kctf_arg - where a function gets an argument, or leaves its result
@@ -422,7 +215,8 @@ struct kctf_arg_copy {
  *
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -ENOTUNIQ if several symbols share the name; use
- * kctf_find_symbol_at() and kctf_find_arg_of() then. -EOPNOTSUPP where the place is not
+ * kctf_find_symbol_at() and kctf_find_arg_of() then. -ENODATA if the archive cannot tell
+ * whether they do. -EOPNOTSUPP where the place is not
  * certain: for a clone's result, and an argument that it does not get; at or after a
  * floating-point or packed argument; and on any machine but x86-64 and arm64. See
  * kctf_explain_arg().

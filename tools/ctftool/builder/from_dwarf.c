@@ -184,6 +184,7 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	kernel.origin = image ? image->origin : debug_file_identity(file)->origin;
 	kernel.origin.sources = debug_file_identity(file)->origin.sources;
 	kernel.origin.path = path;
+	kernel.origin.is_private |= !file_is_public(path);
 	kernel.nr_foreign_units = debug_file_identity(file)->nr_foreign_units;
 	debug_file_warn_of_limits(file);
 	own_btf = image && image->btf ? NULL : read_own_btf(path);

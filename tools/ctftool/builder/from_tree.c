@@ -48,6 +48,7 @@ void build_from_tree(const char *directory, const struct build *build)
 	units = (struct unit **)tree.units->pdata;
 	merge = merge_new(units[0], units, tree.units->len);
 	origin.target = merge_target(merge);
+	origin.is_private = !file_is_public(units[0]->linked);
 	g_strlcpy(origin.release, tree.release ?: "", sizeof(origin.release));
 
 	vmlinux = merge_unit(merge, units[0], NULL);

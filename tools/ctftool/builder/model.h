@@ -93,6 +93,7 @@ struct origin {
 	char release[KCTF_RELEASE_SIZE];
 	char version[2 * KCTF_RELEASE_SIZE];	/* starts as uname -v does; for checking headers */
 	u32 sources;				/* KCTF_DETAILS_FROM_*, and _REDUCED_DWARF */
+	bool is_private;			/* not every user may read the source */
 	const char *path;			/* of the source, for messages; may be NULL */
 };
 

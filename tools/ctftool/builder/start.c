@@ -18,7 +18,8 @@ struct archive_writer *start_archive(const struct build *build, struct dict_mode
 		die("%s: %s", build->headers, error.text);
 	if (err)
 		complain("warning: left out the headers in %s: %s", build->headers, error.text);
-	writer = archive_writer_new(vmlinux, origin, !build->uncompressed);
+	writer = archive_writer_new(vmlinux, origin,
+				    !build->uncompressed && !is_archive_path(build->output));
 	g_clear_pointer(&vmlinux->macros, g_array_unref);
 	g_clear_pointer(&vmlinux->exact_types, g_hash_table_unref);
 	return writer;

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* ctftool adopt: puts another machine's archive in place, if it is sound and of the same build. */
+/*
+ * ctftool adopt: puts an archive in place, if it is sound and of the same build, and gives it
+ * vmlinux's symbol table if it lacks one.
+ */
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "builder/builder.h"
@@ -18,28 +22,77 @@ static void check_dicts(struct ctf_file *file)
 	}
 }
 
-/* The archive may be for a kernel that is installed, but is not the one that is running. */
-static void identify_kernel(struct btf_kernel *kernel, const char *named, const char *release)
+static bool has_sound_table(const struct kctf_archive *archive)
 {
-	g_autofree char *image = g_strconcat("/boot/vmlinuz-", release, NULL);
+	struct kctf_symbol_table table;
+	struct kctf_error error;
+	int err = kctf_symbol_table_open(&table, archive->symbol_table, &error);
+
+	die_if_no_memory(err);
+	free(table.inflated);
+	return !err;
+}
+
+/* The archive may be for a kernel that is installed, but is not the one that is running. */
+static void identify_kernel(struct btf_kernel *kernel, const char *named, const char *release,
+			    unsigned int needs)
+{
+	g_autofree char *image = g_strconcat(BOOT_IMAGE, release, NULL);
 
 	if (named)
-		btf_kernel_read(kernel, named, 0);
+		btf_kernel_read(kernel, named, needs);
 	else if (strcmp(release, running_release()) && !strchr(release, '/') &&
 		 !access(image, F_OK))
-		btf_kernel_read(kernel, image, 0);
+		btf_kernel_read(kernel, image, needs);
 	else
-		btf_kernel_read_running(kernel, 0);
-	if (!kernel->build_id.size)
-		die("%s gives no build ID to compare with the archive's", named ?: "the kernel");
+		btf_kernel_read_running(kernel, needs);
+}
+
+/* Return: where to write, for g_free(). */
+static char *choose_output(const struct options *options, const char *release)
+{
+	if (options->output)
+		return g_strdup(options->output);
+	if (!*release || strchr(release, '/'))
+		die("the image does not give its release; say where to write with -o");
+	return prepare_archive_path(release);
+}
+
+/* Return: whether it has written anything. */
+static bool put_in_place(const struct ctf_file *file, bool is_as_stored,
+			 const struct btf_kernel *kernel, const char *output)
+{
+	const struct kctf_archive *archive = &file->archive;
+	bool has_table = has_sound_table(archive), is_in_place = file_is_same(file->path, output);
+	const struct linked_symbols *symbols = has_table ? NULL :
+					       symbol_table_linked(kernel->symbols);
+	bool has_addresses = has_table || symbols || archive->flags & KCTF_DETAILS_FROM_DWARF;
+	bool is_private = has_addresses && kernel->origin.is_private;
+	struct kctf_bytes contents = file->contents.bytes;
+	g_autoptr(GByteArray) repacked = NULL;
+	struct stat status;
+
+	if (is_in_place && !stat(output, &status) && !(status.st_mode & S_IROTH))
+		is_private = true;
+	if (!has_table && !symbols)
+		complain("warning: the archive has no symbol table, and the kernel's symbols cannot be read; run as root, or name its image with --image");
+	if (symbols || (is_archive_path(output) && archive->has_checksums &&
+			!has_plain_parent(archive))) {
+		repacked = repack_archive(file, symbols, &kernel->build_id, is_archive_path(output));
+		contents = (struct kctf_bytes) { repacked->data, repacked->len };
+	} else if (is_as_stored && is_in_place) {
+		return false;
+	}
+	write_atomically(output, contents, is_private);
+	return true;
 }
 
 /* Return: false if the archive is for another kernel. */
-static bool adopt(struct ctf_file *file, bool is_plain, const struct btf_kernel *kernel,
-		  const char *output)
+static bool adopt(struct ctf_file *file, bool is_as_stored, const struct btf_kernel *kernel,
+		  const struct options *options)
 {
 	const char *release = kernel->origin.release;
-	g_autofree char *default_path = NULL;
+	g_autofree char *output = NULL;
 	struct kctf_error error;
 
 	if (kctf_archive_check_kernel(&file->archive, release, &kernel->build_id, &error)) {
@@ -47,14 +100,19 @@ static bool adopt(struct ctf_file *file, bool is_plain, const struct btf_kernel 
 		return false;
 	}
 	check_dicts(file);
-	if (!output && (!*release || strchr(release, '/')))
-		die("the image does not give its release; say where to write with -o");
-	default_path = output ? NULL : prepare_archive_path(release);
-	/* One that is in place is only checked, which works on a full disk too. */
-	if (is_plain && file_is_same(file->path, output ?: default_path))
-		return true;
-	write_atomically(output ?: default_path, file->contents.bytes);
-	if (!output && !strcmp(release, running_release()))
+	if (!options->dry_run)
+		output = choose_output(options, release);
+	/* Whoever put an archive in place has vouched for it. */
+	if (!output || !file_is_same(file->path, output)) {
+		if (!kctf_entry_build_id(file->archive.parent)->size)
+			die("%s: it records no build ID, so nothing can show that it is for this kernel; if it is, copy it to its place and adopt it there",
+			    file->path);
+		if (!kernel->build_id.size)
+			die("%s gives no build ID to compare with the archive's",
+			    options->image ?: "the kernel");
+	}
+	if (output && put_in_place(file, is_as_stored, kernel, output) && !options->output &&
+	    !strcmp(release, running_release()))
 		remark_if_loaded();
 	return true;
 }
@@ -74,14 +132,12 @@ enum exit_status command_adopt(const struct invocation *invocation)
 	file = contents ? ctf_file_open(path, contents, &err, &error) : NULL;
 	if (!file)
 		die("%s: %s", path, error.text);
-	if (!file->archive.vmlinux)
+	if (!file->archive.vmlinux || !file->archive.parent)
 		die("%s: not a kernel's archive; make one with ctftool build", path);
-	if (!kctf_entry_build_id(file->archive.parent)->size)
-		die("%s: it records no build ID, so nothing can show that it is for this kernel",
-		    path);
 	file_reserve_for_output(invocation->options.output);
-	identify_kernel(&kernel, invocation->options.image, file->archive.release);
-	is_adopted = adopt(file, contents == stored, &kernel, invocation->options.output);
+	identify_kernel(&kernel, invocation->options.image, file->archive.release,
+			invocation->options.dry_run ? 0 : NEEDS_SYMBOLS);
+	is_adopted = adopt(file, contents == stored, &kernel, &invocation->options);
 	btf_kernel_free(&kernel);
 	ctf_file_free(file);
 	return is_adopted ? EXIT_ANSWERED : EXIT_NO_ANSWER;

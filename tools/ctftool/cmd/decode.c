@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cmd.h"
-#include "memory/memory.h"
 #include "report/report.h"
 
 static enum exit_status decode(struct kctf_type type, const char *name, const char *path,
@@ -14,6 +13,7 @@ static enum exit_status decode(struct kctf_type type, const char *name, const ch
 	s64 size = kctf_type_size(type);
 	g_autoptr(GBytes) contents = NULL;
 	g_autoptr(GBytes) bytes = NULL;
+	struct bytes_target memory;
 	u64 given;
 	int err;
 
@@ -36,8 +36,8 @@ static enum exit_status decode(struct kctf_type type, const char *name, const ch
 			 given < size ? "what is missing shows as <fault>" :
 			 "the rest are left out");
 
-	memory_use_bytes(bytes_of(bytes));
-	err = print_item(&item, options);
+	memory = target_of_bytes(bytes_of(bytes));
+	err = print_item(&memory.target, &item, options);
 	if (err)
 		complain("%s", kctf_explain_read(err));
 	return err ? EXIT_NO_ANSWER : EXIT_ANSWERED;

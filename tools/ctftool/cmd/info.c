@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool info: the container, and the dialect and size of each dict. */
 
+#include "builder/builder.h"
 #include "cmd.h"
 #include "report/report.h"
 
@@ -28,12 +29,6 @@ static void set_sources(json_object *file, u32 flags)
 		json_append_string(sources, "headers");
 }
 
-static bool is_compressed(struct kctf_bytes dict)
-{
-	return dict.size >= sizeof(struct kctf_header) &&
-	       dict.data[offsetof(struct kctf_header, flags)] & KCTF_F_COMPRESSED;
-}
-
 static void describe_file(json_object *file, const struct ctf_file *input)
 {
 	const struct kctf_archive *archive = &input->archive;
@@ -50,12 +45,14 @@ static void describe_file(json_object *file, const struct ctf_file *input)
 	if (*release)
 		json_set_string(file, "release", release);
 	set_build_id(file, archive->parent);
+	if (archive->symbol_table.size)
+		json_set_number(file, "kernel_symbols",
+				get_unaligned_le32(kctf_trailer_of(archive->symbol_table)->count));
 	if (!archive->format)
 		return;
 	json_set_number(file, "format", archive->format);
 	set_sources(file, archive->flags);
-	json_set_string(file, "storage",
-			is_compressed(archive->parent->dict) ? "compressed" : "uncompressed");
+	json_set_string(file, "storage", has_plain_parent(archive) ? "uncompressed" : "compressed");
 }
 
 static void print_field(const char *key, json_object *value)

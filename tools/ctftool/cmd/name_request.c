@@ -20,6 +20,7 @@ enum exit_status request_parse(const struct selection *selection, struct request
 	struct kctf_scan scan;
 	int err;
 
+	request->symbol_table = ctf_file_symbol_table(selection->file);
 	if (is_clone)
 		request->clone = g_steal_pointer(&symbol);
 	request->name = g_strndup(query, len);
@@ -99,7 +100,27 @@ enum exit_status request_explain_miss(const struct selection *selection,
 	return explain_missing(selection, request->name, request->specifier.classes);
 }
 
-static void add_sites(json_object *object, const struct kctf_match *match)
+/* Says nothing if the symbol table is not for this user, or does not settle it. */
+static void set_link_address(json_object *object, const struct kctf_site *site,
+			     struct kctf_bytes stored)
+{
+	bool is_shared = site->details->flags & KCTF_SITE_SHARED;
+	const char *name = kctf_site_text(site, is_shared ? site->details->anchor :
+							    site->details->name);
+	s64 distance = is_shared ? (s32)get_unaligned_le32(site->details->distance) : 0;
+	struct kctf_symbol_table table;
+	struct kctf_error error;
+	u32 index;
+
+	die_if_no_memory(kctf_symbol_table_open(&table, stored, &error));
+	if (table.link_address && kctf_ksyms_named(&table, name, &index) == 1)
+		json_set_number(object, "address", distance +
+				kctf_ksym_address(kctf_ksym_at(&table, index), table.link_address));
+	free(table.inflated);
+}
+
+static void add_sites(json_object *object, const struct kctf_match *match,
+		      struct kctf_bytes symbol_table)
 {
 	json_object *sites = NULL;
 	struct kctf_site site = {};
@@ -115,7 +136,10 @@ static void add_sites(json_object *object, const struct kctf_match *match)
 		json_set_string(added, "source", source);
 		if (*section)
 			json_set_name(added, "section", section);
-		json_set_number(added, "address", get_unaligned_le64(site.details->address));
+		if (symbol_table.size && site.role == KCTF_ROLE_PARENT)
+			set_link_address(added, &site, symbol_table);
+		else
+			json_set_number(added, "address", get_unaligned_le64(site.details->address));
 	}
 }
 
@@ -132,6 +156,6 @@ json_object *request_add_json(json_object *array, const struct kctf_match *match
 	if (nr_sharing > kctf_nr_symbols_described(match))
 		json_set_number(object, "shared_by", nr_sharing);
 	if (kctf_match_is_symbol(match))
-		add_sites(object, match);
+		add_sites(object, match, request->symbol_table);
 	return object;
 }

@@ -12,6 +12,7 @@ struct request {
 	char *clone;	/* the symbol as it was typed, if it is a clone such as foo.isra.0 */
 	char *name;
 	struct kctf_specifier specifier;
+	struct kctf_bytes symbol_table;	/* of the archive that is asked */
 };
 
 bool is_path(const struct selection *selection, const struct pasted *pasted);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool print: the value of an expression in the running kernel, as ctfvalues gives it. */
 
+#include <sched.h>
+
 #include "cmd.h"
-#include "memory/memory.h"
 #include "report/report.h"
 
 /* Types of another build would give values that look right, and are not. */
@@ -67,40 +68,75 @@ static int print_items(const struct kctf_accessor *accessor, const struct option
 	return 0;
 }
 
-static enum exit_status print(const struct selection *selection, const char *expression,
-			      const struct options *options)
+static bool has_module(const struct kctf_target *target, const char *module)
 {
+	struct kctf_dict *view;
+
+	if (target->module_state(target, module) != KCTF_MODULE_ABSENT)
+		return true;
+	if (target->get_view(target, module, &view))
+		return false;
+	kctf_dict_put(view);
+	return true;
+}
+
+static enum exit_status print(const struct selection *selection, struct kctf_target *target,
+			      const char *expression, const struct options *options)
+{
+	const struct kctf_scope scope = { .module = options->module };
 	struct kctf_accessor *accessor;
 	struct kctf_blame blame;
-	struct kctf_dict *view;
 	int err;
 
-	check_types(selection);
-	memory_use_running_kernel();
-	if (options->module && kctf_hook_module_state(options->module) == KCTF_MODULE_ABSENT &&
-	    kctf_hook_get_view(options->module, &view)) {
-		complain("%s: no such module", options->module);
+	if (scope.module && !has_module(target, scope.module)) {
+		complain("%s: no such module", scope.module);
 		return EXIT_NO_ANSWER;
 	}
-	accessor = memory_compile(options->module, expression, &err, &blame);
+	accessor = kctf_target_compile(target, &scope, expression, &blame);
 	if (!accessor)
-		return explain_refusal(selection, options->module, expression, err, &blame);
+		return explain_refusal(selection, scope.module, expression, -errno, &blame);
 	err = print_items(accessor, options);
-	memory_free_accessor(accessor);
+	kctf_accessor_free(accessor);
 	fflush(stdout);
+	if (kctf_target_blank_page(target))
+		complain("warning: the page at %#llx is all zeros, which is also how /proc/kcore shows one that is not RAM",
+			 kctf_target_blank_page(target));
 	if (err)
 		complain("%s", kctf_explain_read(err));
 	return err ? EXIT_NO_ANSWER : EXIT_ANSWERED;
 }
 
+/* So that all that is read of "this CPU" is of one CPU. */
+static void stay_on_this_cpu(void)
+{
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(sched_getcpu(), &set);
+	sched_setaffinity(0, sizeof(set), &set);
+}
+
 enum exit_status command_print(const struct invocation *invocation)
 {
-	const struct selection *selection = memory_open_types(&invocation->options);
+	struct options of_vmlinux = invocation->options;
+	struct selection selection;
+	struct kctf_target *target;
 	enum exit_status status;
+	struct kctf_dict *view;
 	struct pasted pasted;
 
+	of_vmlinux.module = NULL;
+	selection_open(&selection, &of_vmlinux);
 	paste_read(&pasted, invocation, invocation->args);
-	status = print(selection, pasted.query, &invocation->options);
+	check_types(&selection);
+	view = open_file_of_running_kernel(selection.file, selection.is_live);
+	target = view ? kctf_target_open(view) : NULL;
+	if (!target)
+		die("%s", kctf_open_error());
+	stay_on_this_cpu();
+	status = print(&selection, target, pasted.query, &invocation->options);
+	kctf_target_close(target);
+	kctf_dict_put(view);
 	paste_free(&pasted);
 	return status;
 }

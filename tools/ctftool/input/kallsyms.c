@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Reads the names of a kernel's symbols from its image. A bootable image has no ELF
+ * Reads a kernel's symbols from its image. A bootable image has no ELF
  * symbol table, but it has the compressed one behind /proc/kallsyms:
  *
+ *	offsets, base	before Linux 6.4: a 32-bit offset for each symbol, and a word
  *	count		a 32-bit number of symbols
  *	names		for each, a length and then that many token numbers
  *	markers		the 32-bit offset of every 256th name
  *	...		in some releases, another table
  *	tokens		256 strings, of which those numbered '0' to '9' are those digits
  *	token index	the 16-bit offset of each
+ *	offsets		since Linux 6.4
  *
  * Each is aligned to at most 8 bytes. The tokens spell a type letter, and then the name.
  */
 
-#include "symbol_table.h"
+#include "linked_symbols.h"
 
 #define NR_TOKENS		256
 #define NAMES_PER_MARKER	256
@@ -25,7 +27,24 @@
 /* Set in a length's first byte if it has a second. */
 #define LONG_LENGTH		0x80
 
+/* Stands for the address that offsets count from. Only their distances from it are kept. */
+#define BASE			(1ULL << 40)
+
+/* Nothing says how the offsets are stored, but only the right reading puts them in order. */
+enum encoding {
+	FROM_BASE,
+	/* Until Linux 6.15, x86-64 has its per-CPU variables at small absolute addresses. */
+	ABSOLUTE_OR_FROM_BASE,
+	FROM_ITSELF,	/* since Linux 7.0 */
+	NR_ENCODINGS
+};
+
 struct kallsyms {
+	u32 count;
+	size_t count_at;
+	size_t index_end;
+	struct kctf_bytes offsets;
+	enum encoding encoding;
 	struct kctf_bytes before_tokens;
 	const char *tokens[NR_TOKENS];
 	bool big_endian;
@@ -50,6 +69,7 @@ static bool read_tokens(struct kallsyms *table, struct kctf_bytes image, size_t 
 			return false;
 	}
 	table->before_tokens = (struct kctf_bytes) { image.data, start };
+	table->index_end = index_at + index.size;
 	return at == end;
 }
 
@@ -113,8 +133,8 @@ static bool are_names(struct kallsyms *table, struct kctf_bytes names, u32 count
 	return false;
 }
 
-/* Tries each word before the tokens as the count. Return: it, or 0. */
-static u32 find_names(struct kallsyms *table, struct kctf_bytes *names)
+/* Tries each word before the tokens as the count. */
+static bool find_names(struct kallsyms *table, struct kctf_bytes *names)
 {
 	struct kctf_bytes before = table->before_tokens;
 	size_t distance, gap;
@@ -124,32 +144,80 @@ static u32 find_names(struct kallsyms *table, struct kctf_bytes *names)
 		size_t at = before.size - distance;
 		u32 count = kctf_read_uint(before.data + at, 4, table->big_endian);
 
+		table->count = count;
+		table->count_at = at;
 		for (gap = sizeof(u32); count > NAMES_PER_MARKER && gap <= MAX_ALIGNMENT; gap *= 2) {
 			if (kctf_bytes_from(before, at + gap, names) && are_names(table, *names, count))
-				return count;
+				return true;
 		}
 	}
-	return 0;
+	return false;
 }
 
-struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian)
+static u64 address_of(const struct kallsyms *table, u32 index)
+{
+	s64 offset = (s32)kctf_read_uint(table->offsets.data + index * sizeof(u32), 4,
+					 table->big_endian);
+
+	if (table->encoding == FROM_BASE)
+		return BASE + (u32)offset;
+	if (table->encoding == ABSOLUTE_OR_FROM_BASE)
+		return offset < 0 ? BASE - 1 - offset : offset;
+	return BASE + (u64)index * sizeof(u32) + offset;
+}
+
+static bool are_in_order(const struct kallsyms *table)
+{
+	u32 i;
+
+	for (i = 1; i < table->count; i++) {
+		if (address_of(table, i) < address_of(table, i - 1))
+			return false;
+	}
+	/* Any run of equal words is in order, as FROM_ITSELF reads it. */
+	return memcmp(table->offsets.data, table->offsets.data + sizeof(u32),
+		      table->offsets.size - sizeof(u32));
+}
+
+static bool find_offsets(struct kallsyms *table, struct kctf_bytes image, u8 word_size)
+{
+	u64 size = (u64)table->count * sizeof(u32);
+	const u64 places[] = {
+		table->index_end,
+		table->count_at - word_size - DIV_ROUND_UP(size, word_size) * word_size,
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(places); i++) {
+		for (table->encoding = 0; table->encoding < NR_ENCODINGS; table->encoding++) {
+			if (kctf_bytes_slice(image, places[i], size, &table->offsets) &&
+			    are_in_order(table))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* If the offsets cannot be found, the names are still counted. */
+struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size)
 {
 	struct kallsyms table = { .big_endian = big_endian };
 	g_autoptr(GString) text = g_string_new(NULL);
-	struct symbol_table *symbols;
+	struct linked_symbols *symbols;
 	struct kctf_bytes names, name;
-	u32 count = find_tokens(&table, image) ? find_names(&table, &names) : 0;
-	size_t i;
+	bool has_offsets;
+	u32 i, j;
 
-	if (!count)
+	if (!find_tokens(&table, image) || !find_names(&table, &names))
 		return NULL;
-	symbols = symbol_table_new();
-	while (count-- && take_name(&table, &names, &name)) {
+	has_offsets = find_offsets(&table, image, word_size);
+	symbols = linked_new();
+	for (i = 0; i < table.count && take_name(&table, &names, &name); i++) {
 		g_string_truncate(text, 0);
-		for (i = 0; i < name.size; i++)
-			g_string_append(text, table.tokens[name.data[i]]);
-		symbol_table_add(symbols, text->str + 1, strchr("tTW", *text->str),
-				 g_ascii_isupper(*text->str));
+		for (j = 0; j < name.size; j++)
+			g_string_append(text, table.tokens[name.data[j]]);
+		linked_add(symbols, text->str + 1, *text->str,
+			   has_offsets ? address_of(&table, i) : 0, 0);
 	}
-	return symbols;
+	return symbol_table_of_list(symbols, elf_text_address(image));
 }

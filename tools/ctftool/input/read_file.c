@@ -36,6 +36,23 @@ bool file_is_same(const char *path, const char *other)
 	return !stat(path, &a) && !stat(other, &b) && is_same_file(&a, &b);
 }
 
+/* Whether any user may read it, which the directories above it must allow too. */
+bool file_is_public(const char *path)
+{
+	g_autofree char *real = realpath(path, NULL);
+	struct stat status;
+	char *slash;
+
+	if (!real || stat(real, &status) || !(status.st_mode & S_IROTH))
+		return false;
+	while ((slash = strrchr(real, '/')) != real) {
+		*slash = '\0';
+		if (stat(real, &status) || !(status.st_mode & S_IXOTH))
+			return false;
+	}
+	return true;
+}
+
 /* Return: NULL on failure, with the cause in errno. */
 static GBytes *read_stream(int fd, size_t expected_size)
 {

@@ -8,6 +8,7 @@
 
 void file_reserve_for_output(const char *path);
 bool file_is_same(const char *path, const char *other);
+bool file_is_public(const char *path);
 GBytes *file_try_read_regular(const char *path, struct kctf_error *error);
 GBytes *file_read_regular(const char *path);
 GBytes *file_read(const char *path);

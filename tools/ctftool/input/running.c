@@ -48,6 +48,12 @@ char *prepare_archive_path(const char *release)
 	return path;
 }
 
+/* Whether it is where kctf.ko looks, in this system or in one that is being put together. */
+bool is_archive_path(const char *path)
+{
+	return g_str_has_suffix(path, "/" ARCHIVE_IN_MODULES);
+}
+
 /* Call after replacing the running kernel's archive. */
 void remark_if_loaded(void)
 {

@@ -7,6 +7,8 @@
 #include "libkctf/files/files.h"
 
 #define RUNNING_BTF		"/sys/kernel/btf/vmlinux"
+/* The release follows. */
+#define BOOT_IMAGE		"/boot/vmlinuz-"
 #define RELOAD_COMMAND		"umount " KCTF_TYPES "; rmmod kctf; modprobe kctf"
 
 const struct kernel_facts *running_kernel(void);
@@ -14,6 +16,7 @@ const char *running_release(void);
 const char *running_version(void);
 char *modules_path(const char *release, const char *name);
 char *prepare_archive_path(const char *release);
+bool is_archive_path(const char *path);
 void remark_if_loaded(void);
 char *installed_types_path(const char *release, const char *module);
 

@@ -20,10 +20,14 @@ static bool describes_running_kernel(const struct selection *selection)
 /* @module is "vmlinux" also for all of a file that is no kernel's archive. Return: NULL if none. */
 struct symbol_table *symbols_at_hand(const struct selection *selection, const char *module)
 {
-	if (describes_running_kernel(selection))
+	bool is_vmlinux = !strcmp(module, KCTF_VMLINUX_NAME);
+	struct symbol_table *table = NULL;
+
+	if (is_vmlinux)
+		table = symbol_table_of_archive(ctf_file_symbol_table(selection->file));
+	if (!table && describes_running_kernel(selection))
 		return symbol_table_of_running(module);
-	return strcmp(module, KCTF_VMLINUX_NAME) ? NULL :
-	       symbol_table_of_elf(selection->file->contents.bytes);
+	return table ?: is_vmlinux ? symbol_table_of_elf(selection->file->contents.bytes) : NULL;
 }
 
 static void raise_count(u32 *count, const struct selection *selection, const char *module,

@@ -1,25 +1,39 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How many symbols have each name, in vmlinux or in one module. */
+/* The symbols of vmlinux or of one module: how many have each name and, for vmlinux, where. */
 #ifndef CTFTOOL_SYMBOL_TABLE_H
 #define CTFTOOL_SYMBOL_TABLE_H
 
 #include "ctftool.h"
-#include "core/container/container.h"
+#include "core/symbols/symbols.h"
+
+struct linked_symbol {
+	const char *name;
+	u64 address;
+	u64 size;	/* 0 if it is not known */
+	u8 flags;	/* as in the archive's table */
+};
+
+/* vmlinux's symbols in order of address. Of those at one address, the kernel prints the first. */
+struct linked_symbols {
+	GArray *all;
+	GStringChunk *names;
+	u64 start;		/* of the image, as the symbols have it */
+	u64 link_address;	/* of the same; 0 if it is not known */
+};
 
 struct symbol_table;
 
-struct symbol_table *symbol_table_new(void);
-void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global);
-void symbol_table_free(struct symbol_table *table);
-
 /* Each gives NULL if there is no table to read. */
 struct symbol_table *symbol_table_of_elf(struct kctf_bytes file);
-struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian);
+struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size);
 struct symbol_table *symbol_table_of_running(const char *module);
+struct symbol_table *symbol_table_of_archive(struct kctf_bytes stored);
+void symbol_table_free(struct symbol_table *table);
 
 u32 symbol_table_count(const struct symbol_table *table, const char *name);
 bool symbol_table_is_code(const struct symbol_table *table, const char *name);
 bool symbol_table_is_global(const struct symbol_table *table, const char *name);
 const char **symbol_table_names(const struct symbol_table *table);
+const struct linked_symbols *symbol_table_linked(const struct symbol_table *table);
 
 #endif /* CTFTOOL_SYMBOL_TABLE_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Prints values. For JSON, this goes through structs and arrays itself, but the core's printer
- * still says which values have parts, and what each of the others is.
+ * says what it takes each value for.
  */
 
 #include "explain.h"
@@ -26,42 +26,63 @@ static struct kctf_format format_of(const struct options *options)
 	};
 }
 
-/* Each byte that is not UTF-8 becomes U+FFFD. A string that was cut short keeps its mark. */
-static json_object *string_to_json(char *quoted)
+/* Each byte that is not UTF-8 becomes U+FFFD. A string that is cut short is marked, as in text. */
+static json_object *string_to_json(const struct kctf_target *target,
+				   const struct kctf_reading *string)
 {
-	char *end = strrchr(quoted, '"');
-	g_autofree char *bytes = NULL, *valid = NULL;
+	g_autoptr(GString) bytes = g_string_new(NULL);
+	g_autofree char *valid = NULL;
+	const char *mark = NULL;
 
-	memmove(end, end + 1, strlen(end));
-	bytes = g_strcompress(quoted + 1);
-	valid = g_utf8_make_valid(bytes, -1);
+	while (!mark && bytes->len < string->limit) {
+		u64 address = string->value + bytes->len;
+		u8 c;
+
+		if (string->form == KCTF_FORM_USER_STRING ? target->read_user(target, &c, address) :
+							    kctf_fetch(target, &c, address, 1))
+			mark = KCTF_FAULT;
+		else if (!c || bytes->len == MAX_ELEMENTS)
+			mark = c ? "..." : "";
+		else
+			g_string_append_c(bytes, c);
+	}
+	valid = g_utf8_make_valid(g_string_append(bytes, mark ?: "")->str, -1);
 	return json_object_new_string(valid);
 }
 
-/* Return: NULL for a null pointer, which is how json-c writes null. */
-static json_object *text_to_json(char *leaf)
+/* For a value without parts. Return: NULL for a null pointer, which is how json-c writes null. */
+static json_object *leaf_to_json(const struct kctf_target *target,
+				 const struct kctf_reading *reading, const char *words)
 {
-	/* A leading 0 makes it a mode or an address, which JSON's numbers cannot show. */
-	bool is_decimal = *leaf != '0' || !leaf[1];
 	json_object *value;
-	guint64 natural;
-	gint64 negative;
 
-	if (!strcmp(leaf, "NULL"))
+	switch (reading->form) {
+	case KCTF_FORM_NULL:
 		return NULL;
-	if (*leaf == '"')
-		value = string_to_json(leaf);
-	else if (!strcmp(leaf, "true") || !strcmp(leaf, "false"))
-		value = json_object_new_boolean(*leaf == 't');
-	else if (is_decimal && g_ascii_string_to_unsigned(leaf, 10, 0, U64_MAX, &natural, NULL))
-		value = json_object_new_uint64(natural);
-	else if (g_ascii_string_to_signed(leaf, 10, INT64_MIN, -1, &negative, NULL))
-		value = json_object_new_int64(negative);
-	else
-		value = json_object_new_string(leaf);
+	case KCTF_FORM_BOOL:
+		value = json_object_new_boolean(reading->value);
+		break;
+	case KCTF_FORM_SIGNED:
+		value = json_object_new_int64(reading->value);
+		break;
+	case KCTF_FORM_UNSIGNED:
+		value = json_object_new_uint64(reading->value);
+		break;
+	case KCTF_FORM_STRING:
+	case KCTF_FORM_USER_STRING:
+		value = string_to_json(target, reading);
+		break;
+	default:
+		value = json_object_new_string(words);
+	}
 	if (!value)
 		die_of_no_memory();
 	return value;
+}
+
+static const char *words_for(int len)
+{
+	return len >= 0 ? text : len == -EFAULT ? KCTF_FAULT : "<unknown>";
 }
 
 static void add_to(json_object *whole, const char *key, json_object *part)
@@ -75,9 +96,11 @@ static struct kctf_item item_of(struct kctf_type type, u64 address, const char *
 	return (struct kctf_item) { .type = type, .address = address, .name = name };
 }
 
-static json_object *item_to_json(struct kctf_item item, struct kctf_format format);
+static json_object *item_to_json(const struct kctf_target *target, struct kctf_item item,
+				 struct kctf_format format);
 
-static json_object *elements_to_json(const struct kctf_item *item, struct kctf_format format)
+static json_object *elements_to_json(const struct kctf_target *target, const struct kctf_item *item,
+				     struct kctf_format format)
 {
 	s64 length = kctf_array_length(item->type), i;
 	json_object *array = json_new_array();
@@ -87,7 +110,7 @@ static json_object *elements_to_json(const struct kctf_item *item, struct kctf_f
 	for (i = 0; i < min(length, MAX_ELEMENTS); i++) {
 		u64 address = item->address + i * kctf_type_size(element);
 
-		add_to(array, NULL, item_to_json(item_of(element, address, NULL), format));
+		add_to(array, NULL, item_to_json(target, item_of(element, address, NULL), format));
 	}
 	if (i < length)
 		json_append_string(array, "...");
@@ -95,7 +118,8 @@ static json_object *elements_to_json(const struct kctf_item *item, struct kctf_f
 }
 
 /* The members of an anonymous struct or union become the outer one's, as they do in C. */
-static json_object *members_to_json(const struct kctf_item *item, struct kctf_format format)
+static json_object *members_to_json(const struct kctf_target *target, const struct kctf_item *item,
+				    struct kctf_format format)
 {
 	struct kctf_iter iter = { .flatten = true };
 	json_object *object = json_new_object();
@@ -114,7 +138,7 @@ static json_object *members_to_json(const struct kctf_item *item, struct kctf_fo
 		if (!kctf_array_length(member.type))
 			json_set_string(object, key, "{...}");
 		else if (*key)
-			add_to(object, key, item_to_json(part, format));
+			add_to(object, key, item_to_json(target, part, format));
 	}
 	if (status == -EOVERFLOW)
 		exit(explain_loss(kctf_type_name(item->type), item->type));
@@ -124,68 +148,73 @@ static json_object *members_to_json(const struct kctf_item *item, struct kctf_fo
 	return object;
 }
 
-/* @format's depth is what is left of it. */
-static json_object *item_to_json(struct kctf_item item, struct kctf_format format)
+/* @reading is of @item. @format's depth is what is left of it. */
+static json_object *reading_to_json(const struct kctf_target *target, const struct kctf_item *item,
+				    const struct kctf_reading *reading, int len,
+				    struct kctf_format format)
 {
 	static size_t nr_values;
-	struct kctf_format glance = format;
-	struct kctf_item copy = item;
-	int len;
 
 	if (nr_values++ == KCTF_MAX_TEXT)
 		die("%s", kctf_explain_read(-E2BIG));
-	glance.max_depth = 1;
-	len = kctf_print_item(&copy, &glance, text, sizeof(text));
-	if (len < 0)
-		return json_object_new_string(len == -EFAULT ? KCTF_FAULT : "<unknown>");
-	if (*text != '{')
-		return text_to_json(text);
-	if (!format.max_depth-- || !strcmp(text, "{...}"))
+	if (reading->form != KCTF_FORM_PARTS)
+		return leaf_to_json(target, reading, words_for(len));
+	if (!format.max_depth--)
 		return json_object_new_string("{...}");
-	return kctf_array_length(item.type) < 0 ? members_to_json(&item, format) :
-						  elements_to_json(&item, format);
+	return kctf_array_length(item->type) < 0 ? members_to_json(target, item, format) :
+						   elements_to_json(target, item, format);
 }
 
-/* Call when the accessor's value is in @text. */
-static json_object *result_to_json(const struct kctf_accessor *accessor, u64 root,
-				   struct kctf_format format)
+static json_object *item_to_json(const struct kctf_target *target, struct kctf_item item,
+				 struct kctf_format format)
 {
-	if (*text != '{' || kctf_run_hops(accessor, root, &root))
-		return text_to_json(text);
-	return item_to_json(item_of(accessor->result.type, root, NULL), format);
+	struct kctf_reading reading = {};
+	struct kctf_item copy = item;
+	int len = kctf_print_item(target, &copy, &format, &reading, text, sizeof(text));
+
+	return reading_to_json(target, &item, &reading, len, format);
+}
+
+/* If the value cannot be read, @err says why, and the result is the words for that. */
+static json_object *result_to_json(const struct kctf_accessor *accessor, u64 root,
+				   struct kctf_format format, int *err)
+{
+	struct kctf_reading reading = {};
+	int len = kctf_print_result(accessor, root, &format, &reading, text, sizeof(text));
+	struct kctf_item item = item_of(accessor->result.type, reading.value, NULL);
+
+	*err = min(len, 0);
+	return reading_to_json(accessor->target, &item, &reading, len, format);
 }
 
 static json_object *fields_to_json(const struct kctf_accessor *whole, u64 root,
-				   struct kctf_format format)
+				   struct kctf_format format, int *err)
 {
 	json_object *object = json_new_object();
 	const struct kctf_accessor *field;
-	int err = kctf_run_hops(whole, root, &root);
+	int ignored;
 
-	for (field = whole->fields; field; field = field->next_field) {
-		int len = err ?: kctf_read_text(field, root, &format, text, sizeof(text));
-
-		if (len < 0)
-			json_set_string(object, field->label,
-					len == -EFAULT ? KCTF_FAULT : "<unknown>");
-		else
-			add_to(object, field->label, result_to_json(field, root, format));
-	}
+	*err = kctf_run_hops(whole, root, &root);
+	for (field = whole->fields; field && !*err; field = field->next_field)
+		add_to(object, field->label, result_to_json(field, root, format, &ignored));
 	return object;
 }
 
 /* These two print a line or more. Return: 0, or an error for kctf_explain_read(). */
 
-int print_item(const struct kctf_item *item, const struct options *options)
+int print_item(const struct kctf_target *target, const struct kctf_item *item,
+	       const struct options *options)
 {
 	struct kctf_format format = format_of(options);
+	struct kctf_reading reading = {};
 	struct kctf_item copy = *item;
-	int len = kctf_print_item(&copy, &format, text, sizeof(text));
+	int len = kctf_print_item(target, &copy, &format, options->json ? &reading : NULL, text,
+				  sizeof(text));
 
 	if (len < 0)
 		return len;
 	if (options->json)
-		json_print(item_to_json(*item, format));
+		json_print(reading_to_json(target, item, &reading, len, format));
 	else
 		puts(text);
 	return 0;
@@ -195,19 +224,25 @@ int print_result(const struct kctf_accessor *accessor, u64 root, bool is_in_sequ
 		 const struct options *options)
 {
 	struct kctf_format format = format_of(options);
-	int len;
+	json_object *value;
+	int err;
 
 	format.indent = !is_in_sequence;
-	len = kctf_read_text(accessor, root, &format, text, sizeof(text));
-	if (len < 0)
-		return len;
-	if (!options->json)
-		puts(text);
-	else if (accessor->fields)
-		json_print(fields_to_json(accessor, root, format));
+	if (!options->json) {
+		err = kctf_read_text(accessor, root, &format, text, sizeof(text));
+		if (err >= 0)
+			puts(text);
+		return min(err, 0);
+	}
+	value = accessor->fields ? fields_to_json(accessor, root, format, &err) :
+				   result_to_json(accessor, root, format, &err);
+	if (kctf_accessor_is_stale(accessor))
+		err = -ESTALE;
+	if (err)
+		json_object_put(value);
 	else
-		json_print(result_to_json(accessor, root, format));
-	return 0;
+		json_print(value);
+	return err;
 }
 
 /* The line for an item of a sequence that cannot be read. */

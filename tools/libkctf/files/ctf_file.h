@@ -4,6 +4,7 @@
 #define LIBKCTF_CTF_FILE_H
 
 #include "contents.h"
+#include "core/symbols/symbols.h"
 #include "core/types/types.h"
 
 struct ctf_file {
@@ -20,6 +21,12 @@ void ctf_file_free(struct ctf_file *file);
 int ctf_file_make_view(struct ctf_file *file, const struct kctf_entry *entry,
 		       struct kctf_dict *view, struct kctf_error *error);
 const struct kctf_entry *ctf_file_find(const struct ctf_file *file, const char *name);
+
+/* Return: vmlinux's symbol table, as stored in the file or behind it; or nothing. */
+static inline struct kctf_bytes ctf_file_symbol_table(const struct ctf_file *file)
+{
+	return (file->parent_file ?: file)->archive.symbol_table;
+}
 
 /* Return: the entry that is vmlinux's, or that stands for the whole file; NULL if none does. */
 static inline const struct kctf_entry *ctf_file_default(const struct ctf_file *file)

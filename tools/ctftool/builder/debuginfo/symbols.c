@@ -294,7 +294,8 @@ static struct site *make_site(struct table *table, u32 position)
 	site->source = claim.unit->source;
 	site->section = table->is_relocatable && strlen(symbol->section) < KCTF_MAX_NAME ?
 			g_string_chunk_insert_const(strings, symbol->section) : "";
-	site->address = symbol->value;
+	/* The types are public, so vmlinux's addresses are in the symbol table alone. */
+	site->address = symbol_table_linked(table->file->identity.symbols) ? 0 : symbol->value;
 	site->is_shared = count_namesakes(table, symbol) > 1;
 	anchor = site->is_shared ? find_anchor(table, position) : NULL;
 	site->anchor = anchor ? anchor->name : "";

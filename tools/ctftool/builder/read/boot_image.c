@@ -40,10 +40,9 @@ static bool has_magic(struct kctf_bytes bytes, size_t offset, const char *magic)
 	       !memcmp(bytes.data, magic, bytes.size);
 }
 
-static G_GNUC_NORETURN void die_truncated(const char *path)
-{
-	die("%s: the kernel image is truncated", path);
-}
+/* In what follows, a NULL result is a failure if the error has been given a text. */
+#define refuse(error, ...) kctf_fail(error, NULL, __VA_ARGS__)
+#define TRUNCATED "the kernel image is truncated"
 
 static GBytes *part_of(GBytes *whole, struct kctf_bytes part)
 {
@@ -51,24 +50,21 @@ static GBytes *part_of(GBytes *whole, struct kctf_bytes part)
 }
 
 /* Return: NULL if @packed is in no compressed format that is known. */
-static GBytes *decompress(const char *path, GBytes *packed)
+static GBytes *decompress(GBytes *packed, struct kctf_error *error)
 {
-	struct kctf_error error;
 	GBytes *unpacked;
 
 	/* Of the formats that Kbuild offers, unpack() lacks only this one. */
 	if (has_magic(bytes_of(packed), 0, LZO_MAGIC))
-		die("%s: the kernel is compressed with LZO, which ctftool cannot read", path);
-	unpacked = unpack(packed, &error);
-	if (!unpacked)
-		die("%s: %s", path, error.text);
+		return refuse(error, "the kernel is compressed with LZO, which ctftool cannot read");
+	unpacked = unpack(packed, error);
 	if (unpacked != packed)
 		return unpacked;
 	g_bytes_unref(unpacked);
 	return NULL;
 }
 
-static GBytes *unwrap_zboot(const char *path, GBytes *contents)
+static GBytes *unwrap_zboot(GBytes *contents, struct kctf_error *error)
 {
 	struct kctf_bytes file = bytes_of(contents), payload;
 	g_autoptr(GBytes) packed = NULL;
@@ -77,16 +73,16 @@ static GBytes *unwrap_zboot(const char *path, GBytes *contents)
 	if (file.size < ZBOOT_HEADER_END ||
 	    !kctf_bytes_slice(file, get_unaligned_le32(file.data + ZBOOT_PAYLOAD_OFFSET),
 			      get_unaligned_le32(file.data + ZBOOT_PAYLOAD_SIZE), &payload))
-		die_truncated(path);
+		return refuse(error, TRUNCATED);
 	packed = part_of(contents, payload);
-	kernel = decompress(path, packed);
-	if (!kernel)
-		die("%s: the kernel is corrupt, or ctftool cannot read its compression, \"%.*s\"", path,
-		    ZBOOT_HEADER_END - ZBOOT_COMPRESSION, file.data + ZBOOT_COMPRESSION);
+	kernel = decompress(packed, error);
+	if (!kernel && !*error->text)
+		return refuse(error, "the kernel is corrupt, or ctftool cannot read its compression, \"%.*s\"",
+			      ZBOOT_HEADER_END - ZBOOT_COMPRESSION, file.data + ZBOOT_COMPRESSION);
 	return kernel;
 }
 
-static GBytes *unwrap_bzimage(const char *path, GBytes *contents)
+static GBytes *unwrap_bzimage(GBytes *contents, struct kctf_error *error)
 {
 	struct kctf_bytes file = bytes_of(contents), payload;
 	g_autoptr(GBytes) packed = NULL;
@@ -94,50 +90,54 @@ static GBytes *unwrap_bzimage(const char *path, GBytes *contents)
 	u64 start;
 
 	if (file.size < BZIMAGE_HEADER_END)
-		die_truncated(path);
+		return refuse(error, TRUNCATED);
 	start = (1 + file.data[BZIMAGE_SETUP_SECTORS]) * SECTOR_SIZE;
 	start += get_unaligned_le32(file.data + BZIMAGE_PAYLOAD_OFFSET);
 	if (!kctf_bytes_slice(file, start, get_unaligned_le32(file.data + BZIMAGE_PAYLOAD_SIZE),
 			      &payload) || payload.size < sizeof(u32))
-		die_truncated(path);
+		return refuse(error, TRUNCATED);
 	/* Kbuild appends the size to every format but gzip, which ends with it anyway. */
 	if (!has_magic(payload, 0, GZIP_MAGIC))
 		payload.size -= sizeof(u32);
 	packed = part_of(contents, payload);
-	kernel = kctf_elf_matches(payload) ? g_bytes_ref(packed) : decompress(path, packed);
-	if (!kernel)
-		die("%s: the kernel is corrupt, or ctftool cannot read its compression", path);
+	kernel = kctf_elf_matches(payload) ? g_bytes_ref(packed) : decompress(packed, error);
+	if (!kernel && !*error->text)
+		return refuse(error, "the kernel is corrupt, or ctftool cannot read its compression");
 	return kernel;
 }
 
 /* Return: what the outermost wrapper holds, or NULL if there is none. */
-static GBytes *unwrap(const char *path, GBytes *contents)
+static GBytes *unwrap(GBytes *contents, struct kctf_error *error)
 {
 	struct kctf_bytes file = bytes_of(contents), section;
 
 	if (pe_section(file, UKI_KERNEL_SECTION, &section))
 		return part_of(contents, section);
 	if (has_magic(file, 0, "MZ") && has_magic(file, ZBOOT_MAGIC, "zimg"))
-		return unwrap_zboot(path, contents);
+		return unwrap_zboot(contents, error);
 	if (has_magic(file, BZIMAGE_MAGIC, "HdrS"))
-		return unwrap_bzimage(path, contents);
+		return unwrap_bzimage(contents, error);
 	/* A UKI that has lost its kernel, or a flat image, which is often an EFI program itself. */
 	if (pe_is_truncated(file))
-		die_truncated(path);
-	return decompress(path, contents);
+		return refuse(error, TRUNCATED);
+	return decompress(contents, error);
 }
 
-/* Return: the bare kernel. It may be ELF, a flat image, or only BTF. */
-GBytes *boot_image_read(const char *path)
+/* Takes over @contents. Return: the bare kernel, which may be ELF, flat or only BTF; or NULL. */
+GBytes *boot_image_unwrap(GBytes *contents, struct kctf_error *error)
 {
-	GBytes *contents = file_read(path), *inner;
 	unsigned int layers = 0;
+	GBytes *inner;
 
-	while ((inner = unwrap(path, contents))) {
+	*error->text = '\0';
+	while (!*error->text && (inner = unwrap(contents, error))) {
 		g_bytes_unref(contents);
 		contents = inner;
 		if (++layers > MAX_LAYERS)
-			die("%s: the kernel image is wrapped more than %d times", path, MAX_LAYERS);
+			kctf_error_set(error, "the kernel image is wrapped more than %d times",
+				       MAX_LAYERS);
 	}
+	if (*error->text)
+		g_clear_pointer(&contents, g_bytes_unref);
 	return contents;
 }

@@ -5,6 +5,6 @@
 
 #include "builder/model.h"
 
-GBytes *boot_image_read(const char *path);
+GBytes *boot_image_unwrap(GBytes *contents, struct kctf_error *error);
 
 #endif /* CTFTOOL_BOOT_IMAGE_H */

@@ -33,13 +33,27 @@ static const struct btf_kernel like_this_machine = {
 	.origin.target.byte_order = KCTF_BIG_ENDIAN ? ELFDATA2MSB : ELFDATA2LSB,
 };
 
+static void read_symbols(struct btf_kernel *kernel, struct kctf_bytes image)
+{
+	const struct target *target = &kernel->origin.target;
+
+	kernel->symbols = symbol_table_of_elf(image) ?:
+			  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB,
+						target->elf_class == ELFCLASS64 ? 8 : 4);
+}
+
 /* @needs is a mask of enum kernel_need. */
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
 {
-	g_autoptr(GBytes) contents = boot_image_read(path);
-	struct kctf_bytes image = bytes_of(contents), btf = image_btf(image);
+	struct kctf_error error;
+	g_autoptr(GBytes) contents = boot_image_unwrap(file_read(path), &error);
 	struct target *target = &kernel->origin.target;
+	struct kctf_bytes image, btf;
 
+	if (!contents)
+		die("%s: %s", path, error.text);
+	image = bytes_of(contents);
+	btf = image_btf(image);
 	if (kernel_is_shuffled(image))
 		die("%s: " SHUFFLED_BY_GCC, path);
 	*kernel = like_this_machine;
@@ -53,8 +67,26 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int n
 	image_target(image, target);
 	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
 	if (needs & NEEDS_SYMBOLS)
-		kernel->symbols = symbol_table_of_elf(image) ?:
-				  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB);
+		read_symbols(kernel, image);
+	kernel->origin.is_private = !file_is_public(path);
+}
+
+/* /proc/kallsyms shows only root the addresses, and not where they were linked. */
+static void read_running_symbols(struct btf_kernel *kernel)
+{
+	g_autofree char *path = g_strconcat(BOOT_IMAGE, running_release(), NULL);
+	struct kctf_error error;
+	GBytes *stored = file_try_read_regular(path, &error);
+	g_autoptr(GBytes) image = stored ? boot_image_unwrap(stored, &error) : NULL;
+	struct kctf_build_id id = {};
+
+	if (image)
+		image_build_id(bytes_of(image), KCTF_BIG_ENDIAN, &id);
+	if (id.size && kctf_build_ids_equal(&id, &kernel->build_id))
+		read_symbols(kernel, bytes_of(image));
+	kernel->origin.is_private = !kernel->symbols || !file_is_public(path);
+	if (!kernel->symbols)
+		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
 }
 
 void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
@@ -66,7 +98,7 @@ void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
 		die("the running kernel has no " RUNNING_BTF "; name its image with --image");
 	kernel->build_id = running_kernel()->build_id;
 	if (needs & NEEDS_SYMBOLS)
-		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
+		read_running_symbols(kernel);
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
 	g_strlcpy(kernel->origin.version, running_version(), sizeof(kernel->origin.version));
 	g_strchomp(kernel->origin.version);

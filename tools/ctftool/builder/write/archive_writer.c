@@ -1,20 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Collects the dicts and their details, and lays them out as the two sections of an archive. */
+/* Collects the dicts of an archive and their details, checking each. */
 
-#include <elf.h>
-
-#include "append.h"
 #include "dict_writer.h"
-#include "elf_writer.h"
+#include "layout.h"
 #include "write.h"
 
 struct archive_writer {
 	const struct origin *origin;
 	struct dict_writer *parent;
 	struct kctf_ctf_dict *parent_dict;
-	/* Each maps a name to bytes. libctf searches the names by strcmp(). */
-	GTree *dicts;
-	GTree *details;
+	struct layout layout;
 	bool lacks_symbols;	/* some dict's symbol table was not at hand */
 	bool has_losses;
 };
@@ -24,23 +19,8 @@ static struct archive_writer *new_empty_writer(const struct origin *origin)
 	struct archive_writer *writer = g_new0(struct archive_writer, 1);
 
 	writer->origin = origin;
-	writer->dicts = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_bytes_unref);
-	writer->details = g_tree_new_full(compare_keys, NULL, g_free,
-					  (GDestroyNotify)g_bytes_unref);
+	layout_init(&writer->layout);
 	return writer;
-}
-
-/* Pads @dict's details, and ends them with the checksum of both. */
-static GBytes *seal_details(GByteArray *details, GBytes *dict)
-{
-	g_autoptr(GByteArray) stored = g_byte_array_new();
-
-	append_stored(stored, dict);
-	while ((details->len + sizeof(u32)) % ARCHIVE_ALIGNMENT)
-		append_byte(details, 0);
-	append_le32(details, kctf_sum_dict((struct kctf_bytes) { stored->data, stored->len },
-					   (struct kctf_bytes) { details->data, details->len }));
-	return g_byte_array_free_to_bytes(details);
 }
 
 /* Opens the dict as kctf.ko will, so that no archive is written that it would refuse. */
@@ -63,9 +43,8 @@ static int add_dict(struct archive_writer *writer, const char *name, struct dict
 		return err;
 	writer->lacks_symbols |= model->btf && !model->symbols;
 	writer->has_losses |= !!(*opened)->losses;
-	g_tree_insert(writer->details, g_strdup(name),
-		      seal_details(g_steal_pointer(&details), dict));
-	g_tree_insert(writer->dicts, g_strdup(name), g_steal_pointer(&dict));
+	layout_add(&writer->layout, name, g_bytes_ref(dict),
+		   seal_details(g_steal_pointer(&details), dict));
 	return 0;
 }
 
@@ -87,6 +66,10 @@ struct archive_writer *archive_writer_new(const struct dict_model *vmlinux,
 	struct archive_writer *writer = new_empty_writer(origin);
 
 	add_parent(writer, KCTF_PARENT_NAME, vmlinux, compress_parent);
+	if (symbol_table_linked(vmlinux->symbols))
+		append_symbol_table(writer->layout.symbol_table,
+				    symbol_table_linked(vmlinux->symbols), &vmlinux->build_id,
+				    compress_parent);
 	/* All of vmlinux is in the parent, but readers expect this child. */
 	archive_writer_add_builtin(writer, KCTF_VMLINUX_NAME);
 	return writer;
@@ -94,7 +77,7 @@ struct archive_writer *archive_writer_new(const struct dict_model *vmlinux,
 
 bool archive_writer_has(const struct archive_writer *writer, const char *module)
 {
-	return g_tree_lookup(writer->dicts, module);
+	return g_tree_lookup(writer->layout.dicts, module);
 }
 
 /* If the BTF is split, its base is vmlinux's or a distilled one. The name must be free. */
@@ -121,79 +104,20 @@ void archive_writer_add_builtin(struct archive_writer *writer, const char *modul
 		die("%s: %s", module, error.text);
 }
 
-static void append_archive(GByteArray *archive, GTree *contents, const struct target *target)
-{
-	g_autoptr(GByteArray) entries = g_byte_array_new();
-	g_autoptr(GByteArray) bodies = g_byte_array_new();
-	g_autoptr(GByteArray) names = g_byte_array_new();
-	GTreeNode *node;
-	u64 bodies_at;
-
-	for (node = g_tree_node_first(contents); node; node = g_tree_node_next(node)) {
-		append_le64(entries, names->len);
-		append_le64(entries, bodies->len);
-		append_string(names, g_tree_node_key(node));
-		append_stored(bodies, g_tree_node_value(node));
-	}
-
-	bodies_at = sizeof(struct kctf_archive_header) + entries->len;
-	append_le64(archive, KCTF_ARCHIVE_MAGIC);
-	append_le64(archive, target->elf_class == ELFCLASS64 ? KCTF_MODEL_LP64 : KCTF_MODEL_ILP32);
-	append_le64(archive, g_tree_nnodes(contents));
-	append_le64(archive, bodies_at + bodies->len);
-	append_le64(archive, bodies_at);
-	append_array(archive, entries);
-	append_array(archive, bodies);
-	append_array(archive, names);
-}
-
-/* Adds the mark and the checksum, which cover the ELF file's own bytes too. */
-static void seal(GByteArray *file)
-{
-	struct kctf_bytes whole = { file->data, file->len }, ctf, details;
-	struct kctf_error error;
-	struct kctf_elf elf;
-	u32 sum;
-
-	memcpy(file->data + KCTF_ELF_MARK_OFFSET, KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
-	if (kctf_elf_open(&elf, whole, &error) || kctf_elf_section(&elf, ".ctf", &ctf, &error) ||
-	    kctf_elf_section(&elf, KCTF_DETAILS_SECTION, &details, &error) ||
-	    !kctf_sum_frame(whole, ctf, details, &sum))
-		die("libelf has laid the sections out in a way that kctf cannot read");
-	sum = htole32(sum);
-	memcpy((u8 *)details.data + offsetof(struct kctf_details_section_header, checksum), &sum,
-	       sizeof(sum));
-}
-
 /* Writes the file and frees the writer. */
 void archive_writer_finish(struct archive_writer *writer, const char *path)
 {
 	const struct origin *origin = writer->origin;
-	g_autoptr(GByteArray) dicts = g_byte_array_new();
-	g_autoptr(GByteArray) details = g_byte_array_new();
-	g_autoptr(GByteArray) file = NULL;
-	const struct section sections[] = {
-		{ ".ctf", dicts },
-		{ KCTF_DETAILS_SECTION, details },
-	};
-
-	append_archive(dicts, writer->dicts, &origin->target);
-	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
-	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details, origin->sources | KCTF_DETAILS_WIDE_ENUMS |
+	bool is_private = origin->is_private && writer->layout.symbol_table->len;
+	u32 flags = origin->sources | KCTF_DETAILS_WIDE_ENUMS |
 		    (writer->lacks_symbols ? 0 : KCTF_DETAILS_SYMBOL_COUNTS) |
-		    (writer->has_losses ? 0 : KCTF_DETAILS_SOUND_LAYOUTS));
-	g_byte_array_append(details, (const u8 *)origin->release, sizeof(origin->release));
-	append_le32(details, 0);
-	append_archive(details, writer->details, &origin->target);
-	file = make_elf(&origin->target, sections, ARRAY_SIZE(sections));
-	seal(file);
-	write_atomically(path, (struct kctf_bytes) { file->data, file->len });
+		    (writer->has_losses ? 0 : KCTF_DETAILS_SOUND_LAYOUTS);
+	g_autoptr(GByteArray) file = layout_finish(&writer->layout, &origin->target,
+						   origin->release, flags);
 
+	write_atomically(path, (struct kctf_bytes) { file->data, file->len }, is_private);
 	kctf_close_dict(writer->parent_dict);
 	dict_writer_free(writer->parent);
-	g_tree_unref(writer->dicts);
-	g_tree_unref(writer->details);
 	g_free(writer);
 }
 

@@ -5,6 +5,9 @@
 
 #include "archive_writer.h"
 
-void write_atomically(const char *path, struct kctf_bytes contents);
+GByteArray *repack_archive(const struct ctf_file *file, const struct linked_symbols *symbols,
+			   const struct kctf_build_id *id, bool wants_plain);
+bool has_plain_parent(const struct kctf_archive *archive);
+void write_atomically(const char *path, struct kctf_bytes contents, bool is_private);
 
 #endif /* CTFTOOL_WRITE_H */

@@ -17,7 +17,7 @@ static bool write_all(int fd, struct kctf_bytes rest)
 }
 
 /* A reader sees the old file or the whole new one, even after a crash. */
-void write_atomically(const char *path, struct kctf_bytes contents)
+void write_atomically(const char *path, struct kctf_bytes contents, bool is_private)
 {
 	g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
 	struct stat existing;
@@ -27,7 +27,7 @@ void write_atomically(const char *path, struct kctf_bytes contents)
 	if (!stat(path, &existing) && !S_ISREG(existing.st_mode))
 		die("cannot write %s: it is not a regular file", path);
 	hold_signals(&signals);
-	fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
+	fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, is_private ? 0600 : 0666);
 	if (fd < 0)
 		die("cannot write %s: %s", path, strerror(errno));
 	if (write_all(fd, contents) && !fsync(fd) && !close(fd) && !rename(temporary, path)) {

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The target stage: gives the core's value stage something to read. That is a kernel, or some
+ * bytes. Of a kernel, all but its memory and its running task is found through its symbols.
+ */
+#ifndef LIBKCTF_TARGET_H
+#define LIBKCTF_TARGET_H
+
+#include "core/value/value.h"
+#include "libkctf/source.h"
+
+/* Where the bytes seem to be. No machine has a pointer that leads there. */
+#define ADDRESS_OF_BYTES 0x5ca1ab1e00000000ULL
+
+struct bytes_target {
+	struct kctf_target target;
+	struct kctf_bytes bytes;
+};
+
+struct bytes_target target_of_bytes(struct kctf_bytes bytes);
+
+#endif /* LIBKCTF_TARGET_H */
