@@ -105,17 +105,11 @@ int exercise_accessor(struct kctf_type root, const char *expression)
 {
 	const struct kctf_scope scope = { "mod", root, 2 };
 	struct kctf_blame blame;
-	int released_err, err;
 
 	every_module = root.dict ?: every_module;
 	allow_work(USUAL_WORK);
-	released_err = try_accessor(kctf_accessor_compile(root, expression, &blame), expression,
-				    &blame, root.id);
-	err = try_accessor(kctf_accessor_compile_in(&scope, expression, &blame), expression, &blame,
-			   root.id);
-	/* The grammar has only grown. */
-	assert(released_err || !err);
-	return err;
+	return try_accessor(kctf_accessor_compile_in(&scope, expression, &blame), expression, &blame,
+			    root.id);
 }
 
 static void exercise_arguments(const struct kctf_dict *view, const char *function)

@@ -4,9 +4,9 @@
 
 FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
 FUZZ_SOURCES := $(EXERCISE_SOURCES) tests/fuzz/common.c tests/fuzz/kernel.c \
-	$(VALUE_SOURCES) $(filter-out %/arm64.c %/cpus.c %/memory.c,$(wildcard kmod/trace/*.c))
+	$(filter-out %/arm64.c %/memory.c %/target.c,$(wildcard kmod/trace/*.c))
 # kernel.h stands in for these.
-FUZZ_HEADERS := $(addprefix build/fuzz/include/,linux/mm.h linux/ptrace.h load/load.h)
+FUZZ_HEADERS := $(addprefix build/fuzz/include/,linux/kctf.h linux/ptrace.h load/load.h)
 
 $(FUZZ_HEADERS):
 	@mkdir -p $(@D) && : >$@

@@ -3,8 +3,8 @@
 
 #include <assert.h>
 
-#include "core/value/value.h"
 #include "fuzz.h"
+#include "trace/target.h"
 
 #define PAGE_BITS 12
 
@@ -17,19 +17,17 @@ struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held)
 	return (struct kctf_dict *)held;
 }
 
-struct kctf_dict *kctf_dict_get(const char *module)
+static int get_view(const struct kctf_target *target, const char *module, struct kctf_dict **view)
 {
-	return strcmp(module, "nosuch") ? kctf_dict_get_again(every_module) : ERR_PTR(-ENOENT);
+	if (!strcmp(module, "nosuch"))
+		return -ENOENT;
+	*view = kctf_dict_get_again(every_module);
+	return 0;
 }
 
 void kctf_dict_put(struct kctf_dict *view)
 {
 	assert(views_held-- > 0);
-}
-
-u32 kctf_module_symtab_size(const char *name)
-{
-	return 1000;
 }
 
 /* This kernel has no symbols but those that the archive counts. */
@@ -44,11 +42,6 @@ int kctf_count_symbols_named(const struct kctf_context *ctx, const char *name, u
 	return err;
 }
 
-void *kzalloc(size_t size, int flags)
-{
-	return calloc(1, size);
-}
-
 /* One page holds sound lists of four nodes, wherever a head may lie. */
 static u8 byte_of_ring(u64 address)
 {
@@ -59,7 +52,8 @@ static u8 byte_of_ring(u64 address)
 }
 
 /* By the page, the rest of memory is unmapped, zero, text or noise. */
-int kctf_read_memory(void *buffer, u64 address, size_t size)
+static int read_memory(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
+		       u64 address, size_t size)
 {
 	u8 *byte = buffer;
 
@@ -86,11 +80,6 @@ int kctf_read_memory(void *buffer, u64 address, size_t size)
 	return 0;
 }
 
-bool kctf_hook_may_be_device(u64 address)
-{
-	return address >> 63;
-}
-
 int kstrtouint(const char *text, unsigned int base, unsigned int *number)
 {
 	char *end;
@@ -99,42 +88,38 @@ int kstrtouint(const char *text, unsigned int base, unsigned int *number)
 	return isdigit((u8)*text) && !*end ? 0 : -EINVAL;
 }
 
-bool kctf_registry_is_ready(void)
-{
-	return true;
-}
-
 const char *kctf_view_module(const struct kctf_dict *view)
 {
 	return "mod";
 }
 
-bool kctf_module_is_builtin(const char *module)
+static enum kctf_module_state module_state(const struct kctf_target *target, const char *module)
 {
-	return false;
-}
-
-bool kctf_module_is_loaded(const char *module)
-{
-	return !strcmp(module, "mod");
+	if (!strcmp(module, KCTF_VMLINUX_NAME))
+		return KCTF_MODULE_BUILT_IN;
+	return strcmp(module, "mod") ? KCTF_MODULE_ABSENT : KCTF_MODULE_LOADED;
 }
 
 /* Names of one letter are per-CPU, and "own" and "one" are the module's. */
-int kctf_find_in_vmlinux(const char *name, struct kctf_variable *found)
+static int find_variable(const struct kctf_target *target, const char *module, const char *name,
+			 struct kctf_variable *found)
 {
-	found->address = RING;
-	found->is_percpu = !name[1];
-	return *name == 't' ? -ENOTUNIQ : *name >= 'a' ? 0 : -ENOENT;
-}
-
-int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found)
-{
+	if (!module) {
+		found->address = RING;
+		found->is_percpu = !name[1];
+		return *name == 't' ? -ENOTUNIQ : *name >= 'a' ? 0 : -ENOENT;
+	}
 	if (*name != 'o')
 		return -ENOENT;
 	found->address = 0x3000;
 	found->presence = malloc(sizeof(*found->presence));
-	found->presence->mod = name[1] == 'w' ? module : NULL;
+	found->presence->is_gone = name[1] != 'w';
 	return 0;
+}
+
+static bool is_gone(const struct kctf_target *target, const struct kctf_presence *presence)
+{
+	return presence->is_gone;
 }
 
 void kctf_presence_free(struct kctf_presence *presence)
@@ -142,35 +127,49 @@ void kctf_presence_free(struct kctf_presence *presence)
 	free(presence);
 }
 
-int kctf_hook_current(u64 *task)
+static int running_task(const struct kctf_target *target, u64 *task)
 {
 	*task = RING;
 	return 0;
 }
 
-u32 kctf_hook_this_cpu(void)
+static u32 this_cpu(const struct kctf_target *target)
 {
 	return 2;
 }
 
 /* There is no CPU 1. */
-int kctf_hook_next_cpu(u32 cpu)
+static int next_cpu(const struct kctf_target *target, u32 cpu)
 {
 	return cpu > 2 ? -1 : cpu ? 2 : 0;
 }
 
-u64 kctf_hook_cpu_offset(u32 cpu)
+static u64 cpu_offset(const struct kctf_target *target, u32 cpu)
 {
 	assert(cpu == 0 || cpu == 2);
 	return cpu << PAGE_BITS;
 }
 
-int kctf_hook_read_ram(void *buffer, u64 address, size_t size)
+static int read_user(const struct kctf_target *target, u8 *byte, u64 address)
 {
-	return kctf_read_memory(buffer, address, size);
+	return read_memory(target, NULL, byte, address, 1);
 }
 
-int kctf_hook_read_user(u8 *byte, u64 address)
+static void print_error(struct kctf_text *text, int err)
 {
-	return kctf_read_memory(byte, address, 1);
+	kctf_text_format(text, "%d", err);
 }
+
+static int print_symbol(const struct kctf_target *target, struct kctf_meter *meter,
+			struct kctf_text *text, u64 address, bool is_code)
+{
+	if (address & 3)
+		return address & 1 ? -ENOENT : -E2BIG;
+	kctf_text_add(text, "symbol");
+	return 0;
+}
+
+const struct kctf_target kctf_running_kernel = {
+	get_view, module_state, find_variable, is_gone, running_task, this_cpu, next_cpu, cpu_offset,
+	read_user, read_memory, print_error, print_symbol,
+};

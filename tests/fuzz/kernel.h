@@ -4,23 +4,18 @@
 #define TESTS_FUZZ_KERNEL_H
 
 #include "core/port.h"
+#include "include/linux/kctf.h"
 
 #define CONFIG_X86_64		1
 #define IS_ENABLED(...)		true
-#define GFP_KERNEL		0
 #define MAX_ERRNO		4095
-#define virt_addr_valid(...)	false
-#define kfree			free
-#define READ_ONCE(value)	(value)
-#define smp_rmb()		/* there is one thread */
 
 struct kctf_context;
 struct kctf_match;
 struct kctf_symbol_counts;
-struct kctf_variable;
 
 struct kctf_presence {
-	const void *mod;
+	bool is_gone;
 };
 
 struct pt_regs {
@@ -47,19 +42,12 @@ static inline bool IS_ERR_OR_NULL(const void *pointer)
 	return !pointer || IS_ERR(pointer);
 }
 
-void *kzalloc(size_t size, int flags);
 int kstrtouint(const char *text, unsigned int base, unsigned int *number);
 
 struct kctf_dict *kctf_dict_get_again(const struct kctf_dict *held);
-u32 kctf_module_symtab_size(const char *name);
 int kctf_count_symbols_named(const struct kctf_context *ctx, const char *name, unsigned int classes,
 			     struct kctf_match *match, struct kctf_symbol_counts *counts);
-bool kctf_registry_is_ready(void);
 const char *kctf_view_module(const struct kctf_dict *view);
-bool kctf_module_is_builtin(const char *module);
-bool kctf_module_is_loaded(const char *module);
-int kctf_find_in_vmlinux(const char *name, struct kctf_variable *found);
-int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found);
 void kctf_presence_free(struct kctf_presence *presence);
 
 #endif /* TESTS_FUZZ_KERNEL_H */

@@ -7,7 +7,7 @@ import zlib
 
 from host import samples
 from host.ctf_writer import DIALECTS, archive, elf
-from host.details import DETAILS_HEADER, members_of, split_details
+from host.details import DETAILS_HEADER, members_of, split_details, symbol_table
 from host.fake_tree import merge
 from support import ROOT, run
 
@@ -92,6 +92,7 @@ def files(test):
                        "vmlinux": stored_dict(samples.child(dialect)),
                        "mod": samples.child(dialect)})
     yield samples.parent("gnu_v3").pack() * 2
+    yield samples.parent("gnu_v3").pack() + symbol_table({"_text": 0, "a": 8, "ab": 8, "b": 24})
     yield stored_archive(fixture(test).read_bytes())
     yield merge(test, TWINS, uncompressed=True).read_bytes()
     for released in sorted((ROOT / "tests/host/released").glob("*.ctfa")):

@@ -8,10 +8,11 @@ from drgn_checks import check, parameter, run
 
 prog = drgn.get_default_prog()
 
-in_vmlinux = [(int(row[0], 16), row[2]) for row in map(str.split, open("/proc/kallsyms"))
-              if len(row) == 3]
-check("vmlinux's symbols are those of /proc/kallsyms", in_vmlinux,
-      lambda: [(symbol.address, symbol.name) for symbol in prog.symbols()][:len(in_vmlinux)])
+in_vmlinux = {(int(row[0], 16), row[2]) for row in map(str.split, open("/proc/kallsyms"))
+              if len(row) == 3 and not row[2].startswith("__pfx_")}
+check("vmlinux's symbols are those of /proc/kallsyms", set(),
+      lambda: in_vmlinux - {(symbol.address, symbol.name) for symbol in prog.symbols()})
+check("jiffies is no function", drgn.SymbolKind.OBJECT, lambda: prog.symbol("jiffies").kind)
 check("a macro is a constant", 0o2000000, lambda: prog["O_CLOEXEC"].value_())
 check("char is as the kernel has it", prog["init_task"].comm.type_.type.is_signed,
       lambda: prog.type("char").is_signed)

@@ -7,26 +7,40 @@ import os
 import re
 
 from guest.kernels import kernel, link_sources
-from support import Cases, run
+from support import ROOT, Cases, run
 
 POINTER_CALL = "__indirect_call"
 
 
+def target_calls(graph, frames):
+    """The functions of the kernel's target that a file of the value stage may call."""
+    source = "".join((ROOT / "kmod/core/value" / name).read_text()
+                     for name in (os.path.basename(graph).replace(".ci", ".c"), "value.h"))
+    wanted = {function for field, function in re.findall(
+        r"(?m)^\t\.(\w+) = (\w+),$", (ROOT / "kmod/trace/target.c").read_text())
+        if f"->{field}(" in source}
+    found = {name for name in frames if name.rpartition("trace/target.c:")[2] in wanted}
+    assert wanted and len(found) == len(wanted), (wanted, found)
+    return found
+
+
 def read_graph(directory):
     """Returns each function's frame size, and what each calls."""
-    frames, calls = {}, collections.defaultdict(set)
+    frames, files, calls = {}, {}, collections.defaultdict(set)
     for path in directory.glob("kmod/**/*.ci"):
         text = "" if "samples" in path.parts else path.read_text()
         for name, size, kind in re.findall(r'title: "([^"]*)".*\\n(\d+) bytes \(([^)]*)', text):
             assert kind != "dynamic", f"{name} has a frame of no fixed size"
-            frames[name] = int(size)
+            frames[name], files[name] = int(size), str(path)
         for caller, callee in re.findall(r'sourcename: "([^"]*)" targetname: "([^"]*)"', text):
             calls[caller].add(callee)
-    # The only one of kctf's own functions that kctf calls through a pointer.
+    # All that the core calls through a pointer: one comparison, and the target's functions.
     compare, = (name for name in frames if name.endswith("open_dict.c:compare_definitions"))
     for name in frames:
         if "dict/name_index.c:" in name and POINTER_CALL in calls[name]:
             calls[name] = calls[name] - {POINTER_CALL} | {compare}
+        elif "/core/value/" in files[name] and POINTER_CALL in calls[name]:
+            calls[name] = calls[name] - {POINTER_CALL} | target_calls(files[name], frames)
     return frames, calls
 
 
@@ -61,10 +75,10 @@ class Stack(Cases):
 
     def test_the_build_refuses_a_large_frame(self):
         link_sources(self.dir)
-        source = self.dir / "kmod/core/yield.c"
+        source = self.dir / "kmod/core/error.c"
         source.unlink()
         source.write_text("void fill(char *bytes), large(void);\n"
                           "void large(void) { char bytes[520]; fill(bytes); }\n")
         with self.assertRaisesRegex(AssertionError, "error: the frame size of .* than 512"):
             run("make", "-C", kernel("6.12").kdir, f"M={self.dir}",
-                "kmod/core/yield.o", env={"PATH": os.environ["PATH"]})
+                "kmod/core/error.o", env={"PATH": os.environ["PATH"]})

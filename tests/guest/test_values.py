@@ -1,9 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """kctf_values.ko, ctftool print, and the tracer's use of the same expressions."""
 
+import hashlib
+import struct
+import zlib
+
 from guest.kernels import kernel
 from guest.qemu import FOR_FAULT_INJECTION, HERE
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
+from host.details import SYMBOLS_TAG, SYMBOLS_TRAILER, symbols_of, symbols_span
+from support import BUILD
+
+
+def with_symbol_moved(data, name):
+    """The table must be stored plain."""
+    span, data = symbols_span(data), bytearray(data)
+    index = [each.name for each in symbols_of(data)[1]].index(name)
+    data[span.start + 8 + 12 * index + 4] ^= 8
+    end = span.stop + SYMBOLS_TRAILER.size
+    struct.pack_into("<I", data, end, zlib.crc32(data[span.start:end]))
+    return bytes(data)
 
 
 def files_for(chosen, archive):
@@ -25,6 +41,19 @@ class OnStockKernels:
         self.run_with_headers("values", {
             "real-loop.ko": chosen.module("loop"), "bare.ctfa": chosen.archive,
             "other": kernel("6.12" if self.kernel_name == "6.1" else "6.1").archive})
+
+    def test_symbols(self):
+        chosen, program = kernel(self.kernel_name), BUILD / "asan/read-values"
+        whole = chosen.full_archive.read_bytes()
+        span = symbols_span(whole)
+        withheld = whole[:span.start] + bytes(span.stop - span.start) + whole[span.stop:]
+        self.run_with_headers("symbols", {
+            "real-loop.ko": chosen.module("loop"),
+            "served-sum": hashlib.sha256(withheld).hexdigest().encode(),
+            "no-table.ctfa": whole.replace(SYMBOLS_TAG, bytes(len(SYMBOLS_TAG))),
+            "moved.ctfa": with_symbol_moved(chosen.uncompressed_archive.read_bytes(), "init_task"),
+            **({} if self.kernel_name == "arm64" else
+               {"read-values": program, **chosen.machine.libraries_of(program)})})
 
     def test_guards(self):
         self.run_with_headers("values_guards")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Takes apart, and changes, the .kctf section of an archive from ctftool."""
 
+import collections
 import re
 import struct
 import zlib
@@ -10,6 +11,9 @@ from host.ctf_writer import archive, elf, locate_members
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8b47f2a4d7623eeb)
 DETAILS_HEADER = 40
 ELF_MARK = slice(12, 16)
+SYMBOLS_TAG, SYMBOLS_TRAILER = b"kctfsyms", struct.Struct("<36s3I")
+SYMBOL_FLAGS = "code percpu freed global weak absolute alias sized".split()
+Symbol = collections.namedtuple("Symbol", "name offset size flags")
 
 
 def split_details(data):
@@ -77,3 +81,32 @@ def with_tables(data, change):
         ".ctf": archive(members_of(data)),
         ".kctf": header + archive({name: rewritten(member)
                                    for name, member in members_of(details).items()})})[0])
+
+
+def symbols_span(data):
+    """Where the stored body of the symbol table is, as symbol_table.h describes it."""
+    end = data.rindex(SYMBOLS_TAG) - 4 - SYMBOLS_TRAILER.size
+    return slice(end - SYMBOLS_TRAILER.unpack_from(data, end)[3], end)
+
+
+def symbols_of(data):
+    """Returns the link address, and the symbols."""
+    span = symbols_span(data)
+    _, count, size, stored_size = SYMBOLS_TRAILER.unpack_from(data, span.stop)
+    body = zlib.decompress(data[span]) if stored_size < size else data[span]
+    names = 8 + 12 * count
+    return int.from_bytes(body[:8], "little"), [
+        Symbol(body[names + name:body.index(0, names + name)].decode(), offset, word >> 8,
+               {flag for bit, flag in enumerate(SYMBOL_FLAGS) if word >> bit & 1})
+        for name, offset, word in struct.iter_unpack("<3I", body[8:names])]
+
+
+def symbol_table(offsets):
+    """Takes {name: offset}."""
+    entries, names = b"", b""
+    for name, offset in sorted(offsets.items()):
+        entries += struct.pack("<3I", len(names), offset, 8 << 8)
+        names += name.encode() + b"\0"
+    body = bytes(8) + entries + names
+    body += SYMBOLS_TRAILER.pack(b"", len(offsets), len(body), len(body))
+    return body + struct.pack("<I", zlib.crc32(body)) + SYMBOLS_TAG

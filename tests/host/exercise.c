@@ -31,6 +31,13 @@ int __wrap_kctf_check_entry(const struct kctf_entry *entry, struct kctf_error *e
 	return heeds_checksums ? err : 0;
 }
 
+u32 __wrap_kctf_sum_symbol_table(struct kctf_bytes table)
+{
+	u32 sum = __real_kctf_sum_symbol_table(table);
+
+	return heeds_checksums ? sum : get_unaligned_le32(kctf_trailer_of(table)->checksum);
+}
+
 void allow_work(u32 work)
 {
 	work_allowed = work;
@@ -139,6 +146,25 @@ static int open_dict(const struct kctf_archive *archive, const struct kctf_entry
 	return err;
 }
 
+static void exercise_symbols(struct kctf_bytes stored)
+{
+	struct kctf_symbol_table table;
+	struct kctf_error error = {};
+	u32 i, first, count;
+	u64 start;
+
+	assert(!kctf_symbol_table_open(&table, stored, &error) || (*error.text && !table.count));
+	for (i = 0; i < table.count && i < PARTS_ASKED; i++) {
+		struct kctf_ksym symbol = kctf_ksym_at(&table, i);
+
+		count = kctf_ksyms_named(&table, symbol.name, &first);
+		assert((u64)first + count <= table.count);
+		kctf_locate_image(&table, &(struct kctf_witness) { symbol.name }, 1, &start);
+		kctf_find_data_ksym(&table, symbol.name, &symbol);
+	}
+	free(table.inflated);
+}
+
 /* Return: the first error met in opening the file or a dict, or 0. */
 int exercise_file(struct kctf_bytes file, exercise_fn *exercise)
 {
@@ -153,6 +179,7 @@ int exercise_file(struct kctf_bytes file, exercise_fn *exercise)
 	if (first_err)
 		return first_err;
 
+	exercise_symbols(archive.symbol_table);
 	first_err = open_dict(&archive, archive.parent, NULL, &parent);
 	if (!first_err)
 		first_err = open_dict(&archive, archive.vmlinux, parent, &vmlinux);

@@ -7,6 +7,7 @@
 #define TESTS_EXERCISE_H
 
 #include "core/print/print.h"
+#include "core/symbols/symbols.h"
 
 /* Keeps one huge struct, enum or prototype from using up the whole run. */
 #define PARTS_ASKED 40

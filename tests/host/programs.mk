@@ -17,7 +17,8 @@ $(patsubst %.c,build/obj/%.o,$(wildcard tests/host/*.c)): | need-host-tests
 # programs, which run under qemu-user.
 ASK_SOURCES := tests/host/ask.c $(CORE_SOURCES)
 EXERCISE_SOURCES := tests/host/exercise.c tests/host/exercise_api.c $(CORE_SOURCES)
-EXERCISE_WRAP := -Wl,--wrap=kctf_work_limit,--wrap=kctf_check_frame,--wrap=kctf_check_entry
+EXERCISE_WRAP := -Wl,--wrap=kctf_work_limit,--wrap=kctf_check_frame,--wrap=kctf_check_entry \
+	-Wl,--wrap=kctf_sum_symbol_table
 DAMAGE_SOURCES := tests/host/damage.c $(EXERCISE_SOURCES)
 %/damage: WRAP := -Wl,--wrap=calloc,--wrap=reallocarray,--wrap=inflateInit2_ \
 	-Wl,--wrap=kctf_yield $(EXERCISE_WRAP)

@@ -2,31 +2,17 @@
 """Several types, variables or functions of one name: when they count as one, and when not."""
 
 import json
-import struct
 
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
 from host.ctf_writer import Dict
+from host.fake_kallsyms import kallsyms_of
 from host.fake_tree import merge
 from host.header_checks import check_header
 from support import Cases, ask, ctftool, run
 
 KEEP = "static __attribute__((used))"
 RELEASE = "6.99.0-test"
-
-
-def kallsyms_of(names):
-    """The kernel's compressed table, in which each token is one letter."""
-    def aligned(data):
-        return data + bytes(-len(data) % 8)
-
-    entries = [bytes([len(name) + 1]) + b"t" + name.encode() for name in names]
-    markers = [sum(map(len, entries[:i])) for i in range(0, len(entries), 256)]
-    return b"".join(map(aligned, [
-        struct.pack("<I", len(entries)), b"".join(entries),
-        struct.pack(f"<{len(markers)}I", *markers),
-        b"".join(bytes([token or 1, 0]) for token in range(256)),
-        struct.pack("<256H", *range(0, 512, 2))]))
 
 
 class Types(Cases):
@@ -124,14 +110,14 @@ class Symbols(Cases):
 
     def test_an_images_own_table_is_counted(self):
         names = ["twin", *(f"other{i}" for i in range(600)), "twin", "single", "twin"]
-        image = bytes(64) + kallsyms_of(names) + self.types.pack()
+        image = bytes(64) + kallsyms_of([f"t{name}" for name in names]) + self.types.pack()
         self.build("--image", self.write("flat", image))
         self.assert_twins(3)
 
     def test_a_rename_by_thin_lto_is_counted_and_a_clone_is_not(self):
         names = ["twin.llvm.1", "twin.llvm.18446744073709551615", "twin.isra.0", "twin.llvm.1.cold",
                  "twin.cold.llvm.1", "single.llvm.2", *(f"other{i}" for i in range(600))]
-        image = bytes(64) + kallsyms_of(names) + self.types.pack()
+        image = bytes(64) + kallsyms_of([f"t{name}" for name in names]) + self.types.pack()
         self.build("--image", self.write("flat", image))
         self.assert_twins(2)
 

@@ -33,3 +33,8 @@ class ReleasedFormats(Cases):
             self.assertRegex(reply, pattern)
         info = json.loads(ctftool("-f", path, "info", "--json").stdout)
         self.assertEqual((info["format"], info["sources"]), (2, ["dwarf", "headers"]))
+
+    def test_format_2_with_a_stored_index(self):
+        path = ROOT / "tests/host/released/format-2-indexed.ctfa"
+        self.assert_answers(path, {"offsetof/core.b": 8, "value/SECOND": 2, "sizeof/each": "ENOENT",
+                                   "func/f": "long int f(long int count);"})

@@ -14,6 +14,7 @@ typeof(strdup) __real_strdup, __wrap_strdup;
 typeof(inflateInit2_) __real_inflateInit2_, __wrap_inflateInit2_;
 typeof(kctf_check_frame) __real_kctf_check_frame, __wrap_kctf_check_frame;
 typeof(kctf_check_entry) __real_kctf_check_entry, __wrap_kctf_check_entry;
+typeof(kctf_sum_symbol_table) __real_kctf_sum_symbol_table, __wrap_kctf_sum_symbol_table;
 typeof(kctf_yield) __wrap_kctf_yield;
 typeof(kctf_work_limit) __wrap_kctf_work_limit;
 

@@ -165,8 +165,7 @@ static void bad_pointers_give_efault(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, buffer, "{100, <fault>}");
 	fixture_second.text = page + PAGE_SIZE - 4;
 	kctf_print(type_named(test, "char *[1]"), &fixture_second.text, NULL, buffer, sizeof(buffer));
-	/* Only arm64 can tell that it is no device. */
-	KUNIT_EXPECT_EQ(test, !!strchr(buffer, '"'), IS_ENABLED(CONFIG_ARM64));
+	KUNIT_EXPECT_STREQ(test, buffer, "{\"end\"}");
 	fixture_second.text = "second";
 	vfree(page);
 }

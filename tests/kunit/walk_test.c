@@ -163,22 +163,13 @@ static void per_cpu_members(struct kunit *test)
 	free_percpu(world->lists.counts);
 }
 
-static void the_released_call_gains_nothing(struct kunit *test)
+static void the_short_form_has_the_whole_grammar(struct kunit *test)
 {
-	static const char *const expressions[] = {
-		"current", ALL, "nodes[FIXTURE_GREEN]", "nodes[0..1]", "nodes->{link}",
-		"(int)nodes->number",
-	};
-	struct kctf_type root = type_named(test, "fixture_lists *");
-	unsigned int i;
 	u64 value;
 
-	for (i = 0; i < ARRAY_SIZE(expressions); i++) {
-		compiled_in(test, "fixture_lists *", expressions[i]);
-		KUNIT_EXPECT_TRUE(test, IS_ERR(kctf_accessor_compile(root, expressions[i], NULL)));
-	}
-	KUNIT_EXPECT_EQ(test, kctf_read(compiled(test, "fixture_node", "number"), 0, &value),
-			-EINVAL);
+	KUNIT_EXPECT_TRUE(test, kctf_accessor_is_sequence(compiled(test, "fixture_lists *", ALL)));
+	KUNIT_EXPECT_EQ(test, kctf_read(compiled(test, "fixture_lists *", "current"), 0, &value), 0);
+	KUNIT_EXPECT_EQ(test, value, (unsigned long)current);
 }
 
 static void only_a_walk_reads_a_sequence(struct kunit *test)
@@ -206,7 +197,7 @@ static struct kunit_case walk_cases[] = {
 	KUNIT_CASE(broken_lists_end_the_walk),
 	KUNIT_CASE(a_list_that_changes_is_noticed),
 	KUNIT_CASE(per_cpu_members),
-	KUNIT_CASE(the_released_call_gains_nothing),
+	KUNIT_CASE(the_short_form_has_the_whole_grammar),
 	KUNIT_CASE(only_a_walk_reads_a_sequence),
 	{}
 };

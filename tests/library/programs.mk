@@ -9,6 +9,12 @@ USER_WRAP := -Wl,--wrap=calloc,--wrap=realloc,--wrap=reallocarray,--wrap=strdup
 build/asan/use-library: $(USER_SOURCES:%.c=$(CHECKED)/obj/%.o)
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(USER_WRAP) -pthread -lz -o $@
 
+# For a guest, since it reads the running kernel.
+GUEST_TEST_PROGRAMS += build/asan/read-values
+build/asan/read-values: $(patsubst %.c,$(CHECKED)/obj/%.o,tests/library/read_values.c \
+	$(LIBRARY_SOURCES))
+	$(call say,LD,$@)$(CC) $(SANITIZE) $^ -pthread -lz -o $@
+
 build/tsan/use-library: $(USER_SOURCES) $(wildcard kmod/*/*.h kmod/*/*/*.h tools/libkctf/*.h \
 	tools/libkctf/*/*.h) | need-host-tests
 	@mkdir -p $(@D)

@@ -12,7 +12,8 @@ from library.fixture import CORE, MANUAL, KernelCases, build_id, manuals_example
 from support import BUILD, ROOT, Cases, ctftool, run
 
 LIBRARY = BUILD / "libkctf.so.1"
-HEADERS = [ROOT / "tools/libkctf/kctf.h", ROOT / "kmod/include/linux/kctf_common.h"]
+HEADERS = [ROOT / "tools/libkctf/kctf.h", ROOT / "kmod/include/linux/kctf_common.h",
+           ROOT / "kmod/include/linux/kctf_values.h"]
 # A program that was linked with a release relies on these, for a 64-bit machine.
 RELEASED_SIZES = {"type": 32, "member": 64, "enumerator": 56, "constant": 16, "iter": 68,
                   "build": 32, "definition": 48}

@@ -2,7 +2,7 @@
 # shellcheck shell=sh disable=SC2016 # the dollars are the tracer's
 #
 # Functions that share a name, judged by /proc/kallsyms. The archive that ctftool makes from
-# an image has the counts; the second half uses one that has none, as in the first release.
+# an image has the counts; the second half uses one that has only a symbol table.
 
 # shellcheck source=tests/guest/tracing.sh
 . /tracing.sh
@@ -52,7 +52,8 @@ rmmod kctf_trace
 unload
 
 cp /sys/kernel/btf/vmlinux /tmp/raw
-ctftool build --btf /tmp/raw -o /tmp/uncounted || exit
+ctftool build --btf /tmp/raw -o /tmp/uncounted && ctftool adopt -o /tmp/uncounted /tmp/uncounted &&
+	chmod a+r /tmp/uncounted || exit
 load archive=/tmp/uncounted
 insmod /kctf_trace.ko || exit
 check_counts "without counts"

@@ -21,6 +21,12 @@ cp /no-functions.ctf "$installed/kctf_described.ctf"
 succeeds "the kernel has several m_show" test "$(grep -c ' m_show$' /proc/kallsyms)" -gt 1
 
 cp /sys/kernel/btf/vmlinux /tmp/raw && ctftool build --btf /tmp/raw -o /tmp/uncounted || exit
+load archive=/tmp/uncounted
+is "with no counts and no symbol table, nothing shows that a name is not shared" "failed failed" \
+	"$(first_arg vmlinux m_show) $(first_arg vmlinux vfs_read)"
+succeeds "its types are still served" cat vmlinux/func/m_show
+unload
+ctftool adopt -o /tmp/uncounted /tmp/uncounted || exit
 for file in "$archive" /tmp/uncounted; do
 	load archive="$file"
 	insmod /kctf_described.ko || exit

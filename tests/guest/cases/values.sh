@@ -141,10 +141,15 @@ is "it takes pasted text" 37 "$(ctftool print "$(printf '\140dirty_expire_interv
 is "and a line of kallsyms" 37 "$(ctftool print "$(grep ' dirty_expire_interval$' /proc/kallsyms)")"
 fails "it refuses another kernel's types" "but this is Linux" ctftool -f /other print jiffies
 
+insmod /real-loop.ko || exit
+exec 3<jiffies
 echo 2 >/proc/sys/kernel/kptr_restrict
-reclaim
-refuses "hidden addresses" jiffies "Permission denied" kptr_restrict
-fails "by ctftool too" kptr_restrict ctftool print jiffies
+refuses "hidden addresses, though the symbols are imported" jiffies "Permission denied" kptr_restrict
+refuses "a module's too" '&loop:max_part' "Permission denied" kptr_restrict
+fails "and a file that is open" "Permission denied" sh -c 'cat <&3'
+is "/proc/kcore does not hide them" 37 "$(ctftool print dirty_expire_interval)"
+exec 3<&-
+rmmod loop
 echo 1 >/proc/sys/kernel/kptr_restrict
 gives "but not those that root may see" 37 dirty_expire_interval
 

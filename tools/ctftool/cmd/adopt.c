@@ -74,8 +74,8 @@ static bool put_in_place(const struct ctf_file *file, bool is_as_stored,
 
 	if (is_in_place && !stat(output, &status) && !(status.st_mode & S_IROTH))
 		is_private = true;
-	if (!has_table && !symbols)
-		complain("warning: the archive has no symbol table, and the kernel's symbols cannot be read; run as root, or name its image with --image");
+	if (!has_table && !symbols && symbol_table_count(kernel->symbols, "_stext"))
+		complain("warning: the archive has no symbol table, and the kernel's addresses cannot be read; run as root, or name its image with --image");
 	if (symbols || (is_archive_path(output) && archive->has_checksums &&
 			!has_plain_parent(archive))) {
 		repacked = repack_archive(file, symbols, &kernel->build_id, is_archive_path(output));

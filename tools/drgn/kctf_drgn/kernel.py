@@ -9,13 +9,13 @@ import drgn
 from .advice import advise
 from .errors import ArchiveError, MissingTypeError
 from .finders import NAME, Finders, is_global
-from .kallsyms import Kallsyms
 from .library import Build, Sources, View
 from .module_list import ModuleList
 from .module_records import has_dwarf
 from .module_symbols import ModuleSymbols
 from .scope import Archive, Scope, distinct, logger
 from .search import ModuleFiles, open_archive
+from .symbols import MainSymbols
 from .undeclared import LIST_OF_MODULES, find_undeclared
 
 # These have no types, but a warning of that at every start would only look like a fault.
@@ -25,7 +25,7 @@ OWN_MODULES = {"kctf", "kctf_values"}
 class Kernel(Archive):
     def __init__(self, prog: drgn.Program, view: View) -> None:
         super().__init__(prog, view)
-        self.kallsyms = Kallsyms(prog)
+        self.table = MainSymbols(prog, view)
         self.module_files = ModuleFiles(prog, view)
         heads = self.main_symbols(LIST_OF_MODULES)
         has_modules = len(heads) == 1 and self.vmlinux.types("struct module")
@@ -38,12 +38,14 @@ class Kernel(Archive):
         # drgn unwinds a stack by the tables of whichever module has the address.
         main, _ = next(self.prog.loaded_modules())
         if main.address_range is None:
-            main.address_range = self.kallsyms.image.start, self.kallsyms.image.stop
+            main.address_range = self.table.image()
+        if self.table.absence:
+            logger.warning("only types and constants are known: %s", self.table.absence)
         self.prog.create_loaded_modules()
         logger.info("using %s", self.view.file)
 
     def main_symbols(self, name: str) -> Sequence[drgn.Symbol]:
-        return self.kallsyms.find(name)
+        return self.table.find(name)
 
     def make_scope(self, name: str, build: Build, symbols: ModuleSymbols) -> Scope:
         return Scope(self, name, functools.partial(self.module_files.open, name, build),
@@ -73,7 +75,7 @@ class Kernel(Archive):
     def find_symbols(self, prog: drgn.Program, name: Optional[str], address: Optional[int],
                      one: bool) -> Sequence[drgn.Symbol]:
         """drgn has the symbols of whatever it has DWARF for."""
-        found = [] if has_dwarf(prog.main_module()) else self.kallsyms.find(name, address)
+        found = [] if has_dwarf(prog.main_module()) else self.table.find(name, address)
         if found and one:
             # As with ELF, a name means the global before any static.
             return [max(found, key=lambda each: bool(name) and is_global(each))]
@@ -91,8 +93,9 @@ class Kernel(Archive):
         if made.kind == drgn.TypeKind.FUNCTION:
             return super().unplaced(scope, name, made)
         if not self.main_symbols("init_task"):
-            raise MissingTypeError(f"the address of '{name}' is not known, because this kernel "
-                                   "was built without CONFIG_KALLSYMS_ALL")
+            cause = self.table.absence or ("this kernel was built without CONFIG_KALLSYMS_ALL; "
+                                           "make the archive from DWARF")
+            raise MissingTypeError(f"the address of '{name}' is not known: {cause}")
         return None
 
     def untyped(self, scope: Scope, name: str,
@@ -104,7 +107,7 @@ class Kernel(Archive):
             else drgn.FindObjectFlags.VARIABLE)]
         if not symbols or (scope.view and scope.view.definitions(name)):
             return None
-        if scope is self.vmlinux and (found := find_undeclared(self.kallsyms, name)) is not None:
+        if scope is self.vmlinux and (found := find_undeclared(self.table, name)) is not None:
             return found
         is_out_of_tree = any(each.scope is scope and each.build.is_out_of_tree
                              for each in self.loaded.current())

@@ -149,6 +149,12 @@ class Definition(ctypes.Structure):
     _fields_ = [("type", Type), ("anchor", c_char_p), ("distance", c_int64)]
 
 
+class KernelSymbol(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("address", c_uint64), ("size", c_uint64),
+                ("is_sized", c_bool), ("is_code", c_bool), ("is_percpu", c_bool),
+                ("is_freed", c_bool), ("is_global", c_bool), ("is_weak", c_bool)]
+
+
 class RawBuild(ctypes.Structure):
     _fields_ = [("release", c_char_p), ("id", c_char_p), ("id_size", c_size_t),
                 ("is_out_of_tree", c_bool)]
@@ -171,6 +177,10 @@ PROTOTYPES: dict[str, list[Any]] = {
     "constant_size": [c_int, c_void_p, c_char_p],
     "next_module": [c_int, c_void_p, POINTER(Place), POINTER(c_char_p)],
     "next_definition": [c_int, c_void_p, c_char_p, POINTER(Place), POINTER(Definition)],
+    "symbols_open": [c_void_p, c_void_p, c_char_p],
+    "symbols_close": [None, c_void_p],
+    "next_kernel_symbol": [c_int, c_void_p, c_char_p, POINTER(Place), POINTER(KernelSymbol)],
+    "next_kernel_symbol_at": [c_int, c_void_p, c_uint64, POINTER(Place), POINTER(KernelSymbol)],
     "next_member": [c_int, Type, POINTER(Place), POINTER(Member)],
     "next_enumerator": [c_int, Type, POINTER(Place), POINTER(Enumerator)],
     "type_kind": [c_int, Type],
@@ -275,3 +285,25 @@ class View:
     def definitions(self, name: str) -> list[Definition]:
         return list(iterate(library().kctf_next_definition, Definition, name, self.handle,
                             name.encode()))
+
+
+class Symbols:
+    """vmlinux's symbols. Whoever keeps a KernelSymbol must also keep this."""
+
+    def __init__(self, view: View, vmcoreinfo: bytes) -> None:
+        self.view, self.close = view, library().kctf_symbols_close
+        self.handle = library().kctf_symbols_open(view.handle, vmcoreinfo)
+        if not self.handle:
+            raise ArchiveError(ctypes.get_errno(), text_of(library().kctf_open_error()))
+
+    def __del__(self) -> None:
+        self.close(self.handle)
+
+    def named(self, name: Optional[str]) -> Iterator[KernelSymbol]:
+        """None stands for every name."""
+        return iterate(library().kctf_next_kernel_symbol, KernelSymbol, self.view.file,
+                       self.handle, None if name is None else name.encode())
+
+    def at(self, address: int) -> Iterator[KernelSymbol]:
+        return iterate(library().kctf_next_kernel_symbol_at, KernelSymbol, self.view.file,
+                       self.handle, address)

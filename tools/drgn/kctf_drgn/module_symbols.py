@@ -2,15 +2,18 @@
 """A module's symbols, from the ELF table that the kernel keeps for it."""
 
 import functools
+import re
 import struct
 from typing import Iterator, Optional
 
 import drgn
 
-from .kallsyms import LARGEST_TABLE, byte_order
 from .scope import logger
-from .struct_module import regions_of
+from .struct_module import byte_order, regions_of
 
+LARGEST_TABLE = 1 << 26
+# ThinLTO adds it to a static that another file comes to use.
+RENAME_SUFFIX = re.compile(r"(?<=.)\.llvm\.\d+$")
 BINDINGS = {0: drgn.SymbolBinding.LOCAL, 1: drgn.SymbolBinding.GLOBAL, 2: drgn.SymbolBinding.WEAK}
 KINDS = {1: drgn.SymbolKind.OBJECT, 2: drgn.SymbolKind.FUNC}
 
@@ -37,8 +40,9 @@ def read_module_symbols(module: drgn.Object) -> Iterator[drgn.Symbol]:
     for start, info, section, address, size in entries:
         # While the module is starting, its table also has what it imports, and its files.
         if start and section and info & 0xf <= 2:
-            yield drgn.Symbol(names[start:names.index(0, start)].decode(errors="replace"), address,
-                              size, BINDINGS.get(info >> 4, drgn.SymbolBinding.UNKNOWN),
+            name = names[start:names.index(0, start)].decode(errors="replace")
+            yield drgn.Symbol(RENAME_SUFFIX.sub("", name), address, size,
+                              BINDINGS.get(info >> 4, drgn.SymbolBinding.UNKNOWN),
                               KINDS.get(info & 0xf, drgn.SymbolKind.UNKNOWN))
 
 

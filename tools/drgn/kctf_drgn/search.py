@@ -10,8 +10,15 @@ import drgn
 
 from .convert import Converter
 from .errors import ArchiveError
-from .kallsyms import vmcoreinfo
 from .library import Build, View
+
+
+def vmcoreinfo_text(prog: drgn.Program) -> bytes:
+    return prog["VMCOREINFO"].string_()
+
+
+def vmcoreinfo(prog: drgn.Program) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^(.*?)=(.*)$", vmcoreinfo_text(prog).decode(errors="replace")))
 
 
 def is_running(prog: drgn.Program) -> bool:

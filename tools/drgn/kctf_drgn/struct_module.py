@@ -10,8 +10,6 @@ from typing import Iterator, NamedTuple
 
 import drgn
 
-from .kallsyms import byte_order
-
 TAINT_OOT_MODULE = 1 << 12
 # An ELF file counts its sections in 16 bits. This ends an array that is corrupt.
 MAX_SECTIONS = 1 << 16
@@ -20,6 +18,11 @@ MAX_SECTIONS = 1 << 16
 class Region(NamedTuple):
     start: int
     end: int
+
+
+def byte_order(prog: drgn.Program) -> str:
+    assert prog.platform
+    return "<" if prog.platform.flags & drgn.PlatformFlags.IS_LITTLE_ENDIAN else ">"
 
 
 def regions_of(module: drgn.Object) -> list[Region]:

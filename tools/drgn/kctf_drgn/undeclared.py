@@ -8,7 +8,7 @@ from typing import Optional
 
 import drgn
 
-from .kallsyms import Kallsyms
+from .symbols import MainSymbols
 
 LIST_OF_MODULES = "modules"
 TYPES = {LIST_OF_MODULES: "struct list_head", "task_struct_cachep": "struct kmem_cache *",
@@ -18,13 +18,13 @@ TYPES = {LIST_OF_MODULES: "struct list_head", "task_struct_cachep": "struct kmem
 TWO_VALUED = {"vmap_zone_size"}
 
 
-def is_from_gcc(kallsyms: Kallsyms) -> bool:
-    return any(b"gcc" in drgn.Object(kallsyms.prog, "char *", banner.address).string_()
-               for banner in kallsyms.find("linux_banner"))
+def is_from_gcc(table: MainSymbols) -> bool:
+    return any(b"gcc" in drgn.Object(table.prog, "char *", banner.address).string_()
+               for banner in table.find("linux_banner"))
 
 
-def find_undeclared(kallsyms: Kallsyms, name: str) -> Optional[drgn.Object]:
-    symbols = kallsyms.find(name) if name in TYPES else []
-    if len(symbols) != 1 or (name in TWO_VALUED and not is_from_gcc(kallsyms)):
+def find_undeclared(table: MainSymbols, name: str) -> Optional[drgn.Object]:
+    symbols = table.find(name) if name in TYPES else []
+    if len(symbols) != 1 or (name in TWO_VALUED and not is_from_gcc(table)):
         return None
-    return drgn.Object(kallsyms.prog, TYPES[name], address=symbols[0].address)
+    return drgn.Object(table.prog, TYPES[name], address=symbols[0].address)
