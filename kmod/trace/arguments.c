@@ -74,7 +74,7 @@ static noinline_for_stack int refuse_if_shared(struct kctf_arg_search *search)
 static int locate_in_function(struct kctf_arg_search *search, const char *which)
 {
 	const struct kctf_site_details *site;
-	bool has_places;
+	bool has_locations;
 	int index, err;
 
 	if (__kctf_function_arity(search->ctx, search->function, NULL) < 0)
@@ -83,9 +83,9 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 	if (err)
 		return err;
 	site = kctf_site_of(search->function);
-	has_places = site && site->flags & KCTF_SITE_HAS_PLACES;
+	has_locations = site && site->flags & KCTF_SITE_HAS_LOCATIONS;
 	if (!strcmp(which, "retval")) {
-		if (!has_places)
+		if (!has_locations)
 			return kctf_locate_result(search);
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "the compiler was free to change how it is called, and may have dropped its result");
@@ -93,7 +93,7 @@ static int locate_in_function(struct kctf_arg_search *search, const char *which)
 	index = parameter_index(search, which);
 	if (index < 0)
 		return index;
-	return has_places ? kctf_locate_in_site(search, index) :
+	return has_locations ? kctf_locate_in_site(search, index) :
 			    kctf_locate_parameter(search, index);
 }
 
@@ -166,9 +166,10 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 
 	if (!KCTF_KNOWS_CONVENTION)
 		return -EOPNOTSUPP;
-	if (arg->place == KCTF_BUILT_IN || arg->place == KCTF_BUILT_IN_NEGATIVE) {
+	if (arg->location == KCTF_BUILT_IN || arg->location == KCTF_BUILT_IN_NEGATIVE) {
 		/* The machine is little-endian, so the word starts with any narrower value. */
-		copy->words[0] = arg->place == KCTF_BUILT_IN ? arg->offset : (s64)(s32)arg->offset;
+		copy->words[0] = arg->location == KCTF_BUILT_IN ? arg->offset :
+				 (s64)(s32)arg->offset;
 		address = (unsigned long)copy->words;
 	} else {
 		err = kctf_arg_address(arg, regs, copy, &address);
@@ -192,7 +193,7 @@ EXPORT_SYMBOL_GPL(kctf_result_prepare);
 int kctf_result_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 		     struct kctf_arg_copy *copy, u64 *root)
 {
-	if (arg->place != KCTF_RETURNED_IN_MEMORY)
+	if (arg->location != KCTF_RETURNED_IN_MEMORY)
 		return kctf_arg_read(arg, regs, copy, root);
 	*root = copy->words[0];
 	return 0;

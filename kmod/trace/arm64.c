@@ -14,8 +14,8 @@
 #define MAX_IN_VECTORS		(4 * 16)
 
 /* Arguments fill x0 to x7 and then the stack, a word at a time. @offset counts those words. */
-enum place {
-	IN_WORDS = KCTF_FIRST_ARGUMENT_PLACE,
+enum location {
+	IN_WORDS = KCTF_FIRST_ARGUMENT_LOCATION,
 	BY_REFERENCE,		/* the word holds the address of the caller's copy */
 };
 
@@ -85,22 +85,22 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 				return padding;
 			next_word += padding;
 		}
-		search->arg.place = is_by_reference ? BY_REFERENCE : IN_WORDS;
+		search->arg.location = is_by_reference ? BY_REFERENCE : IN_WORDS;
 		search->arg.offset = next_word;
 		next_word += words;
 	}
 	return 0;
 }
 
-bool kctf_machine_place(struct kctf_place place, struct kctf_arg *arg)
+bool kctf_machine_location(struct kctf_location location, struct kctf_arg *arg)
 {
-	arg->place = IN_WORDS;
-	if (place.kind == KCTF_PLACE_STACK) {
-		arg->offset = NR_REGISTERS + place.value / KCTF_WORD;
-		return place.value <= U16_MAX && !(place.value % KCTF_WORD);
+	arg->location = IN_WORDS;
+	if (location.kind == KCTF_LOCATION_STACK) {
+		arg->offset = NR_REGISTERS + location.value / KCTF_WORD;
+		return location.value <= U16_MAX && !(location.value % KCTF_WORD);
 	}
-	arg->offset = place.value;
-	return place.value < NR_REGISTERS;
+	arg->offset = location.value;
+	return location.value < NR_REGISTERS;
 }
 
 /* Return: the address of a word of the arguments, which is in @copy if it was in a register. */
@@ -115,7 +115,7 @@ static u64 address_of_word(u32 word, const struct pt_regs *regs, struct kctf_arg
 int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
 		     struct kctf_arg_copy *copy, u64 *address)
 {
-	switch (arg->place) {
+	switch (arg->location) {
 	case IN_WORDS:
 	case KCTF_RETURNED:
 		*address = address_of_word(arg->offset, regs, copy);

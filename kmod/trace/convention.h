@@ -5,13 +5,13 @@
 
 #include "target.h"
 
-/* The values of &kctf_arg.place. Each machine numbers the places of its arguments after these. */
+/* The values of &kctf_arg.location. Each machine numbers its own after these. */
 enum {
 	KCTF_RETURNED,
 	KCTF_RETURNED_IN_MEMORY,
 	KCTF_BUILT_IN,		/* a clone's constant, which @offset holds */
 	KCTF_BUILT_IN_NEGATIVE,
-	KCTF_FIRST_ARGUMENT_PLACE,
+	KCTF_FIRST_ARGUMENT_LOCATION,
 };
 
 /* A search for one argument or result of a function. */
@@ -31,7 +31,7 @@ static inline int kctf_refuse_arg(struct kctf_arg_search *search, int err, const
 #define KCTF_WORD		8
 #define KCTF_MAX_IN_REGISTERS	(2 * KCTF_WORD)
 #define KCTF_SEVERAL_FUNCTIONS	"several functions have this name"
-#define KCTF_UNCERTAIN(what)	"its place is not certain: it, or a value before it, " what
+#define KCTF_UNCERTAIN(what)	"its location is not certain: it, or a value before it, " what
 
 /* On other machines the functions below do not exist, and the compiler drops their calls. */
 #define KCTF_KNOWS_CONVENTION \
@@ -41,7 +41,7 @@ static inline int kctf_refuse_arg(struct kctf_arg_search *search, int err, const
 int kctf_locate_result(struct kctf_arg_search *search);
 s64 kctf_examine_parameter(struct kctf_arg_search *search, unsigned int index);
 
-/* places.c */
+/* locations.c */
 int kctf_find_clone(struct kctf_arg_search *search, const char *name, size_t len);
 int kctf_choose_site(struct kctf_arg_search *search);
 int kctf_locate_in_site(struct kctf_arg_search *search, unsigned int index);
@@ -51,11 +51,11 @@ int kctf_locate_in_site(struct kctf_arg_search *search, unsigned int index);
 /* Return: why it is not certain how this machine passes such a value; or NULL. */
 const char *kctf_machine_doubt(const struct kctf_type_traits *traits, s64 size);
 
-/* Fills in the type, place and offset of @search->arg. */
+/* Fills in the type, location and offset of @search->arg. */
 int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index);
 
 /* The same for a value of one word, from what DWARF says. Return: false if no argument lies so. */
-bool kctf_machine_place(struct kctf_place place, struct kctf_arg *arg);
+bool kctf_machine_location(struct kctf_location location, struct kctf_arg *arg);
 
 /* Gives the address of the argument's value, which is in @copy if it was in registers. */
 int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,

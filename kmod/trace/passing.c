@@ -59,7 +59,7 @@ static s64 certain_size(struct kctf_arg_search *search)
 	return search->reason ? -EOPNOTSUPP : size;
 }
 
-/* Fills in the type and place of @search->arg. */
+/* Fills in the type and location of @search->arg. */
 int kctf_locate_result(struct kctf_arg_search *search)
 {
 	struct kctf_arg *arg = &search->arg;
@@ -72,7 +72,7 @@ int kctf_locate_result(struct kctf_arg_search *search)
 	size = certain_size(search);
 	if (size < 0)
 		return size;
-	arg->place = size > KCTF_MAX_IN_REGISTERS ? KCTF_RETURNED_IN_MEMORY : KCTF_RETURNED;
+	arg->location = size > KCTF_MAX_IN_REGISTERS ? KCTF_RETURNED_IN_MEMORY : KCTF_RETURNED;
 	arg->offset = 0;
 	return 0;
 }

@@ -7,8 +7,8 @@
 
 #define NR_REGISTERS 6
 
-enum place {
-	IN_REGISTERS = KCTF_FIRST_ARGUMENT_PLACE,	/* from number @offset on */
+enum location {
+	IN_REGISTERS = KCTF_FIRST_ARGUMENT_LOCATION,	/* from number @offset on */
 	ON_STACK,					/* @offset bytes above the return address */
 };
 
@@ -31,9 +31,9 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 	int err = kctf_locate_result(search);
 
 	if (err == -EOPNOTSUPP)
-		return kctf_refuse_arg(search, err, "its place depends on how the result is returned, which is not certain");
+		return kctf_refuse_arg(search, err, "its location depends on how the result is returned, which is not certain");
 	/* The caller then passes where to put the result, before all else. */
-	if (!err && arg->place == KCTF_RETURNED_IN_MEMORY)
+	if (!err && arg->location == KCTF_RETURNED_IN_MEMORY)
 		registers++;
 
 	for (i = 0; i <= index && !kctf_must_stop(search->ctx); i++) {
@@ -44,7 +44,7 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 			return size;
 		words = DIV_ROUND_UP((u32)size, KCTF_WORD);
 		if (size <= KCTF_MAX_IN_REGISTERS && registers + words <= NR_REGISTERS) {
-			arg->place = IN_REGISTERS;
+			arg->location = IN_REGISTERS;
 			arg->offset = registers;
 			registers += words;
 			continue;
@@ -56,26 +56,26 @@ int kctf_locate_parameter(struct kctf_arg_search *search, unsigned int index)
 		if (stack & ((size & -size) - 1))
 			return kctf_refuse_arg(search, -EOPNOTSUPP,
 					       KCTF_UNCERTAIN("is on the stack, where its alignment could move it"));
-		arg->place = ON_STACK;
+		arg->location = ON_STACK;
 		arg->offset = stack;
 		stack += words * KCTF_WORD;
 	}
 	return 0;
 }
 
-bool kctf_machine_place(struct kctf_place place, struct kctf_arg *arg)
+bool kctf_machine_location(struct kctf_location location, struct kctf_arg *arg)
 {
 	/* DWARF's numbers for rdi, rsi, rdx, rcx, r8 and r9. */
 	static const u8 numbers[NR_REGISTERS] = { 5, 4, 1, 2, 8, 9 };
 
-	if (place.kind == KCTF_PLACE_STACK) {
-		arg->place = ON_STACK;
-		arg->offset = place.value;
-		return place.value <= U16_MAX;
+	if (location.kind == KCTF_LOCATION_STACK) {
+		arg->location = ON_STACK;
+		arg->offset = location.value;
+		return location.value <= U16_MAX;
 	}
-	arg->place = IN_REGISTERS;
+	arg->location = IN_REGISTERS;
 	for (arg->offset = 0; arg->offset < NR_REGISTERS; arg->offset++) {
-		if (numbers[arg->offset] == place.value)
+		if (numbers[arg->offset] == location.value)
 			return true;
 	}
 	return false;
@@ -89,7 +89,7 @@ int kctf_arg_address(const struct kctf_arg *arg, const struct pt_regs *regs,
 		regs->di, regs->si, regs->dx, regs->cx, regs->r8, regs->r9
 	};
 
-	switch (arg->place) {
+	switch (arg->location) {
 	case IN_REGISTERS:
 		memcpy(copy->words, &registers[arg->offset], sizeof(copy->words));
 		*address = (unsigned long)copy->words;

@@ -133,7 +133,7 @@ unsigned int kctf_dict_pointer_size(const struct kctf_dict *view);
 /**
  * kctf_next_module() - iterate over the modules that have types
  * @view: Any view of the file or kernel.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @name: Receives a name for kctf_dict_open_module(). vmlinux is not among them.
  *
  * Return: 1 for a module, 0 at the end.
@@ -199,7 +199,7 @@ struct kctf_definition {
  * kctf_next_definition() - iterate over a module's own functions and variables of a name
  * @view: The module's view. Unless it is vmlinux's, vmlinux's symbols are left out.
  * @name: The name.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @found: Receives the next one.
  *
  * Without DWARF, the symbols of a name that have the same type count as one.
@@ -256,7 +256,7 @@ struct kctf_kernel_symbol {
  * kctf_next_kernel_symbol() - iterate over the symbols of a name, or over all
  * @symbols: The symbols.
  * @name: The name, or NULL for all of them in order of name.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @found: Receives the next one.
  *
  * Return: 1 for a symbol, 0 at the end.
@@ -268,7 +268,7 @@ int kctf_next_kernel_symbol(const struct kctf_symbols *symbols, const char *name
  * kctf_next_kernel_symbol_at() - iterate over the names of the last symbol at or before an address
  * @symbols: The symbols.
  * @address: An address in the kernel's image. Any other has no symbol.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @found: Receives the next one. The first is the name that the kernel prints.
  *
  * Return: 1 for a symbol, 0 at the end, or -ENOMEM.

@@ -148,8 +148,9 @@ static bool site_is_valid(const struct kctf_ctf_dict *dict, const struct kctf_si
 	       is_name(dict, site->source) && is_name(dict, site->section) &&
 	       is_name(dict, site->anchor) &&
 	       get_unaligned_le32(site->symbol) < dict->records.nr_symbols &&
-	       (u64)get_unaligned_le32(site->first_place) + get_unaligned_le32(site->nr_places) <=
-	       kctf_table_length(dict, KCTF_TABLE_PLACES, sizeof(struct kctf_place_details));
+	       (u64)get_unaligned_le32(site->first_location) +
+	       get_unaligned_le32(site->nr_locations) <=
+	       kctf_table_length(dict, KCTF_TABLE_LOCATIONS, sizeof(struct kctf_location_details));
 }
 
 static bool sites_are_valid(const struct kctf_ctf_dict *dict)

@@ -109,8 +109,8 @@ enum kctf_table {
 	KCTF_TABLE_SYMBOL_ALIGNMENTS,
 	/* A struct kctf_site_details for each site, in order of name. */
 	KCTF_TABLE_SITES,
-	/* A struct kctf_place_details for each parameter of the sites that have them. */
-	KCTF_TABLE_PLACES,
+	/* A struct kctf_location_details for each parameter of the sites that have them. */
+	KCTF_TABLE_LOCATIONS,
 	/* A struct kctf_tag_details for each tag on a function or variable, in order of name. */
 	KCTF_TABLE_TAGS,
 	KCTF_NR_TABLES
@@ -157,12 +157,12 @@ struct kctf_member_details {
 
 /* Other symbols of the module have the same name, so only @anchor can tell which this is. */
 #define KCTF_SITE_SHARED	0x1
-/* It may not follow the calling convention, and has a place for each parameter. */
-#define KCTF_SITE_HAS_PLACES	0x2
+/* It may not follow the calling convention, and has a location for each parameter. */
+#define KCTF_SITE_HAS_LOCATIONS	0x2
 
 /*
  * A site is one function or variable in the linked code. There is one for each symbol whose name
- * is shared or is a clone's, for the original of a clone, and for each that has places.
+ * is shared or is a clone's, for the original of a clone, and for each that has locations.
  */
 struct kctf_site_details {
 	u8 name[4];		/* of the symbol, such as "foo.isra.0" */
@@ -174,22 +174,22 @@ struct kctf_site_details {
 	/* The name of a symbol that has no namesake or alias, and lies @distance bytes before. */
 	u8 anchor[4];
 	u8 distance[4];		/* signed */
-	u8 first_place[4];
-	u8 nr_places[4];
+	u8 first_location[4];
+	u8 nr_locations[4];
 	u8 flags;
 };
 
 /* Where a parameter is at a function's first instruction. */
-enum kctf_place_kind {
-	KCTF_PLACE_UNKNOWN,	/* and so is any kind that a reader does not know */
-	KCTF_PLACE_GONE,
-	KCTF_PLACE_CONSTANT,
-	KCTF_PLACE_REGISTER,	/* the value is DWARF's number for it */
-	KCTF_PLACE_STACK,	/* the value is the offset from the caller's stack pointer */
-	KCTF_PLACE_USUAL,	/* where the calling convention puts it */
+enum kctf_location_kind {
+	KCTF_LOCATION_UNKNOWN,	/* and so is any kind that a reader does not know */
+	KCTF_LOCATION_GONE,
+	KCTF_LOCATION_CONSTANT,
+	KCTF_LOCATION_REGISTER,	/* the value is DWARF's number for it */
+	KCTF_LOCATION_STACK,	/* the value is the offset from the caller's stack pointer */
+	KCTF_LOCATION_USUAL,	/* where the calling convention puts it */
 };
 
-struct kctf_place_details {
+struct kctf_location_details {
 	u8 kind;
 	u8 value[8];
 };

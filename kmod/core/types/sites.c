@@ -113,16 +113,17 @@ const char *kctf_symbol_name(struct kctf_type symbol)
 }
 
 /* @function came from a site. Return: where its parameter @index is on entry. */
-struct kctf_place kctf_place_of(struct kctf_type function, unsigned int index)
+struct kctf_location kctf_location_of(struct kctf_type function, unsigned int index)
 {
 	const struct kctf_site_details *site = kctf_site_of(function);
-	const struct kctf_place_details *stored =
-		kctf_table_entries(kctf_id_dict(function.dict, function.symbol), KCTF_TABLE_PLACES);
+	const struct kctf_location_details *stored =
+		kctf_table_entries(kctf_id_dict(function.dict, function.symbol),
+				   KCTF_TABLE_LOCATIONS);
 
-	if (index >= get_unaligned_le32(site->nr_places))
-		return (struct kctf_place) { .kind = KCTF_PLACE_UNKNOWN };
-	stored += get_unaligned_le32(site->first_place) + index;
-	return (struct kctf_place) { get_unaligned_le64(stored->value), stored->kind };
+	if (index >= get_unaligned_le32(site->nr_locations))
+		return (struct kctf_location) { .kind = KCTF_LOCATION_UNKNOWN };
+	stored += get_unaligned_le32(site->first_location) + index;
+	return (struct kctf_location) { get_unaligned_le64(stored->value), stored->kind };
 }
 
 const char *kctf_symbol_source(struct kctf_type symbol)

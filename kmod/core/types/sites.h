@@ -13,7 +13,7 @@
 
 static_assert(KCTF_MAX_DICT_SIZE < KCTF_SYMBOL_IS_SITE, "no index may reach the flag");
 
-/* A place in an iteration over the sites of one name. */
+/* A position in an iteration over the sites of one name. */
 struct kctf_site {
 	const struct kctf_dict *view;
 	const struct kctf_site_details *details;	/* NULL before the first */
@@ -21,9 +21,9 @@ struct kctf_site {
 	u8 role;
 };
 
-struct kctf_place {
+struct kctf_location {
 	u64 value;
-	enum kctf_place_kind kind;
+	enum kctf_location_kind kind;
 };
 
 void kctf_seek_sites(const struct kctf_context *ctx, enum kctf_role role, const char *name,
@@ -38,7 +38,7 @@ struct kctf_type kctf_site_type(const struct kctf_site *site);
 const struct kctf_site_details *kctf_site_of(struct kctf_type symbol);
 u32 kctf_symbol_index(struct kctf_type symbol);
 const char *kctf_symbol_name(struct kctf_type symbol);
-struct kctf_place kctf_place_of(struct kctf_type function, unsigned int index);
+struct kctf_location kctf_location_of(struct kctf_type function, unsigned int index);
 
 /* @word is a field of @site's details. */
 static inline const char *kctf_site_text(const struct kctf_site *site, const u8 *word)

@@ -188,7 +188,7 @@ struct kctf_arg {
 	struct kctf_type type;
 	/* private: */
 	u32 offset;
-	u8 place;
+	u8 location;
 	u8 scalar_bits;
 	bool is_signed;
 };
@@ -206,9 +206,9 @@ struct kctf_arg_copy {
  * @view: Where to look.
  * @function: The function's name.
  * @which: A parameter's name, its number from 1, or ``retval``.
- * @arg: Receives the argument's type and place.
+ * @arg: Receives the argument's type and location.
  *
- * The place follows from the calling convention. A compiler's clone, such as ``foo.isra.0``
+ * The location follows from the calling convention. A compiler's clone, such as ``foo.isra.0``
  * or ``foo.constprop.0``, has a convention of its own, which only an archive that was made
  * from DWARF records. An argument that the clone has built in is read as that constant, if
  * that fits in 32 bits.
@@ -216,7 +216,7 @@ struct kctf_arg_copy {
  * Context: Any context; lock-free and allocation-free.
  * Return: 0, or an error as from the lookups. -ENOTUNIQ if several symbols share the name; use
  * kctf_find_symbol_at() and kctf_find_arg_of() then. -ENODATA if the archive cannot tell
- * whether they do. -EOPNOTSUPP where the place is not
+ * whether they do. -EOPNOTSUPP where the location is not
  * certain: for a clone's result, and an argument that it does not get; at or after a
  * floating-point or packed argument; and on any machine but x86-64 and arm64. See
  * kctf_explain_arg().

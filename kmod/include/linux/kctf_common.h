@@ -378,7 +378,7 @@ int kctf_enumerator_of(struct kctf_type type, __u64 value, struct kctf_enumerato
 int kctf_member_at(struct kctf_type type, __u64 offset, struct kctf_member *member);
 
 /**
- * struct kctf_iter - a place in an iteration
+ * struct kctf_iter - a position in an iteration
  * @flatten: Makes kctf_next_member() give the members of an anonymous struct or union,
  *	rather than the anonymous member itself.
  *
@@ -394,7 +394,7 @@ struct kctf_iter {
 /**
  * kctf_next_member() - iterate over the members of a struct or union
  * @type: The struct or union, or a typedef of it.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @member: Receives the next member.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -405,7 +405,7 @@ int kctf_next_member(struct kctf_type type, struct kctf_iter *iter, struct kctf_
 /**
  * kctf_next_enumerator() - iterate over the enumerators of an enum
  * @type: The enum, or a typedef of it.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @found: Receives the next enumerator.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -417,7 +417,7 @@ int kctf_next_enumerator(struct kctf_type type, struct kctf_iter *iter,
 /**
  * kctf_next_type() - iterate over every named definition in a view
  * @view: The view.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @type: Receives the next type, in no particular order.
  *
  * Context: Any context; lock-free and allocation-free.
@@ -428,7 +428,7 @@ int kctf_next_type(const struct kctf_dict *view, struct kctf_iter *iter, struct 
 /**
  * kctf_next_symbol() - iterate over every function and variable in a view
  * @view: The view.
- * @iter: The place in the iteration, which the call advances.
+ * @iter: The position in the iteration, which the call advances.
  * @name: Receives the next name, in no particular order. Statics may share one.
  * @type: Receives its type.
  *

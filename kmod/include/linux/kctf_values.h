@@ -69,7 +69,7 @@ struct kctf_walk_level {
 };
 
 /**
- * struct kctf_walk - a place among the items of an expression
+ * struct kctf_walk - a position among the items of an expression
  * @root: As for kctf_read(), if the expression has a root.
  * @indexes: The value of each ``?``, from left to right.
  * @limit: The most steps to take, counting the outer loops' too. 0 means KCTF_WALK_LIMIT.
@@ -94,7 +94,7 @@ struct kctf_walk {
 /**
  * kctf_walk_next() - iterate over the items of an expression
  * @accessor: The compiled expression. One that is not a sequence has one item.
- * @walk: The place in the walk, which the call advances.
+ * @walk: The position in the walk, which the call advances.
  *
  * It takes no lock, so an item may be freed while it is being read. It notices a change to a
  * list next to the node that it is on. Elsewhere, a node that is moved may be missed or repeated.

@@ -63,6 +63,6 @@ void model_set_exact(struct dict_model *model, u32 id, struct exact_type *exact)
 
 void site_free(void *site)
 {
-	g_clear_pointer(&((struct site *)site)->places, g_array_unref);
+	g_clear_pointer(&((struct site *)site)->locations, g_array_unref);
 	g_free(site);
 }

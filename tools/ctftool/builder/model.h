@@ -37,9 +37,9 @@ struct exact_type {
 	struct exact_member members[];
 };
 
-struct place {
+struct location {
 	u64 value;
-	enum kctf_place_kind kind;
+	enum kctf_location_kind kind;
 };
 
 /* struct kctf_site_details says what the fields mean. */
@@ -52,7 +52,7 @@ struct site {
 	u64 address;
 	s32 distance;
 	bool is_shared;
-	GArray *places;	/* NULL if the function follows the calling convention */
+	GArray *locations;	/* NULL if the function follows the calling convention */
 };
 
 struct macro {

@@ -304,10 +304,10 @@ static struct site *make_site(struct table *table, u32 position)
 		return site;
 	/* A ".part" starts in the middle of its function, which may have changed its parameters. */
 	if (start_within(claim.entity, symbol) && !strstr(suffix_of(symbol), ".part"))
-		site->places = read_places(table->dwarf, claim.unit, claim.entity,
+		site->locations = read_locations(table->dwarf, claim.unit, claim.entity,
 					   *start_within(claim.entity, symbol));
 	else
-		site->places = g_array_new(FALSE, FALSE, sizeof(struct place));
+		site->locations = g_array_new(FALSE, FALSE, sizeof(struct location));
 	return site;
 }
 

@@ -27,7 +27,7 @@ struct debug_unit {
 	Dwarf_Off offset;
 	bool is_in_debug_types;
 	bool is_from_clang;
-	bool has_views;		/* GCC has tracked where parameters are; see places.c */
+	bool has_views;		/* GCC has tracked where parameters are; see locations.c */
 	bool is_foreign;	/* in a language other than C or assembly, and so not read */
 	bool is_reduced;	/* the compiler was told to leave out structs or prototypes */
 	bool is_shuffled;	/* by GCC's RANDSTRUCT plugin */
@@ -104,8 +104,8 @@ void reader_destroy(struct unit_reader *reader);
 void read_unit(struct unit_reader *reader, Dwarf *dwarf, struct debug_unit *unit);
 void unit_free(void *unit);
 
-/* places.c */
-GArray *read_places(Dwarf *dwarf, const struct debug_unit *unit, const struct entity *function,
+/* locations.c */
+GArray *read_locations(Dwarf *dwarf, const struct debug_unit *unit, const struct entity *function,
 		    u64 entry);
 
 #endif /* CTFTOOL_UNIT_H */

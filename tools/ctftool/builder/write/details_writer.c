@@ -161,8 +161,8 @@ void details_writer_add_site(struct details_writer *writer, const struct site *s
 			     u32 parameters)
 {
 	GByteArray *sites = writer->tables[KCTF_TABLE_SITES];
-	GByteArray *places = writer->tables[KCTF_TABLE_PLACES];
-	u32 i, nr_places = site->places ? site->places->len : 0;
+	GByteArray *locations = writer->tables[KCTF_TABLE_LOCATIONS];
+	u32 i, nr_locations = site->locations ? site->locations->len : 0;
 
 	append_name(writer, sites, site->name);
 	append_le32(sites, symbol);
@@ -172,13 +172,13 @@ void details_writer_add_site(struct details_writer *writer, const struct site *s
 	append_le64(sites, site->address);
 	append_name(writer, sites, site->anchor);
 	append_le32(sites, site->distance);
-	append_le32(sites, nr_places ? places->len / sizeof(struct kctf_place_details) : 0);
-	append_le32(sites, nr_places);
+	append_le32(sites, nr_locations ? locations->len / sizeof(struct kctf_location_details) : 0);
+	append_le32(sites, nr_locations);
 	append_byte(sites, (site->is_shared ? KCTF_SITE_SHARED : 0) |
-			   (site->places ? KCTF_SITE_HAS_PLACES : 0));
-	for (i = 0; i < nr_places; i++) {
-		append_byte(places, g_array_index(site->places, struct place, i).kind);
-		append_le64(places, g_array_index(site->places, struct place, i).value);
+			   (site->locations ? KCTF_SITE_HAS_LOCATIONS : 0));
+	for (i = 0; i < nr_locations; i++) {
+		append_byte(locations, g_array_index(site->locations, struct location, i).kind);
+		append_le64(locations, g_array_index(site->locations, struct location, i).value);
 	}
 }
 

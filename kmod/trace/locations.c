@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Locates the arguments of a function that has a convention of its own, from its site's places. */
+/* Locates the arguments of a function that has a convention of its own, from its site. */
 
 #include "convention.h"
 
 /* Whether an argument would be found alike at both sites. */
 static bool sites_agree(const struct kctf_site_details *a, const struct kctf_site_details *b)
 {
-	return !((a->flags | b->flags) & KCTF_SITE_HAS_PLACES) &&
+	return !((a->flags | b->flags) & KCTF_SITE_HAS_LOCATIONS) &&
 	       !memcmp(a->parameters, b->parameters, sizeof(a->parameters));
 }
 
@@ -62,30 +62,30 @@ static int build_in(struct kctf_arg_search *search, u64 value, s64 size)
 	if (size > sizeof(u32) && value != (u32)value && value != (s32)value)
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "the compiler has built it in, as a constant of over 32 bits");
-	search->arg.place = value == (u32)value ? KCTF_BUILT_IN : KCTF_BUILT_IN_NEGATIVE;
+	search->arg.location = value == (u32)value ? KCTF_BUILT_IN : KCTF_BUILT_IN_NEGATIVE;
 	search->arg.offset = value;
 	return 0;
 }
 
-/* Fills in the type, place and offset of @search->arg. */
+/* Fills in the type, location and offset of @search->arg. */
 int kctf_locate_in_site(struct kctf_arg_search *search, unsigned int index)
 {
-	struct kctf_place place = kctf_place_of(search->function, index);
+	struct kctf_location location = kctf_location_of(search->function, index);
 	s64 size;
 
-	if (place.kind == KCTF_PLACE_USUAL)
+	if (location.kind == KCTF_LOCATION_USUAL)
 		return kctf_locate_parameter(search, index);
-	if (place.kind == KCTF_PLACE_GONE)
+	if (location.kind == KCTF_LOCATION_GONE)
 		return kctf_refuse_arg(search, -EOPNOTSUPP,
 				       "the compiler has removed it, or passes only what it points to");
 	size = kctf_examine_parameter(search, index);
 	if (size < 0)
 		return size;
-	if (size <= KCTF_WORD && place.kind == KCTF_PLACE_CONSTANT)
-		return build_in(search, place.value, size);
+	if (size <= KCTF_WORD && location.kind == KCTF_LOCATION_CONSTANT)
+		return build_in(search, location.value, size);
 	if (size <= KCTF_WORD &&
-	    (place.kind == KCTF_PLACE_REGISTER || place.kind == KCTF_PLACE_STACK) &&
-	    kctf_machine_place(place, &search->arg))
+	    (location.kind == KCTF_LOCATION_REGISTER || location.kind == KCTF_LOCATION_STACK) &&
+	    kctf_machine_location(location, &search->arg))
 		return 0;
 	return kctf_refuse_arg(search, -EOPNOTSUPP,
 			       "the compiler may have changed how it is passed, and DWARF does not settle where it is on entry");
