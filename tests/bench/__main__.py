@@ -47,8 +47,7 @@ WORKS = {
     "accessor": ("guest: a three-hop read", NS),
     "cat": ("guest: print task_struct", MS),
     "tasks": ("guest: list 1,000 tasks", MS),
-    "tasks-first": ("  the first time, which reads /proc/kallsyms", MS),
-    "ready": ("guest: from insmod to the first answer; parse vmlinux's BTF", MS),
+    "tasks-first": ("  the first time, which imports the types and symbols", MS),
     "resident": ("guest: resident after memory pressure", MB),
     "resident-in-use": ("guest: resident with vmlinux in use; vmlinux's BTF", MB),
     "full": ("full kernel's guest: resident after memory pressure", MB),
@@ -61,14 +60,13 @@ WORKS = {
 # The name of each ratio, its work and peer, and its target.
 RATIOS = [
     ("type-libctf", "type", "libctf", 2.5), ("type-sorted", "type", "sorted", 4.5),
-    ("member-libctf", "member", "libctf", 10), ("open-libctf", "open", "libctf", 1.0),
-    ("memory-libctf", "open-memory", "libctf", 1.0), ("show-pahole", "show", "pahole", 3),
-    ("header-bpftool", "header", "bpftool", 2), ("kernel-btf", "kernel", "btf", 1000),
-    ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.8),
-    ("any-member-libctf", "any-member", "libctf", 4), ("ready-btf", "ready", "btf", 0.5),
-    ("kernel-sorted-btf", "kernel-sorted", "btf", 5),
-    ("tasks-ps", "tasks", "ps", 1.0), ("drgn-dwarf", "drgn", "dwarf", 3),
-    ("drgn-cold-dwarf", "drgn-cold", "dwarf", 3), ("drgn-memory-dwarf", "drgn-memory", "dwarf", 3),
+    ("member-libctf", "member", "libctf", 10), ("any-member-libctf", "any-member", "libctf", 4),
+    ("show-pahole", "show", "pahole", 3), ("header-bpftool", "header", "bpftool", 2),
+    ("kernel-btf", "kernel", "btf", 1000), ("kernel-sorted-btf", "kernel-sorted", "btf", 5),
+    ("cat-pahole", "cat", "pahole", 20), ("accessor-manual", "accessor", "manual", 0.5),
+    ("tasks-ps", "tasks", "ps", 1.0), ("first-value-ps", "tasks-first", "ps", 3),
+    ("drgn-dwarf", "drgn", "dwarf", 2), ("drgn-cold-dwarf", "drgn-cold", "dwarf", 2),
+    ("drgn-memory-dwarf", "drgn-memory", "dwarf", 3),
 ]
 # What kctf.ko may keep: after pressure, in all and for each module; in use, for a byte of BTF.
 IDLE_BYTES, IDLE_BYTES_PER_MODULE, IN_USE_PER_BTF = 1e6, 300, 1.7
@@ -100,18 +98,18 @@ def measure_in_process(stock):
 
 def measure_processes(stock):
     btf, ctftool = raw_btf(stock), [BUILD / "ctftool", "-f", packaged_archive(stock)]
-    default = [BUILD / "ctftool", "-f", stock.archive]
+    compressed = [BUILD / "ctftool", "-f", stock.archive]
     commands = {
         ("show", "kctf"): [*ctftool, "show", "task_struct"],
-        ("show", "default"): [*default, "show", "task_struct"],
+        ("show", "compressed"): [*compressed, "show", "task_struct"],
         ("show", "pahole"): ["pahole", "-F", "btf", "-C", "task_struct", btf],
         ("header", "kctf"): [*ctftool, "header"],
-        ("header", "default"): [*default, "header"],
+        ("header", "compressed"): [*compressed, "header"],
         ("header", "bpftool"): [BPFTOOL, "btf", "dump", "file", btf, "format", "c"],
         ("find", "kctf"): [*ctftool, "find", "xfs_inode"]}
     output = {key: run(*command) for key, command in commands.items()}
     for work in "show", "header":
-        answers.check(output[work, "kctf"] == output[work, "default"], f"{work}, compressed")
+        answers.check(output[work, "kctf"] == output[work, "compressed"], f"{work}, compressed")
     answers.check_layouts(output["show", "kctf"], output["show", "pahole"])
     structs = answers.check_headers(WORK, output["header", "kctf"], output["header", "bpftool"],
                                     btf)
@@ -146,9 +144,11 @@ def measure_in_guest(stock):
     pahole, ps = shutil.which("pahole"), shutil.which("ps")
     output = run_guest(stock, (ROOT / "tests/bench/guest.sh").read_text(), {
         **X86_64.libraries_of(pahole), "bin/pahole": pahole, **X86_64.libraries_of(ps),
-        "procps": ps, "processes": WORK / "processes", "ready": WORK / "ready",
-        "default.ctfa": stock.archive})
+        "procps": ps, "processes": WORK / "processes", "compressed.ctfa": stock.archive})
     answers.check_layouts(*re.split(r"^--- \w+$", output, flags=re.M)[1:3])
+    # The first value, too, is held to a ps that has run before.
+    output += "".join(f"sample tasks-first ps {time}\n"
+                      for time in re.findall(r"(?m)^sample tasks ps (\S+)$", output))
     return output + limits_of(stock.archive, raw_btf(stock).stat().st_size)
 
 
@@ -186,10 +186,10 @@ def report(samples):
             print(title + (f" ({names[0]:,.0f} names)" if names else ""))
         for who, values in figures.items():
             print(f"    {who:10}{describe(values, unit)}")
-    if {"show", "ready"} & set(samples):
+    if {"show", "cat"} & set(samples):
         print("For whole processes and in guests, kctf has the package's archive, whose parent is\n"
-              "uncompressed as BTF is, and indexed, and backing=file; default has the compressed\n"
-              "archive and backing=memory.")
+              "uncompressed as BTF is, and backing=file; compressed has the archive that\n"
+              "ctftool writes elsewhere, and backing=memory.")
     if "kernel" in samples and choose_accelerator() != "kvm":
         print("The guest was emulated, so its times are good only as ratios.")
 

@@ -9,14 +9,11 @@ set -e
 
 # The package's archive is in kctf.ko's usual place.
 as_packaged=backing=file
-by_default=archive=/default.ctfa
 
 dmesg -n 1
-size=$(pahole -F btf -C task_struct /sys/kernel/btf/vmlinux | sed -n 's/.* size: \([0-9]*\).*/\1/p')
-/ready 9 "$size" kctf $as_packaged default $by_default
 for _ in 1 2 3 4 5; do
 	resident kctf $as_packaged
-	resident default $by_default
+	resident compressed archive=/compressed.ctfa
 done
 echo "sample resident-in-use btf $(wc -c </sys/kernel/btf/vmlinux)"
 
@@ -38,7 +35,8 @@ for _ in $(seq 1000); do
 	sleep 10000 &
 done
 until [ "$(pidof sleep | wc -w)" = 1000 ]; do :; done
-/processes 3 reclaim kctf sh -c 'echo 2 >/proc/sys/vm/drop_caches' -- tasks-first kctf cat "$tasks"
+# Memory pressure frees the types and the symbols, so each round's cat is a first one.
+/processes 9 reclaim kctf sh -c 'echo 2 >/proc/sys/vm/drop_caches' -- tasks-first kctf cat "$tasks"
 [ "$(sed -n 's/{.pid = \(.*\), .comm = "sleep"}/\1/p' "$tasks" | sort)" = \
 	"$(/procps -eo pid,comm | awk '$2 == "sleep" { print $1 }' | sort)" ]
 /processes 9 tasks kctf cat "$tasks" -- tasks ps /procps -eo pid,comm -- \

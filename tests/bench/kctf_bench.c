@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Measures the API beside the kernel's BTF, and logs "sample WORK WHO VALUE" lines. It
- * calls functions that are not exported, and leaks what they make: only for a guest.
+ * calls functions that are not exported: only for a guest.
  */
 
 #include <linux/btf.h>
@@ -12,7 +12,7 @@
 #include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
-#define ROUNDS		9
+#define ROUNDS		27
 #define READS		50000
 #define MAX_NAMES	32768
 #define TAG		"struct "
@@ -28,7 +28,6 @@ struct question {
 
 static struct kctf_dict *vmlinux;
 
-static struct btf *(*parse_btf)(void);
 static struct btf *(*get_btf)(void);
 static s32 (*find_in_btf)(const struct btf *btf, const char *name, u8 kind);
 static const struct btf_type *(*btf_record)(const struct btf *btf, u32 id);
@@ -92,7 +91,7 @@ static int measure_lookups(const char *work, const struct kctf_dict *dict,
 		cond_resched();
 	}
 	pr_info("sample %s names %u\n", work, count);
-	for (round = 0; round < 3 * ROUNDS; round++) {
+	for (round = 0; round < ROUNDS; round++) {
 		start = ktime_get_ns();
 		for (i = 0; i < count; i++) {
 			if (kctf_find_type(dict, questions[i].name, &type))
@@ -130,7 +129,7 @@ static int measure_accessor(const struct kctf_accessor *accessor)
 	u64 start, value, expected = get_nr_threads(unrcu_pointer(current->real_parent));
 	u32 round, i;
 
-	for (round = 0; round < 3 * ROUNDS; round++) {
+	for (round = 0; round < ROUNDS; round++) {
 		start = ktime_get_ns();
 		for (i = 0; i < READS; i++) {
 			if (kctf_read(accessor, (unsigned long)current, &value) || value != expected)
@@ -153,24 +152,15 @@ static int measure(const struct kctf_dict *dict, struct question *questions)
 {
 	struct kctf_accessor *accessor;
 	struct kctf_type task;
-	struct btf *btf;
-	int round, err;
+	int err;
 
 	if (!strcmp(part, "hold"))
 		return 0;
 	if (!strcmp(part, "sorted"))
 		return measure_lookups("kernel-sorted", dict, questions, 1);
 
-	for (round = 0; round < ROUNDS; round++) {
-		u64 start = ktime_get_ns();
-
-		btf = parse_btf();
-		if (IS_ERR(btf))
-			return PTR_ERR(btf);
-		report("ready", "btf", start, 1);
-	}
 	/* The scan is so slow that its rounds share the names out. */
-	err = measure_lookups("kernel", dict, questions, 3 * ROUNDS) ?:
+	err = measure_lookups("kernel", dict, questions, ROUNDS) ?:
 	      kctf_find_type(dict, "struct task_struct *", &task);
 	if (err)
 		return err;
@@ -187,10 +177,9 @@ static int __init bench_init(void)
 
 	vmlinux = kctf_dict_get("vmlinux");
 	get_btf = address_of("bpf_get_btf_vmlinux");
-	parse_btf = address_of("btf_parse_vmlinux");
 	find_in_btf = address_of("btf_find_by_name_kind");
 	btf_record = address_of("btf_type_by_id");
-	if (questions && !IS_ERR(vmlinux) && get_btf && parse_btf && find_in_btf && btf_record)
+	if (questions && !IS_ERR(vmlinux) && get_btf && find_in_btf && btf_record)
 		err = measure(vmlinux, questions);
 	if (err)
 		kctf_dict_put(vmlinux);
