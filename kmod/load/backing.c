@@ -16,6 +16,7 @@
 #include <linux/vmalloc.h>
 
 #include "backing.h"
+#include "core/symbols/symbols.h"
 #include "core/yield.h"
 #include "errand.h"
 #include "reread.h"
@@ -194,16 +195,28 @@ struct kctf_range kctf_backing_secret(void)
 	return secret;
 }
 
-/* Without a symbol table, an archive from DWARF has its sites' addresses among its types. */
+static bool has_elf_symbols(const struct kctf_archive *archive)
+{
+	return archive->symtab.table.size || archive->symtab.strings.size ||
+	       archive->dynsym.table.size || archive->dynsym.strings.size;
+}
+
 static struct kctf_bytes find_secret(const struct kctf_loaded_file *file)
 {
 	struct kctf_bytes table = file->archive.symbol_table;
 
 	if (file->is_public)
 		return (struct kctf_bytes) {};
-	if (table.size)
-		table.size -= sizeof(struct kctf_symbols_trailer);
-	return !table.size && file->archive.flags & KCTF_DETAILS_FROM_DWARF ? file->bytes : table;
+	/* It may be the kernel's image itself. */
+	if (has_elf_symbols(&file->archive))
+		return file->bytes;
+	/* Without a symbol table, an archive from DWARF has its sites' addresses among its types. */
+	if (!table.size)
+		return file->archive.flags & KCTF_DETAILS_FROM_DWARF ? file->bytes : table;
+	/* A damaged trailer may not say where the table starts. */
+	if (!kctf_symbol_table_is_intact(table))
+		return file->bytes;
+	return (struct kctf_bytes) { table.data, table.size - sizeof(struct kctf_symbols_trailer) };
 }
 
 static int keep_file(struct file *handle)
@@ -235,11 +248,6 @@ static void close_file(void)
 	open_file = NULL;
 }
 
-static bool has_symbols(const struct kctf_elf_symbols *symbols)
-{
-	return symbols->table.size || symbols->strings.size;
-}
-
 /*
  * Takes over @file's bytes, which @handle was read into, even if it fails. They stay where they
  * are until kctf_backing_settle().
@@ -248,7 +256,6 @@ static bool has_symbols(const struct kctf_elf_symbols *symbols)
  */
 int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle)
 {
-	const struct kctf_archive *archive = &file->archive;
 	int err = 0;
 
 	down_write(&backing_lock);
@@ -257,7 +264,7 @@ int kctf_backing_init(struct kctf_loaded_file *file, struct file *handle)
 	secret = kctf_backing_locate(find_secret(file));
 	file->bytes = (struct kctf_bytes) {};
 	/* Any dict of such a file may take names from the table. ctftool writes none. */
-	if (wants_file && (has_symbols(&archive->symtab) || has_symbols(&archive->dynsym)))
+	if (wants_file && has_elf_symbols(&file->archive))
 		pr_info("the archive has an ELF symbol table, so it is kept in memory\n");
 	else if (wants_file)
 		err = keep_file(handle);

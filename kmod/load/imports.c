@@ -29,7 +29,7 @@ struct kctf_import {
 	struct kctf_import *base;
 	struct kctf_ctf_dict *dict;	/* NULL if the parent is all there is */
 	struct kctf_symbol_table table;	/* in place of a dict and a view */
-	void *buffers[2];		/* of the archive's bytes that are read in place */
+	void *buffer;			/* of the archive's bytes that are read in place */
 	unsigned long pages;
 
 	/* Under the idle lock: */
@@ -97,8 +97,7 @@ static void free_import(struct kctf_import *import)
 {
 	kctf_close_dict(import->dict);
 	kctf_free(import->table.inflated);
-	kctf_free(import->buffers[0]);
-	kctf_free(import->buffers[1]);
+	kctf_free(import->buffer);
 	kfree(import);
 }
 
@@ -163,16 +162,6 @@ unsigned long kctf_idle_pages(void)
 	return READ_ONCE(idle_pages);
 }
 
-/* A dict that was compressed has no more need of its stored bytes. */
-static void keep_if_used(struct kctf_import *import, unsigned int index,
-			 struct kctf_fetched fetched)
-{
-	if (import->dict && kctf_dict_reads_from(import->dict, fetched.bytes))
-		import->buffers[index] = fetched.buffer;
-	else
-		kctf_free(fetched.buffer);
-}
-
 static int open_archived(struct kctf_import *import, const struct kctf_ctf_dict *parent_dict,
 			 struct kctf_error *error)
 {
@@ -195,8 +184,11 @@ static int open_archived(struct kctf_import *import, const struct kctf_ctf_dict 
 		archive.vmlinux = types == vmlinux ? &entry : NULL;
 		err = kctf_open_dict(&archive, &entry, parent_dict, &import->dict, error);
 	}
-	keep_if_used(import, 0, stored);
-	keep_if_used(import, 1, details);
+	/* A dict that was compressed has no more need of its stored bytes. Details always are. */
+	if (import->dict && kctf_dict_reads_from(import->dict, stored.bytes))
+		swap(import->buffer, stored.buffer);
+	kctf_free(stored.buffer);
+	kctf_free(details.buffer);
 	return err;
 }
 
@@ -210,7 +202,7 @@ static int open_symbols(struct kctf_import *import, struct kctf_error *error)
 	if (table->inflated)
 		kctf_free(stored.buffer);
 	else
-		import->buffers[0] = stored.buffer;
+		import->buffer = stored.buffer;
 	import->pages = 1;
 	if (table->inflated || stored.buffer)
 		import->pages += (table->count * sizeof(*table->entries) + table->names.size) /
@@ -448,6 +440,7 @@ struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,
 	archive_facts.nr_entries = 0;
 	archive_facts.parent = NULL;
 	archive_facts.release = "";
+	archive_facts.symbol_table = (struct kctf_bytes) {};
 	parent = kctf_module_types_from_entry(KCTF_PARENT_NAME, archive->parent);
 	vmlinux = kctf_module_types_from_entry(KCTF_VMLINUX_NAME, archive->vmlinux);
 	symbols = table.dict.size ? kctf_module_types_from_entry(KCTF_VMLINUX_NAME, &table) : NULL;

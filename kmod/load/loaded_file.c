@@ -4,6 +4,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/kernel_read_file.h>
+#include <linux/mount.h>
 #include <linux/namei.h>
 #include <linux/utsname.h>
 #include <linux/vmalloc.h>
@@ -49,6 +50,29 @@ static int read_open_file(struct file *file, struct kctf_bytes *bytes,
 	return 0;
 }
 
+/* Whether any user may read it, which the directories above it must allow too. */
+static bool is_public_file(const struct file *file)
+{
+	bool is_public = file_inode(file)->i_mode & 0004;
+	struct path at = file->f_path;
+
+	path_get(&at);
+	while (is_public) {
+		struct dentry *child = at.dentry;
+
+		if (child == at.mnt->mnt_root) {
+			if (!follow_up(&at))
+				break;
+			continue;
+		}
+		at.dentry = dget_parent(child);
+		is_public = at.dentry != child && d_inode(at.dentry)->i_mode & 0001;
+		dput(child);
+	}
+	path_put(&at);
+	return is_public;
+}
+
 static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public,
 		     struct file **handle, struct kctf_error *error)
 {
@@ -63,7 +87,7 @@ static int read_path(const char *path, struct kctf_bytes *bytes, bool *is_public
 	if (IS_ERR(file))
 		return kctf_fail(error, PTR_ERR(file), "cannot open the file (%pe)", file);
 	err = read_open_file(file, bytes, error);
-	*is_public = file_inode(file)->i_mode & 0004;
+	*is_public = is_public_file(file);
 	if (handle)
 		*handle = file;
 	else

@@ -65,7 +65,7 @@ static noinline_for_stack int refuse_if_shared(struct kctf_arg_search *search)
 	kctf_charge(search->ctx, COUNT_SEARCH_STEPS * kctf_name_work(strlen(name)) / 2);
 	err = kctf_count_symbols_named(search->ctx, name, KCTF_ANY_SYMBOL, &match, &counts);
 	if (err)
-		return kctf_refuse_arg(search, err, KCTF_NO_SYMBOL_TABLE);
+		return kctf_refuse_arg(search, err, "the archive has no sound symbol table, to tell whether its name is shared; run ctftool adopt ARCHIVE, and load kctf again");
 	if (match.count == 1 && kctf_nr_symbols_sharing(&match, counts) > 1)
 		return kctf_refuse_arg(search, -ENOTUNIQ, KCTF_SEVERAL_FUNCTIONS);
 	return 0;
@@ -176,9 +176,9 @@ int kctf_arg_read(const struct kctf_arg *arg, const struct pt_regs *regs,
 		if (err)
 			return err;
 	}
-	if (scalar.bits)
+	if (scalar.bits && address != (unsigned long)copy->words)
 		return kctf_scalar_load(&kctf_running_kernel, NULL, scalar, address, root);
-	*root = address;
+	*root = scalar.bits ? kctf_narrow(scalar, copy->words[0]) : address;
 	return 0;
 }
 EXPORT_SYMBOL_GPL(kctf_arg_read);

@@ -204,7 +204,8 @@ int kctf_read_user(const struct kctf_target *target, u8 *byte, u64 address)
 	struct page *page;
 	int err;
 
-	if (!current->mm || !get_user_page_fast_only(address & PAGE_MASK, 0, &page))
+	if (!current->mm || current->flags & PF_KTHREAD ||
+	    !get_user_page_fast_only(address & PAGE_MASK, 0, &page))
 		return -EFAULT;
 	err = copy_from_user_nofault(byte, u64_to_user_ptr(address), 1);
 	put_page(page);

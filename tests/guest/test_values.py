@@ -8,7 +8,7 @@ import zlib
 from guest.kernels import kernel
 from guest.qemu import FOR_FAULT_INJECTION, HERE
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
-from host.details import SYMBOLS_TAG, SYMBOLS_TRAILER, symbols_of, symbols_span
+from host.details import SYMBOLS_TRAILER, symbols_of, symbols_span, without_symbols
 from support import BUILD
 
 
@@ -50,7 +50,7 @@ class OnStockKernels:
         self.run_with_headers("symbols", {
             "real-loop.ko": chosen.module("loop"),
             "served-sum": hashlib.sha256(withheld).hexdigest().encode(),
-            "no-table.ctfa": whole.replace(SYMBOLS_TAG, bytes(len(SYMBOLS_TAG))),
+            "no-table.ctfa": without_symbols(whole),
             "moved.ctfa": with_symbol_moved(chosen.uncompressed_archive.read_bytes(), "init_task"),
             **({} if self.kernel_name == "arm64" else
                {"read-values": program, **chosen.machine.libraries_of(program)})})

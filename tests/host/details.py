@@ -10,6 +10,7 @@ from host.ctf_writer import archive, elf, locate_members
 
 ARCHIVE_MAGIC = struct.pack("<Q", 0x8b47f2a4d7623eeb)
 DETAILS_HEADER = 40
+HAS_SYMBOL_TABLE = 0x80
 ELF_MARK = slice(12, 16)
 SYMBOLS_TAG, SYMBOLS_TRAILER = b"kctfsyms", struct.Struct("<36s3I")
 SYMBOL_FLAGS = "code percpu freed global weak absolute alias sized".split()
@@ -60,11 +61,21 @@ def members_of(data):
     return {name: data[span.start:span.stop] for name, span in locate_members(data).items()}
 
 
+def laid_out(header, dicts, details):
+    """An archive with no symbol table, but with an empty ELF one."""
+    header = header[:8] + bytes([header[8] & ~HAS_SYMBOL_TABLE]) + header[9:]
+    return resealed(elf({".ctf": archive(dicts), ".kctf": header + archive(details)})[0])
+
+
+def without_symbols(data):
+    header, details = split_details(data)
+    return laid_out(header, members_of(data), members_of(details))
+
+
 def with_dict(data, name, types):
     """Puts other bytes in the place of one dict."""
     header, details = split_details(data)
-    return resealed(elf({".ctf": archive({**members_of(data), name: types}),
-                         ".kctf": header + archive(members_of(details))})[0])
+    return laid_out(header, {**members_of(data), name: types}, members_of(details))
 
 
 def with_tables(data, change):
@@ -77,10 +88,8 @@ def with_tables(data, change):
         return member + bytes(-len(member) % 8)
 
     header, details = split_details(data)
-    return resealed(elf({
-        ".ctf": archive(members_of(data)),
-        ".kctf": header + archive({name: rewritten(member)
-                                   for name, member in members_of(details).items()})})[0])
+    return laid_out(header, members_of(data),
+                    {name: rewritten(member) for name, member in members_of(details).items()})
 
 
 def symbols_span(data):

@@ -8,8 +8,8 @@ import struct
 import zlib
 
 from host.btf_writer import STRUCT, Btf
-from host.details import (DETAILS_HEADER, members_of, split_details, symbols_of, symbols_span,
-                          without_details)
+from host.details import (DETAILS_HEADER, SYMBOLS_TAG, members_of, split_details, symbols_of,
+                          symbols_span, without_details)
 from host.dwarf_cases import RELEASE, DwarfCases
 from host.fake_kallsyms import BASE, ENCODINGS, kallsyms_of
 from support import CHECKED, ROOT, Cases, ctftool, run
@@ -88,6 +88,12 @@ class FromElf(KernelWithSymbols):
                 output = self.output if command[0] == "build" else self.dir / "adopted"
                 run(CHECKED / "ctftool", *command, self.image, "-o", output, umask=0o022)
                 self.assertEqual(output.stat().st_mode & 0o777, 0o644 if is_public else 0o600)
+
+    def test_a_table_that_cannot_be_found_is_not_taken_for_none(self):
+        self.build(self.image)
+        self.output.write_bytes(self.output.read_bytes().replace(SYMBOLS_TAG, SYMBOLS_TAG.upper()))
+        done = ctftool("-f", self.output, "info")
+        self.assertEqual((done.returncode, "corrupt" in done.stderr), (2, True), done.stderr)
 
     def test_a_program_that_is_no_kernel_gets_none(self):
         self.build(self.linked("program", SOURCES))

@@ -325,8 +325,11 @@ static int read_dicts_and_details(struct kctf_archive *archive, struct kctf_byte
 		err = read_dicts(archive, ctf, error);
 	if (err)
 		return err;
-	if (archive->has_checksums)
+	if (archive->flags & KCTF_DETAILS_SYMBOL_TABLE) {
 		archive->symbol_table = find_symbol_table(kctf_entries_of(table));
+		if (!archive->symbol_table.size)
+			return kctf_corrupt(error, CORRUPT_DETAILS);
+	}
 	err = attach_details(archive, table, error);
 	return !err || err == -ENOMEM ? err : kctf_corrupt(error, CORRUPT_DETAILS);
 }

@@ -162,13 +162,7 @@ static bool points_into(const void *pointer, struct kctf_bytes bytes)
 bool kctf_dict_reads_from(const struct kctf_ctf_dict *dict, struct kctf_bytes bytes)
 {
 	const struct kctf_records *records = &dict->records;
-	unsigned int i;
 
-	for (i = 0; i < KCTF_NR_TABLES; i++) {
-		if (dict->details.tables[i].size &&
-		    points_into(dict->details.tables[i].data, bytes))
-			return true;
-	}
 	return points_into(records->strings, bytes) || points_into(records->types, bytes) ||
 	       points_into(records->symbols, bytes) || points_into(records->labels, bytes);
 }

@@ -35,6 +35,8 @@
 #define KCTF_DETAILS_SOUND_LAYOUTS	0x20
 /* The compiler was told to leave structs or prototypes out of the DWARF. */
 #define KCTF_DETAILS_REDUCED_DWARF	0x40
+/* A symbol table ends the entries, so one that cannot be found has been damaged. */
+#define KCTF_DETAILS_SYMBOL_TABLE	0x80
 
 #define KCTF_RELEASE_SIZE	68
 

@@ -6,6 +6,11 @@
 
 #define CORRUPT "its symbol table is corrupt"
 
+bool kctf_symbol_table_is_intact(struct kctf_bytes stored)
+{
+	return kctf_sum_symbol_table(stored) == get_unaligned_le32(kctf_trailer_of(stored)->checksum);
+}
+
 /*
  * @stored is an archive's symbol table, which must last unless @table->inflated is set.
  *
@@ -26,8 +31,7 @@ int kctf_symbol_table_open(struct kctf_symbol_table *table, struct kctf_bytes st
 	size = get_unaligned_le32(trailer->size);
 	if (!memchr_inv(body.data, 0, body.size))
 		return kctf_fail(error, -EACCES, "its symbol table is only for those who may read the kernel's image");
-	if (size > KCTF_MAX_DICT_SIZE ||
-	    kctf_sum_symbol_table(stored) != get_unaligned_le32(trailer->checksum))
+	if (size > KCTF_MAX_DICT_SIZE || !kctf_symbol_table_is_intact(stored))
 		return kctf_corrupt(error, CORRUPT);
 	if (body.size < size) {
 		int err = kctf_inflate(&body, size, true, &table->inflated, error);

@@ -33,6 +33,7 @@ struct kctf_witness {
 	u64 address;
 };
 
+bool kctf_symbol_table_is_intact(struct kctf_bytes stored);
 int kctf_symbol_table_open(struct kctf_symbol_table *table, struct kctf_bytes stored,
 			   struct kctf_error *error);
 struct kctf_ksym kctf_ksym_at(const struct kctf_symbol_table *table, u32 index);

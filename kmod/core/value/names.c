@@ -264,6 +264,9 @@ static int start_from_constant(struct kctf_compiler *c, int err, const char *nam
 	struct kctf_type type;
 	int missing = kctf_find_constant(view, name, &constant);
 
+	/* With no table to say so, only its type shows that a variable hides the constant. */
+	if (err != -ENOENT && !kctf_find_symbol(view, name, &type))
+		missing = -ENOENT;
 	if (!missing)
 		return start_from_number(c, constant.value, constant.is_signed, text);
 	if (missing != -ENOENT)
@@ -306,7 +309,7 @@ static int start_from_name(struct kctf_compiler *c, const char *module, const ch
 		err = c->target->find_variable(c->target, NULL, name, &variable);
 	if (!err)
 		return start_from_variable(c, &variable, name, OF_MODULE | OF_VMLINUX, text);
-	if (err == -ENOTUNIQ || err == -ENXIO || kctf_is_transient(err))
+	if (err != -ENOENT && err != -ENODATA && err != -EOPNOTSUPP)
 		return kctf_refuse(c, err, text, why_no_address(err));
 	return start_from_constant(c, err, name, text);
 }

@@ -47,14 +47,6 @@ bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const c
 	return false;
 }
 
-static u64 narrow(struct kctf_scalar scalar, u64 value)
-{
-	unsigned int spare = 64 - scalar.bits;
-
-	value <<= spare;
-	return scalar.is_signed ? (u64)((s64)value >> spare) : value >> spare;
-}
-
 /* Reads no byte outside the scalar. A packed bit-field can span nine bytes. */
 int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		     struct kctf_scalar scalar, u64 address, u64 *value)
@@ -70,7 +62,7 @@ int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		       (64 - scalar.bits);
 	else
 		word = get_unaligned_le64(bytes) >> skip | (u64)bytes[8] << (63 - skip) << 1;
-	*value = narrow(scalar, word);
+	*value = kctf_narrow(scalar, word);
 	return 0;
 }
 
@@ -81,7 +73,7 @@ static int take_rare_hop(const struct kctf_target *target, const struct kctf_hop
 	case KCTF_HOP_LOAD:
 		return kctf_scalar_load(target, NULL, hop->scalar, *value, value);
 	case KCTF_HOP_NARROW:
-		*value = narrow(hop->scalar, *value);
+		*value = kctf_narrow(hop->scalar, *value);
 		return 0;
 	case KCTF_HOP_FORGET:
 		*value = hop->offset;
@@ -137,7 +129,7 @@ int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 	if (kctf_accessor_is_stale(accessor))
 		return -ESTALE;
 	if (!err)
-		*value = narrow(accessor->number, root);
+		*value = kctf_narrow(accessor->number, root);
 	return err;
 }
 EXPORT_SYMBOL_GPL(kctf_read);

@@ -162,6 +162,14 @@ void kctf_free_parts(struct kctf_accessor *accessor);
 /* read.c */
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
 bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name);
+static inline u64 kctf_narrow(struct kctf_scalar scalar, u64 value)
+{
+	unsigned int spare = 64 - scalar.bits;
+
+	value <<= spare;
+	return scalar.is_signed ? (u64)((s64)value >> spare) : value >> spare;
+}
+
 int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		     struct kctf_scalar scalar, u64 address, u64 *value);
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result);

@@ -54,6 +54,18 @@ is "the types stay public" "16 16" \
 	"$(su user -c 'cat vmlinux/sizeof/list_head; ctftool sizeof list_head' | xargs)"
 unload
 
+mkdir -m 700 /closed && cp "$archive" /closed/types && chmod 644 /closed/types
+load archive=/closed/types
+is "a closed directory keeps an archive private" "$served_sum" \
+	"$(su user -c 'sha256sum /sys/kernel/ctf/archive' | cut -c1-64)"
+unload
+
+chmod 600 /no-table.ctfa
+load archive=/no-table.ctfa
+fails "a private file with an ELF symbol table is withheld whole" "Permission denied" \
+	su user -c 'cat /sys/kernel/ctf/archive'
+unload
+
 cp /no-table.ctfa "$archive"
 load
 load_values

@@ -99,7 +99,8 @@ GByteArray *layout_finish(struct layout *layout, const struct target *target, co
 	append_archive(dicts, layout->dicts, NULL, target);
 	g_byte_array_append(details, (const u8 *)KCTF_DETAILS_MAGIC, strlen(KCTF_DETAILS_MAGIC));
 	append_le32(details, KCTF_DETAILS_VERSION);
-	append_le32(details, flags);
+	flags &= ~KCTF_DETAILS_SYMBOL_TABLE;
+	append_le32(details, flags | (layout->symbol_table->len ? KCTF_DETAILS_SYMBOL_TABLE : 0));
 	g_strlcpy(padded, release, sizeof(padded));
 	g_byte_array_append(details, (const u8 *)padded, sizeof(padded));
 	append_le32(details, 0);
