@@ -22,7 +22,7 @@ SOURCES = {
         static __attribute__((used)) long renamed[3] __asm__("renamed.llvm.123") = { 1 };
         __attribute__((weak)) int maybe(void) { return 2; }
         int boot_only __attribute__((section(".init.data"))) = 3;
-        short each __attribute__((section(".data..percpu"))) = 4;
+        short each __attribute__((section(".percpu"))) = 4;
         """,
     "fs": TWIN.format("char *text") + "int anchor(void) { return 5; }"}
 LAYOUT = f"""SECTIONS {{
@@ -31,7 +31,7 @@ LAYOUT = f"""SECTIONS {{
     .rodata : {{ *(.rodata*) }}
     .note.gnu.build-id : {{ *(.note.gnu.build-id) }}
     .data : {{ _sdata = .; *(.data .data.rel*) }}
-    .data..percpu : {{ __init_begin = .; __per_cpu_start = .; *(.data..percpu) __per_cpu_end = .; }}
+    .data..percpu : {{ __init_begin = .; __per_cpu_start = .; *(.percpu) __per_cpu_end = .; }}
     .init.data : {{ *(.init.data) __init_end = .; _end = .; }}
 }}"""
 
@@ -40,8 +40,11 @@ class KernelWithSymbols(DwarfCases):
     def setUp(self):
         super().setUp()
         self.dir.chmod(0o755)
+        self.link_image({})
+
+    def link_image(self, more):
         banner = f'const char linux_banner[] = "Linux version {RELEASE} (me) #1 SMP\\n";'
-        self.image = self.linked("vmlinux", {**SOURCES, "version": banner}, "-fno-pic",
+        self.image = self.linked("vmlinux", {**SOURCES, **more, "version": banner}, "-fno-pic",
                                  "-mcmodel=kernel",
                                  link=["-static", "-T", self.write("layout", LAYOUT)])
         self.listing = [line.split() for line in run("nm", "-Sn", self.image).splitlines()]
@@ -108,16 +111,16 @@ class Adopting(KernelWithSymbols):
 
     def test_it_gives_what_build_would_have(self):
         """Without _stext, build does not see a kernel, and leaves the addresses in the sites."""
-        self.build(self.image)
+        self.build(self.image, "--uncompressed")
         expected = self.output.read_bytes()
         run("objcopy", "--redefine-sym", "_stext=_sorry", self.image, self.dir / "unknown")
-        self.build(self.dir / "unknown")
+        self.build(self.dir / "unknown", "--uncompressed")
         details = members_of(split_details(self.output.read_bytes())[1])["shared_ctf"]
         self.assertIn(struct.pack("<Q", BASE)[3:], zlib.decompress(details[DETAILS_HEADER:]))
         self.assertEqual(self.adopt(self.output), expected)
 
     def test_a_table_that_is_damaged_or_withheld_is_replaced(self):
-        self.build(self.image)
+        self.build(self.image, "--uncompressed")
         whole = self.output.read_bytes()
         span = symbols_span(whole)
         for filler in b"\0", b"x":
@@ -160,10 +163,7 @@ class Adopting(KernelWithSymbols):
         self.assertEqual(done.returncode, 1, done.stderr)
 
     def test_the_installed_archive_has_one_form(self):
-        large = "".join(f"struct s{i} {{ long a; }} v{i};" for i in range(500))
-        self.image = self.linked(
-            "large", {**SOURCES, "large": large}, "-fno-pic", "-mcmodel=kernel",
-            link=["-static", "-T", self.dir / "layout"])
+        self.link_image({"large": "".join(f"struct s{i} {{ long a; }} v{i};" for i in range(500))})
         installed = self.write(f"{RELEASE}/kernel/vmlinux.ctfa", "")
         self.build(self.image, "--uncompressed")
         plain = self.output.read_bytes()

@@ -38,7 +38,8 @@ static bool make_entry(const struct linked_symbol *symbol, u64 start, u64 room,
 		return symbol->address - start <= U32_MAX && !is_padding(symbol->name);
 	entry->offset = symbol->address;
 	entry->flags |= KCTF_KSYM_ABSOLUTE;
-	return symbol->address <= U32_MAX && symbol->flags & KCTF_KSYM_PERCPU;
+	return symbol->address <= U32_MAX &&
+	       (symbol->flags & KCTF_KSYM_PERCPU || marks_an_end(symbol->name));
 }
 
 static int compare_names(const void *a, const void *b)
