@@ -163,10 +163,10 @@ static bool read_within_page(struct kctf_meter *meter, void *buffer, unsigned lo
 		return false;
 	if (virt_addr_valid((void *)address)) {
 		pfn = PHYS_PFN(__pa(address));
-	} else if (object_is_on_stack((void *)address)) {
-		/* As an argument's copy is. The task's own stack is RAM, and stays. */
-		return !copy_from_kernel_nofault(buffer, (void *)address, size);
 	} else {
+		/* As an argument's copy is. The task's own stack is RAM, and stays. */
+		if (object_is_on_stack((void *)address))
+			return !copy_from_kernel_nofault(buffer, (void *)address, size);
 		pfn = cached_pfn(address);
 		address = lasting_address(address, pfn);
 		if (meter)

@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Archives from the BTF of Debian's kernels, judged by libbpf. No guest is booted."""
 
-import json
 import lzma
 import struct
 import subprocess
 
 from guest.kernels import kernel
 from guest.relay import only_if_thorough
-from support import BUILD, Cases, ask, from_cache, run
+from support import BUILD, Cases, from_cache, run
 
 CTFTOOL = BUILD / "ctftool"
 

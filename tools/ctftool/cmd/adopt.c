@@ -72,7 +72,7 @@ static bool put_in_place(const struct ctf_file *file, bool is_as_stored,
 	g_autoptr(GByteArray) repacked = NULL;
 	struct stat status;
 
-	if (is_in_place && !stat(output, &status) && !(status.st_mode & S_IROTH))
+	if (is_in_place && !stat(output, &status) && !(status.st_mode & 0004))
 		is_private = true;
 	if (!has_table && !symbols && symbol_table_count(kernel->symbols, "_stext"))
 		complain("warning: the archive has no symbol table, and the kernel's addresses cannot be read; run as root, or name its image with --image");
@@ -88,8 +88,8 @@ static bool put_in_place(const struct ctf_file *file, bool is_as_stored,
 }
 
 /* Return: false if the archive is for another kernel. */
-static bool adopt(struct ctf_file *file, bool is_as_stored, const struct btf_kernel *kernel,
-		  const struct options *options)
+static bool check_and_put(struct ctf_file *file, bool is_as_stored, const struct btf_kernel *kernel,
+			  const struct options *options)
 {
 	const char *release = kernel->origin.release;
 	g_autofree char *output = NULL;
@@ -137,7 +137,7 @@ enum exit_status command_adopt(const struct invocation *invocation)
 	file_reserve_for_output(invocation->options.output);
 	identify_kernel(&kernel, invocation->options.image, file->archive.release,
 			invocation->options.dry_run ? 0 : NEEDS_SYMBOLS);
-	is_adopted = adopt(file, contents == stored, &kernel, &invocation->options);
+	is_adopted = check_and_put(file, contents == stored, &kernel, &invocation->options);
 	btf_kernel_free(&kernel);
 	ctf_file_free(file);
 	return is_adopted ? EXIT_ANSWERED : EXIT_NO_ANSWER;

@@ -43,11 +43,11 @@ bool file_is_public(const char *path)
 	struct stat status;
 	char *slash;
 
-	if (!real || stat(real, &status) || !(status.st_mode & S_IROTH))
+	if (!real || stat(real, &status) || !(status.st_mode & 0004))
 		return false;
 	while ((slash = strrchr(real, '/')) != real) {
 		*slash = '\0';
-		if (stat(real, &status) || !(status.st_mode & S_IXOTH))
+		if (stat(real, &status) || !(status.st_mode & 0001))
 			return false;
 	}
 	return true;
