@@ -13,9 +13,14 @@ NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build g
 # Only these goals install packages. Any other lists what is missing, and stops.
 INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
 
-.PHONY: tools module graft demo shell test test-host test-cross test-library test-fuzz test-guest \
+.PHONY: tools module graft demo demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
 	test-thorough test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
+
+# Somebody is waiting for these, and they share the machine with no other build.
+ifneq ($(filter demo shell,$(MAKECMDGOALS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
 
 tools: build/ctftool build/libkctf.so
 
@@ -65,7 +70,11 @@ DEMO_NEEDS_debug := need-kernel-build
 PLUGIN := build/libkctf.so build/python need-sandbox
 GUEST_TEST_NEEDS := need-guest-tests need-kernel-build need-manual $(PLUGIN)
 
-demo shell: build/ctftool need-guest $(DEMO_NEEDS_$(KERNEL))
+# The kernel is fetched, and the modules built, while ctftool compiles.
+demo-modules: need-guest $(DEMO_NEEDS_$(KERNEL))
+	@$(PYTHON) -m guest.demo modules
+
+demo shell: build/ctftool demo-modules
 	@$(PYTHON) -m guest.demo $@
 
 # The slowest suites go first, so that no core idles at the end.

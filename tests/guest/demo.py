@@ -21,8 +21,11 @@ reboot -f
 
 def main():
     chosen = kernel(os.environ.get("KERNEL", "6.12"))
-    print(f"Building kctf.ko and the archive for Linux {chosen.release}",
-          flush=True)
+    if sys.argv[1] == "modules":
+        print(f"Building kctf.ko for Linux {chosen.release}", flush=True)
+        chosen.own_modules(False)
+        return
+    print("Making the archive", flush=True)
     files = standard_files(chosen, with_tests=False, archive=chosen.full_archive)
     print("Booting the guest", flush=True)
     if sys.argv[1] == "shell":
