@@ -31,7 +31,7 @@ checkpatch() {
 	local run=(perl "$linux/scripts/checkpatch.pl" --file)
 
 	# port.h defines the very macros that these checks are about.
-	"${run[@]}" kmod/core/port.h \
+	"${run[@]}" kmod/core/port.h tools/libkctf/port/port.h \
 		--ignore EXPORT_SYMBOL,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO &&
 		files kmod tools tests -name '*.[ch]' -not -name port.h |
 		xargs -n 20 -P "$(nproc)" "${run[@]}"

@@ -17,7 +17,8 @@ NONE = "no door"
 
 # What the paths of each stage start with, and its door. The longest match counts.
 CORE = [
-    ("kmod/include/linux/", ANY), ("kmod/compat.h", ANY), ("kmod/core/", ANY),
+    ("kmod/include/linux/", ANY), ("kmod/compat.h", ANY), ("tools/libkctf/port/", "port.h"),
+    ("kmod/core/", ANY),
     *((f"kmod/core/{name}/", f"{name}.h")
       for name in ("format", "container", "symbols", "decode", "dict", "types", "query", "print",
                    "value"))]
@@ -38,7 +39,8 @@ PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL, CORE[:2] + VALUES, COR
 DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)
 INCLUDE_PATH = ["tools/ctftool", "tools", "kmod", "kmod/include/linux"]
 
-# How the core keeps a view or a match is its own business.
+# How the core keeps a view or a match is its own business, and that of its one outlying part.
+INVENTORY = "tools/libkctf/files/inventory.h"
 CORE_INSIDES = re.compile(r"(?:->|\.)(slot|search_order|nr_searched|records)\b|"
                           r"view(?:->|\.)(dicts)\b")
 
@@ -74,7 +76,7 @@ def check_source(tree, path):
         yield f"{path}: does not open by saying what it is for"
     for name in re.findall(r'^#include "(.*)"', text, re.M):
         yield from check_include(tree, path, name)
-    if path.startswith("tools/") and (inside := CORE_INSIDES.search(text)):
+    if path.startswith("tools/") and path != INVENTORY and (inside := CORE_INSIDES.search(text)):
         yield f"{path}: reaches into the core for {inside[1] or inside[2]}"
 
 

@@ -33,7 +33,8 @@ CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/
 
 $(MACHINES:%=build/%/ask): $(ASK_SOURCES)
 $(MACHINES:%=build/%/damage): $(DAMAGE_SOURCES)
-$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h) | need-cross
+$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h) \
+	tools/libkctf/port/port.h | need-cross
 	@mkdir -p $(@D)
 	$(call say,CC,$@)$(notdir $(@D))-linux-gnu-gcc $(CORE_FLAGS) $(WARNINGS) -Werror -O2 \
 		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \

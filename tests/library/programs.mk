@@ -18,5 +18,5 @@ build/asan/read-values: $(patsubst %.c,$(CHECKED)/obj/%.o,tests/library/read_val
 build/tsan/use-library: $(USER_SOURCES) $(wildcard kmod/*/*.h kmod/*/*/*.h tools/libkctf/*.h \
 	tools/libkctf/*/*.h) | need-host-tests
 	@mkdir -p $(@D)
-	$(call say,CC,$@)$(CC) $(CORE_FLAGS) -Itools -O1 -g -fsanitize=thread $(filter %.c,$^) \
+	$(call say,CC,$@)$(CC) $(CORE_FLAGS) -O1 -g -fsanitize=thread $(filter %.c,$^) \
 		$(USER_WRAP) -pthread -lz -o $@

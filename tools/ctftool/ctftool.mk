@@ -20,11 +20,11 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 
 # The core is kernel code, and relies on the kernel's aliasing rules.
 CORE_FLAGS := -std=gnu11 -fno-strict-aliasing -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Ikmod \
-	-Ikmod/include/linux
+	-Ikmod/include/linux -Itools
 # GLib then does not warn of what it has deprecated since, whose successors Debian 12 lacks.
 OLDEST_GLIB := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
 # pkg-config runs in the recipe, after the packages have been installed.
-HOST_FLAGS = -Itools/ctftool -Itools $(CORE_FLAGS) $(OLDEST_GLIB) -DKCTF_VERSION='"$(VERSION)"' \
+HOST_FLAGS = -Itools/ctftool $(CORE_FLAGS) $(OLDEST_GLIB) -DKCTF_VERSION='"$(VERSION)"' \
 	$$(pkg-config --cflags $(TOOL_PACKAGES) | sed 's/-I/-isystem /g') $(CPPFLAGS)
 TOOL_LIBS = $$(pkg-config --libs $(TOOL_PACKAGES))
 

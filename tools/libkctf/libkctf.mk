@@ -8,7 +8,7 @@ LIBRARY_MAP := tools/libkctf/libkctf.map
 
 build/pic/%.o: %.c | need-tools
 	@mkdir -p $(@D)
-	$(call say,CC,$< (library))$(CC) $(CORE_FLAGS) -Itools $(CPPFLAGS) $(WARNINGS) $(CFLAGS) \
+	$(call say,CC,$< (library))$(CC) $(CORE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) \
 		-fPIC -fno-semantic-interposition -MMD -MP -c $< -o $@
 
 build/$(SONAME): $(LIBRARY_SOURCES:%.c=build/pic/%.o) $(LIBRARY_MAP)

@@ -13,7 +13,6 @@
 
 #include "alignment.h"
 #include "context.h"
-#include "inventory.h"
 #include "lookup.h"
 #include "losses.h"
 #include "macros.h"
@@ -21,7 +20,6 @@
 #include "members.h"
 #include "shared_names.h"
 #include "sites.h"
-#include "tags.h"
 #include "type.h"
 #include "view.h"
 

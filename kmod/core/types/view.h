@@ -77,4 +77,22 @@ static inline const struct kctf_ctf_dict *kctf_id_dict(const struct kctf_dict *v
 	return view->dicts[kctf_id_role(id)];
 }
 
+/* A view's own dict is the one that it was made for. */
+static inline enum kctf_role kctf_own_role(const struct kctf_dict *view)
+{
+	if (view->dicts[KCTF_ROLE_CHILD])
+		return KCTF_ROLE_CHILD;
+	return view->dicts[KCTF_ROLE_STANDALONE] ? KCTF_ROLE_STANDALONE : KCTF_ROLE_PARENT;
+}
+
+/* Return: a view with the same types, in which a name is sought only in the own dict. */
+static inline struct kctf_dict kctf_view_of_own_names(const struct kctf_dict *view)
+{
+	struct kctf_dict narrow = *view;
+
+	narrow.search_order[0] = kctf_own_role(view);
+	narrow.nr_searched = 1;
+	return narrow;
+}
+
 #endif /* KCTF_VIEW_H */

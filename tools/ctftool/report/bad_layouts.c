@@ -2,6 +2,7 @@
 /* Finds the layouts that cannot be true. */
 
 #include "bad_layouts.h"
+#include "libkctf/files/files.h"
 
 struct extent {
 	u64 start;	/* in bits */

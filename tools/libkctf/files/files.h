@@ -9,6 +9,7 @@
 #include "choose.h"
 #include "contents.h"
 #include "ctf_file.h"
+#include "inventory.h"
 #include "kernel.h"
 
 #endif /* LIBKCTF_FILES_H */

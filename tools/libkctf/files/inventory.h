@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Goes through all that a view's dicts store, whether or not a name leads to it. This is for
- * ctftool, which dumps, checks and converts whole dicts. The view's "own" dict is the one
- * that it was made for.
+ * ctftool, which dumps, checks and converts whole dicts.
  */
 #ifndef KCTF_INVENTORY_H
 #define KCTF_INVENTORY_H
 
-#include "view.h"
+#include "core/types/types.h"
 
 struct kctf_dict_summary {
 	const char *dialect;
@@ -17,13 +16,6 @@ struct kctf_dict_summary {
 	u32 nr_symbols;
 	size_t decoded_size;
 };
-
-static inline enum kctf_role kctf_own_role(const struct kctf_dict *view)
-{
-	if (view->dicts[KCTF_ROLE_CHILD])
-		return KCTF_ROLE_CHILD;
-	return view->dicts[KCTF_ROLE_STANDALONE] ? KCTF_ROLE_STANDALONE : KCTF_ROLE_PARENT;
-}
 
 static inline const struct kctf_records *kctf_own_records(const struct kctf_dict *view)
 {
@@ -43,16 +35,6 @@ static inline struct kctf_dict_summary kctf_summarise_own_dict(const struct kctf
 		.decoded_size = records->nr_type_words * sizeof(u32) + records->strings_size +
 				records->nr_symbols * sizeof(*records->symbols),
 	};
-}
-
-/* Return: a view with the same types, in which a name is sought only in the own dict. */
-static inline struct kctf_dict kctf_view_of_own_names(const struct kctf_dict *view)
-{
-	struct kctf_dict narrow = *view;
-
-	narrow.search_order[0] = kctf_own_role(view);
-	narrow.nr_searched = 1;
-	return narrow;
 }
 
 /* Return: the view, as if nothing were known to be lost. It points into @copies. */
@@ -164,6 +146,23 @@ static inline const char *kctf_own_label(const struct kctf_dict *view, u32 posit
 	if (position >= records->nr_labels)
 		return NULL;
 	return records->strings + records->labels[position].name;
+}
+
+/* Whether the kernel's BTF gave a function or variable this declaration tag. */
+static inline bool kctf_match_has_tag(const struct kctf_match *match, const char *tag)
+{
+	const struct kctf_ctf_dict *dict = match->view->dicts[match->role];
+	const struct kctf_tag_details *tags = kctf_table_entries(dict, KCTF_TABLE_TAGS);
+	const char *name = kctf_match_name(match);
+	struct kctf_meter unlimited = { S64_MAX };
+	u32 i = kctf_seek_name(dict, &unlimited, KCTF_TABLE_TAGS, sizeof(*tags), name, strlen(name));
+
+	for (; i < kctf_table_length(dict, KCTF_TABLE_TAGS, sizeof(*tags)) &&
+	     !strcmp(kctf_details_name(dict, tags[i].name), name); i++) {
+		if (!strcmp(kctf_details_name(dict, tags[i].text), tag))
+			return true;
+	}
+	return false;
 }
 
 #endif /* KCTF_INVENTORY_H */
