@@ -84,8 +84,9 @@ insmod /kctf_holder.ko module=vmlinux && insmod /kctf_values.ko || exit
 mount -t ctfvalues none $values || exit
 succeeds "a module's expression may name vmlinux's constant" cat $values/loop/PIDTYPE_PID
 change_disk spoiled
-succeeds "what is held needs no disk" cat $values/vmlinux/PIDTYPE_PID
-fails "but does not stand in for a module" "Input/output error" cat $values/loop/PIDTYPE_PID
+succeeds "what is held needs no disk" cat "$values/vmlinux/current->pid"
+fails "but does not stand in for a module" "Input/output error" cat "$values/loop/current->pid"
+fails "nor a constant for what may be a variable" "Input/output error" cat $values/vmlinux/PIDTYPE_PID
 change_disk sound
 umount $values && rmmod kctf_values kctf_holder
 unload

@@ -46,4 +46,4 @@ matches "with $at_boot, a module can use the API" '*name="passwd"*' "$(cat /proc
 
 mount -t ctfvalues none ../values || exit
 is "with $at_boot, ctfvalues answers" '"cat"' "$(cat '../values/vmlinux/current->comm')"
-fails "but names no variable without KALLSYMS_ALL" "not supported" cat ../values/vmlinux/jiffies
+is "and names a variable without KALLSYMS_ALL" '"swapper/0"' "$(cat ../values/vmlinux/init_task.comm)"
