@@ -2,6 +2,7 @@
 /* The main loop of the compare-with-* programs. */
 
 #include "comparison.h"
+#include "core/types/namesakes.h"
 
 static unsigned long nr_differences;
 
@@ -16,20 +17,22 @@ void report_difference(const char *fmt, ...)
 	nr_differences++;
 }
 
-/*
- * Reaches every definition of a name, even those that count as one. Number 0 is the plain
- * name. @match is valid until the next call.
- */
+/* Reaches every definition of a name, even those that count as one. Number 0 is the plain name. */
 bool match_numbered(const struct kctf_dict *view, const char *name, u32 number,
 		    unsigned int classes, struct kctf_match *match)
 {
-	static char text[KCTF_MAX_QUERY];
-	struct kctf_key key;
+	const struct kctf_context *ctx = KCTF_UNLIMITED_CONTEXT(view);
+	struct kctf_key key = kctf_key_of_string(name);
 
-	if (number)
-		snprintf(text, sizeof(text), "%s" KCTF_NUMBER_MARK "%u", name, number);
-	key = kctf_key_of_string(number ? text : name);
-	return !kctf_look_up(KCTF_UNLIMITED_CONTEXT(view), &key, classes, match);
+	if (kctf_look_up(ctx, &key, classes, match))
+		return false;
+	if (number && !kctf_look_up_in_dict(ctx, match, match->role, classes, false))
+		return false;
+	while (match->number < number) {
+		if (!kctf_match_next(ctx, match))
+			return false;
+	}
+	return true;
 }
 
 int main(int argc, char **argv)
