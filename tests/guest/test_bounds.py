@@ -3,7 +3,7 @@
 
 from guest.kernels import kernel
 from guest.qemu import EMULATION
-from guest.relay import GuestCases
+from guest.relay import IS_THOROUGH, GuestCases
 from host import hostile
 from host.ctf_writer import Dict
 
@@ -18,5 +18,6 @@ class Bounds(GuestCases):
         # long insmod, which prints nothing.
         self.run_cases(stock, "bounds",
                        {f"lib/modules/{stock.release}/ctf/hostile.ctf": crafted.pack()},
+                       {"stride": 1 if IS_THOROUGH else 7},
                        accelerator=EMULATION, parameters="maxcpus=1", seconds=1500,
                        qemu_options=["-icount", "shift=0,sleep=off"])

@@ -149,7 +149,7 @@ class OnStockKernels(OnEveryKernel):
         self.run_with_namesakes("shared_arguments")
 
 
-@only_if_thorough("shared_arguments")
+@only_if_thorough("bad_archives", "namesakes", "shared_arguments", "tracer_losses")
 class Stock61(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.1", "6.12"
 
@@ -170,7 +170,7 @@ class Stock612(OnStockKernels, GuestCases):
                        {"stride": 15, "least": 1500})
 
 
-# Every run does these on three other kernels.
+# Every run does these on at least two other kernels.
 NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "listing", "namesakes", "out_of_tree",
                   "running_kernel", "shared_arguments", "tracer_losses")
 

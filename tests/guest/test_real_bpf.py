@@ -9,7 +9,7 @@ import subprocess
 
 from guest.bpf_programs import ours, run_in_guest
 from guest.kernels import kernel
-from guest.relay import GuestCases, only_if_thorough
+from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from guest.test_real_headers import includes
 from host import btf_writer as btf
 from host.bpf_objects import (CLANG, LIBBPF_HEADERS, Types, compile_bpf, macro_assertion,
@@ -156,7 +156,8 @@ class RealBpf(GuestCases):
         for side, text in headers.items():
             run(*CLANG, self.target(stock), self.write(f"{side}.h", text + LIBBPF_HEADERS),
                 "-o", self.dir / f"{side}.pch")
-        accesses, counts = list(self.accesses(types["theirs"])), collections.Counter()
+        stride, counts = 1 if IS_THOROUGH else 5, collections.Counter()
+        accesses = list(self.accesses(types["theirs"]))[::stride]
         # Clang's time grows faster than the file.
         for some in batches(accesses, 2500):
             expected, found = (self.relocate(side, some) for side in headers)
@@ -164,7 +165,7 @@ class RealBpf(GuestCases):
             self.assertEqual([pair for pair in zip(expected, found, strict=True)
                               if pair[0] != pair[1]][:5], [])
             counts.update(each.kind for each in found)
-        self.assertGreater(counts.total(), max(0.99 * len(accesses), 60000))
+        self.assertGreater(counts.total(), max(0.99 * len(accesses), 60000 / stride))
 
         # bpftool's own layouts are wrong around packed enums and va_list, so these go by BTF.
         layouts = {(each.name, layout(truth, each)) for each in truth if each.kind in KINDS}

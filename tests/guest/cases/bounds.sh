@@ -41,7 +41,7 @@ bounded "32 fields of every task" \
 	"expression=list(current->tasks,task_struct,tasks)->{$(printf '*real_parent,%.0s' $(seq 31))pid}"
 bounded "empty lists, each behind 30 pointers" \
 	"expression=list(list(current->tasks,task_struct,tasks)$(printf '%.0s->group_leader' $(seq 30))->ptraced,task_struct,ptrace_entry)"
-bounded "every type and symbol of the kernel"
+bounded "one in ${stride:?} of the kernel's types and symbols" stride="$stride"
 is "that made every sort of call" 28 "$(grep -c ^kctf_ /tmp/report)"
 
 bounded "crafted types" module=hostile

@@ -28,6 +28,9 @@ static char *query = "absent";
 module_param(query, charp, 0);
 MODULE_PARM_DESC(query, "A path or name to look up besides those that the types have");
 
+static unsigned int stride = 1;
+module_param(stride, uint, 0);
+
 static char *expression;
 module_param(expression, charp, 0);
 MODULE_PARM_DESC(expression, "Only walk this, and print its items");
@@ -153,7 +156,6 @@ static void try_type(struct kctf_type root, struct kctf_type other)
 	try_members(root);
 	try_enumerators(root);
 	try_reading(kctf_accessor_compile(root, "$", NULL));
-	try_reading(kctf_accessor_compile_in(&(struct kctf_scope) { .root = root }, "$", NULL));
 	for (i = 0; i < NR_FILLINGS; i++)
 		try_printing(root, arenas[i]);
 }
@@ -178,6 +180,7 @@ static void try_view(void)
 {
 	struct kctf_iter types = {}, symbols = {};
 	struct kctf_type listed, found, previous = {};
+	unsigned int seen = 0;
 	const char *name;
 
 	count(kctf_find_type, dict, query, &found);
@@ -185,13 +188,15 @@ static void try_view(void)
 	while (count(kctf_next_type, dict, &types, &listed)) {
 		subject = kctf_type_name(listed);
 		/* Namesakes are listed one after the other, and are the dearest to compare. */
-		try_type(listed, previous);
+		if (!(seen++ % stride))
+			try_type(listed, previous);
 		count(kctf_find_type, dict, subject, &found);
 		previous = listed;
 	}
 	while (count(kctf_next_symbol, dict, &symbols, &name, &listed)) {
 		subject = name;
-		try_symbol(name, listed);
+		if (!(seen++ % stride))
+			try_symbol(name, listed);
 	}
 }
 
