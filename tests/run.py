@@ -11,6 +11,10 @@ import unittest
 
 from support import ROOT, Cases, under_test
 
+# These run only ctftool, make or kctf-setup, which are the same whatever machine is under test.
+ONLY_NATIVE = {f"host.test_{name}" for name in """bpf_header bpf_kfuncs command_line decode
+    diff_symbols hard_times header_keywords make setup stages symbol_table""".split()}
+
 
 class Reporter(unittest.TestResult):
     def __init__(self):
@@ -70,7 +74,8 @@ def main():
             pool.submit(run_test, test, machine)
             for directory, _, machine in (suite.partition(":") for suite in arguments.suites)
             for test in tests_of(loader.discover(ROOT / "tests" / directory,
-                                                 top_level_dir=ROOT / "tests"))]
+                                                 top_level_dir=ROOT / "tests"))
+            if not machine or test.__module__ not in ONLY_NATIVE]
         try:
             for each in running:
                 each.result()

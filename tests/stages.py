@@ -97,10 +97,22 @@ def check_calls(objects):
                 yield f"{path}: uses {name} of {definers[name]}, which is not of an earlier stage"
 
 
+def check_unit(tree, unit):
+    """In files that are compiled as one, static variables of one name are silently merged."""
+    owners = {}
+    for path in sorted(unit.parent.glob("*.c")):
+        for name in re.findall(r"(?m)(?<=[ *])(\w+)(?=(?:\[\w*\])?(?:[,;]| =))", "\n".join(
+                re.findall(r"(?m)^static [^(\n]*[;=]", path.read_text()))):
+            if owners.setdefault(name, path) != path:
+                yield f"{path.relative_to(tree)}: shares {name} with {owners[name].name}"
+
+
 def breaches(tree, objects=None):
     for path in sorted([*tree.glob("kmod/**/*.[ch]"), *tree.glob("tools/**/*.[ch]")]):
         if not path.name.endswith(".mod.c"):
             yield from check_source(tree, str(path.relative_to(tree)))
+    for unit in tree.glob("kmod/*/unit.c"):
+        yield from check_unit(tree, unit)
     if objects:
         yield from check_calls(objects)
 

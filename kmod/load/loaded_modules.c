@@ -57,7 +57,7 @@ static void end_presences(const struct module *mod)
 	smp_wmb();
 }
 
-static int module_changed(struct notifier_block *block, unsigned long state, void *mod)
+static int notify_of_module(struct notifier_block *block, unsigned long state, void *mod)
 {
 	if (state == MODULE_STATE_GOING)
 		end_presences(mod);
@@ -65,7 +65,7 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block module_notifier = { .notifier_call = module_changed };
+static struct notifier_block module_notifier = { .notifier_call = notify_of_module };
 
 /* @watcher also hears of the modules that are loaded already. */
 int kctf_watch_modules(kctf_module_watcher_t watcher)

@@ -35,6 +35,13 @@ class Stages(Cases):
         self.assertIn("reaches into the core for slot",
                       self.breaches("tools/ctftool/cmd/a.c", OPENING + "match->slot"))
 
+    def test_statics_of_one_unit(self):
+        self.write("kmod/load/unit.c", OPENING)
+        self.write("kmod/load/a.c", OPENING + "static struct list *first, *last;\n")
+        self.assertEqual(self.breaches("kmod/load/b.c", OPENING + "static int other = 1;\n"), "")
+        self.assertIn("shares last with a.c",
+                      self.breaches("kmod/load/b.c", OPENING + "static struct list *last;\n"))
+
     def test_calls(self):
         for stage, own, other in ("dict", "early", "late"), ("query", "late", "early"):
             source = self.write(f"kmod/core/{stage}/a.c",

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Compiles this folder as one unit, as kernel/sched/ does. Most of the time to compile any of
+ * its files goes on the kernel's headers, and DKMS compiles them for every kernel.
+ */
+
+#include "error_log.c"
+#include "filesystem.c"
+#include "value_file.c"
