@@ -36,6 +36,11 @@ def core_program(name):
     return [*MACHINES.get(machine, []), BUILD / machine / name if machine else CHECKED / name]
 
 
+def mutation():
+    """How damage is to change bytes. Under emulation, a sample still changes every byte."""
+    return "sample" if getattr(under_test, "machine", "") else "mutate"
+
+
 def run(*command, **options):
     """Returns the output of a command that must succeed."""
     options.setdefault("text", True)

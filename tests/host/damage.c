@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * damage truncate|mutate|flip|starve|kill FILE: runs the core on each prefix of the file,
- * on each of many one-byte changes, with each bit flipped, with each allocation failing in
- * turn, or with its task killed at each pause in turn. Only flip heeds the checksums.
+ * damage truncate|mutate|sample|flip|starve|kill FILE: runs the core on each prefix of the file,
+ * on each of many one-byte changes or a quarter of them, with each bit flipped, with each allocation
+ * failing in turn, or with its task killed at each pause in turn. Only flip heeds the checksums.
  * The sanitisers judge memory; the output is "N opened, N refused".
  */
 
@@ -58,17 +58,16 @@ static int try(const u8 *data, size_t size)
 	return err;
 }
 
-static void mutate(u8 *data, size_t size)
+/* Makes one in @stride of the changes. */
+static void mutate(u8 *data, size_t size, size_t stride)
 {
 	static const u8 flips[] = { 0x01, 0x04, 0x10, 0x80, 0xff };
-	size_t at, i;
+	size_t i;
 
-	for (at = 0; at < size; at++) {
-		for (i = 0; i < ARRAY_SIZE(flips); i++) {
-			data[at] ^= flips[i];
-			try(data, size);
-			data[at] ^= flips[i];
-		}
+	for (i = 0; i < size * ARRAY_SIZE(flips); i += stride) {
+		data[i / ARRAY_SIZE(flips)] ^= flips[i % ARRAY_SIZE(flips)];
+		try(data, size);
+		data[i / ARRAY_SIZE(flips)] ^= flips[i % ARRAY_SIZE(flips)];
 	}
 }
 
@@ -124,7 +123,9 @@ int main(int argc, char **argv)
 	if (trouble)
 		ok = disturb(data, size);
 	else if (!strcmp(argv[1], "mutate"))
-		mutate(data, size);
+		mutate(data, size, 1);
+	else if (!strcmp(argv[1], "sample"))
+		mutate(data, size, 4);
 	else if (!strcmp(argv[1], "flip"))
 		flip(data, size);
 	else

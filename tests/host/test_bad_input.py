@@ -8,7 +8,7 @@ from host import samples
 from host.ctf_writer import CHILD, UNION, Dict, archive, words
 from host.details import with_dict
 from host.fake_tree import merge
-from support import Cases, core_program, ctftool, run
+from support import Cases, core_program, ctftool, mutation, run
 
 SOURCE = """
 struct node; enum e { A, B = -1 }; typedef const char *text;
@@ -153,7 +153,7 @@ class Damage(Cases):
         self.assertGreater(refused, 1000)
 
     def test_changed_bytes_cause_no_memory_error(self):
-        self.assertGreater(min(self.damage("mutate")), 1000)
+        self.assertGreater(min(self.damage(mutation())), 1000)
 
     def test_each_failed_allocation_is_reported_and_leaks_nothing(self):
         opened, refused = self.damage("starve")

@@ -8,7 +8,7 @@ import subprocess
 
 from host import btf_writer as btf
 from host.btf_writer import Btf, elf_with, modinfo
-from support import CHECKED, Cases, ask, core_program, ctftool, run
+from support import CHECKED, Cases, ask, core_program, ctftool, mutation, run
 
 RELEASE = "6.99.0-test"
 
@@ -184,7 +184,7 @@ class FromBtf(Cases):
         self.base.add(btf.FUNC, "f", self.base.add(btf.FUNC_PROTO, "", 0,
                                                    ("p", self.long)))
         self.build("--btf", self.vmlinux())
-        for how in "mutate", "starve":
+        for how in mutation(), "starve":
             self.assertRegex(run(*core_program("damage"), how, self.output),
                              r"^[1-9]\d* opened, [1-9]\d* refused")
         data = self.output.read_bytes().replace(b"kctf\2", b"kctf\3")

@@ -7,7 +7,7 @@ import struct
 from host.ctf_writer import locate_members
 from host.details import resealed, with_tables
 from host.dwarf_cases import DwarfCases
-from support import ROOT, ask, core_program, ctftool, run
+from support import ROOT, ask, core_program, ctftool, mutation, run
 
 PINNED = ROOT / "tests/host/released/format-2.ctfa"
 
@@ -36,7 +36,7 @@ class Format2(DwarfCases):
         self.assertIn("dict mod: corrupt: its checksum is wrong", done.stderr)
 
     def test_what_lies_behind_the_checksums_is_validated_too(self):
-        for how in "mutate", "starve", "kill":
+        for how in mutation(), "starve", "kill":
             self.assertRegex(run(*core_program("damage"), how, PINNED), r"^[1-9]\d* opened")
         for bad in (table(99, b"abc")[:-1], table(6, struct.pack("<IQBB", 1 << 20, 0, 4, 0)),
                     table(10, b"\xff" * 45), table(99, b"") + table(4, b"") * 2):
