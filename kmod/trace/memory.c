@@ -24,7 +24,7 @@
 #define NO_PFN ULONG_MAX
 
 /* Not a page that is broken, or that a hypervisor may have taken away. */
-static bool is_ram(unsigned long pfn)
+static __always_inline bool is_ram(unsigned long pfn)
 {
 	struct page *page = pfn == NO_PFN ? NULL : pfn_to_online_page(pfn);
 
@@ -154,14 +154,23 @@ static bool is_user_address(unsigned long address)
 	return address < TASK_SIZE_MAX;
 }
 
-static bool read_within_page(struct kctf_meter *meter, void *buffer, unsigned long address,
-			     size_t size)
+/* On x86-64, is_ram() repeats all else that virt_addr_valid() checks. */
+static __always_inline bool is_in_linear_map(unsigned long address)
+{
+	if (IS_ENABLED(CONFIG_X86_64))
+		return address >= PAGE_OFFSET && address < (unsigned long)high_memory;
+	return !is_user_address(address) && virt_addr_valid((void *)address);
+}
+
+static noinline bool read_mapped(struct kctf_meter *meter, void *buffer, unsigned long address,
+				 size_t size)
 {
 	unsigned long pfn;
 
 	if (is_user_address(address))
 		return false;
 	if (virt_addr_valid((void *)address)) {
+		/* It is in x86-64's mapping of the kernel's image. */
 		pfn = PHYS_PFN(__pa(address));
 	} else {
 		/* As an argument's copy is. The task's own stack is RAM, and stays. */
@@ -175,8 +184,8 @@ static bool read_within_page(struct kctf_meter *meter, void *buffer, unsigned lo
 	return is_ram(pfn) && !copy_from_kernel_nofault(buffer, (void *)address, size);
 }
 
-int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
-		  u64 address, size_t size)
+static __always_inline int read_ram(const struct kctf_target *target, struct kctf_meter *meter,
+				    void *buffer, u64 address, size_t size)
 {
 	while (size) {
 		size_t len = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
@@ -184,7 +193,11 @@ int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, vo
 
 		/* The task keeps its page tables, and the check is still fresh at the read. */
 		preempt_disable_notrace();
-		is_read = read_within_page(meter, buffer, address, len);
+		if (is_in_linear_map(address))
+			is_read = is_ram(PHYS_PFN(__pa(address))) &&
+				  !copy_from_kernel_nofault(buffer, (void *)(unsigned long)address, len);
+		else
+			is_read = read_mapped(meter, buffer, address, len);
 		preempt_enable_notrace();
 		if (!is_read)
 			return -EFAULT;
@@ -194,6 +207,18 @@ int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, vo
 	}
 	return 0;
 }
+
+int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
+		  u64 address, size_t size)
+{
+	return read_ram(target, meter, buffer, address, size);
+}
+
+int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
+{
+	return kctf_read_with(read_ram, accessor, root, value);
+}
+EXPORT_SYMBOL_GPL(kctf_read);
 
 /*
  * A task may have mapped a device, which the fast lookup refuses; perf uses it even in an NMI. A

@@ -9,7 +9,7 @@ static int print_read_value(struct kctf_printer *p, const struct kctf_accessor *
 {
 	u64 value;
 	u8 first;
-	int err = kctf_read(accessor, root, &value);
+	int err = kctf_read_number(accessor, root, &value);
 
 	if (err)
 		return err;

@@ -47,26 +47,13 @@ bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const c
 	return false;
 }
 
-/* Reads no byte outside the scalar. A packed bit-field can span nine bytes. */
 int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		     struct kctf_scalar scalar, u64 address, u64 *value)
 {
-	unsigned int skip = scalar.bit_offset;
-	u8 bytes[sizeof(u64) + 1] __aligned(sizeof(u64)) = {};
-	u64 word;
-
-	if (target->read(target, meter, bytes, address, DIV_ROUND_UP(skip + scalar.bits, 8)))
-		return -EFAULT;
-	if (KCTF_BIG_ENDIAN)
-		word = (get_unaligned_be64(bytes) << skip | bytes[8] >> (8 - skip)) >>
-		       (64 - scalar.bits);
-	else
-		word = get_unaligned_le64(bytes) >> skip | (u64)bytes[8] << (63 - skip) << 1;
-	*value = kctf_narrow(scalar, word);
-	return 0;
+	return kctf_load_with(target->read, target, meter, scalar, address, value);
 }
 
-static int take_rare_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
+int kctf_take_rare_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
 {
 	*value += hop->offset;
 	switch (hop->kind) {
@@ -88,25 +75,9 @@ static int take_rare_hop(const struct kctf_target *target, const struct kctf_hop
 	}
 }
 
-/* Nearly every hop follows a pointer, which needs no shifting or masking. */
-static int take_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
-{
-	if (likely(hop->kind == KCTF_HOP_LOAD && hop->scalar.bits == 64 && !hop->scalar.bit_offset))
-		return kctf_fetch(target, value, *value + hop->offset, sizeof(*value));
-	return take_rare_hop(target, hop, value);
-}
-
-/* Gives the result's address if it is a place, and else its value. */
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result)
 {
-	const struct kctf_hop *hop;
-
-	for (hop = accessor->hops; hop < accessor->hops + accessor->nr_hops; hop++) {
-		if (take_hop(accessor->target, hop, &root))
-			return -EFAULT;
-	}
-	*result = root + accessor->result.offset;
-	return 0;
+	return kctf_run_with(accessor->target->read, accessor, root, result);
 }
 
 struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
@@ -117,22 +88,18 @@ struct kctf_type kctf_accessor_type(const struct kctf_accessor *accessor)
 }
 EXPORT_SYMBOL_GPL(kctf_accessor_type);
 
+int kctf_read_number(const struct kctf_accessor *accessor, u64 root, u64 *value)
+{
+	return kctf_read_with(accessor->target->read, accessor, root, value);
+}
+
+/* kctf.ko has its own, beside its read(). */
+#ifndef __KERNEL__
 int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 {
-	int err;
-
-	if (!accessor->number.bits)
-		return -EINVAL;
-	err = kctf_run_hops(accessor, root, &root);
-	if (!err && accessor->result.is_place)
-		err = kctf_scalar_load(accessor->target, NULL, accessor->number, root, &root);
-	if (kctf_accessor_is_stale(accessor))
-		return -ESTALE;
-	if (!err)
-		*value = kctf_narrow(accessor->number, root);
-	return err;
+	return kctf_read_number(accessor, root, value);
 }
-EXPORT_SYMBOL_GPL(kctf_read);
+#endif
 
 ssize_t kctf_read_bytes(const struct kctf_accessor *accessor, u64 root, void *buffer, size_t size)
 {
@@ -190,7 +157,7 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, u64 root, char *b
 	*buffer = '\0';
 	if (!accessor->is_string)
 		return -EINVAL;
-	result = accessor->number.bits ? kctf_read(accessor, root, &address) :
+	result = accessor->number.bits ? kctf_read_number(accessor, root, &address) :
 					 kctf_run_hops(accessor, root, &address);
 	if (!result)
 		result = copy_string(accessor, address, buffer, size);

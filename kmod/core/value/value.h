@@ -153,6 +153,8 @@ static inline bool kctf_accessor_is_stale(const struct kctf_accessor *accessor)
 	       accessor->target->is_gone(accessor->target, accessor->presence);
 }
 
+#include "read.h"
+
 /* compile.c */
 extern const char *const kctf_untyped_variable;	/* a reason in a blame */
 int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_scope *scope,
@@ -162,17 +164,10 @@ void kctf_free_parts(struct kctf_accessor *accessor);
 /* read.c */
 struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_type type);
 bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name);
-static inline u64 kctf_narrow(struct kctf_scalar scalar, u64 value)
-{
-	unsigned int spare = 64 - scalar.bits;
-
-	value <<= spare;
-	return scalar.is_signed ? (u64)((s64)value >> spare) : value >> spare;
-}
-
 int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		     struct kctf_scalar scalar, u64 address, u64 *value);
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result);
+int kctf_read_number(const struct kctf_accessor *accessor, u64 root, u64 *value);
 
 /* print_value.c and print_result.c. @reading may be NULL. */
 void kctf_set_bitfield(const struct kctf_context *ctx, struct kctf_item *item, u64 bit_offset,
