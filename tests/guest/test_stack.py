@@ -14,8 +14,8 @@ POINTER_CALL = "__indirect_call"
 
 def target_calls(graph, frames):
     """The functions of the kernel's target that a file of the value stage may call."""
-    source = "".join((ROOT / "kmod/core/value" / name).read_text()
-                     for name in (os.path.basename(graph).replace(".ci", ".c"), "value.h", "read.h"))
+    source = "".join((ROOT / "kmod/core/value" / name).read_text() for name in
+                     (os.path.basename(graph).replace(".ci", ".c"), "value.h", "read.h"))
     wanted = {function for field, function in re.findall(
         r"(?m)^\t\.(\w+) = (\w+),$", (ROOT / "kmod/trace/target.c").read_text())
         if f"->{field}(" in source}

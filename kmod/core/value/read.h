@@ -6,7 +6,8 @@
 #ifndef KCTF_READ_H
 #define KCTF_READ_H
 
-typedef typeof(((struct kctf_target *)NULL)->read) kctf_read_t;
+typedef int (*kctf_read_t)(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
+			   u64 address, size_t size);
 
 int kctf_take_rare_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value);
 
