@@ -5,6 +5,7 @@ import re
 import subprocess
 
 from host.btf_writer import Btf, STRUCT
+from host.details import without_symbols
 from host.dwarf_cases import RELEASE, DwarfCases
 from support import BUILD, ROOT, run
 
@@ -41,12 +42,12 @@ class Setup(DwarfCases):
         self.make_kernel("other", 1)
         self.make_kernel("vmlinux", 2000)
 
-    def make_kernel(self, name, nr_variables):
+    def make_kernel(self, name, nr_variables, code=""):
         """Its DWARF makes a far larger archive than its BTF does."""
         types = Btf()
         types.add(STRUCT, "core", 8, ("a", types.integer("long int", 8), 0))
         path = self.kernel({"core": "".join(f"struct s{i} {{ long a; }} v{i};"
-                                            for i in range(nr_variables))})
+                                            for i in range(nr_variables)) + code})
         run("objcopy", "--add-section", f".BTF={self.write('btf', types.pack())}", path)
         path.rename(self.dir / name)
 
@@ -64,6 +65,18 @@ class Setup(DwarfCases):
         self.assertRegex(self.after("leave_free 0; add"),
                          r"(?s)No space left.*keeps the one it has\n"
                          + re.escape(KEPT.format("dwarf")) + r"\Z")
+
+    def test_a_richer_archive_is_kept_and_gets_a_symbol_table(self):
+        self.make_kernel("vmlinux", 2000, "void _stext(void) {} void _etext(void) {}")
+        self.build(self.dir / "vmlinux")
+        self.write("released", without_symbols(self.output.read_bytes()))
+        self.assertEqual(self.after("""
+            sums=/var/lib/kctf/$release/archive.sha256
+            cp released $archive; sha256sum $archive >$sums
+            for _ in before after; do
+                bin/ctftool -f $archive info | grep -c ^kernel_symbols || true
+                add; sha256sum --quiet -c $sums
+            done"""), "0\n1\n" + KEPT.format("dwarf"))
 
     def test_nor_does_any_call_that_fails(self):
         for call in "adopt", "build", "-f":
