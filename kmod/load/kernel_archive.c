@@ -41,7 +41,8 @@ static const char *advice_for(int err)
 	return "put an archive from \"ctftool build\" there, and write 1 to /sys/kernel/ctf/rescan";
 }
 
-static int adopt_file(struct kctf_loaded_file *file, struct file *handle, struct kctf_error *error)
+static noinline_for_stack int adopt_file(struct kctf_loaded_file *file, struct file *handle,
+					 struct kctf_error *error)
 {
 	int err = kctf_backing_init(file, handle);
 
