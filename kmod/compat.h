@@ -35,6 +35,10 @@ static inline const void *kctf_module_rodata(const struct module *mod, size_t *s
 	return mod->core_layout.base + mod->core_layout.text_size;
 #endif
 }
+
+#define KCTF_MODULE_STATE_GOING MODULE_STATE_GOING
+#else
+#define KCTF_MODULE_STATE_GOING 0	/* no notifier is ever called */
 #endif
 
 #ifndef KCTF_HAS_COPY_SPLICE_READ

@@ -13,23 +13,19 @@
 
 static int __init kctf_init(void)
 {
-	const char *path;
 	int err;
 
 	if (KCTF_IS_BUILT_IN)
 		wait_for_initramfs();
-	path = kctf_load_kernel_archive();
-	if (IS_ERR(path)) {
-		if (!KCTF_IS_BUILT_IN)
-			return PTR_ERR(path);
-		path = NULL;
-	}
+	err = kctf_load_kernel_archive();
+	if (err && !KCTF_IS_BUILT_IN)
+		return err;
 
-	err = kctf_sysfs_init(path);
+	err = kctf_sysfs_init();
 	if (err)
 		goto unload;
 	/* Last, because a mount cannot be undone from here. */
-	err = kctf_ctffs_init();
+	err = register_filesystem(&kctf_ctffs_type);
 	if (err)
 		goto remove_sysfs;
 	return 0;
@@ -47,7 +43,7 @@ late_initcall_sync(kctf_init);
 
 static void __exit kctf_exit(void)
 {
-	kctf_ctffs_exit();
+	unregister_filesystem(&kctf_ctffs_type);
 	kctf_sysfs_exit();
 	kctf_unload_kernel_archive();
 }

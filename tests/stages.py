@@ -17,8 +17,8 @@ NONE = "no door"
 
 # What the paths of each stage start with, and its door. The longest match counts.
 CORE = [
-    ("kmod/include/linux/", ANY), ("kmod/compat.h", ANY), ("tools/libkctf/port/", "port.h"),
-    ("kmod/core/", ANY),
+    ("kmod/include/linux/", ANY), ("kmod/compat.h", ANY), ("kmod/query_fs.h", ANY),
+    ("tools/libkctf/port/", "port.h"), ("kmod/core/", ANY),
     *((f"kmod/core/{name}/", f"{name}.h")
       for name in ("format", "container", "symbols", "decode", "dict", "types", "query", "print",
                    "value"))]
@@ -35,7 +35,7 @@ TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
     ("builder/headers/", "headers.h"), ("builder/write/", "write.h"), ("builder/", "builder.h"),
     ("cmd/", "cmd.h"), ("main.c", NONE)]]
-PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL, CORE[:2] + VALUES, CORE[:1] + SAMPLES]
+PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL, CORE[:3] + VALUES, CORE[:1] + SAMPLES]
 DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)
 INCLUDE_PATH = ["tools/ctftool", "tools", "kmod", "kmod/include/linux"]
 

@@ -34,10 +34,10 @@ void kctf_free(const void *memory);
 #define kctf_crc32(sum, bytes, size) (~crc32_le(~(sum), bytes, size))
 #define kctf_format_in6(text, bytes) snprintf(text, KCTF_IN6_TEXT_SIZE, "%pI6c", bytes)
 
-static inline int kctf_zlib_begin(z_stream *stream, int window_bits)
+static inline int kctf_zlib_begin(z_stream *stream)
 {
 	stream->workspace = kctf_alloc(1, zlib_inflate_workspacesize());
-	return stream->workspace ? zlib_inflateInit2(stream, window_bits) : Z_MEM_ERROR;
+	return stream->workspace ? zlib_inflateInit(stream) : Z_MEM_ERROR;
 }
 
 static inline void kctf_zlib_end(z_stream *stream)

@@ -10,20 +10,16 @@
  * and a dentry to its question, and neither holds a view. The mount pins kctf.
  */
 
-#include <linux/fs.h>
 #include <linux/namei.h>
 #include <linux/seq_file.h>
 
 #include "ctffs.h"
-#include "ctffs_answer.h"
-#include "fs.h"
-#include "ctffs_installed.h"
+#include "query_fs.h"
 
+#define CTFFS_MAGIC	0x6b637466	/* "kctf" */
 #define ROOT_INO	1
 #define STATE_NAME	"state"
 #define INSTALLED_NAME	"installed"
-/* Where the entries after "." and ".." start. */
-#define FIRST_POSITION	2
 #define BATCH_NAMES	160
 #define BATCH_BYTES	3328
 
@@ -35,29 +31,11 @@ static unsigned long child_ino(const struct inode *directory, const char *name)
 	return (unsigned long)kctf_hash_mix(directory->i_ino, hash) | (ROOT_INO + 1);
 }
 
-static struct inode *make_inode(struct super_block *sb, unsigned long ino,
-				const struct inode_operations *directory_ops,
-				const struct file_operations *file_ops)
-{
-	struct inode *inode = new_inode(sb);
-
-	if (!inode)
-		return NULL;
-	inode->i_ino = ino;
-	inode->i_mode = directory_ops ? S_IFDIR | KCTF_DIR_MODE : S_IFREG | KCTF_FILE_MODE;
-	inode->i_flags |= S_IMMUTABLE;
-	inode->i_fop = file_ops;
-	if (directory_ops)
-		inode->i_op = directory_ops;
-	kctf_inode_init_times(inode);
-	return inode;
-}
-
 static struct inode *make_child(struct inode *directory, const char *name,
 				const struct inode_operations *directory_ops,
 				const struct file_operations *file_ops)
 {
-	struct inode *inode = make_inode(directory->i_sb, child_ino(directory, name),
+	struct inode *inode = make_inode(directory->i_sb, child_ino(directory, name), KCTF_DIR_MODE,
 					 directory_ops, file_ops);
 
 	if (inode)
@@ -187,7 +165,7 @@ static bool emit_batch(const struct batch *batch, struct file *file, struct dir_
 	unsigned int i;
 
 	for (i = 0; i < batch->count; i++, name += strlen(name) + 1) {
-		ctx->pos = FIRST_POSITION + batch->positions[i];
+		ctx->pos = KCTF_FIRST_POSITION + batch->positions[i];
 		if (!emit(file, ctx, name, DT_REG))
 			return false;
 		ctx->pos++;
@@ -204,13 +182,13 @@ static int question_readdir(struct file *file, struct dir_context *ctx)
 
 	if (!dir_emit_dots(file, ctx) || question->form != KCTF_DEFINITIONS || ctx->pos > INT_MAX)
 		return 0;
-	if (ctx->pos == FIRST_POSITION || !file->private_data)
+	if (ctx->pos == KCTF_FIRST_POSITION || !file->private_data)
 		file->private_data = (void *)READ_ONCE(module->generation);
 	batch = kmalloc(sizeof(*batch), GFP_KERNEL_ACCOUNT);
 	if (!batch)
 		return -ENOMEM;
 	do
-		err = fill_batch(batch, file, ctx->pos - FIRST_POSITION);
+		err = fill_batch(batch, file, ctx->pos - KCTF_FIRST_POSITION);
 	while (!err && emit_batch(batch, file, ctx));
 	kfree(batch);
 	return err;
@@ -249,7 +227,23 @@ DEFINE_DIRECTORY(question);
 
 static int state_show(struct seq_file *seq, void *unused)
 {
-	return kctf_module_show_state(seq->private, seq);
+	struct kctf_module_types *types = kctf_module_get_types(seq->private);
+	const char *failure;
+
+	if (types == ERR_PTR(-ESTALE)) {
+		seq_puts(seq, "stale\n");
+		return 0;
+	}
+	if (IS_ERR(types))
+		return PTR_ERR(types);
+	/* Pairs with the release in kctf_module_types_fail(). */
+	failure = smp_load_acquire(&types->failure);
+	if (failure)
+		seq_printf(seq, "failed: %s\n", failure);
+	else
+		seq_puts(seq, READ_ONCE(types->import) ? "imported\n" : "dormant\n");
+	kctf_module_types_put(types);
+	return 0;
 }
 
 static int state_open(struct inode *inode, struct file *file)
@@ -267,7 +261,7 @@ static const struct file_operations state_fops = {
 
 static struct dentry *installed_lookup(struct inode *directory, struct dentry *dentry)
 {
-	struct inode *inode = make_child(directory, INSTALLED_NAME, NULL, &kctf_installed_fops);
+	struct inode *inode = make_child(directory, INSTALLED_NAME, NULL, &kctf_answer_fops);
 	struct kctf_module *module = directory->i_private;
 
 	dentry->d_time = READ_ONCE(module->generation);
@@ -296,11 +290,11 @@ static int module_readdir(struct file *file, struct dir_context *ctx)
 {
 	if (!dir_emit_dots(file, ctx))
 		return 0;
-	for (; ctx->pos < FIRST_POSITION + KCTF_NR_QUESTIONS; ctx->pos++) {
-		if (!emit(file, ctx, kctf_questions[ctx->pos - FIRST_POSITION].name, DT_DIR))
+	for (; ctx->pos < KCTF_FIRST_POSITION + KCTF_NR_QUESTIONS; ctx->pos++) {
+		if (!emit(file, ctx, kctf_questions[ctx->pos - KCTF_FIRST_POSITION].name, DT_DIR))
 			return 0;
 	}
-	if (ctx->pos == FIRST_POSITION + KCTF_NR_QUESTIONS && emit(file, ctx, STATE_NAME, DT_REG))
+	if (ctx->pos == KCTF_FIRST_POSITION + KCTF_NR_QUESTIONS && emit(file, ctx, STATE_NAME, DT_REG))
 		ctx->pos++;
 	return 0;
 }
@@ -330,7 +324,7 @@ static int root_readdir(struct file *file, struct dir_context *ctx)
 
 	if (!dir_emit_dots(file, ctx) || ctx->pos > INT_MAX || !kctf_registry_is_ready())
 		return 0;
-	while ((module = kctf_module_at(ctx->pos - FIRST_POSITION)) &&
+	while ((module = kctf_module_at(ctx->pos - KCTF_FIRST_POSITION)) &&
 	       (!kctf_module_has_types(module) || emit(file, ctx, module->name, DT_DIR)))
 		ctx->pos++;
 	return 0;
@@ -345,22 +339,28 @@ static int ctffs_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dentry, 
 
 	if (flags & LOOKUP_RCU)
 		return -ECHILD;
-	if (d_inode(dentry)->i_fop != &kctf_answer_fops &&
-	    d_inode(dentry)->i_fop != &kctf_installed_fops)
+	if (d_inode(dentry)->i_fop != &kctf_answer_fops)
 		return 1;
 	module = d_inode(dentry)->i_private;
 	return dentry->d_time == READ_ONCE(module->generation);
 }
 
-static const struct dentry_operations ctffs_dops = {
+static const struct dentry_operations query_fs_dops = {
 	.d_revalidate = ctffs_revalidate,
 	.d_delete = always_delete_dentry,
 	.d_manage = answer_manage,
 };
 
-int kctf_ctffs_make_root(struct super_block *sb)
+static struct inode *make_root(struct super_block *sb)
 {
-	kctf_set_default_d_op(sb, &ctffs_dops);
-	sb->s_root = d_make_root(make_inode(sb, ROOT_INO, &root_iops, &root_fops));
-	return sb->s_root ? 0 : -ENOMEM;
+	sb->s_magic = CTFFS_MAGIC;
+	return make_inode(sb, ROOT_INO, KCTF_DIR_MODE, &root_iops, &root_fops);
 }
+
+struct file_system_type kctf_ctffs_type = {
+	.owner = THIS_MODULE,
+	.name = "ctffs",
+	.init_fs_context = query_fs_init_context,
+	.kill_sb = kill_anon_super,
+};
+MODULE_ALIAS_FS("ctffs");

@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What ctffs's directories and its mounting need of each other. */
+/* What ctffs's directories need of its files. */
 #ifndef KCTF_CTFFS_H
 #define KCTF_CTFFS_H
 
-#include <linux/fs.h>
+#include "fs.h"
 
-int kctf_ctffs_make_root(struct super_block *sb);
+/* ctffs_answer.c */
+extern const struct file_operations kctf_answer_fops;
+int kctf_ctffs_query(const struct dentry *dentry, struct kctf_text *text);
+
+/* ctffs_installed.c */
+void kctf_installed_describe(struct inode *inode, struct kctf_module *module);
+int kctf_installed_copy(const struct dentry *dentry, struct kctf_text *text);
 
 #endif /* KCTF_CTFFS_H */

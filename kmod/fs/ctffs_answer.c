@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * The files of ctffs that hold answers.
+ * The files of ctffs that hold answers, or a module's installed types.
  *
  * Any user can open many of them, and an answer can be megabytes long. So between
  * reads, an open file keeps at most a page of its text, and no view; the query runs
@@ -10,8 +10,7 @@
 #include <linux/sizes.h>
 #include <linux/uio.h>
 
-#include "ctffs_answer.h"
-#include "load/load.h"
+#include "ctffs.h"
 
 /* The most that a reader stuck in a page fault can hold. */
 #define MAX_WINDOW ((size_t)SZ_64K)
@@ -89,7 +88,11 @@ static int fill_window(struct file *file, size_t start, size_t wanted)
 		return -ENOMEM;
 	if (answer->was_read && start)
 		generation = answer->generation;
-	err = kctf_ctffs_query(file_dentry(file), &text);
+	/* Only an answer's directory has a question. */
+	if (file_dentry(file)->d_parent->d_fsdata)
+		err = kctf_ctffs_query(file_dentry(file), &text);
+	else
+		err = kctf_installed_copy(file_dentry(file), &text);
 	if (answer->was_read && start && generation != READ_ONCE(module->generation))
 		err = -ESTALE;
 	if (err) {
@@ -141,7 +144,7 @@ static ssize_t read_windows(struct kiocb *iocb, struct iov_iter *to)
 	ssize_t result;
 
 	do
-		result = read_window(iocb, to);
+		result = kctf_yield() ? -EINTR : read_window(iocb, to);
 	while (result > 0 && iov_iter_count(to));
 	if (result >= 0 || result == -EFAULT)
 		return iocb->ki_pos - start ?: result;
@@ -155,7 +158,7 @@ static ssize_t answer_read(struct kiocb *iocb, struct iov_iter *to)
 	struct open_answer *answer = iocb->ki_filp->private_data;
 	ssize_t result;
 
-	if (!iov_iter_count(to) || iocb->ki_pos >= KCTF_MAX_TEXT)
+	if (!iov_iter_count(to) || iocb->ki_pos >= KCTF_MAX_ARCHIVE_SIZE)
 		return 0;
 	if (mutex_lock_killable(&answer->lock))
 		return -EINTR;

@@ -4,10 +4,7 @@
  * was at the last rescan. With it, ctftool answers from the very types that kctf.ko does.
  */
 
-#include <linux/slab.h>
-#include <linux/uio.h>
-
-#include "ctffs_installed.h"
+#include "ctffs.h"
 
 /* The file may hold more than types, so it is no easier to read here than on disk. */
 void kctf_installed_describe(struct inode *inode, struct kctf_module *module)
@@ -22,60 +19,20 @@ void kctf_installed_describe(struct inode *inode, struct kctf_module *module)
 	kctf_module_types_put(types);
 }
 
-/* Return: the bytes that were copied to @page, 0 at the end, or -ESTALE. */
-static ssize_t fill_page(const struct file *file, loff_t pos, void *page)
+/* Gives the part of the file that @text is a window on. Return: 0 or -ESTALE. */
+int kctf_installed_copy(const struct dentry *dentry, struct kctf_text *text)
 {
-	struct kctf_module *module = file_inode(file)->i_private;
+	struct kctf_module *module = d_inode(dentry)->i_private;
 	struct kctf_module_types *types = kctf_module_get_types(module);
-	struct kctf_bytes rest;
-	ssize_t result = 0;
+	/* The lookup recorded which types the name then led to, and took its mode from them. */
+	int err = dentry->d_time == READ_ONCE(module->generation) ? 0 : -ESTALE;
 
-	/* The lookup recorded which types the name then led to. */
-	if (file_dentry(file)->d_time != READ_ONCE(module->generation))
-		result = -ESTALE;
 	if (IS_ERR(types))
-		return result;
-	if (!result && types->file && pos < types->file->bytes.size &&
-	    kctf_bytes_from(types->file->bytes, pos, &rest)) {
-		result = min_t(size_t, rest.size, PAGE_SIZE);
-		memcpy(page, rest.data, result);
-	}
+		return err;
+	text->len = types->file ? types->file->bytes.size : 0;
+	if (!err && text->skip < text->len)
+		memcpy(text->buffer, types->file->bytes.data + text->skip,
+		       min(text->size, text->len - text->skip));
 	kctf_module_types_put(types);
-	return result;
+	return err;
 }
-
-/*
- * Copies through a page of its own, so that a reader stuck in a fault does not pin the
- * module's types.
- */
-static ssize_t installed_read(struct kiocb *iocb, struct iov_iter *to)
-{
-	void *page = kmalloc(PAGE_SIZE, GFP_KERNEL_ACCOUNT);
-	ssize_t len = page ? 0 : -ENOMEM;
-	size_t total = 0, copied;
-
-	while (page && iov_iter_count(to)) {
-		len = kctf_yield() ? -EINTR : fill_page(iocb->ki_filp, iocb->ki_pos + total, page);
-		if (len <= 0)
-			break;
-		copied = copy_to_iter(page, len, to);
-		total += copied;
-		if (!copied) {
-			len = total ? 0 : -EFAULT;
-			break;
-		}
-	}
-	kfree(page);
-	if (len < 0) {
-		iov_iter_revert(to, total);
-		return len;
-	}
-	iocb->ki_pos += total;
-	return total;
-}
-
-const struct file_operations kctf_installed_fops = {
-	.read_iter = installed_read,
-	.splice_read = kctf_splice_read,
-	.llseek = generic_file_llseek,
-};

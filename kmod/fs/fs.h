@@ -9,9 +9,9 @@
 #define KCTF_FILE_MODE	(IS_ENABLED(CONFIG_RANDSTRUCT) ? 0400 : 0444)
 #define KCTF_DIR_MODE	(IS_ENABLED(CONFIG_RANDSTRUCT) ? 0500 : 0555)
 
-int kctf_sysfs_init(const char *path);
+extern struct file_system_type kctf_ctffs_type;
+
+int kctf_sysfs_init(void);
 void kctf_sysfs_exit(void);
-int kctf_ctffs_init(void);
-void kctf_ctffs_exit(void);
 
 #endif /* KCTF_FS_H */

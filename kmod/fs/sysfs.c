@@ -11,9 +11,8 @@
 #define MOUNT_POINT "types"
 
 static struct kobject *directory;
-/* Built in, there may be no archive until a rescan. The lock guards the next two. */
+/* Built in, there may be no archive until a rescan. The lock guards that load. */
 static DEFINE_MUTEX(load_lock);
-static const char *loaded_path;
 static bool has_archive_files;
 
 static ssize_t archive_read(struct file *file, struct kobject *kobj,
@@ -42,7 +41,7 @@ static ssize_t archive_read(struct file *file, struct kobject *kobj,
 
 static ssize_t source_show(struct kobject *kobj, struct kobj_attribute *attr, char *buffer)
 {
-	return sysfs_emit(buffer, "%s\n", loaded_path);
+	return sysfs_emit(buffer, "%s\n", kctf_archive_path);
 }
 
 static struct bin_attribute archive_attr = {
@@ -57,7 +56,7 @@ static int add_archive_files(void)
 {
 	int err;
 
-	if (!loaded_path || has_archive_files)
+	if (!kctf_archive_path || has_archive_files)
 		return 0;
 	archive_attr.size = kctf_backing_size();
 	err = sysfs_create_bin_file(directory, &archive_attr);
@@ -70,21 +69,7 @@ static int add_archive_files(void)
 	}
 	has_archive_files = true;
 	pr_info("loaded %*pE; for lookups, mount -t ctffs none /sys/kernel/ctf/" MOUNT_POINT "\n",
-		(int)strlen(loaded_path), loaded_path);
-	return 0;
-}
-
-/* Loading the archive reads the installed files too. */
-static int load_or_rescan(void)
-{
-	const char *path;
-
-	if (loaded_path)
-		return kctf_registry_rescan();
-	path = kctf_load_kernel_archive();
-	if (IS_ERR(path))
-		return PTR_ERR(path);
-	loaded_path = path;
+		(int)strlen(kctf_archive_path), kctf_archive_path);
 	return 0;
 }
 
@@ -100,7 +85,8 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 		return -EPERM;
 	if (mutex_lock_killable(&load_lock))
 		return -EINTR;
-	err = load_or_rescan();
+	/* Loading the archive reads the installed files too. */
+	err = kctf_archive_path ? kctf_registry_rescan() : kctf_load_kernel_archive();
 	if (!err)
 		err = add_archive_files();
 	mutex_unlock(&load_lock);
@@ -109,12 +95,10 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr,
 
 static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
 
-/* @path is the archive's, or NULL if there is none yet. */
-int kctf_sysfs_init(const char *path)
+int kctf_sysfs_init(void)
 {
 	int err;
 
-	loaded_path = path;
 	directory = kobject_create_and_add("ctf", kernel_kobj);
 	if (!directory)
 		return -ENOMEM;

@@ -7,5 +7,4 @@
 #include "ctffs.c"
 #include "ctffs_answer.c"
 #include "ctffs_installed.c"
-#include "ctffs_mount.c"
 #include "sysfs.c"

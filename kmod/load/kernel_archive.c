@@ -3,6 +3,7 @@
 
 #include <linux/file.h>
 #include <linux/moduleparam.h>
+#include <linux/namei.h>
 
 #include "load.h"
 
@@ -10,7 +11,8 @@ static char *archive;
 module_param(archive, charp, 0444);
 MODULE_PARM_DESC(archive, "CTF archive (default: /lib/modules/RELEASE/kernel/vmlinux.ctfa)");
 
-static char *loaded_path;
+/* NULL until an archive is loaded. */
+const char *kctf_archive_path;
 
 static int open_types(const struct kctf_archive *loaded, struct kctf_error *error)
 {
@@ -55,7 +57,6 @@ static noinline_for_stack int adopt_file(struct kctf_loaded_file *file, struct f
 		return err;
 	}
 	kctf_backing_settle();
-	swap(loaded_path, file->path);
 	return 0;
 }
 
@@ -81,25 +82,34 @@ static int load_types(const char *path)
 	return err;
 }
 
-/*
- * It may be called again after a failure, whose cause it has logged.
- *
- * Return: the archive's path, or an ERR_PTR().
- */
-const char *kctf_load_kernel_archive(void)
+/* A relative path means nothing once insmod has gone. */
+static char *absolute_path(const char *path)
 {
-	char *path;
-	int err;
+	char *buffer, *absolute;
+	struct path found;
 
-	if (archive && *archive)
-		path = kstrdup(archive, GFP_KERNEL);
+	if (*path == '/' || kern_path(path, LOOKUP_FOLLOW, &found))
+		return kstrdup(path, GFP_KERNEL);
+	buffer = kmalloc(PATH_MAX, GFP_KERNEL);
+	absolute = buffer ? d_path(&found, buffer, PATH_MAX) : ERR_PTR(-ENOMEM);
+	absolute = kstrdup(IS_ERR(absolute) ? path : absolute, GFP_KERNEL);
+	kfree(buffer);
+	path_put(&found);
+	return absolute;
+}
+
+/* It may be called again after a failure, whose cause it has logged. */
+int kctf_load_kernel_archive(void)
+{
+	char *path = archive && *archive ? absolute_path(archive) :
+					   kctf_modules_path("kernel/vmlinux.ctfa");
+	int err = path ? load_types(archive && *archive ? archive : path) : -ENOMEM;
+
+	if (err)
+		kfree(path);
 	else
-		path = kctf_modules_path("kernel/vmlinux.ctfa");
-	if (!path)
-		return ERR_PTR(-ENOMEM);
-	err = load_types(path);
-	kfree(path);
-	return err ? ERR_PTR(err) : loaded_path;
+		kctf_archive_path = path;
+	return err;
 }
 
 void kctf_unload_kernel_archive(void)
@@ -108,5 +118,5 @@ void kctf_unload_kernel_archive(void)
 	kctf_registry_exit();
 	kctf_close_parent();
 	kctf_backing_exit();
-	kfree(loaded_path);
+	kfree(kctf_archive_path);
 }

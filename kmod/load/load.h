@@ -9,11 +9,15 @@
 #include "backing.h"
 #include "check_build.h"
 #include "errand.h"
-#include "kernel_archive.h"
 #include "loaded_file.h"
 #include "loaded_modules.h"
 #include "module_types.h"
 #include "registry.h"
 #include "symbols.h"
+
+/* kernel_archive.c */
+extern const char *kctf_archive_path;
+int kctf_load_kernel_archive(void);
+void kctf_unload_kernel_archive(void);
 
 #endif /* KCTF_LOAD_H */

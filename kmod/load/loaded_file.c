@@ -103,31 +103,13 @@ int kctf_read_file(const char *path, struct kctf_bytes *bytes, struct kctf_error
 	return read_path(path, bytes, &is_public, NULL, error);
 }
 
-/* A relative path means nothing once insmod has gone. */
-static char *absolute_path(const char *path)
-{
-	char *buffer, *absolute;
-	struct path found;
-
-	if (*path == '/' || kern_path(path, LOOKUP_FOLLOW, &found))
-		return kstrdup(path, GFP_KERNEL);
-	buffer = kmalloc(PATH_MAX, GFP_KERNEL);
-	absolute = buffer ? d_path(&found, buffer, PATH_MAX) : ERR_PTR(-ENOMEM);
-	absolute = kstrdup(IS_ERR(absolute) ? path : absolute, GFP_KERNEL);
-	kfree(buffer);
-	path_put(&found);
-	return absolute;
-}
-
 /* Unless it is NULL, @handle receives the file if that opens, for fput() even after a failure. */
 int kctf_load_file(struct kctf_loaded_file *file, const char *path, struct file **handle,
 		   struct kctf_error *error)
 {
 	int err;
 
-	*file = (struct kctf_loaded_file) { .path = absolute_path(path) };
-	if (!file->path)
-		return kctf_no_memory(error);
+	*file = (struct kctf_loaded_file) {};
 	err = read_path(path, &file->bytes, &file->is_public, handle, error);
 	if (err)
 		goto unload;
@@ -151,6 +133,5 @@ void kctf_unload_file(struct kctf_loaded_file *file)
 {
 	kctf_archive_close(&file->archive);
 	vfree(file->bytes.data);
-	kfree(file->path);
 	*file = (struct kctf_loaded_file) {};
 }

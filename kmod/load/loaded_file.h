@@ -11,7 +11,6 @@
 struct file;
 
 struct kctf_loaded_file {
-	char *path;
 	struct kctf_bytes bytes;
 	struct kctf_archive archive;
 	bool is_public;		/* any user may read it */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The modules that are loaded now, whether or not they have types. Only loaded_modules.c looks
+ * The modules that are loaded now, whether or not they have types. Only kctf_module_info() looks
  * inside a struct module, which a kernel without CONFIG_MODULES does not define.
  */
 #ifndef KCTF_LOADED_MODULES_H
@@ -20,7 +20,10 @@ struct kctf_presence {
 struct kctf_module_info {
 	const char *name;
 	struct kctf_bytes rodata;
+	const Elf_Sym *symtab;
+	const char *strtab;
 	u32 symtab_size;
+	unsigned long percpu, percpu_size;
 	bool is_out_of_tree;
 	bool is_going;
 };
@@ -39,54 +42,19 @@ static inline struct kset *kctf_module_kset(void)
 #endif
 }
 
-#ifdef CONFIG_MODULES
+/* Return: NULL for a built-in module. */
+static inline const struct module *kctf_module_of(struct kobject *kobj)
+{
+	return container_of(kobj, struct module_kobject, kobj)->mod;
+}
+
 int kctf_watch_modules(kctf_module_watcher_t watcher);
 void kctf_unwatch_modules(void);
 struct kctf_module_info kctf_module_info(const struct module *mod);
-int kctf_count_in_module(const struct module *mod, const char *name);
+int kctf_count_in_module(const struct module *mod, const char *name, u64 *address);
 int kctf_count_in_modules(const char *module, const char *name);
 bool kctf_module_is_loaded(const char *module);
 int kctf_find_in_module(const char *module, const char *name, struct kctf_variable *found);
 void kctf_presence_free(struct kctf_presence *presence);
-#else
-static inline int kctf_watch_modules(kctf_module_watcher_t watcher)
-{
-	return 0;
-}
-
-static inline void kctf_unwatch_modules(void)
-{
-}
-
-static inline struct kctf_module_info kctf_module_info(const struct module *mod)
-{
-	return (struct kctf_module_info) {};
-}
-
-static inline int kctf_count_in_module(const struct module *mod, const char *name)
-{
-	return 0;
-}
-
-static inline int kctf_count_in_modules(const char *module, const char *name)
-{
-	return 0;
-}
-
-static inline bool kctf_module_is_loaded(const char *module)
-{
-	return false;
-}
-
-static inline int kctf_find_in_module(const char *module, const char *name,
-				      struct kctf_variable *found)
-{
-	return -ENOENT;
-}
-
-static inline void kctf_presence_free(struct kctf_presence *presence)
-{
-}
-#endif
 
 #endif /* KCTF_LOADED_MODULES_H */

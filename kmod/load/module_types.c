@@ -4,8 +4,6 @@
  * that a rescan replaces lives on until its last user has gone.
  */
 
-#include <linux/seq_file.h>
-
 #include "module_types.h"
 
 /*
@@ -43,7 +41,7 @@ int kctf_module_types_fail(struct kctf_module_types *types, const struct kctf_er
 
 	if (!failure)
 		return -ENOMEM;
-	/* Pairs with the acquire in kctf_module_types_show_state(). */
+	/* Pairs with the acquire in ctffs's state_show(). */
 	smp_store_release(&types->failure, failure);
 	/* Any user can bring this about, once for each module. */
 	pr_warn_ratelimited("the %s of %*pE are unusable: %s\n",
@@ -126,15 +124,4 @@ void kctf_module_types_put(struct kctf_module_types *types)
 {
 	if (types)
 		kref_put(&types->kref, release_types);
-}
-
-void kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq)
-{
-	/* Pairs with the release in kctf_module_types_fail(). */
-	const char *failure = smp_load_acquire(&types->failure);
-
-	if (failure)
-		seq_printf(seq, "failed: %s\n", failure);
-	else
-		seq_puts(seq, READ_ONCE(types->import) ? "imported\n" : "dormant\n");
 }

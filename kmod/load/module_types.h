@@ -14,7 +14,6 @@
 #include "core/types/types.h"
 
 struct kctf_import;
-struct seq_file;
 
 /* There is one for each of thousands of modules, so what an import needs is kept elsewhere. */
 struct kctf_module_types {
@@ -44,7 +43,6 @@ struct kctf_module_types *kctf_module_types_from_file(const char *name, const ch
 struct kctf_module_types *kctf_module_types_get(struct kctf_module_types *types);
 void kctf_module_types_put(struct kctf_module_types *types);
 int kctf_module_types_fail(struct kctf_module_types *types, const struct kctf_error *error);
-void kctf_module_types_show_state(struct kctf_module_types *types, struct seq_file *seq);
 
 /* imports.c: a reference keeps the struct. A pin also keeps it imported. */
 struct kctf_module_types *kctf_open_parent(const struct kctf_archive *archive,

@@ -8,13 +8,11 @@
  */
 
 #include <linux/hashtable.h>
-#include <linux/seq_file.h>
 #include <linux/stringhash.h>
 #include <linux/vmalloc.h>
 #include <linux/xarray.h>
 
 #include "load.h"
-#include "loaded_modules.h"
 
 /* The work of comparing a name with one of a module's symbols. */
 #define KCTF_SYMBOL_COMPARE_WORK 2
@@ -122,13 +120,6 @@ static void update_loaded(struct kctf_module *module, const struct module *mod, 
 	mutex_unlock(&registry_lock);
 }
 
-static void update_largest_symtab(u32 size)
-{
-	mutex_lock(&registry_lock);
-	WRITE_ONCE(largest_symtab, max(largest_symtab, size));
-	mutex_unlock(&registry_lock);
-}
-
 /* Return: how many symbols a loaded module has; for NULL, the most that any has had. */
 u32 kctf_module_symtab_size(const char *name)
 {
@@ -149,7 +140,7 @@ u32 kctf_module_count_symbols(const char *module_name, const char *name, struct 
 	mod = module ? READ_ONCE(module->loaded) : NULL;
 	meter->work_left -= (u64)kctf_module_info(mod).symtab_size * KCTF_SYMBOL_COMPARE_WORK;
 	if (mod && meter->work_left >= 0)
-		count = kctf_count_in_module(mod, name);
+		count = kctf_count_in_module(mod, name, NULL);
 	rcu_read_unlock();
 	return count;
 }
@@ -160,7 +151,9 @@ static void module_changed(const struct module *mod, bool is_going)
 	const struct kctf_module_info info = kctf_module_info(mod);
 	struct kctf_module *module = kctf_module_find(info.name);
 
-	update_largest_symtab(info.symtab_size);
+	mutex_lock(&registry_lock);
+	WRITE_ONCE(largest_symtab, max(largest_symtab, info.symtab_size));
+	mutex_unlock(&registry_lock);
 	if (module)
 		update_loaded(module, mod, is_going);
 }
@@ -185,41 +178,16 @@ bool kctf_module_is_builtin(const char *name)
 static void sync_with_sysfs(struct kctf_module *module)
 {
 	struct kobject *kobj = kset_find_obj(kctf_module_kset(), module->name);
-	const struct module *mod;
 
-	if (!kobj)
-		return;
-	mod = container_of(kobj, struct module_kobject, kobj)->mod;
-	if (mod)
-		update_loaded(module, mod, false);
-	else
+	if (kobj && kctf_module_of(kobj))
+		update_loaded(module, kctf_module_of(kobj), false);
+	else if (kobj)
 		mark_builtin(module);
 	kobject_put(kobj);
 }
 
-/* The same for every module. Few are in sysfs, and kset_find_obj() would search it all for each. */
-static void sync_all_with_sysfs(void)
-{
-	struct kset *kset = kctf_module_kset();
-	struct kctf_module *module;
-	struct kobject *kobj;
-	unsigned long number;
-
-	spin_lock(&kset->list_lock);
-	list_for_each_entry(kobj, &kset->list, entry) {
-		module = kctf_module_find(kobject_name(kobj));
-		if (module)
-			module->was_in_sysfs = true;
-	}
-	spin_unlock(&kset->list_lock);
-	xa_for_each(&by_number, number, module) {
-		if (module->was_in_sysfs)
-			sync_with_sysfs(module);
-	}
-}
-
-/* As kctf_module_find_or_add(), but the caller must then sync the module with sysfs. */
-static struct kctf_module *find_or_add(const char *name)
+/* Return: the module; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
+struct kctf_module *kctf_module_find_or_add(const char *name)
 {
 	struct kctf_module *module = kctf_module_find(name);
 	char normal[MODULE_NAME_LEN];
@@ -236,19 +204,7 @@ static struct kctf_module *find_or_add(const char *name)
 		return ERR_PTR(-ENOMEM);
 	}
 	hash_add_rcu(by_name, &module->node, hash_name(normal));
-	return module;
-}
-
-/* Return: the module; NULL if no module can have the name; or ERR_PTR(-ENOMEM). */
-struct kctf_module *kctf_module_find_or_add(const char *name)
-{
-	struct kctf_module *module = kctf_module_find(name);
-
-	if (module)
-		return module;
-	module = find_or_add(name);
-	if (!IS_ERR_OR_NULL(module))
-		sync_with_sysfs(module);
+	sync_with_sysfs(module);
 	return module;
 }
 
@@ -275,7 +231,7 @@ void kctf_module_install(struct kctf_module *module, struct kctf_module_types *t
 static int add_module_entry(const char *name, const struct kctf_entry *entry,
 			    struct kctf_module_types *shared)
 {
-	struct kctf_module *module = find_or_add(name);
+	struct kctf_module *module = kctf_module_find_or_add(name);
 	struct kctf_module_types *types;
 
 	if (IS_ERR_OR_NULL(module) || module->archived)
@@ -334,11 +290,7 @@ static int add_all_modules(const struct kctf_archive *archive, struct kctf_modul
 			err = add_module_entry(entry->name, entry, NULL);
 		cond_resched();
 	}
-	if (!err)
-		err = add_builtin_modules(vmlinux);
-	if (!err)
-		sync_all_with_sysfs();
-	return err;
+	return err ?: add_builtin_modules(vmlinux);
 }
 
 /* Return: a reference to the types that describe the module now, or an ERR_PTR(). */
@@ -353,21 +305,6 @@ struct kctf_module_types *kctf_module_get_types(struct kctf_module *module)
 		types = ERR_PTR(kctf_module_has_types(module) ? -ESTALE : -ENOENT);
 	spin_unlock(&choice_lock);
 	return types;
-}
-
-int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq)
-{
-	struct kctf_module_types *types = kctf_module_get_types(module);
-
-	if (types == ERR_PTR(-ESTALE)) {
-		seq_puts(seq, "stale\n");
-		return 0;
-	}
-	if (IS_ERR(types))
-		return PTR_ERR(types);
-	kctf_module_types_show_state(types, seq);
-	kctf_module_types_put(types);
-	return 0;
 }
 
 static unsigned long count_pages(struct shrinker *unused, struct shrink_control *control)

@@ -17,7 +17,6 @@ struct kctf_module {
 	struct kctf_module_types *chosen;	/* one of the two, or NULL if neither fits */
 	unsigned long generation;	/* grows whenever that changes */
 	u32 symtab_size;		/* of the last one loaded; read without the lock */
-	bool was_in_sysfs;	/* when the archive was loaded */
 	bool is_builtin;
 
 	u32 last_scan;			/* that saw its file; under the rescan lock */
@@ -36,7 +35,6 @@ void kctf_module_install(struct kctf_module *module, struct kctf_module_types *t
 bool kctf_module_has_types(const struct kctf_module *module);
 struct kctf_module_types *kctf_module_get_types(struct kctf_module *module);
 bool kctf_module_is_builtin(const char *name);
-int kctf_module_show_state(struct kctf_module *module, struct seq_file *seq);
 u32 kctf_module_symtab_size(const char *name);
 u32 kctf_module_count_symbols(const char *module_name, const char *name, struct kctf_meter *meter);
 

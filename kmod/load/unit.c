@@ -10,6 +10,7 @@
 #include "imports.c"
 #include "kernel_archive.c"
 #include "loaded_file.c"
+#include "loaded_modules.c"
 #include "module_types.c"
 #include "registry.c"
 #include "reread.c"
@@ -17,6 +18,3 @@
 #include "symbol_at.c"
 #include "symbols.c"
 #include "views.c"
-#ifdef CONFIG_MODULES
-#include "loaded_modules.c"
-#endif

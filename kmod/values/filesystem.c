@@ -9,37 +9,19 @@
  * say all there is to know, since nothing is ever renamed.
  */
 
-#include <linux/fs_context.h>
 #include <linux/namei.h>
 
+#include "query_fs.h"
 #include "values.h"
 
 #define CTFVALUES_MAGIC	0x6b637476	/* "kctv" */
 #define ERROR_LOG_NAME	"error_log"
-/* Where the entries after "." and ".." start. */
-#define FIRST_POSITION	2
-
-static struct inode *make_inode(struct super_block *sb,
-				const struct inode_operations *directory_ops,
-				const struct file_operations *file_ops)
-{
-	struct inode *inode = new_inode(sb);
-
-	if (!inode)
-		return NULL;
-	inode->i_ino = get_next_ino();
-	inode->i_mode = directory_ops ? S_IFDIR | 0500 : S_IFREG | 0400;
-	inode->i_fop = file_ops;
-	if (directory_ops)
-		inode->i_op = directory_ops;
-	kctf_inode_init_times(inode);
-	return inode;
-}
+#define MODE		0500
 
 static struct dentry *add_child(struct dentry *dentry, const struct inode_operations *directory_ops,
 				const struct file_operations *file_ops)
 {
-	struct inode *inode = make_inode(dentry->d_sb, directory_ops, file_ops);
+	struct inode *inode = make_inode(dentry->d_sb, get_next_ino(), MODE, directory_ops, file_ops);
 
 	return inode ? d_splice_alias(inode, dentry) : ERR_PTR(-ENOMEM);
 }
@@ -116,8 +98,8 @@ static int root_readdir(struct file *file, struct dir_context *ctx)
 
 	if (!dir_emit_dots(file, ctx))
 		return 0;
-	for (; ctx->pos < FIRST_POSITION + ARRAY_SIZE(entries); ctx->pos++) {
-		unsigned int i = ctx->pos - FIRST_POSITION;
+	for (; ctx->pos < KCTF_FIRST_POSITION + ARRAY_SIZE(entries); ctx->pos++) {
+		unsigned int i = ctx->pos - KCTF_FIRST_POSITION;
 
 		if (!dir_emit(ctx, entries[i].name, strlen(entries[i].name), ctx->pos,
 			      entries[i].type))
@@ -143,53 +125,22 @@ static int ctfvalues_revalidate(KCTF_REVALIDATE_EXTRA_PARAMS struct dentry *dent
 	return ctfvalues_check_access() ?: 1;
 }
 
-static const struct dentry_operations ctfvalues_dops = {
+static const struct dentry_operations query_fs_dops = {
 	.d_revalidate = ctfvalues_revalidate,
 	.d_delete = always_delete_dentry,
 };
 
-static const struct super_operations ctfvalues_sops = { .statfs = simple_statfs };
-
-static int ctfvalues_fill_super(struct super_block *sb, struct fs_context *fc)
+static struct inode *make_root(struct super_block *sb)
 {
-	sb->s_flags |= SB_RDONLY | SB_NOATIME;
-	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
-	sb->s_blocksize = PAGE_SIZE;
-	sb->s_blocksize_bits = PAGE_SHIFT;
 	sb->s_magic = CTFVALUES_MAGIC;
-	sb->s_op = &ctfvalues_sops;
-	kctf_set_default_d_op(sb, &ctfvalues_dops);
-	sb->s_root = d_make_root(make_inode(sb, &root_iops, &root_fops));
-	return sb->s_root ? 0 : -ENOMEM;
-}
-
-static int ctfvalues_get_tree(struct fs_context *fc)
-{
-	return get_tree_single(fc, ctfvalues_fill_super);
-}
-
-static int ctfvalues_reconfigure(struct fs_context *fc)
-{
-	fc->sb_flags |= SB_RDONLY;
-	return 0;
-}
-
-static const struct fs_context_operations ctfvalues_context_ops = {
-	.get_tree = ctfvalues_get_tree,
-	.reconfigure = ctfvalues_reconfigure,
-};
-
-static int ctfvalues_init_fs_context(struct fs_context *fc)
-{
-	fc->ops = &ctfvalues_context_ops;
-	return 0;
+	return make_inode(sb, get_next_ino(), MODE, &root_iops, &root_fops);
 }
 
 /* With no MODULE_ALIAS_FS(), which would let any user's attempt to mount it load the module. */
 static struct file_system_type ctfvalues_type = {
 	.owner = THIS_MODULE,
 	.name = "ctfvalues",
-	.init_fs_context = ctfvalues_init_fs_context,
+	.init_fs_context = query_fs_init_context,
 	.kill_sb = kill_anon_super,
 };
 

@@ -2,6 +2,7 @@
 /* Unwraps a file down to its dicts, without looking inside them. */
 
 #include "checksums.h"
+#include "core/search.h"
 #include "core/yield.h"
 #include "module_name.h"
 
@@ -25,34 +26,14 @@ static int compare_entries(const void *a, const void *b)
 	       (left->dict.data < right->dict.data);
 }
 
-/* Writers sort the entries by strcmp(), which gives the same order unless a name has a '-'. */
-static void sort_entries(struct kctf_entry *entries, u32 count)
+const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive, const char *name)
 {
-	u32 i = 1;
+	const struct kctf_entry *entries = archive->entries;
+	u32 i = kctf_count_before(at, archive->nr_entries,
+				  kctf_module_name_cmp(entries[at].name, name) < 0);
 
-	while (i < count && compare_entries(&entries[i - 1], &entries[i]) < 0)
-		i++;
-	if (i < count)
-		kctf_sort(entries, count, sizeof(*entries), compare_entries);
-}
-
-const struct kctf_entry *kctf_archive_find(const struct kctf_archive *archive,
-					   const char *name)
-{
-	u32 low = 0, high = archive->nr_entries;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (kctf_module_name_cmp(archive->entries[middle].name, name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low == archive->nr_entries ||
-	    kctf_module_name_cmp(archive->entries[low].name, name))
-		return NULL;
-	return &archive->entries[low];
+	return i < archive->nr_entries && !kctf_module_name_cmp(entries[i].name, name) ? &entries[i] :
+											 NULL;
 }
 
 static int read_entry(struct kctf_bytes table, u32 index,
@@ -117,7 +98,7 @@ static int read_table(struct kctf_archive *archive, struct kctf_bytes table,
 			return err;
 		kctf_yield_periodically(i);
 	}
-	sort_entries(archive->entries, count);
+	kctf_sort(archive->entries, count, sizeof(*archive->entries), compare_entries);
 	return 0;
 }
 

@@ -13,7 +13,6 @@
 #include "module_choice.h"
 #include "module_name.h"
 
-int kctf_inflate(struct kctf_bytes *packed, size_t size, bool is_checked, void **inflated,
-		 struct kctf_error *error);
+int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated, struct kctf_error *error);
 
 #endif /* KCTF_CONTAINER_H */

@@ -10,9 +10,6 @@
 #define CHUNK_SIZE	(256U << 10)
 /* A status that zlib never gives. */
 #define KILLED		INT_MIN
-/* What a zlib stream has before and after its deflated data. */
-#define HEADER_SIZE	2
-#define ADLER_SIZE	4
 
 static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 {
@@ -32,18 +29,15 @@ static int run_stream(z_stream *stream, size_t packed_size, size_t size)
 	return status;
 }
 
-static int inflate_into(struct kctf_bytes packed, u8 *out, size_t size, bool is_bare,
-			size_t *used, struct kctf_error *error)
+static int inflate_into(struct kctf_bytes *packed, u8 *out, size_t size, struct kctf_error *error)
 {
-	z_stream stream = { .next_in = packed.data, .next_out = out };
-	int status = kctf_zlib_begin(&stream, is_bare ? -MAX_WBITS : MAX_WBITS);
+	z_stream stream = { .next_in = packed->data, .next_out = out };
+	int status = kctf_zlib_begin(&stream);
 
 	if (status == Z_OK)
-		status = run_stream(&stream, packed.size, size);
+		status = run_stream(&stream, packed->size, size);
 	kctf_zlib_end(&stream);
-	*used = stream.total_in + (is_bare ? ADLER_SIZE : 0);
-	if (status == Z_STREAM_END && *used > packed.size)
-		status = Z_BUF_ERROR;
+	kctf_bytes_from(*packed, stream.total_in, packed);
 	if (status == Z_STREAM_END && stream.total_out == size)
 		return 0;
 	if (status == KILLED)
@@ -58,15 +52,9 @@ static int inflate_into(struct kctf_bytes packed, u8 *out, size_t size, bool is_
 	return kctf_corrupt(error, "the compressed data is corrupt");
 }
 
-/*
- * Takes a zlib stream of exactly @size bytes from @packed, into a new allocation. If a checksum
- * has vouched for @packed already, as @is_checked says, the stream's own is passed over.
- */
-int kctf_inflate(struct kctf_bytes *packed, size_t size, bool is_checked, void **inflated,
-		 struct kctf_error *error)
+/* Takes a zlib stream of exactly @size bytes from @packed, into a new allocation. */
+int kctf_inflate(struct kctf_bytes *packed, size_t size, void **inflated, struct kctf_error *error)
 {
-	bool is_bare = is_checked && kctf_bytes_from(*packed, HEADER_SIZE, packed);
-	size_t used;
 	int err;
 	u8 *out;
 
@@ -77,12 +65,11 @@ int kctf_inflate(struct kctf_bytes *packed, size_t size, bool is_checked, void *
 	if (!out)
 		return kctf_no_memory(error);
 
-	err = inflate_into(*packed, out, size, is_bare, &used, error);
+	err = inflate_into(packed, out, size, error);
 	if (err) {
 		kctf_free(out);
 		return err;
 	}
-	kctf_bytes_from(*packed, used, packed);
 	*inflated = out;
 	return 0;
 }

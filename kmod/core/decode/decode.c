@@ -162,7 +162,7 @@ int kctf_decode(struct kctf_records *records, const struct kctf_archive *archive
 	struct kctf_raw_dict raw;
 	int err;
 
-	err = kctf_raw_dict_read(&raw, &dict, archive->has_checksums, error);
+	err = kctf_raw_dict_read(&raw, &dict, error);
 	if (err)
 		goto out;
 	if (raw.parent_name) {

@@ -164,12 +164,8 @@ static int check_symbol_sections(struct kctf_raw_dict *raw, struct kctf_error *e
 	return 0;
 }
 
-/*
- * Takes one dict from @rest. @is_checked is as for kctf_inflate(). Even after a failure, the
- * caller frees raw->owned_body.
- */
-int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, bool is_checked,
-		       struct kctf_error *error)
+/* Takes one dict from @rest. Even after a failure, the caller frees raw->owned_body. */
+int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, struct kctf_error *error)
 {
 	u32 start[KCTF_NR_SECTIONS + 1];
 	struct kctf_bytes body;
@@ -187,7 +183,7 @@ int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, bool 
 	body = (struct kctf_bytes) { rest->data, start[KCTF_NR_SECTIONS] };
 	raw->body_size = body.size;
 	if (raw->flags & KCTF_F_COMPRESSED) {
-		err = kctf_inflate(rest, body.size, is_checked, &raw->owned_body, error);
+		err = kctf_inflate(rest, body.size, &raw->owned_body, error);
 		if (err)
 			return err;
 		body.data = raw->owned_body;

@@ -40,8 +40,7 @@ struct kctf_raw_dict {
 	bool big_endian;
 };
 
-int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, bool is_checked,
-		       struct kctf_error *error);
+int kctf_raw_dict_read(struct kctf_raw_dict *raw, struct kctf_bytes *rest, struct kctf_error *error);
 
 #ifdef KCTF_NATIVE_ONLY
 static inline int kctf_translate_dict(struct kctf_records *records,

@@ -302,7 +302,7 @@ static void translate_concatenated(struct kctf_translator *t, const struct kctf_
 		bool was_child = raw->parent_name;
 
 		kctf_free(raw->owned_body);
-		t->err = kctf_raw_dict_read(raw, &rest, archive->has_checksums, t->error);
+		t->err = kctf_raw_dict_read(raw, &rest, t->error);
 		if (!t->err && (was_child || raw->parent_name))
 			kctf_translator_fail(t, -EBADMSG, "a child dict is joined to another dict");
 		inflated += t->err ? 0 : raw->body_size;

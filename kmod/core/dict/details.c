@@ -1,24 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Looks things up in a dict's details, which have been validated. */
 
+#include "core/search.h"
 #include "dict.h"
 
 /* Searches entries that start with a type index and are sorted by it. Return: NULL if not found. */
 static __always_inline const void *find_entry(const struct kctf_ctf_dict *dict,
 					      enum kctf_table table, size_t size, u32 index)
 {
-	const u8 *entry = kctf_table_entries(dict, table);
+	const u8 *entries = kctf_table_entries(dict, table);
 	u32 count = kctf_table_length(dict, table, size);
+	u32 i = kctf_count_before(at, count, get_unaligned_le32(entries + at * size) < index);
 
-	if (!count)
-		return NULL;
-	while (count > 1) {
-		u32 half = count / 2;
-
-		entry += get_unaligned_le32(entry + half * size) <= index ? half * size : 0;
-		count -= half;
-	}
-	return get_unaligned_le32(entry) == index ? entry : NULL;
+	return i < count && get_unaligned_le32(entries + i * size) == index ? entries + i * size : NULL;
 }
 
 /* Return: NULL if the enum's record tells the whole truth. */
@@ -47,22 +41,14 @@ u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index)
 /* Return: how many symbols the details give for the name; 0 if it is not listed. */
 u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name)
 {
-	const u8 *entries = kctf_table_entries(dict, KCTF_TABLE_COUNTS);
-	u32 low = 0, high = dict->details.nr_counts;
+	const char *names = kctf_table_entries(dict, KCTF_TABLE_COUNTS);
+	const u32 *starts = dict->details.count_offsets;
+	u32 i = kctf_count_before(at, dict->details.nr_counts,
+				  strcmp(names + starts[at] + sizeof(u32), name) < 0);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-		const u8 *entry = entries + dict->details.count_offsets[middle];
-		int order = strcmp((const char *)entry + sizeof(u32), name);
-
-		if (!order)
-			return get_unaligned_le32(entry);
-		if (order < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return 0;
+	if (i == dict->details.nr_counts || strcmp(names + starts[i] + sizeof(u32), name))
+		return 0;
+	return get_unaligned_le32(names + starts[i]);
 }
 
 u32 kctf_symbol_word(const struct kctf_ctf_dict *dict, u32 symbol)
@@ -103,27 +89,21 @@ u8 kctf_table_byte(const struct kctf_ctf_dict *dict, enum kctf_table table, u32 
 	return index < bytes.size ? bytes.data[index] : 0;
 }
 
+static u64 key_of_member(const struct kctf_member_details *member)
+{
+	return (u64)get_unaligned_le32(member->type_index) << 32 | get_unaligned_le32(member->position);
+}
+
 /* Return: 0 unless member @position of type @index has an aligned attribute. */
 u8 kctf_member_alignment_byte(const struct kctf_ctf_dict *dict, u32 index, u32 position)
 {
 	const struct kctf_member_details *members =
 		kctf_table_entries(dict, KCTF_TABLE_MEMBER_ALIGNMENTS);
-	u32 low = 0, high = kctf_table_length(dict, KCTF_TABLE_MEMBER_ALIGNMENTS, sizeof(*members));
+	u32 count = kctf_table_length(dict, KCTF_TABLE_MEMBER_ALIGNMENTS, sizeof(*members));
 	u64 wanted = (u64)index << 32 | position;
+	u32 i = kctf_count_before(at, count, key_of_member(&members[at]) < wanted);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-		u64 found = (u64)get_unaligned_le32(members[middle].type_index) << 32 |
-			    get_unaligned_le32(members[middle].position);
-
-		if (found == wanted)
-			return members[middle].alignment;
-		if (found < wanted)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return 0;
+	return i < count && key_of_member(&members[i]) == wanted ? members[i].alignment : 0;
 }
 
 /* @word is a field of a macro, a site or a tag. */
@@ -140,17 +120,9 @@ const char *kctf_details_name(const struct kctf_ctf_dict *dict, const u8 *word)
 u32 kctf_seek_name(const struct kctf_ctf_dict *dict, struct kctf_meter *meter,
 		   enum kctf_table table, size_t entry_size, const char *name, size_t len)
 {
-	u32 low = 0, high = kctf_table_length(dict, table, entry_size);
 	const u8 *entries = kctf_table_entries(dict, table);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		meter->work_left -= 1 + kctf_name_work(len);
-		if (strncmp(kctf_details_name(dict, entries + middle * entry_size), name, len) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return kctf_count_before(at, kctf_table_length(dict, table, entry_size),
+		(meter->work_left -= 1 + kctf_name_work(len),
+		 strncmp(kctf_details_name(dict, entries + at * entry_size), name, len) < 0));
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The values and signs of a dict's enumerators, from its records and its details together. */
 
+#include "core/search.h"
 #include "internal.h"
 
 static bool enum_is_signed(const struct kctf_ctf_dict *dict, u32 index)
@@ -60,15 +61,8 @@ u32 kctf_enum_at_word(const struct kctf_ctf_dict *dict, u32 word, u32 *position)
 {
 	const struct kctf_records *records = &dict->records;
 	const struct kctf_stored_enumerator *wanted = (const void *)(records->types + word), *first;
-	u32 index = 1, count = records->nr_types;
+	u32 index = kctf_count_before(at, records->nr_types, records->offsets[at + 1] < word);
 
-	/* A binary search with no branch on the comparison, which could not be predicted. */
-	while (count > 1) {
-		u32 half = count / 2;
-
-		index += records->offsets[index + half] < word ? half : 0;
-		count -= half;
-	}
 	first = kctf_record_data(kctf_record_at(records, index));
 	*position = wanted - first;
 	return index;

@@ -116,50 +116,34 @@ static bool survey_counts(struct kctf_details *details)
 	return true;
 }
 
-static bool macros_are_valid(const struct kctf_ctf_dict *dict)
+/* For a table whose entries each start with @nr_names names. */
+static bool names_are_valid(const struct kctf_ctf_dict *dict, enum kctf_table table,
+			    size_t entry_size, size_t nr_names)
 {
-	const struct kctf_macro_details *macros = kctf_table_entries(dict, KCTF_TABLE_MACROS);
+	const u8 *entries = kctf_table_entries(dict, table);
 	u32 i;
 
-	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_MACROS, sizeof(*macros)); i++) {
-		if (!is_name(dict, macros[i].name))
+	for (i = 0; i < kctf_table_length(dict, table, entry_size) * nr_names; i++) {
+		if (!is_name(dict, entries + i / nr_names * entry_size + i % nr_names * sizeof(u32)))
 			return false;
 		kctf_yield_periodically(i);
 	}
 	return true;
-}
-
-static bool tags_are_valid(const struct kctf_ctf_dict *dict)
-{
-	const struct kctf_tag_details *tags = kctf_table_entries(dict, KCTF_TABLE_TAGS);
-	u32 i;
-
-	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_TAGS, sizeof(*tags)); i++) {
-		if (!is_name(dict, tags[i].name) || !is_name(dict, tags[i].text))
-			return false;
-		kctf_yield_periodically(i);
-	}
-	return true;
-}
-
-static bool site_is_valid(const struct kctf_ctf_dict *dict, const struct kctf_site_details *site)
-{
-	return is_name(dict, site->name) && is_name(dict, site->parameters) &&
-	       is_name(dict, site->source) && is_name(dict, site->section) &&
-	       is_name(dict, site->anchor) &&
-	       get_unaligned_le32(site->symbol) < dict->records.nr_symbols &&
-	       (u64)get_unaligned_le32(site->first_location) +
-	       get_unaligned_le32(site->nr_locations) <=
-	       kctf_table_length(dict, KCTF_TABLE_LOCATIONS, sizeof(struct kctf_location_details));
 }
 
 static bool sites_are_valid(const struct kctf_ctf_dict *dict)
 {
-	const struct kctf_site_details *sites = kctf_table_entries(dict, KCTF_TABLE_SITES);
+	const struct kctf_site_details *site = kctf_table_entries(dict, KCTF_TABLE_SITES);
 	u32 i;
 
-	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_SITES, sizeof(*sites)); i++) {
-		if (!site_is_valid(dict, &sites[i]))
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_SITES, sizeof(*site)); i++, site++) {
+		if (!is_name(dict, site->name) || !is_name(dict, site->parameters) ||
+		    !is_name(dict, site->source) || !is_name(dict, site->section) ||
+		    !is_name(dict, site->anchor) ||
+		    get_unaligned_le32(site->symbol) >= dict->records.nr_symbols ||
+		    (u64)get_unaligned_le32(site->first_location) +
+		    get_unaligned_le32(site->nr_locations) >
+		    kctf_table_length(dict, KCTF_TABLE_LOCATIONS, sizeof(struct kctf_location_details)))
 			return false;
 		kctf_yield_periodically(i);
 	}
@@ -169,8 +153,9 @@ static bool sites_are_valid(const struct kctf_ctf_dict *dict)
 /* The other tables refer to nothing. One that is out of order only makes its searches miss. */
 static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 {
-	return enums_are_valid(dict) && symbols_are_valid(dict) && macros_are_valid(dict) &&
-	       tags_are_valid(dict) && sites_are_valid(dict);
+	return enums_are_valid(dict) && symbols_are_valid(dict) && sites_are_valid(dict) &&
+	       names_are_valid(dict, KCTF_TABLE_MACROS, sizeof(struct kctf_macro_details), 1) &&
+	       names_are_valid(dict, KCTF_TABLE_TAGS, sizeof(struct kctf_tag_details), 2);
 }
 
 /* @stored is the dict's part of the .kctf section. */
@@ -189,8 +174,7 @@ int kctf_read_details(struct kctf_ctf_dict *dict, const struct kctf_archive *arc
 		return 0;
 	if (inflated.size > KCTF_MAX_DICT_SIZE)
 		goto corrupt;
-	err = kctf_inflate(&rest, inflated.size, archive->has_checksums, &dict->details.buffer,
-			   error);
+	err = kctf_inflate(&rest, inflated.size, &dict->details.buffer, error);
 	if (kctf_is_transient(err))
 		return err;
 	if (err)

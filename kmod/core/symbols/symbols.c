@@ -2,6 +2,7 @@
 /* Opens a symbol table, and searches it by name. */
 
 #include "core/c_words.h"
+#include "core/search.h"
 #include "symbols.h"
 
 #define CORRUPT "its symbol table is corrupt"
@@ -34,7 +35,7 @@ int kctf_symbol_table_open(struct kctf_symbol_table *table, struct kctf_bytes st
 	if (size > KCTF_MAX_DICT_SIZE || !kctf_symbol_table_is_intact(stored))
 		return kctf_corrupt(error, CORRUPT);
 	if (body.size < size) {
-		int err = kctf_inflate(&body, size, true, &table->inflated, error);
+		int err = kctf_inflate(&body, size, &table->inflated, error);
 
 		if (err)
 			return err;
@@ -68,30 +69,21 @@ struct kctf_ksym kctf_ksym_at(const struct kctf_symbol_table *table, u32 index)
 	};
 }
 
-/* Return: how many symbols come before those of @name or, with @and_its_own, after them too. */
-static u32 count_before(const struct kctf_symbol_table *table, const char *name, bool and_its_own)
+static int compare_name(const struct kctf_symbol_table *table, u32 index, const char *name, size_t len)
 {
-	size_t len = kctf_source_name_length(name);
-	u32 low = 0, high = table->count;
+	const char *other = kctf_ksym_at(table, index).name;
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-		const char *other = kctf_ksym_at(table, middle).name;
-		int order = strncmp(other, name, len) ?: !!other[len];
-
-		if (order < and_its_own)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return strncmp(other, name, len) ?: !!other[len];
 }
 
 /* Return: how many symbols have @name. Their indexes run from @first. */
 u32 kctf_ksyms_named(const struct kctf_symbol_table *table, const char *name, u32 *first)
 {
-	*first = count_before(table, name, false);
-	return count_before(table, name, true) - *first;
+	size_t len = kctf_source_name_length(name);
+
+	*first = kctf_count_before(at, table->count, compare_name(table, at, name, len) < 0);
+	return kctf_count_before(at, table->count - *first,
+				 compare_name(table, *first + at, name, len) <= 0);
 }
 
 /* Return: 0; -ENOENT; -ENOTUNIQ; or -ENXIO if its memory was freed after boot. */

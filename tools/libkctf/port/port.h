@@ -74,7 +74,7 @@ typedef __s64 s64;
 #define kctf_sort qsort
 #define kctf_crc32 crc32
 #define kctf_format_in6(text, bytes) inet_ntop(AF_INET6, bytes, text, KCTF_IN6_TEXT_SIZE)
-#define kctf_zlib_begin inflateInit2
+#define kctf_zlib_begin(stream) inflateInit2(stream, MAX_WBITS)
 #define kctf_zlib_end inflateEnd
 #define zlib_inflate inflate
 

@@ -21,7 +21,7 @@ static void append_inflated(GByteArray *bytes, struct kctf_bytes packed, size_t 
 	struct kctf_error error;
 	void *plain;
 
-	if (kctf_inflate(&packed, size, true, &plain, &error))
+	if (kctf_inflate(&packed, size, &plain, &error))
 		die("%s", error.text);
 	g_byte_array_append(bytes, plain, size);
 	free(plain);
