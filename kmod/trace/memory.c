@@ -184,8 +184,8 @@ static noinline bool read_mapped(struct kctf_meter *meter, void *buffer, unsigne
 	return is_ram(pfn) && !copy_from_kernel_nofault(buffer, (void *)address, size);
 }
 
-static __always_inline int read_ram(const struct kctf_target *target, struct kctf_meter *meter,
-				    void *buffer, u64 address, size_t size)
+int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
+		  u64 address, size_t size)
 {
 	while (size) {
 		size_t len = min_t(size_t, size, PAGE_SIZE - offset_in_page(address));
@@ -208,15 +208,34 @@ static __always_inline int read_ram(const struct kctf_target *target, struct kct
 	return 0;
 }
 
-int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, void *buffer,
-		  u64 address, size_t size)
+/* Nearly every pointer and number is aligned and in the linear map, and so is one load. */
+static __always_inline int read_number(const struct kctf_target *target, struct kctf_meter *meter,
+				       void *buffer, u64 address, size_t size)
 {
-	return read_ram(target, meter, buffer, address, size);
+	void *source = (void *)(unsigned long)address;
+	int err = -EFAULT;
+
+	if (unlikely((size != sizeof(u64) && size != sizeof(u32)) || address & (size - 1) ||
+		     !is_in_linear_map(address)))
+		return kctf_read_ram(target, meter, buffer, address, size);
+	preempt_disable_notrace();
+	pagefault_disable();
+	if (unlikely(!is_ram(PHYS_PFN(__pa(address)))))
+		goto out;
+	if (size == sizeof(u64))
+		__get_kernel_nofault(buffer, source, u64, out);
+	else
+		__get_kernel_nofault(buffer, source, u32, out);
+	err = 0;
+out:
+	pagefault_enable();
+	preempt_enable_notrace();
+	return err;
 }
 
 int kctf_read(const struct kctf_accessor *accessor, u64 root, u64 *value)
 {
-	return kctf_read_with(read_ram, accessor, root, value);
+	return kctf_read_with(read_number, accessor, root, value);
 }
 EXPORT_SYMBOL_GPL(kctf_read);
 
