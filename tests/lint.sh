@@ -55,8 +55,9 @@ sparse_tools() {
 		sparse -Wsparse-error -Wno-transparent-union "${host_flags[@]}"
 }
 
-compile_user_space() {
-	files kmod/core tools tests/host tests/library tests/guest tests/bench -name '*.c' \
+# make test compiles the product itself with -Werror, for arm64.
+compile_tests() {
+	files tests/host tests/library tests/guest tests/bench -name '*.c' \
 		-not -name kctf_bench.c -not -path '*/modules/*' |
 		xargs -n 1 -P "$(nproc)" \
 		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null
@@ -96,7 +97,7 @@ python_types() {
 		--cache-dir build/lint-python/cache tools/drgn/kctf_drgn tools/packaging/*.py
 }
 
-for checker in checkpatch sparse_module stages sparse_tools compile_user_space kernel_doc \
+for checker in checkpatch sparse_module stages sparse_tools compile_tests kernel_doc \
 	exports_documented shell_scripts python_style python_types; do
 	check "$checker"
 done

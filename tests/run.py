@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs the test_*.py files of some directories, a test to a core, and counts every case."""
+"""Runs the test_*.py files of some directories, several at once, and counts every case."""
 
 import argparse
 import collections
@@ -62,7 +62,8 @@ def main():
     parser.add_argument("suites", nargs="+", metavar="DIRECTORY[:MACHINE]")
     parser.add_argument("-k", action="append", default=[], metavar="WORD",
                         help="run only the tests with WORD in their name")
-    parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)),
+    # The spare one has the core of a guest that sleeps, or of a test that waits for a build.
+    parser.add_argument("-j", type=int, default=len(os.sched_getaffinity(0)) + 1,
                         help="how many tests to run at once")
     arguments = parser.parse_args()
 

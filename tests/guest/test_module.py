@@ -9,7 +9,8 @@ import textwrap
 
 from guest.kernels import kernel
 from guest.qemu import FOR_FAULT_INJECTION, HERE
-from guest.relay import GuestCases, kunit_files, only_if_thorough, with_corrupt_member
+from guest.relay import (IS_THOROUGH, GuestCases, kunit_files, only_if_thorough,
+                         with_corrupt_member)
 from host import hostile
 from host.ctf_writer import Dict
 from host.details import recorded_build_id, resealed, without_details
@@ -42,9 +43,10 @@ class OnEveryKernel:
                        {"real-loop.ko": self.kernel.module("loop")})
 
     def test_backing(self):
-        """With vmlinux's types compressed, and then with them read in place."""
+        """With vmlinux's types read in place, as packaged; and compressed."""
         modules = self.kernel.ext2_modules
-        for archive in self.kernel.archive, self.kernel.uncompressed_archive:
+        archives = [self.kernel.uncompressed_archive, self.kernel.archive]
+        for archive in archives if IS_THOROUGH or self.kernel_name == "gctf" else archives[:1]:
             self.run_cases(self.kernel, "backing", {
                 self.kernel.archive_place: archive,
                 **{f"real-{name}.ko": self.kernel.module(name) for name in modules}},
@@ -149,7 +151,12 @@ class OnStockKernels(OnEveryKernel):
         self.run_with_namesakes("shared_arguments")
 
 
-@only_if_thorough("bad_archives", "namesakes", "shared_arguments", "tracer_losses")
+# Every run does these on 6.12.
+NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "listing", "namesakes", "out_of_tree",
+                  "running_kernel", "shared_arguments", "tracer_losses")
+
+
+@only_if_thorough("backing", "demo", "throttled", "tracer_with_btf", *NOT_EVERY_TIME)
 class Stock61(OnStockKernels, GuestCases):
     kernel_name, other_name = "6.1", "6.12"
 
@@ -168,11 +175,6 @@ class Stock612(OnStockKernels, GuestCases):
     def test_probe_sweep(self):
         self.run_cases(self.kernel, "probe_sweep", self.tracing_files(),
                        {"stride": 15, "least": 1500})
-
-
-# Every run does these on at least two other kernels.
-NOT_EVERY_TIME = ("bad_archives", "identity", "lifetimes", "listing", "namesakes", "out_of_tree",
-                  "running_kernel", "shared_arguments", "tracer_losses")
 
 
 @only_if_thorough(*NOT_EVERY_TIME)
@@ -249,11 +251,13 @@ class OnOwnKernels(OnEveryKernel):
             "bad-vmlinux.ctfa": with_corrupt_member(plain, "vmlinux")})
 
 
+@only_if_thorough("demo", "identity", "listing", "tracer_losses")
 class Gctf(OnOwnKernels, GuestCases):
     kernel_name = "gctf"
 
 
 @only_if_thorough("backing", "bad_archives", "demo", "identity", "libctf_archive", "lifetimes",
-                  "listing", "lookups", "native_only_build", "tracer", "tracer_losses")
+                  "listing", "lookups", "native_only_build", "out_of_tree", "tracer",
+                  "tracer_losses")
 class Debug(OnOwnKernels, GuestCases):
     kernel_name = "debug"

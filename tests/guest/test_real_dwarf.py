@@ -8,7 +8,7 @@ import statistics
 import subprocess
 
 from guest.kernels import best_archive, debug_root, kernel
-from guest.relay import GuestCases, only_if_thorough
+from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from support import BUILD, ask, run
 
 CTFTOOL = BUILD / "ctftool"
@@ -54,6 +54,7 @@ class OnEachKernel:
         shared = {name: each for name, each in files.items() if len(each) > 1 and
                   re.fullmatch(r"(?!__pfx_|_sub_[ID]_)\w+(\.(isra|constprop)\.\d)*", name) and
                   all((file or ".c").endswith(".c") for file in each)}
+        shared = dict(list(shared.items())[::1 if IS_THOROUGH else 3])
         output = self.run_script(self.kernel, "dwarf", {
             self.kernel.archive_place: self.archive, "names": "\n".join(shared).encode()}).output
         found = collections.defaultdict(list)

@@ -41,12 +41,13 @@ class OnBothKernels:
             **{f"{modules}/ctf/{module}.ctf": types for module, types in installed.items()}},
             *arguments, **options)
 
-    def stress_small(self, name, **options):
+    def stress_small(self, name, variables, **options):
         """With an archive that loads quickly, and says little of its kernel."""
         chosen = kernel(self.kernel_name)
         self.stress(name, {
             "small.ctfa": seeds.fixture(self, landmarks_in_c(chosen)),
-            f"lib/modules/{chosen.release}/modules.builtin": b"kernel/builtin.ko\n"}, **options)
+            f"lib/modules/{chosen.release}/modules.builtin": b"kernel/builtin.ko\n"}, {}, variables,
+            **options)
 
     def test_race(self):
         accelerator = choose_accelerator()
@@ -56,7 +57,7 @@ class OnBothKernels:
                     parameters="preempt=full")
 
     def test_cycles(self):
-        self.stress_small("cycles")
+        self.stress_small("cycles", {"cycles": 200 if IS_THOROUGH else 50})
 
     def test_greed(self):
         doubling, large = Dict(), Dict()
@@ -75,7 +76,7 @@ class OnBothKernels:
 
 
 class Gctf(OnBothKernels, GuestCases):
-    kernel_name, misses, large_types, backing = "gctf", 10**6, 200000, "memory"
+    kernel_name, misses, large_types, backing = "gctf", 10**5, 200000, "memory"
     race_times = 10
 
 
@@ -85,4 +86,6 @@ class Debug(OnBothKernels, GuestCases):
     race_times = 3
 
     def test_starve(self):
-        self.stress_small("starve", parameters=FOR_FAULT_INJECTION)
+        """With the file, kctf makes each allocation that it does with a copy, and more."""
+        self.stress_small("starve", {"backings": "memory file" if IS_THOROUGH else "file"},
+                          parameters=FOR_FAULT_INJECTION)

@@ -66,6 +66,7 @@ class Stock612(OnStockKernels, GuestCases):
     kernel_name = "6.12"
 
 
+@only_if_thorough("guards")
 class Arm64(OnStockKernels, GuestCases):
     kernel_name = "arm64"
 
@@ -75,7 +76,7 @@ class Newest(OnStockKernels, GuestCases):
     kernel_name = "newest"
 
 
-@only_if_thorough("guards", "tracer", "values")
+@only_if_thorough("guards", "symbols", "tracer", "values")
 class Stock61(OnStockKernels, GuestCases):
     kernel_name = "6.1"
 

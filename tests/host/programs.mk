@@ -31,15 +31,21 @@ $(CHECKED)/ask $(CHECKED)/damage:
 MACHINES := i686 s390x
 CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/$(machine)/damage)
 
-$(MACHINES:%=build/%/ask): $(ASK_SOURCES)
-$(MACHINES:%=build/%/damage): $(DAMAGE_SOURCES)
-$(CROSS_TEST_PROGRAMS): $(wildcard kmod/core/*.h kmod/core/*/*.h tests/host/*.h) \
-	tools/libkctf/port/port.h | need-cross
-	@mkdir -p $(@D)
-	$(call say,CC,$@)$(notdir $(@D))-linux-gnu-gcc $(CORE_FLAGS) $(WARNINGS) -Werror -O2 \
-		-fsanitize=undefined -fsanitize-undefined-trap-on-error -static \
-		$(filter %.c,$^) $(WRAP) -o $@ \
-		"$$(tests/host/foreign_zlib.sh $(subst i686,i386,$(notdir $(@D))))"
+CROSS_CC = $(MACHINE)-linux-gnu-gcc -fsanitize=undefined -fsanitize-undefined-trap-on-error
+
+define cross_rules
+build/$1/%: MACHINE := $1
+build/$1/ask: $(ASK_SOURCES:%.c=build/$1/obj/%.o)
+build/$1/damage: $(DAMAGE_SOURCES:%.c=build/$1/obj/%.o)
+build/$1/obj/%.o: %.c | need-cross
+	@mkdir -p $$(@D)
+	$$(call say,CC,$$< ($1))$$(CROSS_CC) $(CORE_FLAGS) $(WARNINGS) -Werror -O2 -MMD -MP -c $$< -o $$@
+endef
+$(foreach machine,$(MACHINES),$(eval $(call cross_rules,$(machine))))
+
+$(CROSS_TEST_PROGRAMS):
+	$(call say,LD,$@)$(CROSS_CC) -static $^ $(WRAP) -o $@ \
+		"$$(tests/host/foreign_zlib.sh $(subst i686,i386,$(MACHINE)))"
 
 # For the arm64 guest. pkg-config is pointed at the libraries that the script unpacks.
 ARM64_CC = root=$$(tests/guest/arm64_root.sh) && export PKG_CONFIG_SYSROOT_DIR=$$root \
@@ -54,7 +60,7 @@ build/arm64/ctftool: $(patsubst %.c,build/arm64/obj/%.o,$(TOOL_SOURCES))
 	$(call say,LD,$@)$(ARM64_CC) $^ $(TOOL_LIBS) \
 		-Wl,-rpath-link="$$root/usr/lib/aarch64-linux-gnu" -o $@
 
--include $(shell find build/arm64 -name '*.d' 2>/dev/null)
+-include $(shell find build/arm64 $(MACHINES:%=build/%) -name '*.d' 2>/dev/null)
 
 build/compare-with-libctf: PEER_LIBS := -lctf
 build/compare-with-libctf build/compare-with-libbpf: build/compare-with-%: \

@@ -28,9 +28,9 @@ kernel_bytes() {
 cycle 5
 kernel_bytes >/dev/null
 before=$(kernel_bytes)
-cycle 200
+cycle "${cycles:?}"
 after=$(kernel_bytes)
-at_most "200 cycles leave memory where it began" 8192 $((after - before)) "bytes more than $before"
+at_most "$cycles cycles leave memory where it began" 8192 $((after - before)) "bytes more than $before"
 
 load archive=/small.ctfa
 succeeds "the measure would show kctf" test $(($(kernel_bytes) - after)) -gt 8192

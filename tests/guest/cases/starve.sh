@@ -8,7 +8,7 @@
 
 prepare_faults
 reclaim
-for backing in memory file; do
+for backing in ${backings:?}; do
 	shows "backing=$backing: each failed allocation gives ENOMEM, and a second try works" \
 		/stress starve "/small.ctfa backing=$backing"
 done
