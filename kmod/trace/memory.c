@@ -22,6 +22,7 @@
 #include "target.h"
 
 #define NO_PFN ULONG_MAX
+#define IS_REAL_X86_64 (IS_ENABLED(CONFIG_X86_64) && !IS_ENABLED(CONFIG_UML))
 
 /* Not a page that is broken, or that a hypervisor may have taken away. */
 static __always_inline bool is_ram(unsigned long pfn)
@@ -64,7 +65,7 @@ static unsigned long cached_pfn(unsigned long address)
 		return NO_PFN;
 	return PHYS_PFN(par & PAR_ADDRESS);
 }
-#elif defined(CONFIG_X86_64)
+#elif IS_REAL_X86_64
 #define MAX_LEVELS	5
 #define MAX_WALKS	3
 #define CHANGED		(NO_PFN - 1)
@@ -122,6 +123,9 @@ static unsigned long cached_pfn(unsigned long address)
 	const void *pointer = (const void *)address;
 	struct page *page = is_vmalloc_addr(pointer) ? vmalloc_to_page(pointer) : NULL;
 
+	/* There page_to_pfn() reads the struct page, which a device's address does not have. */
+	if (IS_ENABLED(CONFIG_SPARSEMEM) && !IS_ENABLED(CONFIG_SPARSEMEM_VMEMMAP))
+		return NO_PFN;
 	return page ? page_to_pfn(page) : NO_PFN;
 }
 #endif
@@ -137,7 +141,7 @@ static unsigned long lasting_address(unsigned long address, unsigned long pfn)
 		return address;
 #endif
 	/* Elsewhere a page may have no linear address, or a stale cache line there. */
-	if (!IS_ENABLED(CONFIG_X86_64) && !IS_ENABLED(CONFIG_ARM64))
+	if (!IS_REAL_X86_64 && !IS_ENABLED(CONFIG_ARM64))
 		return address;
 	return (unsigned long)__va(physical);
 }
@@ -157,7 +161,7 @@ static bool is_user_address(unsigned long address)
 /* On x86-64, is_ram() repeats all else that virt_addr_valid() checks. */
 static __always_inline bool is_in_linear_map(unsigned long address)
 {
-	if (IS_ENABLED(CONFIG_X86_64))
+	if (IS_REAL_X86_64)
 		return address >= PAGE_OFFSET && address < (unsigned long)high_memory;
 	return !is_user_address(address) && virt_addr_valid((void *)address);
 }
@@ -208,7 +212,10 @@ int kctf_read_ram(const struct kctf_target *target, struct kctf_meter *meter, vo
 	return 0;
 }
 
-/* Nearly every pointer and number is aligned and in the linear map, and so is one load. */
+/*
+ * Nearly every pointer and number is aligned and in the linear map, and so is one load. Such an
+ * address passes the checks that copy_from_kernel_nofault() would add to it.
+ */
 static __always_inline int read_number(const struct kctf_target *target, struct kctf_meter *meter,
 				       void *buffer, u64 address, size_t size)
 {
