@@ -11,10 +11,10 @@ PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest guest-tests \
 	arm64 sandbox lint manual python deb package-test bench)
 # Only these goals install packages. Any other lists what is missing, and stops.
-INSTALLING_GOALS := demo shell deb test test-% fuzz coverage bench lint
+INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench lint
 
 .PHONY: tools module graft demo demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
-	test-thorough test-package fuzz coverage bench lint clean help $(NEEDS)
+	test-thorough test-catalogue test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 # Somebody is waiting for these, and they share the machine with no other build.
@@ -41,6 +41,8 @@ help:
 	@echo 'test-guest    run the tests that need a kernel'
 	@echo 'test-thorough run them all under the sanitisers too, and race for longer'
 	@echo 'test-package  install the package on Debian 12 and 13 (slow; needs root)'
+	@echo 'test-catalogue judge the catalogue by the DWARF of 13 kernels (7 GB to fetch)'
+	@echo 'catalogue     make tools/catalogue/linux.txt again; SERIES=7.4 adds that one'
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
 	@echo 'bench         measure kctf beside libctf, pahole, bpftool and BTF'
@@ -49,6 +51,7 @@ help:
 
 include tools/ctftool/ctftool.mk
 include tools/libkctf/libkctf.mk
+include tools/catalogue/catalogue.mk
 include tools/packaging/install.mk
 # The package is built from a copy without the tests.
 -include tests/host/programs.mk tests/library/programs.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
@@ -96,6 +99,9 @@ test-fuzz fuzz: $(FUZZ_TARGETS) build/asan/ctftool
 
 test-guest test-thorough: $(GUEST_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
 	@$(if $(filter test-thorough,$@),KCTF_THOROUGH=1) $(PYTHON) -m run guest $(TESTS:%=-k %)
+
+test-catalogue: build/ctftool build/judge-catalogue need-guest
+	@$(PYTHON) -m run catalogue $(TESTS:%=-k %)
 
 test-package: need-package-test
 	@$(PYTHON) -m run package $(TESTS:%=-k %)

@@ -33,10 +33,12 @@ TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("input/", "input.h"), ("report/", "report.h"),
     ("header/", "header.h"), ("diff/", "diff.h"), ("builder/model.", ANY),
     ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
-    ("builder/headers/", "headers.h"), ("builder/write/", "write.h"), ("builder/", "builder.h"),
-    ("cmd/", "cmd.h"), ("main.c", NONE)]]
-PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL, CORE[:3] + VALUES, CORE[:1] + SAMPLES]
-DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL)
+    ("builder/headers/", "headers.h"), ("builder/catalogue/", "catalogue.h"),
+    ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
+OBSERVER = [("tools/catalogue/", NONE)]
+PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL + OBSERVER, CORE[:3] + VALUES,
+            CORE[:1] + SAMPLES]
+DOORS = dict(CORE + KERNEL + VALUES + SAMPLES + FILES + LIBRARY + TOOL + OBSERVER)
 INCLUDE_PATH = ["tools/ctftool", "tools", "kmod", "kmod/include/linux"]
 
 # How the core keeps a view or a match is its own business, and that of its one outlying part.

@@ -5,7 +5,8 @@
 CHECKED_PROGRAMS := ctftool ask damage
 HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool build/arm64/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
-	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress
+	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress \
+	build/judge-catalogue
 
 READER_SOURCES := $(CORE_SOURCES) $(FILES_SOURCES) \
 	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c out_of_memory.c)
@@ -67,6 +68,9 @@ build/compare-with-libctf build/compare-with-libbpf: build/compare-with-%: \
 	build/obj/tests/host/compare_with_%.o \
 	$(patsubst %.c,build/obj/%.o,tests/host/comparison.c $(READER_SOURCES))
 	$(call say,LD,$@)$(CC) $(CFLAGS) $^ $(TOOL_LIBS) $(PEER_LIBS) -o $@
+
+build/judge-catalogue: $(patsubst %.c,build/obj/%.o,tests/host/judge_catalogue.c $(LIBRARY_SOURCES))
+	$(call say,LD,$@)$(CC) $(CFLAGS) $^ -pthread -lz -o $@
 
 build/link-with-libctf: build/obj/tests/host/link_with_libctf.o
 	$(call say,LD,$@)$(CC) $(CFLAGS) $^ -lctf -o $@

@@ -49,6 +49,9 @@ struct options {
 	const char *btf;
 	const char *dwarf;
 	const char *headers;
+	const char *catalogue;
+	GPtrArray *declare;	/* paths; NULL if there are none */
+	bool no_catalogue;
 	bool best;
 	bool uncompressed;
 	bool dry_run;

@@ -124,6 +124,9 @@ static const struct flag flags[] = {
 	{ "btf", 0, "FILE", FIELD(btf), FOR_READING_TYPES, "build, install: a kernel's BTF, raw or ELF" },
 	{ "dwarf", 0, "FILE", FIELD(dwarf), FOR_BUILD, "build: a vmlinux, or any ELF file, with DWARF" },
 	{ "headers", 0, "DIR", FIELD(headers), FOR_BUILD, "build: add globals and macros from these headers" },
+	{ "declare", 0, "FILE", FIELD(declare), FOR_BUILD, "build: add the variables that this C file declares" },
+	{ "catalogue", 0, "FILE", FIELD(catalogue), FOR_BUILD, "build: use this catalogue, not ctftool's own" },
+	{ "no-catalogue", 0, NULL, FIELD(no_catalogue), FOR_BUILD, "build: use no catalogue of declarations" },
 	{ "best", 0, NULL, FIELD(best), FOR_READING_TYPES,
 	  "build: use the DWARF and headers at hand, as install always does" },
 	{ "modules", 0, "DIR", FIELD(modules), FOR_BUILD, "build: that kernel's modules" },
@@ -132,6 +135,8 @@ static const struct flag flags[] = {
 	  "build: store vmlinux's types and symbols plain, to open sooner" },
 	{ "dry-run", 0, NULL, FIELD(dry_run), FOR_ADOPT, "adopt: only check that it is this kernel's" },
 };
+
+static_assert(ARRAY_SIZE(flags) <= 64, "a mask has a bit for each flag");
 
 /* What getopt_long() returns for a flag without a letter. */
 #define FIRST_FLAG 256
@@ -205,12 +210,13 @@ static const struct flag *flag_for(int code, char **argv)
 }
 
 /* Return: a bit for each flag that was given. */
-static unsigned int parse_options(int argc, char **argv, struct options *options, bool *wants_help)
+static u64 parse_options(int argc, char **argv, struct options *options, bool *wants_help)
 {
 	struct option known[ARRAY_SIZE(flags) + 3] = {
 		{ "help", no_argument, NULL, 'h' }, { "version", no_argument, NULL, 'V' },
 	};
-	unsigned int i, given = 0;
+	unsigned int i;
+	u64 given = 0;
 	int code;
 
 	for (i = 0; i < ARRAY_SIZE(flags); i++)
@@ -229,11 +235,15 @@ static unsigned int parse_options(int argc, char **argv, struct options *options
 			continue;
 		}
 		flag = flag_for(code, argv);
-		given |= BIT(flag - flags);
-		if (flag->value)
+		given |= 1ULL << (flag - flags);
+		if (flag->field == FIELD(declare)) {
+			options->declare = options->declare ?: g_ptr_array_new();
+			g_ptr_array_add(options->declare, optarg);
+		} else if (flag->value) {
 			*(const char **)((char *)options + flag->field) = optarg;
-		else
+		} else {
 			*((bool *)options + flag->field) = true;
+		}
 	}
 	return given;
 }
@@ -249,12 +259,12 @@ static const struct command *command_named(const char *name)
 	die("unknown command %s; see ctftool --help", name);
 }
 
-static void check_usage(const struct command *command, unsigned int given, int nr_args)
+static void check_usage(const struct command *command, u64 given, int nr_args)
 {
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(flags); i++) {
-		if (given & BIT(i) && !(flags[i].group & command->groups))
+		if (given >> i & 1 && !(flags[i].group & command->groups))
 			die("--%s does not go with %s; see ctftool %s --help", flags[i].name,
 			    command->name, command->name);
 	}
@@ -281,10 +291,11 @@ static const struct command *take_command(char ***word)
 
 static enum exit_status run(int argc, char **argv)
 {
+	g_autoptr(GPtrArray) declared = NULL;
 	g_autofree char *module = NULL;
 	struct invocation invocation = {};
 	bool wants_help = false;
-	unsigned int given = parse_options(argc, argv, &invocation.options, &wants_help);
+	u64 given = parse_options(argc, argv, &invocation.options, &wants_help);
 	const struct command *command;
 
 	if (optind < argc && !strcmp(argv[optind], "help")) {
@@ -306,6 +317,7 @@ static enum exit_status run(int argc, char **argv)
 	invocation.command = command->name;
 	module = invocation.options.module ? paste_module(invocation.options.module) : NULL;
 	invocation.options.module = module;
+	declared = invocation.options.declare;
 	return command->run(&invocation);
 }
 

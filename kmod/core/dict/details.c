@@ -38,6 +38,13 @@ u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index)
 	return found ? get_unaligned_le32(found->size) : 0;
 }
 
+enum kctf_mark kctf_mark_of(const struct kctf_ctf_dict *dict, u32 index)
+{
+	const struct kctf_mark_details *found = find_entry(dict, KCTF_TABLE_MARKS, sizeof(*found), index);
+
+	return found ? found->mark : KCTF_UNMARKED;
+}
+
 /* Return: how many symbols the details give for the name; 0 if it is not listed. */
 u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name)
 {

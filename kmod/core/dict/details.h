@@ -22,6 +22,7 @@ const struct kctf_enum_details *kctf_enum_details(const struct kctf_ctf_dict *di
 u64 kctf_detailed_value(const struct kctf_ctf_dict *dict, const struct kctf_enum_details *details,
 			u32 position);
 u32 kctf_forward_size(const struct kctf_ctf_dict *dict, u32 index);
+enum kctf_mark kctf_mark_of(const struct kctf_ctf_dict *dict, u32 index);
 u32 kctf_details_symbol_count(const struct kctf_ctf_dict *dict, const char *name);
 u32 kctf_symbol_word(const struct kctf_ctf_dict *dict, u32 symbol);
 struct kctf_bytes kctf_parameters_at(const struct kctf_ctf_dict *dict, u32 word);

@@ -37,6 +37,8 @@
 #define KCTF_DETAILS_REDUCED_DWARF	0x40
 /* A symbol table ends the entries, so one that cannot be found has been damaged. */
 #define KCTF_DETAILS_SYMBOL_TABLE	0x80
+#define KCTF_DETAILS_FROM_CATALOGUE	0x100
+#define KCTF_DETAILS_FROM_DECLARED	0x200
 
 #define KCTF_RELEASE_SIZE	68
 
@@ -86,8 +88,9 @@ enum kctf_table {
 	/* Those enums' values, 64 bits each. */
 	KCTF_TABLE_VALUES,
 	/*
-	 * A word for each entry of the variable section: KCTF_SYMBOL_PERCPU; or the name of a
-	 * function's first parameter, which the others follow; or 0.
+	 * A word for each entry of the variable section. For a function, it is the name of the first
+	 * parameter, which the others follow. For a variable, it may have KCTF_SYMBOL_PERCPU, and the
+	 * name of its type's source if that is not the build itself: "catalogue" or "declared".
 	 */
 	KCTF_TABLE_SYMBOLS,
 	/* A struct kctf_forward_details for each forward of known size, in order of type index. */
@@ -115,6 +118,8 @@ enum kctf_table {
 	KCTF_TABLE_LOCATIONS,
 	/* A struct kctf_tag_details for each tag on a function or variable, in order of name. */
 	KCTF_TABLE_TAGS,
+	/* A struct kctf_mark_details for each pointer or array that has a mark, in order. */
+	KCTF_TABLE_MARKS,
 	KCTF_NR_TABLES
 };
 
@@ -200,6 +205,18 @@ struct kctf_location_details {
 struct kctf_tag_details {
 	u8 name[4];	/* of the symbol */
 	u8 text[4];	/* a name too */
+};
+
+enum kctf_mark {
+	KCTF_UNMARKED,
+	KCTF_MARK_PERCPU,	/* a pointer that is __percpu */
+	KCTF_MARK_ROWS_LOST,	/* an array of arrays that BTF has flattened */
+	KCTF_MARK_ROWS_RESTORED,	/* one that is flat only in the kernel's own BTF */
+};
+
+struct kctf_mark_details {
+	u8 type_index[4];
+	u8 mark;
 };
 
 /*

@@ -189,6 +189,15 @@ static u32 print_suffixes(const struct kctf_context *ctx, struct kctf_text *text
 		if (link.kind == KCTF_K_POINTER) {
 			if (has_suffix(next_link(ctx, link, style)))
 				kctf_text_char(text, ')');
+		} else if (style & KCTF_STYLE_AS_IN_BTF &&
+			   kctf_type_has_mark(ctx, kctf_type_of(ctx, link.id), KCTF_MARK_ROWS_RESTORED)) {
+			u32 length = array->length;
+
+			while (next_link(ctx, link, style).kind == KCTF_K_ARRAY) {
+				link = next_link(ctx, link, style);
+				length *= __kctf_array_length(ctx, kctf_type_of(ctx, link.id));
+			}
+			kctf_text_format(text, "[%u]", length);
 		} else if (array->length || style & KCTF_STYLE_COMPILABLE) {
 			kctf_text_format(text, "[%u]", array->length);
 		} else {

@@ -18,6 +18,7 @@
  */
 #define KCTF_STYLE_COMPILABLE	0x4
 #define KCTF_STYLE_ADDRESSES	0x8	/* give the address at which each site was linked */
+#define KCTF_STYLE_AS_IN_BTF	0x10	/* flatten the rows that BTF has flat, so that libbpf finds them */
 
 /* The name that a declaration introduces. */
 struct kctf_declared_name {

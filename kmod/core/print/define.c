@@ -339,16 +339,23 @@ static noinline_for_stack void print_size(const struct printer *printer,
 {
 	bool is_variable = kctf_match_class(match) == KCTF_CLASS_VARIABLE;
 	const struct kctf_context *ctx = printer->ctx;
-	s64 size = kctf_id_size(ctx, id);
-
+	const char *source = is_variable ? kctf_variable_source(kctf_match_symbol_type(match)) : "";
 	/* The size of "int a[];" is not 0, but unknown. */
-	if (size < 0 || (is_variable && !__kctf_array_length(ctx, kctf_type_of(ctx, id))))
+	s64 size = is_variable && !__kctf_array_length(ctx, kctf_type_of(ctx, id)) ? -ENODATA :
+										     kctf_id_size(ctx, id);
+
+	if (size < 0 && !*source)
 		return;
 	start_comment(printer->text);
 	if (is_variable && kctf_type_is_percpu(kctf_match_symbol_type(match)))
 		kctf_text_add(printer->text, "per-CPU, ");
-	kctf_text_add(printer->text, "size: ");
-	print_number(printer, 0, size);
+	if (size >= 0) {
+		kctf_text_add(printer->text, "size: ");
+		print_number(printer, 0, size);
+	}
+	if (*source)
+		kctf_text_add(printer->text, size < 0 ? "source: " : ", source: ");
+	kctf_text_name(printer->text, source);
 	kctf_text_add(printer->text, " */");
 }
 

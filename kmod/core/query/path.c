@@ -109,6 +109,8 @@ static int enter_element(const struct kctf_context *ctx, struct kctf_member *at,
 	u64 length, bits;
 	s64 size;
 
+	if (kctf_type_has_mark(ctx, at->type, KCTF_MARK_ROWS_LOST))
+		return kctf_scan_fail(scan, -EOVERFLOW, step->text, KCTF_LOST_ROWS);
 	if (at->is_bitfield || !kctf_type_enter_array(ctx, &at->type, &length))
 		return refuse_step(ctx, &at->type, scan, step);
 	if (!kctf_array_takes_index(length, step->index))

@@ -143,6 +143,14 @@ bool kctf_type_is_percpu(struct kctf_type variable)
 }
 EXPORT_SYMBOL_GPL(kctf_type_is_percpu);
 
+/* Return: where a variable's type came from; empty if that is the build itself. */
+const char *kctf_variable_source(struct kctf_type variable)
+{
+	struct kctf_bytes name = kctf_parameter_names(variable);
+
+	return kctf_next_parameter(&name);
+}
+
 struct kctf_bytes kctf_parameter_names(struct kctf_type function)
 {
 	const struct kctf_site_details *site = kctf_site_of(function);

@@ -31,6 +31,16 @@ bool kctf_enum_is_cut(const struct kctf_context *ctx, u32 id)
 	return !kctf_enum_details(dict, id & KCTF_ID_INDEX);
 }
 
+bool kctf_type_has_mark(const struct kctf_context *ctx, struct kctf_type type, enum kctf_mark mark)
+{
+	u32 id = kctf_id_unalias(ctx, kctf_type_record_id(type));
+
+	if (!id || !kctf_id_dict(ctx->view, id)->details.tables[KCTF_TABLE_MARKS].size)
+		return false;
+	kctf_charge(ctx, KCTF_SEARCH_WORK);
+	return kctf_mark_of(kctf_id_dict(ctx->view, id), id & KCTF_ID_INDEX) == mark;
+}
+
 /* Looks through typedefs, arrays and slices, but not forwards, which mean more in other views. */
 static u32 element_of(const struct kctf_context *ctx, u32 id)
 {

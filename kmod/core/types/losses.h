@@ -19,9 +19,13 @@
 #define KCTF_LOST_VALUES \
 	"the types have lost the values of this 64-bit enum: GCC's CTF, and BTF without ENUM64, keep only 32 bits"
 
+#define KCTF_LOST_ROWS \
+	"it is an array of arrays, which BTF has flattened; make the archive with the headers or from DWARF"
+
 int kctf_find_losses(struct kctf_ctf_dict *dict, struct kctf_error *error);
 bool kctf_doubtful_member_is_lost(const struct kctf_context *ctx, struct kctf_cursor at);
 bool kctf_enum_is_cut(const struct kctf_context *ctx, u32 id);
+bool kctf_type_has_mark(const struct kctf_context *ctx, struct kctf_type type, enum kctf_mark mark);
 
 /* @id must not be 0. */
 static inline u8 kctf_losses_of(const struct kctf_context *ctx, u32 id)

@@ -29,7 +29,8 @@ int kctf_byte_enter_element(const struct kctf_context *ctx, struct kctf_byte *by
 	u64 length;
 	s64 size;
 
-	if (!kctf_type_enter_array(ctx, &byte->type, &length))
+	if (kctf_type_has_mark(ctx, byte->type, KCTF_MARK_ROWS_LOST) ||
+	    !kctf_type_enter_array(ctx, &byte->type, &length))
 		return 0;
 	size = __kctf_type_size(ctx, byte->type);
 	if (kctf_must_stop(ctx))

@@ -22,6 +22,7 @@ int __kctf_function_arity(const struct kctf_context *ctx, struct kctf_type funct
 			  bool *is_variadic);
 int __kctf_function_param(const struct kctf_context *ctx, struct kctf_type function,
 			  unsigned int index, struct kctf_type *type, const char **name);
+const char *kctf_variable_source(struct kctf_type variable);
 struct kctf_bytes kctf_parameter_names(struct kctf_type function);
 
 /* enums.c */

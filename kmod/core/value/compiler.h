@@ -34,11 +34,12 @@ struct kctf_prefix {
 	struct kctf_type type;		/* of a cast */
 };
 
-/* What the operand lies in or points into. Types do not say whether memory is per-CPU. */
+/* What the operand lies in or points into. Few types say whether memory is per-CPU. */
 enum kctf_region {
 	KCTF_REGION_UNKNOWN,
 	KCTF_REGION_GLOBAL,
 	KCTF_REGION_PERCPU,
+	KCTF_REGION_PERCPU_TARGET,	/* of a __percpu pointer, which may be NULL */
 };
 
 struct kctf_compiler {
@@ -48,7 +49,7 @@ struct kctf_compiler {
 	struct kctf_accessor *accessor;	/* the part or field that is being compiled */
 	struct kctf_operand *operand;	/* what the expression so far denotes */
 	enum kctf_region region;
-	struct kctf_span variable;	/* that the region is of */
+	struct kctf_span variable;	/* that the region is of; or the operator that led there */
 	bool is_untyped;		/* the operand is that variable, which has no type */
 	bool is_from_current;
 	bool is_foreign;		/* a user pointer in the operand may be another task's */

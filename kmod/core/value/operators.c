@@ -8,6 +8,11 @@ static struct kctf_scalar scalar_of(struct kctf_type type)
 	return kctf_scalar_of(KCTF_CONTEXT(type.dict), type);
 }
 
+static bool operand_has_mark(const struct kctf_compiler *c, enum kctf_mark mark)
+{
+	return kctf_type_has_mark(KCTF_CONTEXT(c->operand->type.dict), c->operand->type, mark);
+}
+
 /* Changes what the operand is. Its offset from the value of the last hop stays. */
 void kctf_set_operand(struct kctf_compiler *c, struct kctf_type type, bool is_place)
 {
@@ -74,6 +79,9 @@ int kctf_check_readable(struct kctf_compiler *c)
 	if (c->region == KCTF_REGION_PERCPU && c->operand->is_place)
 		return kctf_refuse(c, -EINVAL, c->variable,
 				   "it is per-CPU; write per_cpu(NAME, CPU) or each_cpu(NAME)");
+	if (c->region == KCTF_REGION_PERCPU_TARGET && c->operand->is_place)
+		return kctf_refuse(c, -EINVAL, c->variable,
+				   "the pointer is __percpu; write per_cpu_ptr(POINTER, CPU) or each_cpu(*POINTER)");
 	return 0;
 }
 
@@ -107,6 +115,8 @@ int kctf_evaluate(struct kctf_compiler *c, struct kctf_span text)
 {
 	int err;
 
+	if (operand_has_mark(c, KCTF_MARK_ROWS_LOST))
+		return kctf_refuse(c, -EOVERFLOW, text, KCTF_LOST_ROWS);
 	if (kctf_kind_of(c->operand->type) == KCTF_ARRAY) {
 		kctf_type_target(kctf_type_resolve(c->operand->type), &c->operand->type);
 		return kctf_take_address(c, text);
@@ -137,15 +147,22 @@ static bool may_be_another_task(const struct kctf_compiler *c)
 int kctf_dereference(struct kctf_compiler *c, struct kctf_span text)
 {
 	enum kctf_kind kind = kctf_kind_of(c->operand->type);
+	bool is_percpu = operand_has_mark(c, KCTF_MARK_PERCPU);
 	struct kctf_type target;
 	int err;
 
+	if (operand_has_mark(c, KCTF_MARK_ROWS_LOST))
+		return kctf_refuse(c, -EOVERFLOW, text, KCTF_LOST_ROWS);
 	if (kind != KCTF_POINTER && kind != KCTF_ARRAY)
 		return kctf_refuse(c, -EINVAL, text, "its operand is not a pointer or an array");
 	kctf_type_target(kctf_type_resolve(c->operand->type), &target);
 	err = kind == KCTF_POINTER ? kctf_evaluate(c, text) : 0;
 	kctf_set_operand(c, target, true);
 	c->is_foreign |= may_be_another_task(c);
+	if (is_percpu) {
+		c->region = KCTF_REGION_PERCPU_TARGET;
+		c->variable = text;
+	}
 	return err;
 }
 

@@ -6,20 +6,25 @@
 #ifndef CTFTOOL_BUILDER_H
 #define CTFTOOL_BUILDER_H
 
+#include "builder/catalogue/catalogue.h"
 #include "builder/read/read.h"
 #include "builder/write/write.h"
+#include "modules.h"
 
 /* What goes with a source. Each directory may be NULL. */
 struct build {
 	const char *output;
 	const char *modules;
 	const char *headers;
+	struct declarer *declarer;
 	bool headers_are_optional;	/* the user did not name them, so trouble is a warning */
 	bool uncompressed;		/* applies to the parent alone */
 };
 
 struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,
-				     struct origin *origin);
+				     struct kctf_bytes image, struct origin *origin);
+void finish_archive(const struct build *build, struct archive_writer *writer,
+		    struct dict_model *vmlinux);
 
 void build_from_btf(struct btf_kernel *kernel, const struct build *build);
 void build_from_tree(const char *directory, const struct build *build);

@@ -4,16 +4,39 @@
 #include "builder.h"
 #include "modules.h"
 
-static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
-		      const struct folder *folder, const char *path, struct kctf_error *error)
+struct job {
+	const struct build *build;
+	struct btf_kernel *kernel;
+	struct archive_writer *writer;
+	struct folder *folder;
+};
+
+/* A type that has a mark looks like the one that it was copied from, but must stay. */
+static u32 *find_originals(const struct folder *folder, const struct dict_model *model)
 {
+	u32 *originals = folder_find_originals(folder, model->btf);
+	u32 id, first = btf__type_cnt(btf__base_btf(model->btf));
+
+	for (id = first; model->exact_types && id < btf__type_cnt(model->btf); id++) {
+		const struct btf_type *type = btf__type_by_id(model->btf, id);
+
+		if (model_exact_type(model, id) ||
+		    (btf_is_array(type) && model_exact_type(model, btf_array(type)->type)))
+			originals[id - first] = id;
+	}
+	return originals;
+}
+
+static int add_module(const struct job *job, const char *path, struct kctf_error *error)
+{
+	struct btf_kernel *kernel = job->kernel;
 	g_autofree char *name = module_name_of(path);
 	g_autoptr(GBytes) contents = NULL;
 	struct dict_model model;
 	struct module_btf types;
 	int err;
 
-	if (archive_writer_has(writer, name))
+	if (archive_writer_has(job->writer, name))
 		return 0;
 	contents = read_module_for(&kernel->origin, path, error);
 	if (!contents)
@@ -27,35 +50,37 @@ static int add_module(struct archive_writer *writer, struct btf_kernel *kernel,
 		binary_target(bytes_of(contents), &kernel->origin.target);
 	model = module_model(bytes_of(contents), types.btf);
 	model.has_distilled_base = types.distilled_base;
-	if (btf__base_btf(types.btf) == kernel->btf)
-		model.originals = folder_find_originals(folder, types.btf);
-	err = archive_writer_add(writer, name, &model, error);
+	if (btf__base_btf(types.btf) == kernel->btf) {
+		declarer_add_module(job->build->declarer, name, &model, bytes_of(contents));
+		model.originals = find_originals(job->folder, &model);
+	}
+	err = archive_writer_add(job->writer, name, &model, error);
+	model_free_additions(&model);
 	g_free(model.originals);
 	symbol_table_free(model.symbols);
 	module_btf_free(&types);
 	return err;
 }
 
-static void add_modules(struct archive_writer *writer, struct btf_kernel *kernel,
-			const struct btf *parent, const char *directory)
+static void add_modules(struct job *job, const struct btf *parent)
 {
-	g_autoptr(GPtrArray) paths = find_modules(directory);
-	struct folder *folder = folder_new(parent);
+	g_autoptr(GPtrArray) paths = find_modules(job->build->modules);
 	struct kctf_error error;
 	u32 i;
 
+	job->folder = folder_new(parent);
 	for (i = 0; i < paths->len; i++) {
 		const char *path = paths->pdata[i];
 
 		show_progress("modules", i, paths->len);
-		if (add_module(writer, kernel, folder, path, &error))
+		if (add_module(job, path, &error))
 			complain("warning: skipped %s: %s", path, error.text);
 	}
 	clear_progress();
-	folder_free(folder);
+	folder_free(job->folder);
 }
 
-/* The modules' BTF counts on the kernel's as it is, so the headers add to a copy. */
+/* The modules' BTF counts on the kernel's as it is, so the other sources add to a copy. */
 static struct btf *copy_of(const struct btf *btf)
 {
 	u32 size;
@@ -69,17 +94,18 @@ static struct btf *copy_of(const struct btf *btf)
 
 void build_from_btf(struct btf_kernel *kernel, const struct build *build)
 {
-	struct btf *copy = build->headers ? copy_of(kernel->btf) : NULL;
 	struct dict_model vmlinux = {
-		copy ?: kernel->btf, kernel->symbols, kernel->build_id, .tagged = kernel->btf,
+		copy_of(kernel->btf), kernel->symbols, kernel->build_id, .tagged = kernel->btf,
 	};
-	struct archive_writer *writer = start_archive(build, &vmlinux, &kernel->origin);
+	struct job job = { build, kernel };
 
+	job.writer = start_archive(build, &vmlinux, btf_kernel_image(kernel), &kernel->origin);
 	symbol_table_free(g_steal_pointer(&kernel->symbols));
+	g_clear_pointer(&kernel->image, g_bytes_unref);
 	if (build->modules) {
-		add_modules(writer, kernel, vmlinux.btf, build->modules);
-		add_builtin_modules(writer, build->modules);
+		add_modules(&job, vmlinux.btf);
+		add_builtin_modules(job.writer, build->modules);
 	}
-	archive_writer_finish(writer, build->output);
-	btf__free(copy);
+	finish_archive(build, job.writer, &vmlinux);
+	btf__free(vmlinux.btf);
 }

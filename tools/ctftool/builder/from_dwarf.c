@@ -191,12 +191,13 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	kernel.btf = own_btf ?: image ? image->btf : NULL;
 	kernel.model = debug_model_new(file, NULL);
 	debug_model_dict(kernel.model)->tagged = kernel.btf;
-	kernel.writer = start_archive(build, debug_model_dict(kernel.model), &kernel.origin);
+	kernel.writer = start_archive(build, debug_model_dict(kernel.model),
+				      (struct kctf_bytes) {}, &kernel.origin);
 	if (build->modules)
 		add_modules(&kernel, build->modules);
 	remark_on_reduced_dwarf(&kernel.origin);
 	remark_on_foreign_units(kernel.nr_foreign_units);
-	archive_writer_finish(kernel.writer, build->output);
+	finish_archive(build, kernel.writer, debug_model_dict(kernel.model));
 
 	btf_index_free(kernel.index);
 	btf__free(own_btf);

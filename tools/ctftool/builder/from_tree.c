@@ -53,14 +53,14 @@ void build_from_tree(const char *directory, const struct build *build)
 
 	vmlinux = merge_unit(merge, units[0], NULL);
 	model = model_of_unit(units[0], vmlinux);
-	writer = start_archive(build, &model, &origin);
+	writer = start_archive(build, &model, (struct kctf_bytes) {}, &origin);
 	symbol_table_free(model.symbols);
 	for (i = 1; i < tree.units->len; i++)
 		add_module(merge, writer, units[i], vmlinux);
 	for (i = 0; i < tree.builtins->len; i++)
 		archive_writer_add_builtin(writer, tree.builtins->pdata[i]);
 	clear_progress();
-	archive_writer_finish(writer, build->output);
+	finish_archive(build, writer, &model);
 
 	btf__free(vmlinux);
 	merge_free(merge);

@@ -61,6 +61,36 @@ void model_set_exact(struct dict_model *model, u32 id, struct exact_type *exact)
 	g_hash_table_insert(model->exact_types, GUINT_TO_POINTER(id), exact);
 }
 
+static u64 key_of_member(u32 holder, u32 position)
+{
+	return (u64)holder * (U16_MAX + 2) + position;
+}
+
+void model_set_member_type(struct dict_model *model, u32 holder, u32 position, u32 type)
+{
+	u64 key = key_of_member(holder, position);
+
+	if (!model->member_types)
+		model->member_types = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	g_hash_table_insert(model->member_types, g_memdup2(&key, sizeof(key)), GUINT_TO_POINTER(type));
+}
+
+u32 model_member_type(const struct dict_model *model, u32 holder, u32 position)
+{
+	u64 key = key_of_member(holder, position);
+	void *type = model->member_types ? g_hash_table_lookup(model->member_types, &key) : NULL;
+
+	return GPOINTER_TO_UINT(type) ?: btf_members(btf__type_by_id(model->btf, holder))[position].type;
+}
+
+/* Call once the model has been written. */
+void model_free_additions(struct dict_model *model)
+{
+	g_clear_pointer(&model->macros, g_array_unref);
+	g_clear_pointer(&model->exact_types, g_hash_table_unref);
+	g_clear_pointer(&model->member_types, g_hash_table_unref);
+}
+
 void site_free(void *site)
 {
 	g_clear_pointer(&((struct site *)site)->locations, g_array_unref);

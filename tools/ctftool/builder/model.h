@@ -28,12 +28,14 @@ struct exact_member {
 	u8 alignment;	/* from an aligned attribute, or 0 */
 };
 
-/* What DWARF says of a type or a variable, and BTF has no room for. */
+/* What is known of a type or a variable, and BTF has no room for. */
 struct exact_type {
 	u64 size;	/* of a struct or union */
 	u32 nr_members;
 	u8 alignment;	/* an alignment byte, as in the details */
 	bool is_atomic;	/* the BTF says volatile */
+	u8 mark;	/* an enum kctf_mark */
+	const char *source;	/* of a variable's type, unless that is the build itself */
 	struct exact_member members[];
 };
 
@@ -73,6 +75,8 @@ struct dict_model {
 	bool is_from_dwarf;			/* so every aligned attribute is known */
 	/* Each of these may be NULL. */
 	GHashTable *exact_types;		/* by BTF ID */
+	/* Better types for some members. The BTF keeps its own, since modules' copies are like it. */
+	GHashTable *member_types;
 	GPtrArray *sites;
 	GArray *macros;				/* in order of name */
 	const struct btf *tagged;		/* has the symbols' declaration tags */
@@ -102,11 +106,22 @@ u32 *btf_reference_field(struct btf_type *type, u32 position);
 bool btf_part_name(const struct btf_type *type, u32 position, u32 *name);
 void model_mark_percpu(struct btf *btf, u32 variable);
 void model_set_exact(struct dict_model *model, u32 id, struct exact_type *exact);
+void model_set_member_type(struct dict_model *model, u32 holder, u32 position, u32 type);
+u32 model_member_type(const struct dict_model *model, u32 holder, u32 position);
+void model_free_additions(struct dict_model *model);
 void site_free(void *site);
 
 static inline const char *btf_type_name(const struct btf *btf, u32 id)
 {
 	return btf__name_by_offset(btf, btf__type_by_id(btf, id)->name_off);
+}
+
+/* Takes the result of one of libbpf's btf__add_*(). */
+static inline u32 btf_added(int id)
+{
+	if (id < 0)
+		die_of_no_memory();
+	return id;
 }
 
 /* Whether it is a type, rather than void, a symbol, a section or a tag. */

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Starts an archive from vmlinux's model, whatever its source, with what the headers add to it. */
+/* Starts an archive from vmlinux's model, whatever its source, with what the others add to it. */
 
 #include "builder.h"
 #include "builder/headers/headers.h"
 #include "modules.h"
 
-/* vmlinux's BTF and @origin must outlive the writer. */
+/* @vmlinux and @origin must last until finish_archive(). @image may be empty. */
 struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,
-				     struct origin *origin)
+				     struct kctf_bytes image, struct origin *origin)
 {
-	struct archive_writer *writer;
 	struct kctf_error error;
 	int err = build->headers ? headers_add(build->headers, vmlinux, origin, &error) : 0;
 
@@ -18,9 +17,15 @@ struct archive_writer *start_archive(const struct build *build, struct dict_mode
 		die("%s: %s", build->headers, error.text);
 	if (err)
 		complain("warning: left out the headers in %s: %s", build->headers, error.text);
-	writer = archive_writer_new(vmlinux, origin,
-				    !build->uncompressed && !is_archive_path(build->output));
-	g_clear_pointer(&vmlinux->macros, g_array_unref);
-	g_clear_pointer(&vmlinux->exact_types, g_hash_table_unref);
-	return writer;
+	declarer_add_kernel(build->declarer, vmlinux, image, origin);
+	return archive_writer_new(vmlinux, origin,
+				  !build->uncompressed && !is_archive_path(build->output));
+}
+
+void finish_archive(const struct build *build, struct archive_writer *writer,
+		    struct dict_model *vmlinux)
+{
+	declarer_finish(build->declarer);
+	model_free_additions(vmlinux);
+	archive_writer_finish(writer, build->output);
 }

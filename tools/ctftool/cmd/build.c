@@ -63,9 +63,13 @@ enum exit_status command_build(const struct invocation *invocation)
 		die("--best does not go with --%s; add the headers with --headers",
 		    options->tree ? "tree" : "dwarf");
 
+	if (options->catalogue && options->no_catalogue)
+		die("give only one of --catalogue and --no-catalogue");
+
 	if (nr_sources && !build.output)
 		build.output = DEFAULT_OUTPUT;
 	file_reserve_for_output(build.output);
+	build.declarer = declarer_new(options);
 	if (options->tree)
 		build_from_tree(options->tree, &build);
 	else if (options->image || options->btf)

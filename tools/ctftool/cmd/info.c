@@ -27,6 +27,10 @@ static void set_sources(json_object *file, u32 flags)
 		json_append_string(sources, "gctf");
 	if (flags & KCTF_DETAILS_FROM_HEADERS)
 		json_append_string(sources, "headers");
+	if (flags & KCTF_DETAILS_FROM_CATALOGUE)
+		json_append_string(sources, "catalogue");
+	if (flags & KCTF_DETAILS_FROM_DECLARED)
+		json_append_string(sources, "declared");
 }
 
 static void describe_file(json_object *file, const struct ctf_file *input)

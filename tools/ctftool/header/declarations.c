@@ -221,7 +221,8 @@ static void spell_declaration(struct header *h, GString *out, u32 id, const char
 	append_specifier(h, out, id, indent);
 	start_piece(&piece, out);
 	kctf_declarator_start(h->ctx, &piece, &declarator, kctf_type_of(h->ctx, id),
-			      (struct kctf_declared_name) { "" }, KCTF_STYLE_COMPILABLE);
+			      (struct kctf_declared_name) { "" },
+			      KCTF_STYLE_COMPILABLE | (h->for_bpf ? KCTF_STYLE_AS_IN_BTF : 0));
 	append_piece(h, out, &piece);
 	name_start = out->len;
 	append_declared_name(out, name);

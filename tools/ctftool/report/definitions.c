@@ -231,6 +231,8 @@ void definition_to_json(json_object *object, const struct kctf_match *match, boo
 		json_set_type(object, "type", target);
 	else if (class >= KCTF_CLASS_FUNCTION)
 		json_set_type(object, "type", type);
+	if (class == KCTF_CLASS_VARIABLE && *kctf_variable_source(type))
+		json_set_name(object, "source", kctf_variable_source(type));
 	if (class == KCTF_CLASS_VARIABLE)
 		json_set(object, "is_percpu", json_object_new_boolean(kctf_type_is_percpu(type)));
 	else if (kind == KCTF_STRUCT || kind == KCTF_UNION)

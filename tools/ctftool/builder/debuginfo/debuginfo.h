@@ -36,6 +36,7 @@ void remark_on_foreign_units(u32 count);
 struct debug_model *debug_model_new(const struct debug_file *file,
 				    const struct debug_model *parent);
 struct dict_model *debug_model_dict(struct debug_model *model);
+const char *debug_model_source_of(const struct debug_model *model, u32 id);
 void debug_model_free(struct debug_model *model);
 
 #endif /* CTFTOOL_DEBUGINFO_H */

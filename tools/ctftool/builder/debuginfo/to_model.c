@@ -25,6 +25,7 @@ struct debug_model {
 	GHashTable *ids;		/* by node, unless it is derived */
 	GHashTable *derived_ids;	/* by derivation */
 	GPtrArray *queue;		/* of derivations, with only a node if it is not derived */
+	GHashTable *sources;		/* by the ID of a function or variable */
 	u32 first_id;
 };
 
@@ -284,6 +285,7 @@ static void add_symbols(struct debug_model *model, const u32 *types)
 		else
 			id = checked(model, btf__add_var(model->btf, symbol->name, BTF_VAR_STATIC,
 							 types[i]));
+		g_hash_table_insert(model->sources, GUINT_TO_POINTER(id), symbol->unit->source);
 		if (symbol->attribute)
 			add_exact(model, id, symbol->attribute, 0);
 		if (symbol->is_percpu)
@@ -308,6 +310,7 @@ struct debug_model *debug_model_new(const struct debug_file *file, const struct 
 		die_of_no_memory();
 	model->first_id = btf__type_cnt(model->btf);
 	model->ids = g_hash_table_new(NULL, NULL);
+	model->sources = g_hash_table_new(NULL, NULL);
 	model->derived_ids = g_hash_table_new(hash_derivation, derivations_equal);
 	model->queue = g_ptr_array_new_with_free_func(g_free);
 	model->dict = (struct dict_model) {
@@ -334,11 +337,18 @@ struct dict_model *debug_model_dict(struct debug_model *model)
 	return &model->dict;
 }
 
+/* Return: the file that was compiled for the function or variable @id. */
+const char *debug_model_source_of(const struct debug_model *model, u32 id)
+{
+	return g_hash_table_lookup(model->sources, GUINT_TO_POINTER(id));
+}
+
 void debug_model_free(struct debug_model *model)
 {
-	g_clear_pointer(&model->dict.exact_types, g_hash_table_unref);
+	model_free_additions(&model->dict);
 	g_hash_table_unref(model->derived_ids);
 	g_hash_table_unref(model->ids);
+	g_hash_table_unref(model->sources);
 	g_ptr_array_unref(model->queue);
 	btf__free(model->btf);
 	links_free(model->links);

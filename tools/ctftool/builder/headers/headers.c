@@ -213,8 +213,44 @@ static void add_symbols(struct btf *btf, const GArray *additions, GHashTable *pe
 	}
 }
 
+static void take_rows(const char *holder, const char *member, const struct shape *shape, void *data)
+{
+	const struct kernel *kernel = data;
+	struct member_place place;
+	u32 id;
+
+	btf_for_each_named(id, kernel->index, holder) {
+		if (find_member_place(kernel->model->btf, id, member, &place) &&
+		    flat_length(kernel->model, place) == (s64)shape_count(shape))
+			restore_rows(kernel->model, place, shape);
+	}
+}
+
+static void mark_percpu_pointers(struct dict_model *model, const GPtrArray *pairs)
+{
+	struct btf_index *index = btf_index_new(model->btf);
+	struct member_place at;
+	u32 i, id, type;
+
+	for (i = 0; i < pairs->len; i += 2) {
+		const char *holder = pairs->pdata[i], *name = pairs->pdata[i + 1];
+
+		btf_for_each_named(id, index, *holder ? holder : name) {
+			if (*holder && find_member_place(model->btf, id, name, &at)) {
+				type = marked_as_percpu(model, model_member_type(model, at.holder, at.position));
+				model_set_member_type(model, at.holder, at.position, type);
+			} else if (!*holder && btf_is_var(btf__type_by_id(model->btf, id)) &&
+				   symbol_table_count(model->symbols, name) <= 1) {
+				type = marked_as_percpu(model, btf__type_by_id(model->btf, id)->type);
+				((struct btf_type *)btf__type_by_id(model->btf, id))->type = type;
+			}
+		}
+	}
+	btf_index_free(index);
+}
+
 static int take_answers(const struct kernel *kernel, const struct dict_model *probe,
-			GHashTable *percpu, struct kctf_error *error)
+			const struct survey *survey, struct kctf_error *error)
 {
 	struct importer importer = { probe, kernel->model, kernel->index, U32_MAX };
 	g_autoptr(GArray) additions = g_array_new(FALSE, FALSE, sizeof(struct addition));
@@ -237,12 +273,14 @@ static int take_answers(const struct kernel *kernel, const struct dict_model *pr
 				      btf__type_by_id(probe->btf, pointer->type)->type, additions);
 	}
 	importer_finish(&importer);
-	add_symbols(kernel->model->btf, additions, percpu);
+	add_symbols(kernel->model->btf, additions, survey->percpu);
+	visit_rows(probe->btf, take_rows, (void *)kernel);
+	mark_percpu_pointers(kernel->model, survey->percpu_pointers);
 	kernel->model->macros = collect_macros(probe->btf);
 	return 0;
 }
 
-static int read_object(const struct kernel *kernel, const char *object, GHashTable *percpu,
+static int read_object(const struct kernel *kernel, const char *object, const struct survey *survey,
 		       struct kctf_error *error)
 {
 	struct graph *graph = graph_new();
@@ -253,7 +291,7 @@ static int read_object(const struct kernel *kernel, const char *object, GHashTab
 	if (file) {
 		struct debug_model *model = debug_model_new(file, NULL);
 
-		err = take_answers(kernel, debug_model_dict(model), percpu, error);
+		err = take_answers(kernel, debug_model_dict(model), survey, error);
 		debug_model_free(model);
 	} else {
 		kctf_error_set(error, "cannot read the object that Kbuild made: %s", cause.text);
@@ -281,7 +319,7 @@ int headers_add(const char *kdir, struct dict_model *vmlinux, struct origin *ori
 	if (!err)
 		err = probe_compile(&probe, &object, error);
 	if (!err)
-		err = read_object(&kernel, object, probe.survey.percpu, error);
+		err = read_object(&kernel, object, &probe.survey, error);
 	if (!err)
 		origin->sources |= KCTF_DETAILS_FROM_HEADERS;
 	kbuild_finish(&probe.kbuild);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The headers stage of the builder: compiles a kernel's headers, and adds their variables,
- * prototypes and macros to the model of vmlinux.
+ * prototypes and macros to the model of vmlinux, with the rows of its arrays and its __percpu marks.
  */
 #ifndef CTFTOOL_HEADERS_H
 #define CTFTOOL_HEADERS_H

@@ -60,11 +60,14 @@ static __printf(3, 4) void add_line(GArray *lines, const char *expansion, const 
  * A header that this kernel or machine does not have is no trouble. The function after each
  * catches one that ends in the middle of a declaration.
  */
-static char *source_of(const struct probe *probe, const GArray *lines)
+static char *source_of(const struct probe *probe, const GArray *lines, bool is_survey)
 {
 	GString *source = g_string_new(NULL);
 	u32 i;
 
+	/* These lines are numbered apart, so that an error's line still tells its header. */
+	if (is_survey)
+		g_string_append(source, "#undef __percpu\n#define __percpu " PROBE_PERCPU "\n#line 1\n");
 	for (i = 0; i < probe->headers->len; i++) {
 		const char *header = probe->headers->pdata[i];
 
@@ -140,7 +143,7 @@ static int make_without_errors(struct probe *probe, GArray *lines, const char *t
 	unsigned int round;
 
 	for (round = 0; round < MAX_ROUNDS; round++) {
-		g_autofree char *source = source_of(probe, lines);
+		g_autofree char *source = source_of(probe, lines, !lines->len && !strcmp(target, "probe.i"));
 		g_autofree char *messages = NULL;
 		int err = kbuild_make(&probe->kbuild, source, target, &messages, error);
 

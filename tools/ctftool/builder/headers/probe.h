@@ -13,6 +13,9 @@
 /* A macro's form is its size, shifted past its flags. */
 #define PROBE_FORM_SHIFT 2
 
+/* What __percpu stands for while the headers are only preprocessed. */
+#define PROBE_PERCPU	"kctf_percpu"
+
 /* header_list.c */
 GPtrArray *list_headers(void);
 
@@ -34,12 +37,16 @@ struct survey {
 	GTree *macros;		/* those without parameters: from name to definition */
 	GHashTable *words;	/* the set of the identifiers and keywords in the code */
 	GHashTable *percpu;	/* the set of the per-CPU variables' names */
+	GPtrArray *percpu_pointers;	/* pairs: a struct's tag, or "" for a variable; and a name */
 };
 
 void survey_read(struct survey *survey, char *preprocessed);
 void survey_free(struct survey *survey);
 bool survey_could_be_constant(const struct survey *survey, const char *expansion);
 bool text_has_operand(const char *text, const char *name);
+
+/* percpu_pointers.c */
+GPtrArray *find_percpu_pointers(const char *preprocessed);
 
 /* probe.c */
 struct probe {

@@ -103,6 +103,7 @@ void survey_read(struct survey *survey, char *preprocessed)
 	survey->macros = g_tree_new_full(compare_keys, NULL, g_free, g_free);
 	survey->words = new_set();
 	survey->percpu = new_set();
+	survey->percpu_pointers = find_percpu_pointers(preprocessed);
 	take_code(survey, KEYWORDS);
 	while ((line = strsep(&preprocessed, "\n"))) {
 		/* Macros that no header defines come from "<built-in>" or "<command-line>". */
@@ -122,6 +123,7 @@ void survey_free(struct survey *survey)
 	g_clear_pointer(&survey->macros, g_tree_unref);
 	g_clear_pointer(&survey->words, g_hash_table_unref);
 	g_clear_pointer(&survey->percpu, g_hash_table_unref);
+	g_clear_pointer(&survey->percpu_pointers, g_ptr_array_unref);
 }
 
 /* Whether the text is at most one expression, so that an error in it ends with its line. */

@@ -33,13 +33,15 @@ static const struct btf_kernel like_this_machine = {
 	.origin.target.byte_order = KCTF_BIG_ENDIAN ? ELFDATA2MSB : ELFDATA2LSB,
 };
 
-static void read_symbols(struct btf_kernel *kernel, struct kctf_bytes image)
+static void read_symbols(struct btf_kernel *kernel, GBytes *contents)
 {
 	const struct target *target = &kernel->origin.target;
+	struct kctf_bytes image = bytes_of(contents);
 
 	kernel->symbols = symbol_table_of_elf(image) ?:
 			  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB,
 						target->elf_class == ELFCLASS64 ? 8 : 4);
+	kernel->image = kernel->symbols ? g_bytes_ref(contents) : NULL;
 }
 
 /* @needs is a mask of enum kernel_need. */
@@ -67,7 +69,7 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int n
 	image_target(image, target);
 	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
 	if (needs & NEEDS_SYMBOLS)
-		read_symbols(kernel, image);
+		read_symbols(kernel, contents);
 	kernel->origin.is_private = !file_is_public(path);
 }
 
@@ -83,7 +85,7 @@ static void read_running_symbols(struct btf_kernel *kernel)
 	if (image)
 		image_build_id(bytes_of(image), KCTF_BIG_ENDIAN, &id);
 	if (id.size && kctf_build_ids_equal(&id, &kernel->build_id))
-		read_symbols(kernel, bytes_of(image));
+		read_symbols(kernel, image);
 	kernel->origin.is_private = !kernel->symbols || !file_is_public(path);
 	if (!kernel->symbols)
 		kernel->symbols = symbol_table_of_running(KCTF_VMLINUX_NAME);
@@ -107,5 +109,6 @@ void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
 void btf_kernel_free(struct btf_kernel *kernel)
 {
 	symbol_table_free(kernel->symbols);
+	g_clear_pointer(&kernel->image, g_bytes_unref);
 	btf__free(kernel->btf);
 }

@@ -22,6 +22,7 @@ struct btf_kernel {
 	struct origin origin;
 	struct kctf_build_id build_id;
 	struct symbol_table *symbols;	/* NULL unless they were wanted and found */
+	GBytes *image;			/* that they came from, unwrapped; or NULL */
 };
 
 enum kernel_need {
@@ -32,5 +33,10 @@ enum kernel_need {
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs);
 void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs);
 void btf_kernel_free(struct btf_kernel *kernel);
+
+static inline struct kctf_bytes btf_kernel_image(const struct btf_kernel *kernel)
+{
+	return kernel->image ? bytes_of(kernel->image) : (struct kctf_bytes) {};
+}
 
 #endif /* CTFTOOL_BTF_READER_H */

@@ -12,20 +12,23 @@
 
 struct btf_index {
 	GHashTable *first;	/* by name */
-	u32 *next;		/* by ID: the next of that name */
+	u32 *next;		/* by ID, from @start: the next of that name */
+	u32 start;
 };
 
+/* Of split BTF, it has only the types that are not its base's. */
 struct btf_index *btf_index_new(const struct btf *btf)
 {
 	struct btf_index *index = g_new(struct btf_index, 1);
 	u32 id = btf__type_cnt(btf);
 
 	index->first = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	index->next = g_new(u32, id);
-	while (--id) {
+	index->start = btf__base_btf(btf) ? btf__type_cnt(btf__base_btf(btf)) : 1;
+	index->next = g_new(u32, id - index->start);
+	while (id-- > index->start) {
 		const char *name = btf_type_name(btf, id);
 
-		index->next[id] = GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
+		index->next[id - index->start] = GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
 		if (*name)
 			g_hash_table_insert(index->first, g_strdup(name), GUINT_TO_POINTER(id));
 	}
@@ -44,7 +47,7 @@ void btf_index_free(struct btf_index *index)
 /* Return: the ID after @previous, or the first if that is 0, that has the name; or 0. */
 u32 btf_index_next(const struct btf_index *index, const char *name, u32 previous)
 {
-	return previous ? index->next[previous] :
+	return previous ? index->next[previous - index->start] :
 			  GPOINTER_TO_UINT(g_hash_table_lookup(index->first, name));
 }
 

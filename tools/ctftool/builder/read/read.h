@@ -3,6 +3,7 @@
 #ifndef CTFTOOL_READ_H
 #define CTFTOOL_READ_H
 
+#include "amend.h"
 #include "binary.h"
 #include "btf_reader.h"
 #include "fold.h"

@@ -37,9 +37,14 @@ static u32 add_names(struct details_writer *writer, const void *names, size_t si
 	return offset;
 }
 
+u32 details_writer_name(struct details_writer *writer, const char *name)
+{
+	return add_names(writer, name, strlen(name) + 1);
+}
+
 static void append_name(struct details_writer *writer, GByteArray *table, const char *name)
 {
-	append_le32(table, add_names(writer, name, strlen(name) + 1));
+	append_le32(table, details_writer_name(writer, name));
 }
 
 static u64 enum_value(const struct btf_type *type, u32 position)
@@ -118,13 +123,16 @@ void details_writer_add_forward(struct details_writer *writer, u32 index, u32 si
 	append_le32(writer->tables[KCTF_TABLE_FORWARDS], size);
 }
 
-void details_writer_add_alignments(struct details_writer *writer, u32 index,
-				   const struct exact_type *exact)
+void details_writer_add_exact(struct details_writer *writer, u32 index, const struct exact_type *exact)
 {
 	GByteArray *members = writer->tables[KCTF_TABLE_MEMBER_ALIGNMENTS];
 	u32 i;
 
 	set_byte(writer->tables[KCTF_TABLE_TYPE_ALIGNMENTS], index, exact->alignment);
+	if (exact->mark) {
+		append_le32(writer->tables[KCTF_TABLE_MARKS], index);
+		append_byte(writer->tables[KCTF_TABLE_MARKS], exact->mark);
+	}
 	for (i = 0; i < exact->nr_members; i++) {
 		if (!exact->members[i].alignment)
 			continue;

@@ -8,6 +8,7 @@
 struct details_writer;
 
 struct details_writer *details_writer_new(void);
+u32 details_writer_name(struct details_writer *writer, const char *name);
 u32 details_writer_parameters(struct details_writer *writer, const struct btf *btf,
 			      const struct btf_type *prototype);
 
@@ -15,8 +16,7 @@ u32 details_writer_parameters(struct details_writer *writer, const struct btf *b
 void details_writer_add_enum(struct details_writer *writer, u32 index,
 			     const struct btf_type *type);
 void details_writer_add_forward(struct details_writer *writer, u32 index, u32 size);
-void details_writer_add_alignments(struct details_writer *writer, u32 index,
-				   const struct exact_type *exact);
+void details_writer_add_exact(struct details_writer *writer, u32 index, const struct exact_type *exact);
 /* this for each entry of the variable section, */
 void details_writer_add_symbol(struct details_writer *writer, u32 word, u8 alignment);
 /* and these in order of name. */

@@ -314,9 +314,10 @@ static u32 slice_id(struct dict_writer *writer, u32 base, u32 bits)
 	return id;
 }
 
-static void put_aggregate(struct dict_writer *writer, const char *name,
-			  const struct btf_type *type, const struct exact_type *exact)
+static void put_aggregate(struct dict_writer *writer, const char *name, u32 btf_id,
+			  const struct exact_type *exact)
 {
+	const struct btf_type *type = btf__type_by_id(writer->btf, btf_id);
 	u64 size = exact ? exact->size : type->size;
 	u32 i;
 
@@ -326,7 +327,7 @@ static void put_aggregate(struct dict_writer *writer, const char *name,
 		const struct btf_member *member = &btf_members(type)[i];
 		u32 bits = exact ? exact->members[i].bits : btf_member_bitfield_size(type, i);
 		u64 offset = exact ? exact->members[i].bit_offset : btf_member_bit_offset(type, i);
-		u32 id = ctf_id(writer, member->type);
+		u32 id = ctf_id(writer, model_member_type(writer->model, btf_id, i));
 		bool is_long = size >= KCTF_LONG_STRUCT;
 
 		put_name(writer, MEMBER_NAMES, btf_name(writer, member->name_off));
@@ -373,9 +374,10 @@ static void put_prototype(struct dict_writer *writer, const struct btf_type *typ
 		put_word(writer, 0);
 }
 
-static void put_type(struct dict_writer *writer, const struct btf_type *type,
-		     const struct exact_type *exact)
+static void put_type(struct dict_writer *writer, u32 btf_id)
 {
+	const struct exact_type *exact = model_exact_type(writer->model, btf_id);
+	const struct btf_type *type = btf__type_by_id(writer->btf, btf_id);
 	static const u8 reference_kinds[] = {
 		[BTF_KIND_PTR] = KCTF_K_POINTER,
 		[BTF_KIND_TYPEDEF] = KCTF_K_TYPEDEF,
@@ -401,7 +403,7 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type,
 		break;
 	case BTF_KIND_STRUCT:
 	case BTF_KIND_UNION:
-		put_aggregate(writer, name, type, exact);
+		put_aggregate(writer, name, btf_id, exact);
 		break;
 	case BTF_KIND_ENUM:
 	case BTF_KIND_ENUM64:
@@ -423,8 +425,8 @@ static void put_type(struct dict_writer *writer, const struct btf_type *type,
 			   ctf_id(writer, type->type));
 	}
 	if (exact)
-		details_writer_add_alignments(writer->details,
-					      writer->last_written_id & ~KCTF_ID_CHILD, exact);
+		details_writer_add_exact(writer->details, writer->last_written_id & ~KCTF_ID_CHILD,
+					 exact);
 }
 
 /* Return: false unless @btf_id stands for one of the kernel's types, by its name and size. */
@@ -457,8 +459,10 @@ static void add_symbol(struct dict_writer *writer, u32 btf_id, u8 marks)
 
 	if (btf_is_func_proto(type))
 		symbol.details = details_writer_parameters(writer->details, writer->btf, type);
-	else if (marks & MARK_PERCPU)
-		symbol.details = KCTF_SYMBOL_PERCPU;
+	else if (exact && exact->source)
+		symbol.details = details_writer_name(writer->details, exact->source);
+	if (marks & MARK_PERCPU && !btf_is_func_proto(type))
+		symbol.details |= KCTF_SYMBOL_PERCPU;
 	g_array_append_val(writer->symbols, symbol);
 }
 
@@ -510,8 +514,7 @@ static void put_types_and_symbols(struct dict_writer *writer)
 			add_symbol(writer, writer->first_btf_id + i, writer->marks[i]);
 		else if (writer->ids[i] == writer->last_written_id + 1 &&
 			 !put_distilled_type(writer, writer->first_btf_id + i))
-			put_type(writer, type,
-				 model_exact_type(writer->model, writer->first_btf_id + i));
+			put_type(writer, writer->first_btf_id + i);
 	}
 	g_array_append_vals(writer->types, writer->slices->data, writer->slices->len);
 	sort_symbols(writer);
@@ -705,8 +708,7 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	if (btf)
 		mark_needed(writer);
 	if (model->is_from_dwarf)
-		details_writer_add_alignments(writer->details, 0,
-					      &(struct exact_type) { .alignment = 1 });
+		details_writer_add_exact(writer->details, 0, &(struct exact_type) { .alignment = 1 });
 	assign_ids(writer);
 	put_types_and_symbols(writer);
 	count_symbols(writer, model);

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a linked kernel or module shows of its variables without any debug information. */
+#ifndef CTFTOOL_OBJECTS_H
+#define CTFTOOL_OBJECTS_H
+
+#include "builder/model.h"
+
+/* The catalogue writes these as letters, in upper case for a global. */
+enum storage {
+	STORED_ZEROED = 'b',
+	STORED_WRITABLE = 'd',
+	STORED_CONSTANT = 'r',
+	STORED_PERCPU = 'p',
+	STORED_FOR_INIT = 'i',
+};
+
+struct object {
+	const char *name;
+	u64 address;
+	u64 room;		/* its size if @is_sized; else the way to the next symbol */
+	const u8 *initial;	/* its first @room bytes, or NULL if they are not known */
+	char storage;
+	bool is_sized;
+	bool is_global;
+};
+
+struct address_range {
+	u64 start;
+	u64 end;
+};
+
+struct objects {
+	GArray *all;		/* in order of address */
+	GStringChunk *names;
+	GByteArray *bytes;	/* as in memory, from the start of @whole */
+	bool is_big_endian;
+	struct address_range whole;
+	struct address_range code;
+	struct address_range mixed;	/* may be code or data */
+};
+
+void objects_of_kernel(struct objects *objects, const struct linked_symbols *symbols,
+		       struct kctf_bytes image, const struct target *target);
+void objects_of_module(struct objects *objects, struct kctf_bytes module);
+void objects_free(struct objects *objects);
+u32 count_filled(const struct object *object, u64 element_size, u32 length);
+
+static inline const struct object *object_at(const struct objects *objects, u32 position)
+{
+	return &g_array_index(objects->all, struct object, position);
+}
+
+static inline bool is_within(struct address_range range, u64 address)
+{
+	return address >= range.start && address < range.end;
+}
+
+#endif /* CTFTOOL_OBJECTS_H */
