@@ -25,8 +25,8 @@ HEADING = """\
 # A variable's line has these fields:
 #   its name;
 #   a mark for each series: x if x86-64 declares it so, a if arm64 does, + if both, . if neither;
-#   where it is stored: r constant, d data, b zeroed, p per-CPU, i freed after boot; upper case
-#     for a global;
+#   where it is stored: r constant, d data, b zeroed, p per-CPU, i freed after boot, t among
+#     the code; upper case for a global;
 #   its type, in which a body has only the names that tell the type from others;
 #   for an array, whose type is that of an element: its length, and how many elements it has up
 #     to the last that is not zero.
@@ -44,22 +44,16 @@ class Kernel(NamedTuple):
         return self.directory.name.removeprefix("catalogue-").removesuffix(f"-{self.flavour}")
 
 
-def fetch(series: str, flavour: str, *suite: str) -> Kernel:
-    found = subprocess.run([HERE / "debian.sh", series, flavour, *suite], check=True, text=True,
+def fetch(series: str, flavour: str) -> Kernel:
+    found = subprocess.run([HERE / "debian.sh", series, flavour], check=True, text=True,
                            stdout=subprocess.PIPE).stdout
     return Kernel(pathlib.Path(found.strip()), flavour)
 
 
 def observe(kernel: Kernel) -> list[str]:
-    """What was read is kept beside the kernel, until observe's own source changes."""
-    kept = kernel.directory / "observed"
-    if not kept.exists() or kept.stat().st_mtime < (HERE / "observe.c").stat().st_mtime:
-        print(f"Reading the DWARF of {kernel.release}-{kernel.flavour}", file=sys.stderr)
-        with kept.with_suffix(".new").open("w") as output:
-            subprocess.run([OBSERVE, kernel.directory / "vmlinux", kernel.directory / "debug"],
-                           check=True, stdout=output)
-        kept.with_suffix(".new").rename(kept)
-    return kept.read_text().splitlines()
+    print(f"Reading the DWARF of {kernel.release}-{kernel.flavour}", file=sys.stderr)
+    return subprocess.run([OBSERVE, kernel.directory / "vmlinux", kernel.directory / "debug"],
+                          check=True, text=True, stdout=subprocess.PIPE).stdout.splitlines()
 
 
 def in_order(series: Iterable[str]) -> list[str]:
@@ -76,9 +70,11 @@ def merge(kernels: list[list[Kernel]]) -> str:
     owners = collections.defaultdict(set)
     seen: dict[tuple[str, str, str], list[set[str]]] = collections.defaultdict(
         lambda: [set() for _ in kernels])
-    for number, series in enumerate(kernels):
-        for kernel in series:
-            for line in observe(kernel):
+    numbered = [(number, kernel) for number, series in enumerate(kernels) for kernel in series]
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        observed = pool.map(observe, [kernel for _, kernel in numbered])
+        for (number, kernel), output in zip(numbered, observed):
+            for line in output:
                 owner, path, name, rest = line.split("\t", 3)
                 if not NUMBERED.match(name):
                     path = source_path(path)
@@ -95,12 +91,6 @@ def merge(kernels: list[list[Kernel]]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def fetch_all(series: Iterable[str]) -> list[list[Kernel]]:
-    kernels = [[fetch(each, flavour) for flavour in FLAVOURS] for each in in_order(series)]
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(observe, [kernel for each in kernels for kernel in each]))
-    return kernels
-
-
 if __name__ == "__main__":
-    pathlib.Path(sys.argv[1]).write_text(merge(fetch_all(sys.argv[2:])))
+    pathlib.Path(sys.argv[1]).write_text(merge(
+        [[fetch(series, flavour) for flavour in FLAVOURS] for series in in_order(sys.argv[2:])]))

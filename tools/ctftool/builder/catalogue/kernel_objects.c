@@ -177,11 +177,11 @@ void objects_of_kernel(struct objects *objects, const struct linked_symbols *sym
 
 		while (next < count && symbol_at(symbols, next)->address == symbol->address)
 			next++;
-		if (symbol->flags & KCTF_KSYM_CODE)
-			continue;
 		if (!object.is_sized && next < count)
 			object.room = symbol_at(symbols, next)->address - symbol->address;
-		if (symbol->flags & KCTF_KSYM_PERCPU)
+		if (symbol->flags & KCTF_KSYM_CODE)
+			object.storage = STORED_IN_CODE;
+		else if (symbol->flags & KCTF_KSYM_PERCPU)
 			object.storage = STORED_PERCPU;
 		else if (symbol->flags & KCTF_KSYM_FREED)
 			object.storage = STORED_FOR_INIT;

@@ -6,6 +6,7 @@
 
 #include <gelf.h>
 
+#include "builder/read/binary.h"
 #include "objects.h"
 
 #define FIRST_ADDRESS	0xffffffffc0000000ULL
@@ -28,6 +29,7 @@ struct reader {
 	size_t nr_sections;
 	Elf_Data *symbols;
 	size_t symbol_names;
+	GHashTable *signs;	/* of its parameters, by name */
 };
 
 static char storage_of(const char *name, const GElf_Shdr *header)
@@ -97,6 +99,25 @@ static void relocate(const struct reader *reader, Elf_Data *table, const struct 
 	}
 }
 
+/* Most parameters have the name of their variable, and module_param() checks its type. */
+static void read_signs(GHashTable *signs, struct kctf_bytes info)
+{
+	static const char *const with[] = { "short", "int", "long", NULL };
+	static const char *const without[] = { "byte", "ushort", "uint", "ulong", "ullong", NULL };
+	const char *pair, *type;
+	size_t at;
+
+	for (at = 0; (pair = kctf_bytes_string(info, at)); at += strlen(pair) + 1) {
+		const char *name = pair + strcspn(pair, "=") + 1;
+
+		type = g_str_has_prefix(pair, "parmtype=") ? strchr(name, ':') : NULL;
+		if (type)
+			g_hash_table_insert(signs, g_strndup(name, type - name),
+					    GINT_TO_POINTER(g_strv_contains(without, type + 1) -
+							    g_strv_contains(with, type + 1)));
+	}
+}
+
 static int compare_addresses(const void *a, const void *b)
 {
 	const struct object *one = a, *other = b;
@@ -125,6 +146,7 @@ static void read_symbols(const struct reader *reader, bool is_relocated)
 			continue;
 		object.name = g_string_chunk_insert_len(objects->names, name,
 							kctf_source_name_length(name));
+		object.sign = GPOINTER_TO_INT(g_hash_table_lookup(reader->signs, object.name));
 		if (is_relocated && section->size && symbol.st_value <= section->size &&
 		    object.room <= section->size - symbol.st_value)
 			object.initial = objects->bytes->data + section->offset + symbol.st_value;
@@ -135,7 +157,8 @@ static void read_symbols(const struct reader *reader, bool is_relocated)
 
 void objects_of_module(struct objects *objects, struct kctf_bytes module)
 {
-	struct reader reader = { objects };
+	g_autoptr(GHashTable) signs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct reader reader = { objects, .signs = signs };
 	Elf_Scn *each = NULL;
 	GElf_Shdr header;
 	GElf_Ehdr file;
@@ -161,6 +184,7 @@ void objects_of_module(struct objects *objects, struct kctf_bytes module)
 				relocate(&reader, elf_getdata(each, NULL),
 					 section_at(&reader, header.sh_info));
 		}
+		read_signs(signs, binary_section(module, ".modinfo"));
 		read_symbols(&reader, knows_machine);
 	}
 	g_free(reader.sections);

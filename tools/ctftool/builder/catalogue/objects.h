@@ -12,6 +12,7 @@ enum storage {
 	STORED_CONSTANT = 'r',
 	STORED_PERCPU = 'p',
 	STORED_FOR_INIT = 'i',
+	STORED_IN_CODE = 't',	/* as _stext is */
 };
 
 struct object {
@@ -20,6 +21,7 @@ struct object {
 	u64 room;		/* its size if @is_sized; else the way to the next symbol */
 	const u8 *initial;	/* its first @room bytes, or NULL if they are not known */
 	char storage;
+	int sign;		/* of a module's parameter: -1 signed, 1 unsigned; else 0 */
 	bool is_sized;
 	bool is_global;
 };

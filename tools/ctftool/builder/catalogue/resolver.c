@@ -39,7 +39,8 @@ static void index_type(struct resolver *resolver, u32 id)
 	const struct exact_type *exact = model_exact_type(resolver->model, id);
 	int spelling = btf_is_int(type) ? kctf_spelling_of(btf_type_name(resolver->model->btf, id)) : -1;
 
-	if (spelling >= 0)
+	/* Older paholes call a double an integer. */
+	if (spelling >= 0 && spelling != kctf_spelling_of("double"))
 		resolver->spellings[spelling] = id;
 	if (exact && (exact->mark || exact->is_atomic))
 		return;

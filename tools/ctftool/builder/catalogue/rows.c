@@ -60,8 +60,12 @@ static void restore_member(struct linked_unit *unit, const struct standing *stan
 	struct shape shape;
 	u32 id, seen = 0;
 
-	for (entry = first; entry; entry = entry->next)
-		seen |= seen_anywhere(standing, entry);
+	/* Rows of one, as of cpumask_var_t, depend on the configuration and move no element. */
+	for (entry = first; entry; entry = entry->next) {
+		shape = parse_shape(entry->type);
+		if (shape_count(&shape) != shape.lengths[0] || !shape.lengths[0])
+			seen |= seen_anywhere(standing, entry);
+	}
 	btf_for_each_named(id, unit->resolver.index, holder) {
 		if (!(seen & standing->nearest) || !find_member_place(model->btf, id, member, &place) ||
 		    place.holder < unit->resolver.first_id || flat_length(model, place) < 0)

@@ -27,6 +27,7 @@ bool find_standing(const struct entries *entries, const struct origin *origin,
 {
 	u64 own = series_of(origin->release);
 	u32 older = 0, newer = 0, i;
+	bool is_same_source = false;
 
 	*standing = (struct standing) {
 		.machine = origin->target.machine == EM_X86_64 ? ON_X86_64 :
@@ -40,13 +41,12 @@ bool find_standing(const struct entries *entries, const struct origin *origin,
 		else if (series > own)
 			newer |= BIT(i);
 		else
-			standing->nearest = BIT(i);
-		if (is_flavour_of(origin->release, entries->releases[i]))
-			return origin->target.elf_class == ELFCLASS64;
+			standing->own = BIT(i);
+		is_same_source |= is_flavour_of(origin->release, entries->releases[i]);
 	}
-	standing->is_beyond = !standing->nearest && !(older && newer);
-	standing->nearest = standing->nearest ?: older | (newer & -newer);
-	standing->rivals = (older | newer) & ~standing->nearest;
+	standing->is_beyond = !standing->own && !(older && newer);
+	standing->nearest = standing->own ?: older | (newer & -newer);
+	standing->rivals = is_same_source ? 0 : (older | newer) & ~standing->nearest;
 	return own && origin->target.elf_class == ELFCLASS64;
 }
 

@@ -7,6 +7,7 @@
 
 /* Each set of series is a mask, as in an entry. */
 struct standing {
+	u32 own;	/* 0 unless its series is catalogued */
 	u32 nearest;	/* its own series, the two around it, or the one at that end */
 	u32 rivals;	/* whose declarations an update or a backport could have brought */
 	bool is_beyond;

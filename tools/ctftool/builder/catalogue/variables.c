@@ -144,6 +144,17 @@ static bool is_constant_length(const struct question *q, const struct entry *cho
 	return nr_kernels >= SETTLED_SERIES;
 }
 
+static bool is_length_agreed(const struct question *q, const struct entry *chosen)
+{
+	const struct entry *entry;
+
+	for_each_in(entry, q->nearest) {
+		if (entry->length != chosen->length || entry->filled != chosen->filled)
+			return false;
+	}
+	return true;
+}
+
 /* Padding can hide an element more or fewer, so the room alone seldom settles it. */
 static bool has_length_of(const struct question *q, const struct entry *entry, u64 element_size)
 {
@@ -158,7 +169,14 @@ static bool has_length_of(const struct question *q, const struct entry *entry, u
 		return true;
 	if (entry->filled && !q->object->initial)
 		return false;
-	return (entry->filled && entry->filled + 1 >= length) || is_constant_length(q, entry);
+	/* Tables gain and lose the empty element at their end. */
+	if (q->standing->is_beyond || !seen_here(q->standing, entry))
+		return entry->filled == length && is_constant_length(q, entry);
+	if (entry->filled && is_length_agreed(q, entry) &&
+	    (entry->filled + 1 >= length || entry->seen[ON_X86_64] & entry->seen[ON_ARM64] &
+					    q->standing->own))
+		return true;
+	return is_constant_length(q, entry);
 }
 
 /* Return: 0 if nothing proves it. */
@@ -221,23 +239,44 @@ static bool is_exported(const struct question *q)
 static bool is_confirmed(const struct question *q, struct fit fit)
 {
 	const struct entry *entry;
+	bool is_settled;
 	u32 seen = 0;
 
-	if (fit.nr_pointers)
-		return fit.snugness >= FITS_PADDED;
 	for_each_in(entry, q->kin)
 		seen |= seen_anywhere(q->standing, entry);
-	return fit.snugness == FITS_EXACTLY && __builtin_popcount(seen) >= SETTLED_SERIES &&
-	       is_exported(q);
+	is_settled = __builtin_popcount(seen) >= SETTLED_SERIES;
+	if (fit.nr_pointers)
+		return fit.snugness >= FITS_PADDED || (is_settled && q->object->is_global);
+	return fit.snugness >= FITS_PADDED && is_settled && is_exported(q);
 }
 
-/* Clang may keep a number that only ever has two values as a flag. */
-static bool may_be_shrunk(const struct question *q, const struct entry *entry)
+static bool is_seen_here(const struct question *q)
+{
+	const struct entry *entry;
+
+	for_each_in(entry, q->nearest) {
+		if (seen_here(q->standing, entry))
+			return true;
+	}
+	return false;
+}
+
+/* A number has no pointer to give it away, so its width and its sign need other proof. */
+static bool is_doubtful_number(const struct question *q, const struct entry *entry, struct fit fit)
 {
 	const struct btf_type *type = btf_resolved(q->unit->resolver.model->btf, type_of(q, entry));
 
-	return q->unit->is_from_clang && entry->length == NOT_AN_ARRAY && !q->object->is_sized &&
-	       (btf_is_int(type) || btf_is_any_enum(type)) && type->size > 1 && !is_exported(q);
+	if (!btf_is_int(type) && !btf_is_any_enum(type))
+		return false;
+	if (q->object->sign && btf_is_int(type) &&
+	    (q->object->sign < 0) != !!(btf_int_encoding(type) & BTF_INT_SIGNED))
+		return true;
+	if (entry->length != NOT_AN_ARRAY || q->object->is_sized)
+		return false;
+	if (type->size < sizeof(u64) && fit.snugness < FITS_EXACTLY && !is_seen_here(q))
+		return true;
+	/* Clang may keep a number that only ever has two values as a flag. */
+	return q->unit->is_from_clang && type->size > 1 && !is_exported(q);
 }
 
 /* Return: the variable's type, or NO_TYPE. */
@@ -256,10 +295,13 @@ static u32 choose_type(struct question *q)
 		if (!agree(entry, chosen))
 			return NO_TYPE;
 	}
-	if (type_of(q, chosen) == NO_TYPE || may_be_shrunk(q, chosen))
+	if (type_of(q, chosen) == NO_TYPE)
 		return NO_TYPE;
 	if (chosen->length != NOT_AN_ARRAY)
 		length = find_length(q, chosen);
+	/* The configuration may choose the length of a row, and only the whole can show it. */
+	if (!length && strchr(chosen->type, '['))
+		return NO_TYPE;
 	/* Of an array whose length is not known, the first element can still be checked. */
 	fit = fit_with_length(q, chosen, length ?: min(chosen->length, 1LL));
 	if (!length)
@@ -267,7 +309,7 @@ static u32 choose_type(struct question *q)
 	for_each_in(entry, q->nearest)
 		is_stored_so |= is_stored_as(q, entry, fit);
 	if (!fit.snugness || !is_stored_so || has_rival(q, chosen, fit) ||
-	    (q->standing->is_beyond && !is_confirmed(q, fit)))
+	    is_doubtful_number(q, chosen, fit) || (q->standing->is_beyond && !is_confirmed(q, fit)))
 		return NO_TYPE;
 	if (length == NOT_AN_ARRAY)
 		return type_of(q, chosen);

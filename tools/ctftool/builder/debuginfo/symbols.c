@@ -32,6 +32,7 @@ struct symbol {
 	u64 size;
 	bool is_function;
 	bool is_local;
+	bool is_percpu;
 	bool has_alias;
 	enum proof proof;
 	GArray *claims;
@@ -59,6 +60,15 @@ static const char *section_name(Elf *elf, GElf_Word index)
 	if (elf_getshdrstrndx(elf, &names) || !gelf_getshdr(elf_getscn(elf, index), &header))
 		return "";
 	return elf_strptr(elf, names, header.sh_name) ?: "";
+}
+
+/* The linker gives a section's number to the symbols that mark its end, too. */
+static bool lies_within(const struct table *table, Elf *elf, GElf_Word index, u64 value)
+{
+	GElf_Shdr header;
+
+	return table->is_relocatable || (gelf_getshdr(elf_getscn(elf, index), &header) &&
+					 value - header.sh_addr < header.sh_size);
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -98,6 +108,8 @@ static void read_symbols(struct table *table, Dwfl_Module *module, Dwarf_Addr bi
 			.is_function = GELF_ST_TYPE(found.st_info) == STT_FUNC,
 			.is_local = GELF_ST_BIND(found.st_info) == STB_LOCAL,
 		};
+		symbol.is_percpu = g_str_has_prefix(symbol.section, PERCPU_SECTION) &&
+				   lies_within(table, elf, section, found.st_value);
 		symbol.name = g_string_chunk_insert_len(strings, name,
 							kctf_source_name_length(name));
 		symbol.stem = g_string_chunk_insert_len(strings, name, strcspn(name, "."));
@@ -169,6 +181,9 @@ static enum proof proof_of(const struct table *table, struct claim claim,
 		       DEFINED_BY_NAME : NO_PROOF;
 	/* The linker makes hidden symbols local, and lists them under no file. */
 	if (symbol->is_local && (*symbol->file || count_namesakes(table, symbol) > 1))
+		return NO_PROOF;
+	/* This file declares every Rust symbol as an int, only to export it. */
+	if (g_str_has_suffix(claim.unit->source, "rust/exports.c"))
 		return NO_PROOF;
 	/* An "extern inline" definition only shows how the real one is declared. */
 	if (!entity->is_declaration && !entity->is_inline)
@@ -326,7 +341,7 @@ static void keep_symbol(struct table *table, u32 position)
 			.unit = claim.unit,
 			.site = site,
 			.attribute = claim.entity->attribute,
-			.is_percpu = g_str_has_prefix(symbol->section, PERCPU_SECTION),
+			.is_percpu = symbol->is_percpu,
 		}));
 	}
 }

@@ -44,6 +44,20 @@ static void read_symbols(struct btf_kernel *kernel, GBytes *contents)
 	kernel->image = kernel->symbols ? g_bytes_ref(contents) : NULL;
 }
 
+/* Older paholes give no kind of char a sign. Plain char had one on x86, until Linux 6.2. */
+static void restore_signs(struct btf *btf, const struct origin *origin)
+{
+	s32 id = btf__find_by_name_kind(btf, "signed char", BTF_KIND_INT);
+	bool is_x86 = origin->target.machine == EM_X86_64 || origin->target.machine == EM_386;
+
+	if (id < 0 || btf_int_encoding(btf__type_by_id(btf, id)))
+		return;
+	*(u32 *)(btf__type_by_id(btf, id) + 1) |= BTF_INT_SIGNED << 24;
+	id = btf__find_by_name_kind(btf, "char", BTF_KIND_INT);
+	if (id > 0 && is_x86 && *origin->release && strverscmp(origin->release, "6.2") < 0)
+		*(u32 *)(btf__type_by_id(btf, id) + 1) |= BTF_INT_SIGNED << 24;
+}
+
 /* @needs is a mask of enum kernel_need. */
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
 {
@@ -67,6 +81,8 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int n
 		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --dwarf or --tree",
 		    path);
 	image_target(image, target);
+	if (kernel->btf)
+		restore_signs(kernel->btf, &kernel->origin);
 	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
 	if (needs & NEEDS_SYMBOLS)
 		read_symbols(kernel, contents);
