@@ -19,6 +19,7 @@ tools() {
 	libdw-dev library libdw
 	libelf-dev library libelf
 	zlib1g-dev library zlib
+	xz-utils command xz
 	END
 }
 
@@ -32,7 +33,6 @@ host-tests() {
 	python3 command python3
 	binutils command objdump
 	binutils-gold command ld.gold
-	xz-utils command xz
 	zstd command zstd
 	xxd command xxd
 	bsdextrautils command hexdump

@@ -39,4 +39,6 @@ show "cat 'current->comm'"
 # The kernel "gctf" does not list its variables.
 grep -q ' init_task$' /proc/kallsyms || exit 0
 show 'cat jiffies'
+show 'cat ../../types/vmlinux/var/super_blocks'
+show "cat 'list(super_blocks,super_block,s_list)->s_id' | head -n 3"
 show "cat 'list(init_task.tasks,task_struct,tasks)->{pid,comm}' | head -n 3"

@@ -59,15 +59,17 @@ class Kernel:
     @property
     @once
     def archive(self):
+        """From the kernel's own types alone, which other readers can be asked about too."""
         path = self.work / "vmlinux.ctfa"
-        run(BUILD / "ctftool", "build", *self.build_arguments, "-o", path)
+        run(BUILD / "ctftool", "build", *self.build_arguments, "--no-catalogue", "-o", path)
         return path
 
     @property
     @once
     def uncompressed_archive(self):
         path = self.work / "uncompressed.ctfa"
-        run(BUILD / "ctftool", "build", *self.build_arguments, "--uncompressed", "-o", path)
+        run(BUILD / "ctftool", "build", *self.build_arguments, "--no-catalogue", "--uncompressed",
+            "-o", path)
         return path
 
     @property
@@ -88,7 +90,7 @@ class Kernel:
     @property
     @once
     def full_archive(self):
-        """With the headers too, none of which may be left out."""
+        """As the package makes it: with the catalogue, and the headers, none of which may be left out."""
         path = self.work / "full.ctfa"
         done = subprocess.run([BUILD / "ctftool", "build", *self.build_arguments, "--headers",
                                self.kdir, "-o", path], env=self.build_environment, text=True,
@@ -121,7 +123,7 @@ class GctfKernel(Kernel):
         """Only the kernel "debug" has DWARF."""
         path = self.work / "dwarf.ctfa"
         run(BUILD / "ctftool", "build", "--dwarf", self.kdir / "vmlinux", "--modules", self.kdir,
-            "-o", path)
+            "--no-catalogue", "-o", path)
         return path
 
     def module(self, name):

@@ -109,7 +109,7 @@ class DebiansKernel(OnEachKernel, GuestCases):
 
     def test_every_type_agrees_with_btf(self):
         info = json.loads(run(CTFTOOL, "-f", self.archive, "info", "--json"))
-        self.assertEqual(info["sources"], ["dwarf", "headers"])
+        self.assertEqual(info["sources"], ["dwarf", "headers", "catalogue"])
         files = {"vmlinux": self.vmlinux,
                  **{path.stem: path for path in self.modules.rglob("*.ko")}}
         *functions, summary = run(BUILD / "compare-with-libbpf", self.archive, input="".join(

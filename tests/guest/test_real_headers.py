@@ -37,6 +37,9 @@ class RealHeaders(GuestCases):
         had = {each["name"] for each in listed(plain, "var,func")}
         added = [(each["kind"], each["name"]) for each in listed(full, "var,func")
                  if each["name"] not in had]
+        replies = ask(full, (f"/{kind}/{name}" for kind, name in added))
+        added = [each for each, text in zip(added, replies.values())
+                 if "source: catalogue" not in text]
         variables = {name for kind, name in added if kind == "var"}
         declarations = self.declarations(full, [*added, ("func", "memcpy")])
 
@@ -54,14 +57,15 @@ class RealHeaders(GuestCases):
 
         growth = full.stat().st_size - plain.stat().st_size
         self.figures = (f"{len(variables)} variables, {len(added) - len(variables)} functions, "
-                        f"{len(macros)} macros, {growth} bytes; {len(declarations)} declared again")
-        self.assertLessEqual({"jiffies", "init_task", "init_net", "avenrun"}, variables)
+                        f"{len(macros)} macros, {len(declarations)} declared again; "
+                        f"{growth} bytes with the catalogue's")
+        self.assertLessEqual({"jiffies", "init_task", "init_net"}, variables)
         self.assertEqual([query for query, reply in ask(full, (
             f"/value/{name}" for name in WELL_KNOWN)).items() if not reply.isdigit()], [])
         self.assertGreater(len(variables), 950)
         self.assertGreater(len(declarations), 0.9 * len(variables))
         self.assertGreater(len(macros), 15000)
-        self.assertLess(growth, 500_000)
+        self.assertLess(growth, 1_000_000)
 
     def test_612(self):
         self.check("6.12")

@@ -91,7 +91,8 @@ static void judge_variables(const char *owner, const struct kctf_dict *view,
 	const char *name;
 
 	while (kctf_next_symbol(is_module ? &true_own : true_view, &iter, &name, &truth)) {
-		if (kctf_function_arity(truth, NULL) >= 0 || !strncmp(name, "__UNIQUE_ID_", 12))
+		if (kctf_function_arity(truth, NULL) >= 0 || *kctf_variable_source(truth) ||
+		    !strncmp(name, "__UNIQUE_ID_", 12))
 			continue;
 		if (kctf_find_symbol(is_module ? &own : view, name, &ours))
 			report("missing", owner, name, (struct kctf_type) {}, truth);

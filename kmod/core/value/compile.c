@@ -10,7 +10,7 @@
 #define MAX_FIELDS 32
 
 const char *const kctf_untyped_variable =
-	"the archive has no type for it; cast it, as in *(long *)&NAME";
+	"the archive has no type for it; cast it, as in *(long *)&NAME, or declare it with ctftool build --declare";
 
 static struct kctf_span here(const struct kctf_compiler *c)
 {

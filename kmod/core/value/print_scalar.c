@@ -77,6 +77,11 @@ static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 add
 	bool is_code;
 	char first;
 
+	/* What lies at such an address is some other object. */
+	if (kctf_type_has_mark(&p->ctx, type, KCTF_MARK_PERCPU)) {
+		kctf_print_address(p, address);
+		return;
+	}
 	__kctf_type_target(&p->ctx, type, &target);
 	kctf_charge(&p->ctx, address ? POINTER_WORK : 0);
 	if (address && kctf_is_text(p, target) && !kctf_printer_fetch(p, &first, address, 1)) {

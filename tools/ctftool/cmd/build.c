@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* ctftool build: chooses the source of an archive, and where to write it. */
 
+#include <glob.h>
 #include <unistd.h>
 
 #include "builder/builder.h"
@@ -43,6 +44,23 @@ static void build_for_image(const struct options *options, struct build build)
 	btf_kernel_free(&kernel);
 }
 
+/* The installed archive must keep what kctf-setup put in it. */
+static struct declarer *declarer_of_this_machine(struct options options)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+	struct declarer *declarer;
+	glob_t found = {};
+	size_t i;
+
+	glob(DECLARATIONS_DIRECTORY "/*.h", 0, NULL, &found);
+	for (i = 0; i < found.gl_pathc; i++)
+		g_ptr_array_add(paths, found.gl_pathv[i]);
+	options.declare = paths->len ? paths : NULL;
+	declarer = declarer_new(&options);
+	globfree(&found);
+	return declarer;
+}
+
 enum exit_status command_build(const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
@@ -69,7 +87,8 @@ enum exit_status command_build(const struct invocation *invocation)
 	if (nr_sources && !build.output)
 		build.output = DEFAULT_OUTPUT;
 	file_reserve_for_output(build.output);
-	build.declarer = declarer_new(options);
+	build.declarer = nr_sources || options->declare ? declarer_new(options) :
+							  declarer_of_this_machine(*options);
 	if (options->tree)
 		build_from_tree(options->tree, &build);
 	else if (options->image || options->btf)

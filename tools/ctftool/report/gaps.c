@@ -62,14 +62,22 @@ void explain_lack_of_variable(const struct selection *selection, const char *ope
 		advise_module_dwarf();
 		return;
 	}
-	if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
+	if (sources_of(selection) & KCTF_DETAILS_FROM_CATALOGUE) {
+		complain("%s BTF has no type for it, and the catalogue has none that this kernel confirms",
+			 opening);
+	} else if (sources_of(selection) & KCTF_DETAILS_FROM_HEADERS) {
 		complain("%s these types have only the per-CPU variables, and the globals that common headers declare",
 			 opening);
 	} else {
 		complain("%s these types come from BTF, which has per-CPU variables but no ordinary globals",
 			 opening);
-		advise_headers(selection, "the common globals");
 	}
+	if (!(sources_of(selection) & KCTF_DETAILS_FROM_HEADERS))
+		advise_headers(selection, "the common globals");
+	if (selection->is_live)
+		complain("to add one variable: copy its C declaration to " DECLARATIONS_DIRECTORY "/local.h, and run ctftool build");
+	else
+		complain("to add one variable: copy its C declaration to a FILE, and run ctftool build ... --declare FILE");
 	advise_dwarf(selection, "every variable");
 }
 
@@ -109,6 +117,8 @@ void explain_lack_of_all_macros(const struct selection *selection, const char *o
 void explain_flat_array(const struct selection *selection)
 {
 	complain("these types come from BTF, where pahole before 1.32 flattens a[2][3] to a[6]");
+	if (!(sources_of(selection) & KCTF_DETAILS_FROM_HEADERS))
+		advise_headers(selection, "the rows of common structs");
 	advise_dwarf(selection, "arrays of arrays");
 }
 

@@ -13,8 +13,11 @@ def to_rebuild_archive(scope: Scope) -> str:
     release = release_of(prog)
     advice = (f"to add every variable and function, install linux-image-{release}-dbg and run "
               "ctftool build")
-    if not is_running(prog):
-        advice += " --dwarf VMLINUX --modules DIR"
+    if is_running(prog):
+        advice += "; for one variable, its C declaration in /etc/kctf/local.h will do"
+    else:
+        advice += (" --dwarf VMLINUX --modules DIR; for one variable, copy its C declaration to a "
+                   "FILE, and run ctftool build --image IMAGE --declare FILE")
     if scope.name == VMLINUX and not scope.archive.view.sources & Sources.HEADERS:
         advice += f"; linux-headers-{release} is enough for the common globals"
     return advice

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The statics of vmlinux without which drgn cannot unwind a stack, or tell what an address is.
 
-Neither BTF nor a header declares them. Each has kept its type in every kernel that has it.
+Each has kept its type in every kernel that has it. The catalogue cannot give one to a kernel that
+lies between two series of which only one has it.
 """
 
 from typing import Optional

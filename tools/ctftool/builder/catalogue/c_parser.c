@@ -328,6 +328,9 @@ static u32 take_prototype(struct c_parser *parser, u32 result)
 	parser->is_percpu_pointer = was_percpu;
 	if (!is_known || parser->fault || !parser->resolver || parameters->len > U16_MAX)
 		return NO_TYPE;
+	/* As in C, a result's qualifiers do not count. */
+	while (btf_is_mod(btf__type_by_id(parser->resolver->model->btf, result)))
+		result = btf__type_by_id(parser->resolver->model->btf, result)->type;
 	id = btf_added(btf__add_func_proto(parser->resolver->model->btf, result));
 	for (i = 0; i < parameters->len; i++)
 		btf_added(btf__add_func_param(parser->resolver->model->btf, NULL,

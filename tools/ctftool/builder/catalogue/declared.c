@@ -296,9 +296,9 @@ void declarations_finish(struct declarations *declarations)
 		const struct declaration *declaration = declarations->all->pdata[i];
 
 		if (!declaration->owner)
-			complain("warning: %s: left out %s: %s has no variable of that name",
+			complain("warning: %s: left out %s: found no variable of that name in %s",
 				 declaration->place, declaration->name,
-				 declaration->module ?: "the kernel");
+				 declaration->module ?: "vmlinux, or in a module that was read from BTF");
 	}
 	g_hash_table_unref(declarations->by_name);
 	g_ptr_array_unref(declarations->all);

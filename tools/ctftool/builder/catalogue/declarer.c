@@ -5,7 +5,8 @@
 #include "unit.h"
 
 struct declarer {
-	const struct options *options;
+	const char *catalogue;			/* NULL for ctftool's own */
+	bool no_catalogue;
 	struct declarations *declarations;	/* NULL if there are none */
 	struct entries entries;			/* empty unless the catalogue applies */
 	GHashTable *owners;			/* the set of the modules that it covers */
@@ -20,7 +21,8 @@ struct declarer *declarer_new(const struct options *options)
 {
 	struct declarer *declarer = g_new0(struct declarer, 1);
 
-	declarer->options = options;
+	declarer->catalogue = options->catalogue;
+	declarer->no_catalogue = options->no_catalogue;
 	declarer->owners = g_hash_table_new(g_str_hash, g_str_equal);
 	if (options->declare)
 		declarer->declarations = declarations_read(options->declare);
@@ -33,7 +35,7 @@ static void open_catalogue(struct declarer *declarer)
 	char **owner;
 	u32 i;
 
-	entries_read(entries, declarer->options->catalogue);
+	entries_read(entries, declarer->catalogue);
 	if (!find_standing(entries, declarer->origin, &declarer->standing)) {
 		entries_free(entries);
 		*entries = (struct entries) {};
@@ -76,7 +78,7 @@ void declarer_add_kernel(struct declarer *declarer, struct dict_model *vmlinux,
 	declarer->origin = origin;
 	if (!symbols && declarer->declarations)
 		die("--declare needs the addresses of the kernel's symbols; name its image with --image, or run this as root");
-	if (symbols && !declarer->options->no_catalogue)
+	if (symbols && !declarer->no_catalogue)
 		open_catalogue(declarer);
 	if (!declarer->entries.text && !declarer->declarations)
 		return;

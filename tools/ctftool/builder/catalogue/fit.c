@@ -17,7 +17,7 @@ struct check {
 	const struct objects *objects;
 	const struct btf *btf;
 	const u8 *bytes;
-	u64 size;
+	u64 room;
 	s64 steps_left;
 	u32 nr_pointers;
 };
@@ -35,7 +35,7 @@ const struct btf_type *btf_resolved(const struct btf *btf, u32 id)
 
 static u64 word_at(const struct check *check, u64 offset)
 {
-	if (offset + sizeof(u64) > check->size)
+	if (offset + sizeof(u64) > check->room)
 		return 0;
 	return kctf_read_uint(check->bytes + offset, sizeof(u64), check->objects->is_big_endian);
 }
@@ -60,7 +60,7 @@ static bool may_be(struct check *check, u32 id, u64 offset, unsigned int depth)
 	s64 size;
 	u32 i;
 
-	if (check->steps_left-- < 0 || depth > MAX_DEPTH || offset > check->size)
+	if (check->steps_left-- < 0 || depth > MAX_DEPTH || offset > check->room)
 		return false;
 	if (btf_is_ptr(type))
 		return may_be_pointer(check, type, offset);
@@ -69,7 +69,7 @@ static bool may_be(struct check *check, u32 id, u64 offset, unsigned int depth)
 		return type->size >= sizeof(u64) ||
 		       (!is_within(check->objects->whole, word_at(check, offset & -sizeof(u64))) &&
 			!(btf_is_int(type) && btf_int_encoding(type) & BTF_INT_BOOL &&
-			  offset < check->size && check->bytes[offset] > 1));
+			  offset < check->room && check->bytes[offset] > 1));
 	for (i = 0; btf_is_struct(type) && i < btf_vlen(type); i++) {
 		if (!btf_member_bitfield_size(type, i) &&
 		    !may_be(check, btf_members(type)[i].type,
@@ -114,13 +114,14 @@ struct fit fit_of(const struct objects *objects, const struct object *object, co
 		  u32 type, u32 count)
 {
 	s64 size = btf__resolve_size(btf, type);
-	struct check check = { objects, btf, object->initial, size * count };
-	enum snugness snugness = size < 0 ? FITS_NOT : snugness_of(object, check.size);
+	struct check check = { objects, btf, object->initial, object->room };
+	u64 whole = (u64)size * count;
+	enum snugness snugness = size < 0 ? FITS_NOT : snugness_of(object, whole);
 	u32 i;
 
-	if (size >= 0 && count == 1 && check.size < object->room && ends_in_flexible_array(btf, type))
+	if (size >= 0 && count == 1 && whole < object->room && ends_in_flexible_array(btf, type))
 		snugness = max(snugness, FITS_LOOSELY);
-	check.steps_left = (check.size + 1) * STEPS_PER_BYTE;
+	check.steps_left = (whole + 1) * STEPS_PER_BYTE;
 	for (i = 0; snugness && object->initial && size && i < count; i++) {
 		if (!may_be(&check, type, i * size, 0))
 			snugness = FITS_NOT;

@@ -12,6 +12,8 @@
 #define NEIGHBOURS	4
 /* A declaration that has lasted this many series is taken to be settled. */
 #define SETTLED_SERIES	3
+/* The most that a compiler gives unasked. */
+#define ARRAY_ALIGNMENT	32
 
 struct question {
 	struct linked_unit *unit;
@@ -176,7 +178,7 @@ static bool has_length_of(const struct question *q, const struct entry *entry, u
 	    (entry->filled + 1 >= length || entry->seen[ON_X86_64] & entry->seen[ON_ARM64] &
 					    q->standing->own))
 		return true;
-	return is_constant_length(q, entry);
+	return q->object->room - length * element_size < ARRAY_ALIGNMENT && is_constant_length(q, entry);
 }
 
 /* Return: 0 if nothing proves it. */
