@@ -7,6 +7,8 @@ import re
 from support import BUILD, ROOT, once, run
 
 CATALOGUE = ROOT / "tools/catalogue/linux.txt"
+# What drgn's log, tasks and slab caches start from.
+ESSENTIAL = {"prb", "init_task", "init_pid_ns", "task_state_array", "slab_caches"}
 TYPED = ("own", "right", "respelled", "lengthless", "unjudged")
 
 
@@ -48,10 +50,12 @@ class Verdicts:
     def typed_names(self):
         return {line.split()[2] for verdict in TYPED for line in self.having(f"{verdict} vmlinux")}
 
-    def coverage(self, in_vmlinux=True):
+    def coverage(self, in_vmlinux=True, with_shared=True):
+        """A name that several variables share can be given no type."""
         counts = self.counts[in_vmlinux]
         typed = sum(counts[verdict] for verdict in TYPED)
-        return typed / max(1, typed + counts["missing"] + counts["wrong"])
+        untyped = counts["missing"] + counts["wrong"] + counts["shared"] * with_shared
+        return typed / max(1, typed + untyped)
 
     def __str__(self):
         return "\n".join(

@@ -4,6 +4,8 @@
 PID is a sleeping process. On a live kernel, it also prints what /proc and /sys say of each job.
 """
 
+import contextlib
+import io
 import json
 import os
 import pathlib
@@ -12,11 +14,13 @@ import sys
 
 import drgn
 from drgn.helpers import linux
-from drgn.helpers.common import identify_address
+from drgn.helpers.common import identify_address, print_annotated_stack
 
 prog = drgn.get_default_prog()
 PID = int(sys.argv[1])
 SUBJECT = pathlib.Path(f"/proc/{PID}")
+# The boot gives this PID to a workqueue's rescuer, which stays idle.
+RESCUER = 4
 JOBS = {}
 
 
@@ -56,6 +60,12 @@ def pid_of(name):
 def tasks():
     return lasting((task.pid.value_(), task.comm.string_().decode())
                    for task in linux.for_each_task())
+
+
+@job(lambda: [text(f"/proc/{pid}/stat").rpartition(")")[2].split()[0]
+              for pid in (PID, RESCUER)])
+def task_states():
+    return [linux.task_state_to_char(linux.find_task(pid)) for pid in (PID, RESCUER)]
 
 
 @job(lambda: sorted((int(link.name), os.readlink(link).rpartition("/")[2])
@@ -123,6 +133,17 @@ def network_devices():
                       "struct net_device", net.dev_base_head.address_of_(), "dev_list"))
 
 
+@job(lambda: sorted(os.listdir("/sys/block")))
+def disks():
+    return sorted(linux.disk_name(disk).decode() for disk in linux.for_each_disk())
+
+
+@job(lambda: sorted(os.listdir("/sys/bus/workqueue/devices")))
+def workqueues():
+    return sorted(queue.name.string_().decode() for queue in linux.list_for_each_entry(
+        "struct workqueue_struct", prog["workqueues"].address_of_(), "list") if queue.wq_dev)
+
+
 @job(lambda: list(map(float, text("/proc/loadavg").split()[:3])))
 def load_average():
     return linux.loadavg()
@@ -162,6 +183,14 @@ def frames_in_proc(pid):
 def stack_traces():
     return [frames_of(PID), frames_of(next(task.pid.value_() for task in linux.for_each_task()
                                            if task.comm.string_() == b"kpktgend_0"))]
+
+
+@job(lambda: re.findall(r"(\S+)/", text(SUBJECT / "stack"))[:-1])
+def annotated_stack():
+    with contextlib.redirect_stdout(io.StringIO()) as stack:
+        print_annotated_stack(prog.stack_trace(PID))
+    returns = re.findall(r"\[function symbol: (\S+)\]\n\[stack frame", stack.getvalue())
+    return [name for name in returns if not name.startswith(("schedule", "do_nanosleep"))][:-1]
 
 
 @job(lambda: [int(text("/sys/block/loop3/loop/offset")),

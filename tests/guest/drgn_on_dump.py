@@ -7,6 +7,7 @@ The directory has the kernel's archive, or else its DWARF.
 import contextlib
 import io
 import json
+import os
 import sys
 
 import drgn
@@ -54,11 +55,26 @@ def dropped():
         assert [task.comm.string_() for task in linux.for_each_task(prog)]
         assert str(prog.stack_trace(prog.variable("pid", "sleeper.ko").value_()))
         assert prog["lo_ioctl"].type_.type_name() and str(prog["init_task"].se)
-        for name, module in ("prb", None), ("nap", "missing.ko"):
+        for name, module in ("__bpf_trace_tp_map_sched_switch", None), ("nap", "missing.ko"):
             with contextlib.suppress(LookupError, OSError):
                 prog.variable(name, module)
         return prog
     return left_by(use, 3)
 
 
-print(json.dumps({"labels": labels, "dropped": dropped}[question]()))
+def crash():
+    """What each of $COMMANDS prints in crash mode, which the stable drgn lacks."""
+    from drgn.commands._crash.common import CRASH_COMMAND_NAMESPACE
+
+    prog, said = open_dump(), {}
+    for command in os.environ["COMMANDS"].splitlines():
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            try:
+                CRASH_COMMAND_NAMESPACE.run(prog, command)
+                said[command] = output.getvalue()
+            except Exception as error:
+                said[command] = {"error": repr(error)}
+    return said
+
+
+print(json.dumps({"crash": crash, "labels": labels, "dropped": dropped}[question]()))

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 
+from catalogue.judge import catalogue_without
 from guest.drgn_guest import JOBS, boot_with_drgn, do_jobs
 from guest.drgn_sleeper import OTHER_ROOM, ROOM, sleeper
 from guest.kernels import best_archive, debug_root, kernel
@@ -13,10 +14,20 @@ from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from library.drgn_system import DRGNS, ENVIRONMENT, PLAIN_HEAP, json_from, run_in_system
 from support import BUILD, ROOT, run
 
-# These start from a static variable, which no header declares.
-NEED_DWARF = {"dmesg": "prb", "slab caches": "slab_caches", "struct of a module": "loop_index_idr"}
-# The plugin itself gives the types of these.
+# These must work on a kernel whose series the catalogue lacks, with no headers.
+ESSENTIAL_JOBS = "tasks", "task states", "dmesg", "slab caches"
+# The plugin gives the types of these if the archive does not.
 UNDECLARED = ["modules", "task_struct_cachep", "vmap_nodes", "nr_vmap_nodes", "vmap_zone_size"]
+# For drgn's crash mode, each with something that it must print.
+CRASH_COMMANDS = {
+    "ps": r"\bIN .*sleep", "log": "Linux version", "bt 1": "do_syscall_64", "sys": "LOAD AVERAGE",
+    "files 1": "CHR", "vm 1": "busybox", "mount": "cgroup2", "mod": "pktgen", "net": "dummy1",
+    "runq": "CPU 1 RUNQUEUE", "timer": "JIFFIES", "kmem -i": "TOTAL MEM", "kmem -s": "mm_struct",
+    "kmem -V": "NR_FREE_PAGES", "kmem -z": "DMA32", "dev -d": "loop3", "irq": "ttyS0",
+    "swap": "SWAP_INFO_STRUCT", "sig 1": "SIGNAL_STRUCT", "ipcs": "SHMID", "p avenrun": "avenrun",
+    "task 1": "comm", "foreach init files": "CHR", "sym prb": "prb",
+    "whatis tk_core": "timekeeper", "struct list_head super_blocks": "next", "rd jiffies": "ffff",
+    "list -H slab_caches": "ffff", "vtop init_task": "PHYSICAL", "set": "COMMAND"}
 DAMAGE = """
 count = find_module("dummy").kallsyms.num_symtab.address_
 prog.add_memory_segment(count, 4, lambda *_: bytes([255] * 4))
@@ -56,22 +67,18 @@ class Jobs(GuestCases):
             "sleeper.ko": sleeper(stock, ROOM),
             f"lib/modules/{stock.release}/ctf/sleeper.ctf": types})
 
-    def judge(self, guest, dumped, lacking={}):
+    def judge(self, guest, dumped):
         """Takes each drgn's results. The oracle is what /proc said just before the dump."""
         cases = []
         for where, results in [("live", guest.live),
                                *((f"dump, {drgn} drgn", each) for drgn, each in dumped.items())]:
             for name, result in results.items():
                 got, expected = result["drgn"], guest.live[name]["proc"]
-                if name in lacking:
-                    agrees = (f"a symbol '{lacking[name]}', but no type" in str(got) and
-                              "-dbg and run ctftool build" in str(got))
-                elif name == "load average":
+                if name == "load average":
                     agrees = is_close(got, expected if where == "live" else guest.load)
                 else:
                     agrees = got == expected and bool(got)
-                cases.append(("passed" if agrees else "failed",
-                              f"{where}: {name}" + " names what it lacks" * (name in lacking),
+                cases.append(("passed" if agrees else "failed", f"{where}: {name}",
                               "" if agrees else f"got {got}\nexpected {expected}"))
         self.relay(self.id(), cases)
 
@@ -91,7 +98,26 @@ class FromHeaders(Jobs):
                 self.assertEqual(left["objects"], 0)
                 self.assertLess(left["bytes"], left["bytes while held"] / 100)
         self.judge(guest, {drgn: self.on_dump(guest, "--kernel-directory", store, drgn=drgn)
-                           for drgn in DRGNS}, NEED_DWARF)
+                           for drgn in DRGNS})
+        self.check_crash_mode(guest)
+        self.check_series_left_out(stock, guest)
+
+    def check_crash_mode(self, guest):
+        said = ask_dump("crash", guest.core, self.dir / "store", "newest",
+                        {"COMMANDS": "\n".join(CRASH_COMMANDS)})
+        for command, expected in CRASH_COMMANDS.items():
+            with self.subTest(command):
+                self.assertRegex(said[command], expected)
+
+    def check_series_left_out(self, stock, guest):
+        archive = self.dir / "left-out.ctfa"
+        run(BUILD / "ctftool", "build", "--image", stock.image, "--catalogue",
+            catalogue_without(stock.name), "-o", archive)
+        done = run_in_system("drgn", "-c", guest.core, JOBS, guest.subject,
+                             environment={"KCTF_ARCHIVE": archive})
+        results = json.loads(done.stdout)
+        for name in ESSENTIAL_JOBS:
+            self.assertEqual(results[name]["drgn"], guest.live[name]["proc"], name)
 
     def check_module_files(self, stock, guest, store, drgn):
         """The directory is laid out as /lib/modules/RELEASE is."""
@@ -215,8 +241,8 @@ class FromDwarf(Jobs):
         for archive, what, asked, least in [
                 (best, "types", names(best, "struct,union,enum,typedef"), 10000),
                 (best, "objects", names(best, "var,func,enumerator"), 90000),
-                (full, "sizes", names(full, "var"), 1200),
-                (full, "objects", UNDECLARED, len(UNDECLARED) - 1)]:
+                (full, "sizes", names(full, "var"), 25000),
+                (stock.archive, "objects", UNDECLARED, len(UNDECLARED) - 1)]:
             result = json_from(
                 "python3", ROOT / "tests/library/versus_dwarf.py", guest.core, archive,
                 debug_root(), what, self.write("names", json.dumps(asked)))

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""drgn's own tests of its Linux helpers, with the plugin and with DWARF, on Debian's 6.12."""
+"""drgn's own tests of its Linux helpers, with the default archive and with DWARF, on 6.12."""
 
 import collections
 import re
 import shutil
 
 from guest.drgn_guest import boot_with_drgn
-from guest.kernels import best_archive, debug_root, kernel
+from guest.kernels import debug_root, kernel
 from guest.relay import GuestCases, only_if_thorough
 from support import BUILD, from_cache, run
 
@@ -44,7 +44,7 @@ class DrgnsOwnTests(GuestCases):
         module, stripped = self.dir / "kmod/drgn_test.ko", self.dir / "stripped.ko"
         run("objcopy", "--strip-debug", module, stripped)
         run(BUILD / "ctftool", "install", module, "-o", self.dir / "types")
-        ours = self.run_them(best_archive(), {
+        ours = self.run_them(stock.full_archive, {
             "drgn_test.ko": stripped,
             f"lib/modules/{stock.release}/ctf/drgn_test.ctf": self.dir / "types"})
         theirs = self.run_them(stock.archive, {"drgn_test.ko": module, **{

@@ -44,7 +44,7 @@ class RealBtf(Cases):
         image, = *root.glob("boot/vmlinuz-*"), *modules.glob("vmlinuz")
         archive, cost = self.dir / "vmlinux.ctfa", self.dir / "cost"
         run("/usr/bin/time", "-o", cost, "-f", "%U %S %M", CTFTOOL, "build", "--image", image,
-            "--modules", modules, "-o", archive)
+            "--modules", modules, "--no-catalogue", "-o", archive)
         user, system, kilobytes = map(float, cost.read_text().split())
         self.compare(archive, self.unpack_image(image), modules)
         self.figures += f"built in {user + system:.1f} s of CPU and {kilobytes / 1000:.0f} MB"

@@ -14,6 +14,8 @@ SYSTEM = f"""
     mkdir -p upper/debug upper/modules
     mount -t overlay -o lowerdir=upper:/usr/lib none /usr/lib
     for directory in /usr/lib/debug /boot /var/lib /run; do mount -t tmpfs none $directory; done
+    mkdir -p etc/kctf && mount -t overlay -o lowerdir=etc:/etc none /etc
+    mount -t tmpfs none /etc/kctf
     mount -t tmpfs -o size=1m none /lib/modules
     release={RELEASE} archive=/lib/modules/{RELEASE}/kernel/vmlinux.ctfa
     mkdir /lib/modules/$release /usr/lib/debug/boot
@@ -77,6 +79,16 @@ class Setup(DwarfCases):
                 bin/ctftool -f $archive info | grep -c ^kernel_symbols || true
                 add; sha256sum --quiet -c $sums
             done"""), "0\n1\n" + KEPT.format("dwarf"))
+
+    def test_declarations_are_used_but_a_slip_in_one_loses_nothing(self):
+        self.make_kernel("other", 1, "void _stext(void) {} void _etext(void) {} long own = 1;")
+        start = "cp other /boot/vmlinuz-$release; echo 'long own;' >/etc/kctf/a.h"
+        slip = "echo 'long' >'/etc/kctf/b c.h'"
+        self.assertEqual(self.after(f"{start}; add"), KEPT.format("btf catalogue declared"))
+        self.assertRegex(self.after(f"{start}; add; {slip}; add"),
+                         r"(?s)b c.h:2: .*keeps the one it has\n.* declared\n\Z")
+        self.assertRegex(self.after(f"{start}; {slip}; add"),
+                         r"(?s)b c.h:2: .*without the declarations.*btf catalogue\n\Z")
 
     def test_nor_does_any_call_that_fails(self):
         for call in "adopt", "build", "-f":

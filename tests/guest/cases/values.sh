@@ -50,7 +50,7 @@ gives "even with no letter in it" 16 0000000000000010
 echo 37 >/proc/sys/vm/dirty_expire_centisecs
 gives "a sysctl, after writing it" 37 dirty_expire_interval
 echo 4321 >/proc/sys/fs/lease-break-time
-gives "one that has no type, by a cast" 4321 '*(int *)&lease_break_time'
+gives "a static, by a cast" 4321 '*(int *)&lease_break_time'
 gives "a constant as an index" $$ 'current->real_parent->signal->pids[PIDTYPE_TGID]->numbers[0].nr'
 gives "a zero uid" 0 'init_task.cred->uid'
 gives "a pointer to data, by symbol" init_user_ns 'init_task.cred->user_ns'
@@ -100,8 +100,12 @@ gives "a listening socket" '{.skc_rcv_saddr = 127.0.0.1, .skc_num = 8080}' \
 	"hlist(tcp_hashinfo.lhash2[0..$(cat tcp_hashinfo.lhash2_mask)].nulls_head,sock_common,skc_nulls_node)->{skc_rcv_saddr,skc_num}"
 killall httpd
 
+gives "a static, by the catalogue" "$(cat /proc/sys/fs/lease-break-time)" lease_break_time
+matches "another" "{*next = 0x*prev = 0x*}" "$(cat super_blocks)"
+is "an array whose length no header gives" 3 "$(ctftool print --json avenrun | tr , '\n' | wc -l)"
+
 insmod /real-loop.ko max_part=3 || exit
-gives "a module's parameter" "$(cat /sys/module/loop/parameters/max_part)" '*(int *)&max_part' loop
+gives "a module's parameter" "$(cat /sys/module/loop/parameters/max_part)" max_part loop
 gives "the same, from another directory" 3 '*(int *)&loop:max_part'
 gives "the modules" "$(awk '{ print "\"" $1 "\"" }' /proc/modules)" 'list(modules,module,list)->name'
 gives "vmlinux's variable, from a module's directory" 37 dirty_expire_interval loop
@@ -114,8 +118,13 @@ refuses "a bad member" init_task.cmom "No such file" "no such member"
 is "and marks the part at fault" "$(printf '  init_task.cmom\n            ^^^^')" \
 	"$(tail -n 2 $values/error_log)"
 fails "so does ctftool" "no such member*init_task.cmom*            ^^^^" ctftool print init_task.cmom
-refuses "a variable with no type" lease_break_time "No data" "cast it"
-fails "ctftool says what would add it" "linux-image-*-dbg" ctftool print lease_break_time
+# Its union has no name, and BTF lacks it.
+untyped=__bpf_trace_tp_map_sched_switch
+refuses "a variable with no type" $untyped "No data" "cast it*--declare"
+fails "ctftool says what would add it" "/etc/kctf/local.h*linux-image-*-dbg" ctftool print $untyped
+refuses "a __percpu pointer without a CPU" 'init_net.mib.udp_statistics->mibs[0]' "Invalid" "__percpu"
+fails "by ctftool too" "__percpu" ctftool print '*init_net.mib.udp_statistics'
+is "and with one" "0 0" "$(xargs <'each_cpu(init_net.mib.udp_statistics->mibs[0])')"
 shared=$(awk '$2 ~ /^[bd]$/ && $3 ~ /^[a-z_]+$/ && NF == 3 && seen[$3]++ { print $3; exit }' /proc/kallsyms)
 refuses "a shared name" "*(char *)&$shared" "not unique" "several variables"
 fails "by ctftool too" "several variables" ctftool print "*(char *)&$shared"
@@ -123,7 +132,7 @@ refuses "what was freed after boot" '*(char *)&boot_command_line' "No such devic
 refuses "a per-CPU variable by itself" runqueues.cpu "Invalid" "it is per-CPU"
 refuses "an ordinary one as per-CPU" 'each_cpu(jiffies)' "Invalid" "not per-CPU"
 refuses "a CPU that cannot be" 'per_cpu(runqueues,9999).cpu' "out of range" "no such CPU"
-refuses "an array of no known length" avenrun "No data" "add a range"
+refuses "an array of no known length" __start___ex_table "No data" "add a range"
 refuses "the wrong kind of list" 'hlist(init_task.tasks,task_struct,tasks)' "Invalid" "hlist_node"
 refuses "a function" vfs_read "No such file" "it is a function"
 refuses "another task's user memory" 'user_string(current->real_parent->mm->arg_start)' \

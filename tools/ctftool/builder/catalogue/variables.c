@@ -137,7 +137,8 @@ static bool is_constant_length(const struct question *q, const struct entry *cho
 	u32 nr_kernels = 0;
 
 	for_each_entry(entry, q->entries->variables, q->object->name) {
-		if (agree(entry, chosen) && entry->length != chosen->length)
+		if (agree(entry, chosen) &&
+		    (entry->length != chosen->length || entry->filled != chosen->filled))
 			return false;
 		if (agree(entry, chosen))
 			nr_kernels += __builtin_popcount(entry->seen[ON_X86_64]) +
@@ -275,7 +276,8 @@ static bool is_doubtful_number(const struct question *q, const struct entry *ent
 		return true;
 	if (entry->length != NOT_AN_ARRAY || q->object->is_sized)
 		return false;
-	if (type->size < sizeof(u64) && fit.snugness < FITS_EXACTLY && !is_seen_here(q))
+	if (type->size < sizeof(u64) && fit.snugness < FITS_EXACTLY &&
+	    (q->standing->is_beyond || !is_seen_here(q)))
 		return true;
 	/* Clang may keep a number that only ever has two values as a flag. */
 	return q->unit->is_from_clang && type->size > 1 && !is_exported(q);
