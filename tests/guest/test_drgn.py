@@ -20,14 +20,15 @@ ESSENTIAL_JOBS = "tasks", "task states", "dmesg", "slab caches"
 UNDECLARED = ["modules", "task_struct_cachep", "vmap_nodes", "nr_vmap_nodes", "vmap_zone_size"]
 # For drgn's crash mode, each with something that it must print.
 CRASH_COMMANDS = {
-    "ps": r"\bIN .*sleep", "log": "Linux version", "bt 1": "do_syscall_64", "sys": "LOAD AVERAGE",
-    "files 1": "CHR", "vm 1": "busybox", "mount": "cgroup2", "mod": "pktgen", "net": "dummy1",
-    "runq": "CPU 1 RUNQUEUE", "timer": "JIFFIES", "kmem -i": "TOTAL MEM", "kmem -s": "mm_struct",
-    "kmem -V": "NR_FREE_PAGES", "kmem -z": "DMA32", "dev -d": "loop3", "irq": "ttyS0",
-    "swap": "SWAP_INFO_STRUCT", "sig 1": "SIGNAL_STRUCT", "ipcs": "SHMID", "p avenrun": "avenrun",
-    "task 1": "comm", "foreach init files": "CHR", "sym prb": "prb",
-    "whatis tk_core": "timekeeper", "struct list_head super_blocks": "next", "rd jiffies": "ffff",
-    "list -H slab_caches": "ffff", "vtop init_task": "PHYSICAL", "set": "COMMAND"}
+    "set 1": "init", "ps": r" S .* sleep\n", "log": "Linux version", "bt": "do_syscall_64",
+    "sys": "LOAD AVERAGE", "files": "CHR", "vm": "busybox", "mount": "cgroup2", "mod": "pktgen",
+    "net": "dummy1", "runq": "CPU 1 RUNQUEUE", "timer": "JIFFIES", "kmem -i": "TOTAL MEM",
+    "kmem -s": "mm_struct", "kmem -V": "NR_FREE_PAGES", "kmem -z": "DMA32", "kmem -v": "VMAP_AREA",
+    "dev": "ttyS", "dev -d": "loop3", "irq": "ttyS0", "irq -b": "tasklet_action", "bpf": "BPF_MAP",
+    "swap": "SWAP_INFO_STRUCT", "sig": "SIGNAL_STRUCT", "ipcs": "SHMID", "p avenrun": r"\[3\]",
+    "task": "comm", "foreach init files": "CHR", "sym prb": "prb", "whatis tk_core": "timekeeper",
+    "struct list_head super_blocks": "next", "rd jiffies": "ffff", "list -H slab_caches": "ffff",
+    "waitq log_wait": "log_wait"}
 DAMAGE = """
 count = find_module("dummy").kallsyms.num_symtab.address_
 prog.add_memory_segment(count, 4, lambda *_: bytes([255] * 4))
@@ -107,6 +108,7 @@ class FromHeaders(Jobs):
                         {"COMMANDS": "\n".join(CRASH_COMMANDS)})
         for command, expected in CRASH_COMMANDS.items():
             with self.subTest(command):
+                self.assertIsInstance(said[command], str)
                 self.assertRegex(said[command], expected)
 
     def check_series_left_out(self, stock, guest):

@@ -90,7 +90,7 @@ class Catalogue(LinkedKernel):
 
     def test_a_length_that_nothing_proves_is_left_unknown(self):
         self.link("""long exact[3] __attribute__((aligned(8))) = { 1 }; char after = 1;
-            long fixed[3], chosen[3], grown[8], end[4];""")
+            long fixed[3], chosen[3], grown[12], end[4];""")
         self.assertEqual(self.typed(
             OWN, "exact|xxx|D|long|[3]|1", "exact|aaa|D|long|[9]|1", "fixed|+++|B|long|[3]",
             "chosen|xxx|B|long|[3]", "chosen|aaa|B|long|[4]", "grown|+++|B|long|[2]"),

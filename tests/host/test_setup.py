@@ -78,10 +78,11 @@ class Setup(DwarfCases):
             for _ in before after; do
                 bin/ctftool -f $archive info | grep -c ^kernel_symbols || true
                 add; sha256sum --quiet -c $sums
-            done"""), "0\n1\n" + KEPT.format("dwarf"))
+            done"""), "0\n1\n" + KEPT.format("dwarf catalogue"))
 
     def test_declarations_are_used_but_a_slip_in_one_loses_nothing(self):
         self.make_kernel("other", 1, "void _stext(void) {} void _etext(void) {} long own = 1;")
+        self.make_kernel("vmlinux", 1)
         start = "cp other /boot/vmlinuz-$release; echo 'long own;' >/etc/kctf/a.h"
         slip = "echo 'long' >'/etc/kctf/b c.h'"
         self.assertEqual(self.after(f"{start}; add"), KEPT.format("btf catalogue declared"))

@@ -12,8 +12,7 @@
 #define NEIGHBOURS	4
 /* A declaration that has lasted this many series is taken to be settled. */
 #define SETTLED_SERIES	3
-/* The most that a compiler gives unasked. */
-#define ARRAY_ALIGNMENT	32
+#define CACHE_LINE	64
 
 struct question {
 	struct linked_unit *unit;
@@ -179,7 +178,7 @@ static bool has_length_of(const struct question *q, const struct entry *entry, u
 	    (entry->filled + 1 >= length || entry->seen[ON_X86_64] & entry->seen[ON_ARM64] &
 					    q->standing->own))
 		return true;
-	return q->object->room - length * element_size < ARRAY_ALIGNMENT && is_constant_length(q, entry);
+	return q->object->room - length * element_size < CACHE_LINE && is_constant_length(q, entry);
 }
 
 /* Return: 0 if nothing proves it. */
@@ -191,8 +190,10 @@ static u32 find_length(const struct question *q, const struct entry *chosen)
 
 	if (size <= 0)
 		return 0;
-	if (q->object->is_sized)
-		return q->object->room / size <= U32_MAX ? q->object->room / size : 0;
+	/* An array that vmlinux defines in assembly may be declared longer than its symbol is. */
+	if (q->object->is_sized && q->object->room / size <= U32_MAX &&
+	    (q->unit->resolver.base || !q->object->is_global || !chosen->length))
+		return q->object->room / size;
 	for_each_in(entry, q->nearest) {
 		if (entry->length == length || !has_length_of(q, entry, size))
 			continue;
@@ -205,6 +206,9 @@ static u32 find_length(const struct question *q, const struct entry *chosen)
 
 static bool is_stored_as(const struct question *q, const struct entry *entry, struct fit fit)
 {
+	/* A mark that the linker puts at the start of the per-CPU data is no per-CPU variable. */
+	if (entry->storage == STORED_PERCPU && !entry->length)
+		return false;
 	/* Lock debugging gives initial values to what is otherwise all zeros. */
 	if (entry->storage == STORED_ZEROED && q->object->storage == STORED_WRITABLE)
 		return fit.nr_pointers;
