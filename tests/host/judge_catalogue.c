@@ -95,8 +95,8 @@ static void judge_variables(const char *owner, const struct kctf_dict *view,
 		    !strncmp(name, "__UNIQUE_ID_", 12))
 			continue;
 		if (kctf_find_symbol(is_module ? &own : view, name, &ours))
-			report(kctf_symbol_is_shared(view, name) > 0 ? "shared" : "missing", owner, name,
-			       (struct kctf_type) {}, truth);
+			report(kctf_symbol_is_shared(true_view, name) > 0 ? "shared" : "missing", owner,
+			       name, (struct kctf_type) {}, truth);
 		else if (!*kctf_variable_source(ours))
 			report("own", owner, name, ours, truth);
 		else if (kctf_find_symbol(true_view, name, &sole))

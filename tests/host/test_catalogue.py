@@ -86,7 +86,9 @@ class Catalogue(LinkedKernel):
 
     def test_a_static_needs_a_neighbour_from_its_file(self):
         self.link("static long near = 1; long a = 1, b = 1, c = 1, d = 1; static long far = 1;")
-        self.assertEqual(self.typed(OWN, "near|+++|d|long", "far|+++|d|long"), {"near": "long int"})
+        self.assertEqual(set(self.typed(
+            OWN, "near|+++|d|long", "far|+++|d|long", "file fs/b.c vmlinux",
+            *(f"{name}|+++|D|long" for name in "abcd"))), {"near", *"abcd"})
 
     def test_a_length_that_nothing_proves_is_left_unknown(self):
         self.link("""long exact[3] __attribute__((aligned(8))) = { 1 }; char after = 1;

@@ -10,6 +10,7 @@
 #define SOURCE		"catalogue"
 /* The linker keeps a file's variables together, and files in the order of their folders. */
 #define NEIGHBOURS	4
+#define MAX_STEPS	32
 /* A declaration that has lasted this many series is taken to be settled. */
 #define SETTLED_SERIES	3
 #define CACHE_LINE	64
@@ -42,32 +43,45 @@ static size_t area_length(const char *path)
 	return g_str_has_prefix(path, "drivers/") ? len + 1 + strcspn(path + len + 1, "/") : len;
 }
 
+/* Looks at the symbols on one side. Those that the catalogue lacks, as __func__.1, do not count. */
+static enum kinship kinship_towards(const struct question *q, const struct entry *entry, int step)
+{
+	u32 i = q->position + step, nr_known = 0, nr_steps = 0;
+	size_t len = area_length(entry->file->path);
+	enum kinship best = UNRELATED;
+	const struct entry *other;
+
+	for (; i < q->unit->objects.all->len && nr_known < NEIGHBOURS && nr_steps++ < MAX_STEPS;
+	     i += step) {
+		const char *name = object_at(&q->unit->objects, i)->name;
+
+		if (symbol_table_count(q->unit->resolver.model->symbols, name) > 1)
+			continue;
+		nr_known += g_hash_table_contains(q->entries->variables, name);
+		for_each_entry(other, q->entries->variables, name) {
+			if (other->file == entry->file)
+				return SAME_FILE;
+			if (!strncmp(other->file->path, entry->file->path, len + 1) &&
+			    is_of(entry, q->unit->name))
+				best = SAME_AREA;
+		}
+	}
+	return best;
+}
+
 /* A static is known by the company that it keeps. */
 static enum kinship kinship_of(const struct question *q, const struct entry *entry)
 {
-	u32 end = min(q->position + NEIGHBOURS + 1, q->unit->objects.all->len), i;
-	size_t len = area_length(entry->file->path);
 	bool is_own = is_of(entry, q->unit->name);
-	enum kinship best = UNRELATED;
-	const struct entry *other;
+	enum kinship before, after;
 
 	if (q->unit->resolver.base)
 		return is_own ? SAME_FILE : UNRELATED;
 	if (is_own && entry->is_global && q->object->is_global)
 		return SAME_FILE;
-	for (i = q->position - min(q->position, (u32)NEIGHBOURS); i < end; i++) {
-		const char *name = object_at(&q->unit->objects, i)->name;
-
-		if (i == q->position || symbol_table_count(q->unit->resolver.model->symbols, name) > 1)
-			continue;
-		for_each_entry(other, q->entries->variables, name) {
-			if (other->file == entry->file)
-				return SAME_FILE;
-			if (is_own && !strncmp(other->file->path, entry->file->path, len + 1))
-				best = SAME_AREA;
-		}
-	}
-	return best;
+	before = kinship_towards(q, entry, -1);
+	after = before == SAME_FILE ? before : kinship_towards(q, entry, 1);
+	return max(before, after);
 }
 
 static void find_kin(struct question *q)
