@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """ctftool build from BTF, and ctftool install."""
 
+import json
 import lzma
 import os
 import pty
@@ -70,6 +71,14 @@ class FromBtf(Cases):
         self.assertIn("per-CPU", ask(self.output, ["/var/each"])["/var/each"])
         self.assertRegex(ctftool("-f", self.output, "show", "jiffies").stderr,
                          "BTF, which has per-CPU variables but no ordinary")
+
+    def test_a_signed_char_has_its_sign_though_pahole_gave_none(self):
+        chars = [(name[0], self.base.add(btf.INT, name, 1, fixed=[8]), 8 * number)
+                 for number, name in enumerate(["signed char", "unsigned char"])]
+        self.base.add(btf.STRUCT, "chars", 2, *chars)
+        self.build("--image", self.vmlinux())
+        done = ctftool("-f", self.output, "decode", "--json", "chars", self.write("bytes", b"\xff\xff"))
+        self.assertEqual(json.loads(done.stdout), {"s": -1, "u": 255})
 
     def test_btf_with_a_layout_section_is_read_in_every_form(self):
         for order in "<>":

@@ -134,17 +134,16 @@ class Catalogue(LinkedKernel):
             self.assertRegex(done.stderr, message)
 
 
-GRIDS = """struct grids { char pad; short known[5][10]; long doubtful[2][3]; short more[7][10]; };
-    struct counters { long __percpu *hits, *plain; struct { char __percpu *inner[2]; }; };"""
+GRIDS = "struct grids { char pad; short known[5][10]; char doubtful[2][3]; short more[7][10]; };"
 
 
 class WhatBtfLoses(LinkedKernel):
     def setUp(self):
         super().setUp()
-        self.link("#define __percpu\n" + GRIDS)
+        self.link(GRIDS)
 
     def offsets_by_the_compiler(self, *paths):
-        self.write("judge.c", f"#define __percpu\n{GRIDS} int main(void) {{" + "".join(
+        self.write("judge.c", f"{GRIDS} int main(void) {{" + "".join(
             f'__builtin_printf("%zu ", __builtin_offsetof(struct grids, {path}));'
             for path in paths) + "}")
         run("gcc", self.dir / "judge.c", "-o", self.dir / "judge")
@@ -152,7 +151,7 @@ class WhatBtfLoses(LinkedKernel):
                         run(self.dir / "judge").split()))
 
     def test_the_headers_give_the_rows(self):
-        headers = fake_headers(self, {"kernel.h": f"#define __percpu\n{GRIDS} extern struct grids g;"})
+        headers = fake_headers(self, {"kernel.h": f"{GRIDS} extern struct grids g;"})
         self.assertEqual(self.try_build("--headers", headers).stderr, "")
         self.assert_answers(self.output, self.offsets_by_the_compiler(
             "known[1]", "known[4][9]", "doubtful[1]", "more[6][1]"))
@@ -170,6 +169,9 @@ class WhatBtfLoses(LinkedKernel):
             "offsetof/grids.doubtful[1]": "EOVERFLOW"})
         self.assertRegex(ctftool("-f", self.output, "offsetof", "grids.doubtful[1]").stderr,
                          "array of arrays, which BTF has flattened; make the archive with")
+        # As one string, it would lose its second row.
+        data = self.write("bytes", bytes(102) + b"a\0\0b\0\0" + bytes(140))
+        self.assertRegex(self.answer("decode", "grids", data), r"doubtful = .*\b(98|b)\b")
         self.assertIn("short known[5][10];", self.answer("header", "struct grids"))
         # libbpf matches a member's type with that in the kernel's own BTF.
         self.assertIn("short known[50];", self.answer("header", "--bpf", "struct grids"))

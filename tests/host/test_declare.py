@@ -93,11 +93,28 @@ class Declare(LinkedKernel):
                 ("long a[1 + 1];", "a length must be a number"),
                 ("long a;\nlong a;", "declared again"),
                 ("long " + "(*" * 100 + "a" + ")" * 100 + ";", "nested too deeply"),
+                ("long " + "*" * 3000 + "a;", "nested too deeply"),
+                ("int (*a)(..., int);", r"expected \)"),
                 ("long a;".encode("utf-16"), "UTF-16")]:
             done = self.declare(text)
             self.assertEqual(done.returncode, 2, text)
             self.assertRegex(done.stderr, rf"\Actftool: .*local.h.*{message}.*\n\Z")
             self.assertFalse(self.output.exists())
+
+    def test_damage_to_the_text_or_the_image_causes_no_memory_error(self):
+        self.link(MACROS + PASTED.replace("#include", "//"))
+        chance, image = random.Random(26), self.image.read_bytes()
+        catalogue = self.write("catalogue", "series 6.99.0\nfile a vmlinux\nfirst\t+\td\tlong\t[2]")
+        for _ in range(60):
+            text, data = list(PASTED), bytearray(image)
+            for _ in range(2):
+                text[chance.randrange(len(text))] = chance.choice("([{}])*;,\"'#\\ a1")
+                data[chance.randrange(*chance.choice([(16, 400), (-3000, 0)]))] = chance.randrange(256)
+            damaged = chance.choice([("".join(text), image), (PASTED, data)])
+            self.image.write_bytes(damaged[1])
+            done = self.declare(damaged[0], "--catalogue", catalogue)
+            self.assertIn(done.returncode, (0, 2), done.stderr)
+            self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
 
     def test_a_declaration_wins_over_the_catalogue(self):
         self.link("long a = 1;")

@@ -132,7 +132,6 @@ static noinline_for_stack int apply_list(struct kctf_compiler *c, const struct k
 static int prepare_percpu(struct kctf_compiler *c, struct kctf_span text, bool is_pointer)
 {
 	int err = is_pointer ? follow_pointer(c, text) : 0;
-	u64 offset = c->operand->offset;
 
 	if (err)
 		return err;
@@ -143,13 +142,7 @@ static int prepare_percpu(struct kctf_compiler *c, struct kctf_span text, bool i
 	if (c->region == KCTF_REGION_GLOBAL)
 		return kctf_refuse(c, -EINVAL, c->variable,
 				   "it is not per-CPU; if it points to per-CPU data, write *NAME");
-	if (c->region == KCTF_REGION_PERCPU)
-		return 0;
-	/* The offset would turn NULL into the address of other per-CPU data. */
-	c->operand->offset = 0;
-	err = kctf_add_hop(c, KCTF_HOP_NOT_NULL, text);
-	c->operand->offset = offset;
-	return err;
+	return c->region == KCTF_REGION_PERCPU ? 0 : kctf_add_null_check(c, text);
 }
 
 /* Takes ", CPU". */

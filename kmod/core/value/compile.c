@@ -153,7 +153,9 @@ static noinline_for_stack void describe_result(struct kctf_accessor *accessor, b
 	accessor->is_string = accessor->is_user_string ||
 			      ((length >= 0 || kctf_type_kind(type) == KCTF_POINTER) &&
 			       !kctf_type_target(type, &element) &&
-			       kctf_scalar_of(ctx, element).bits == 8);
+			       kctf_scalar_of(ctx, element).bits == 8 &&
+			       !kctf_type_has_mark(ctx, type, length < 0 ? KCTF_MARK_PERCPU :
+									   KCTF_MARK_ROWS_LOST));
 	accessor->string_limit = max(length, 0LL);
 	accessor->size = kctf_type_size(accessor->result.type);
 	accessor->number = accessor->result.scalar;

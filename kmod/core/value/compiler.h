@@ -92,6 +92,7 @@ static inline bool kctf_is_struct(struct kctf_type type, const char *tag)
 void kctf_set_operand(struct kctf_compiler *c, struct kctf_type type, bool is_place);
 struct kctf_accessor *kctf_start_part(struct kctf_compiler *c, struct kctf_span text);
 int kctf_add_hop(struct kctf_compiler *c, enum kctf_hop_kind kind, struct kctf_span text);
+int kctf_add_null_check(struct kctf_compiler *c, struct kctf_span text);
 int kctf_add_loop(struct kctf_compiler *c, struct kctf_loop loop, struct kctf_span text);
 int kctf_check_readable(struct kctf_compiler *c);
 int kctf_take_address(struct kctf_compiler *c, struct kctf_span text);

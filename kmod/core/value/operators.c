@@ -55,6 +55,18 @@ int kctf_add_hop(struct kctf_compiler *c, enum kctf_hop_kind kind, struct kctf_s
 	return 0;
 }
 
+/* A CPU's offset would turn NULL into the address of other per-CPU data. */
+int kctf_add_null_check(struct kctf_compiler *c, struct kctf_span text)
+{
+	u64 offset = c->operand->offset;
+	int err;
+
+	c->operand->offset = 0;
+	err = kctf_add_hop(c, KCTF_HOP_NOT_NULL, text);
+	c->operand->offset = offset;
+	return err;
+}
+
 /* The operand becomes each item of the loop. Its type stays, for the caller to change. */
 int kctf_add_loop(struct kctf_compiler *c, struct kctf_loop loop, struct kctf_span text)
 {
@@ -129,6 +141,10 @@ int kctf_evaluate(struct kctf_compiler *c, struct kctf_span text)
 	err = kctf_check_readable(c) ?: kctf_add_hop(c, KCTF_HOP_LOAD, text);
 	kctf_set_operand(c, c->operand->type, false);
 	c->region = KCTF_REGION_UNKNOWN;
+	if (operand_has_mark(c, KCTF_MARK_PERCPU)) {
+		c->region = KCTF_REGION_PERCPU_TARGET;
+		c->variable = text;
+	}
 	return err;
 }
 
@@ -147,7 +163,6 @@ static bool may_be_another_task(const struct kctf_compiler *c)
 int kctf_dereference(struct kctf_compiler *c, struct kctf_span text)
 {
 	enum kctf_kind kind = kctf_kind_of(c->operand->type);
-	bool is_percpu = operand_has_mark(c, KCTF_MARK_PERCPU);
 	struct kctf_type target;
 	int err;
 
@@ -159,10 +174,6 @@ int kctf_dereference(struct kctf_compiler *c, struct kctf_span text)
 	err = kind == KCTF_POINTER ? kctf_evaluate(c, text) : 0;
 	kctf_set_operand(c, target, true);
 	c->is_foreign |= may_be_another_task(c);
-	if (is_percpu) {
-		c->region = KCTF_REGION_PERCPU_TARGET;
-		c->variable = text;
-	}
 	return err;
 }
 
@@ -304,7 +315,9 @@ int kctf_enter_element(struct kctf_compiler *c)
 		return 0;
 	}
 	region = c->region;
-	err = kctf_add_loop(c, loop, text);
+	if (region == KCTF_REGION_PERCPU_TARGET)
+		err = kctf_add_null_check(c, text);
+	err = err ?: kctf_add_loop(c, loop, text);
 	c->region = region;
 	return err;
 }

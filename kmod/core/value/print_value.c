@@ -30,7 +30,7 @@ static bool looks_like_string(struct kctf_printer *p, const struct kctf_item *it
 	u8 c;
 
 	__kctf_type_target(&p->ctx, __kctf_type_resolve(&p->ctx, item->type), &element);
-	if (!kctf_is_text(p, element))
+	if (!kctf_is_text(p, element) || kctf_type_has_mark(&p->ctx, item->type, KCTF_MARK_ROWS_LOST))
 		return false;
 	if (!strcmp(kctf_id_name(&p->ctx, kctf_id_resolve(&p->ctx, element.id)), "char"))
 		return true;
@@ -67,6 +67,12 @@ static bool print_flexible(struct kctf_printer *p, const struct kctf_item *item,
 	return true;
 }
 
+/* Where zeros are skipped, each element is shown with its index. */
+static bool would_mislabel(struct kctf_printer *p, struct kctf_type type)
+{
+	return p->format.skip_zeros && kctf_type_has_mark(&p->ctx, type, KCTF_MARK_ROWS_LOST);
+}
+
 static noinline_for_stack void start_compound(struct kctf_printer *p, const struct kctf_item *item)
 {
 	struct kctf_type type = __kctf_type_resolve(&p->ctx, item->type);
@@ -76,7 +82,7 @@ static noinline_for_stack void start_compound(struct kctf_printer *p, const stru
 	if (size < 0 || item->is_bitfield)
 		kctf_text_add(&p->text, "<unknown>");
 	else if ((kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) ||
-		 kctf_type_is_opaque_union(&p->ctx, type))
+		 kctf_type_is_opaque_union(&p->ctx, type) || would_mislabel(p, type))
 		kctf_print_hex(p, item->address, size);
 	else if (length > 0 && looks_like_string(p, item, length))
 		kctf_print_string(p, item->address, length, false);

@@ -124,6 +124,7 @@ refuses "a variable with no type" $untyped "No data" "cast it*--declare"
 fails "ctftool says what would add it" "/etc/kctf/local.h*linux-image-*-dbg" ctftool print $untyped
 refuses "a __percpu pointer without a CPU" 'init_net.mib.udp_statistics->mibs[0]' "Invalid" "__percpu"
 fails "by ctftool too" "__percpu" ctftool print '*init_net.mib.udp_statistics'
+refuses "nor through a cast" '*(long *)init_net.mib.udp_statistics' "Invalid" "__percpu"
 is "and with one" "0 0" "$(xargs <'each_cpu(init_net.mib.udp_statistics->mibs[0])')"
 shared=$(awk '$2 ~ /^[bd]$/ && $3 ~ /^[a-z_]+$/ && NF == 3 && seen[$3]++ { print $3; exit }' /proc/kallsyms)
 refuses "a shared name" "*(char *)&$shared" "not unique" "several variables"

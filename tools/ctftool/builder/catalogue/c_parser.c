@@ -104,7 +104,7 @@ void c_advance(struct c_parser *parser)
 	while (is_at_one_of(parser, annotations) || is_at_one_of(parser, attributes)) {
 		bool has_operand = is_at_one_of(parser, attributes);
 
-		parser->is_percpu_pointer |= token_is(parser, "__percpu");
+		parser->is_percpu |= token_is(parser, "__percpu");
 		next_token(parser);
 		if (has_operand && token_is(parser, "(")) {
 			next_token(parser);
@@ -212,7 +212,7 @@ static char *take_body(struct c_parser *parser, bool is_enum)
 {
 	GString *parts = g_string_new(NULL);
 
-	while (!parser->fault && !c_take(parser, "}")) {
+	while (!parser->fault && !token_is(parser, "}")) {
 		g_autofree char *name = take_part(parser, is_enum);
 
 		if (name)
@@ -220,6 +220,8 @@ static char *take_body(struct c_parser *parser, bool is_enum)
 		if (!token_is(parser, "}"))
 			c_advance(parser);
 	}
+	parser->is_percpu = false;
+	c_advance(parser);
 	return g_string_free(parts, FALSE);
 }
 
@@ -311,7 +313,7 @@ static u32 take_declarator(struct c_parser *parser, u32 id, char **name);
 static u32 take_prototype(struct c_parser *parser, u32 result)
 {
 	g_autoptr(GArray) parameters = g_array_new(FALSE, FALSE, sizeof(u32));
-	bool is_known = result != NO_TYPE, was_percpu = parser->is_percpu_pointer;
+	bool is_known = result != NO_TYPE;
 	u32 i, id;
 
 	while (!parser->fault && !c_take(parser, ")")) {
@@ -323,9 +325,8 @@ static u32 take_prototype(struct c_parser *parser, u32 result)
 		if (id || is_dots)
 			g_array_append_val(parameters, id);
 		if (!token_is(parser, ")"))
-			c_expect(parser, ",", "expected , or )");
+			c_expect(parser, is_dots ? ")" : ",", is_dots ? "expected )" : "expected , or )");
 	}
-	parser->is_percpu_pointer = was_percpu;
 	if (!is_known || parser->fault || !parser->resolver || parameters->len > U16_MAX)
 		return NO_TYPE;
 	/* As in C, a result's qualifiers do not count. */
@@ -359,13 +360,29 @@ static u32 take_suffixes(struct c_parser *parser, u32 id)
 	return id;
 }
 
+/* __percpu belongs to the * that follows it. */
+static u32 take_pointers(struct c_parser *parser, u32 id)
+{
+	unsigned int depth = parser->depth;
+
+	while (token_is(parser, "*") && enter(parser)) {
+		id = derived(parser, BTF_KIND_PTR, id, 0);
+		if (parser->is_percpu && id != NO_TYPE)
+			id = marked_as_percpu(parser->resolver->model, id);
+		parser->is_percpu = false;
+		c_advance(parser);
+		id = qualified(parser, id, take_qualifiers(parser));
+	}
+	parser->depth = depth;
+	return id;
+}
+
 /* In "int (*name)[2]", what follows the parentheses applies first, so they are read twice. */
 static u32 take_declarator(struct c_parser *parser, u32 id, char **name)
 {
 	const char *inner, *after;
 
-	while (c_take(parser, "*"))
-		id = qualified(parser, derived(parser, BTF_KIND_PTR, id, 0), take_qualifiers(parser));
+	id = take_pointers(parser, id);
 	if (!token_is(parser, "(") || *skip_blanks(parser->token + 1) != '*') {
 		*name = take_word(parser);
 		return take_suffixes(parser, id);

@@ -12,9 +12,8 @@ struct c_parser {
 	const char *fault;		/* what is wrong with the text at @token, which then stays */
 	char *missing;			/* the first name that was not resolved; for g_free() */
 	unsigned int depth;
-	/* Of the declaration that is being read: */
-	u32 specifier;
-	bool is_percpu_pointer;
+	u32 specifier;			/* of the declaration that is being read */
+	bool is_percpu;			/* of the next pointer */
 };
 
 struct declarator {

@@ -236,8 +236,6 @@ static char *declare(struct linked_unit *unit, const struct object *object, cons
 	    !fit_of(&unit->objects, object, btf, type, 1).snugness)
 		return g_strdup_printf("a type of %lld bytes does not fit its room of %llu, or its initial value",
 				       (s64)btf__resolve_size(btf, type), object->room);
-	if (parser.is_percpu_pointer)
-		type = marked_as_percpu(unit->resolver.model, type);
 	if (unit_add_variable(unit, object, type, SOURCE) ||
 	    are_alike(&unit->resolver, type, btf__type_by_id(btf, known)->type))
 		return NULL;

@@ -122,7 +122,8 @@ struct fit fit_of(const struct objects *objects, const struct object *object, co
 	if (size >= 0 && count == 1 && whole < object->room && ends_in_flexible_array(btf, type))
 		snugness = max(snugness, FITS_LOOSELY);
 	check.steps_left = (whole + 1) * STEPS_PER_BYTE;
-	for (i = 0; snugness && object->initial && size && i < count; i++) {
+	/* On a 32-bit machine, too many numbers look like addresses. */
+	for (i = 0; snugness && object->initial && btf__pointer_size(btf) == sizeof(u64) && size && i < count; i++) {
 		if (!may_be(&check, type, i * size, 0))
 			snugness = FITS_NOT;
 	}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reads a kernel's own BTF, and what else its image says of it. */
 
-#include <elf.h>
+#include <link.h>
 #include <unistd.h>
 
 #include "boot_image.h"
@@ -9,6 +9,9 @@
 #include "kernel_image.h"
 #include "randstruct.h"
 #include "raw_btf.h"
+
+/* The linker defines it. */
+extern const ElfW(Ehdr) __ehdr_start;
 
 static void read_btf(struct btf_kernel *kernel, const char *path, struct kctf_bytes btf)
 {
@@ -44,22 +47,29 @@ static void read_symbols(struct btf_kernel *kernel, GBytes *contents)
 	kernel->image = kernel->symbols ? g_bytes_ref(contents) : NULL;
 }
 
-/* Older paholes give no kind of char a sign. Plain char had one on x86, until Linux 6.2. */
-static void restore_signs(struct btf *btf, const struct origin *origin)
+static void give_sign(struct btf *btf, const char *name)
 {
-	s32 id = btf__find_by_name_kind(btf, "signed char", BTF_KIND_INT);
-	bool is_x86 = origin->target.machine == EM_X86_64 || origin->target.machine == EM_386;
+	s32 id = btf__find_by_name_kind(btf, name, BTF_KIND_INT);
 
-	if (id < 0 || btf_int_encoding(btf__type_by_id(btf, id)))
-		return;
-	*(u32 *)(btf__type_by_id(btf, id) + 1) |= BTF_INT_SIGNED << 24;
-	id = btf__find_by_name_kind(btf, "char", BTF_KIND_INT);
-	if (id > 0 && is_x86 && *origin->release && strverscmp(origin->release, "6.2") < 0)
+	if (id > 0)
 		*(u32 *)(btf__type_by_id(btf, id) + 1) |= BTF_INT_SIGNED << 24;
 }
 
-/* @needs is a mask of enum kernel_need. */
-void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
+/* Older paholes give no kind of char a sign. Plain char had one on x86, until Linux 6.2. */
+static void restore_signs(struct btf_kernel *kernel)
+{
+	const struct origin *origin = &kernel->origin;
+	s32 id = kernel->btf ? btf__find_by_name_kind(kernel->btf, "signed char", BTF_KIND_INT) : 0;
+
+	if (id <= 0 || btf_int_encoding(btf__type_by_id(kernel->btf, id)))
+		return;
+	give_sign(kernel->btf, "signed char");
+	if ((origin->target.machine == EM_X86_64 || origin->target.machine == EM_386) &&
+	    *origin->release && strverscmp(origin->release, "6.2") < 0)
+		give_sign(kernel->btf, "char");
+}
+
+static void read_file(struct btf_kernel *kernel, const char *path, unsigned int needs)
 {
 	struct kctf_error error;
 	g_autoptr(GBytes) contents = boot_image_unwrap(file_read(path), &error);
@@ -81,12 +91,17 @@ void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int n
 		die("%s: no BTF found; the kernel needs CONFIG_DEBUG_INFO_BTF, or use --dwarf or --tree",
 		    path);
 	image_target(image, target);
-	if (kernel->btf)
-		restore_signs(kernel->btf, &kernel->origin);
 	image_build_id(image, target->byte_order == ELFDATA2MSB, &kernel->build_id);
 	if (needs & NEEDS_SYMBOLS)
 		read_symbols(kernel, contents);
 	kernel->origin.is_private = !file_is_public(path);
+}
+
+/* @needs is a mask of enum kernel_need. */
+void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
+{
+	read_file(kernel, path, needs);
+	restore_signs(kernel);
 }
 
 /* /proc/kallsyms shows only root the addresses, and not where they were linked. */
@@ -111,15 +126,18 @@ void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
 {
 	*kernel = like_this_machine;
 	if (!access(RUNNING_BTF, F_OK))
-		btf_kernel_read(kernel, RUNNING_BTF, NEEDS_BTF);
+		read_file(kernel, RUNNING_BTF, NEEDS_BTF);
 	else if (needs & NEEDS_BTF)
 		die("the running kernel has no " RUNNING_BTF "; name its image with --image");
 	kernel->build_id = running_kernel()->build_id;
+	/* Raw BTF does not name its machine, but ctftool's own file does. */
+	kernel->origin.target.machine = __ehdr_start.e_machine;
 	if (needs & NEEDS_SYMBOLS)
 		read_running_symbols(kernel);
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
 	g_strlcpy(kernel->origin.version, running_version(), sizeof(kernel->origin.version));
 	g_strchomp(kernel->origin.version);
+	restore_signs(kernel);
 }
 
 void btf_kernel_free(struct btf_kernel *kernel)
