@@ -61,7 +61,8 @@ class Declare(LinkedKernel):
     def test_declarations_as_they_are_pasted_and_saved(self):
         self.link(MACROS + PASTED.replace("#include", "//"))
         self.assert_as_compiled([PASTED, "\ufeff" + PASTED.replace("\n", "\r\n").strip(),
-                                 PASTED.replace("static ", "static\u00a0")], NAMES)
+                                 PASTED.replace("static ", "static\u00a0").replace("\n", "\r")],
+                                NAMES)
 
     def test_random_declarators(self):
         chance, names = random.Random(26), [f"v{number}" for number in range(40)]

@@ -81,12 +81,18 @@ static void add_modules(struct job *job, const struct btf *parent)
 }
 
 /* The modules' BTF counts on the kernel's as it is, so the other sources add to a copy. */
-static struct btf *copy_of(const struct btf *btf)
+static struct btf *copy_of(struct btf *btf)
 {
+	enum btf_endianness order = btf__endianness(btf);
+	struct btf *copy;
+	const void *raw;
 	u32 size;
-	const void *raw = btf__raw_data(btf, &size);
-	struct btf *copy = raw ? btf__new(raw, size) : NULL;
 
+	/* libbpf cannot write the other byte order if a layout section has left a gap. */
+	btf__set_endianness(btf, KCTF_BIG_ENDIAN ? BTF_BIG_ENDIAN : BTF_LITTLE_ENDIAN);
+	raw = btf__raw_data(btf, &size);
+	copy = raw ? btf__new(raw, size) : NULL;
+	btf__set_endianness(btf, order);
 	if (!copy)
 		die_of_no_memory();
 	return copy;

@@ -48,7 +48,7 @@ static const char *skip_blanks(const char *text)
 		if (g_str_has_prefix(text, "\xc2\xa0"))
 			end = text + 2;
 		else if (g_str_has_prefix(text, "//"))
-			end = text + strcspn(text, "\n");
+			end = text + strcspn(text, "\r\n");
 		else if (g_str_has_prefix(text, "/*") && strstr(text + 2, "*/"))
 			end = strstr(text + 2, "*/") + 2;
 		else

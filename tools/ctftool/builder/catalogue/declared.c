@@ -173,7 +173,7 @@ static void read_file(struct declarations *declarations, const char *path)
 
 		if (*line == '#') {
 			read_directive(&reader);
-			start = line + strcspn(line, "\n");
+			start = line + strcspn(line, "\r\n");
 			continue;
 		}
 		if (*line != ';')
