@@ -90,7 +90,7 @@ class Kernel:
     @property
     @once
     def full_archive(self):
-        """As the package makes it: with the catalogue, and the headers, none of which may be left out."""
+        """As the package makes it, with the catalogue and the headers. None may be left out."""
         path = self.work / "full.ctfa"
         done = subprocess.run([BUILD / "ctftool", "build", *self.build_arguments, "--headers",
                                self.kdir, "-o", path], env=self.build_environment, text=True,

@@ -42,8 +42,8 @@ class RealCatalogue(Cases):
     def test_a_configuration_with_lock_debugging_and_sanitisers(self):
         debug, image = kernel("debug"), self.dir / "vmlinux"
         run("pahole", "-j", f"--btf_encode_detached={self.dir}/btf", debug.kdir / "vmlinux")
-        run("objcopy", "--strip-debug", f"--add-section=.BTF={self.dir}/btf", debug.kdir / "vmlinux",
-            image)
+        run("objcopy", "--strip-debug", f"--add-section=.BTF={self.dir}/btf",
+            debug.kdir / "vmlinux", image)
         self.assertGreater(self.judge(image, debug.dwarf_archive).coverage(), 0.5)
 
     def test_the_rows_of_a_member(self):

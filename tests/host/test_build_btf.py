@@ -77,7 +77,8 @@ class FromBtf(Cases):
                  for number, name in enumerate(["signed char", "unsigned char"])]
         self.base.add(btf.STRUCT, "chars", 2, *chars)
         self.build("--image", self.vmlinux())
-        done = ctftool("-f", self.output, "decode", "--json", "chars", self.write("bytes", b"\xff\xff"))
+        done = ctftool("-f", self.output, "decode", "--json", "chars",
+                       self.write("bytes", b"\xff\xff"))
         self.assertEqual(json.loads(done.stdout), {"s": -1, "u": 255})
 
     def test_btf_with_a_layout_section_is_read_in_every_form(self):

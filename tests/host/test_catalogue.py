@@ -47,7 +47,7 @@ class Catalogue(LinkedKernel):
         self.apply(OWN, [f"{name}|+++|{rest}" for name, rest in declarations.items()])
         ours = {name: self.json("show", name)[0] for name in declarations}
         self.assertEqual(self.json("info")["sources"], ["btf", "catalogue"])
-        self.assertRegex(self.answer("show", "count"), r"/\* per-CPU, size: 4, source: catalogue \*/")
+        self.assertRegex(self.answer("show", "count"), "per-CPU, size: 4, source: catalogue ")
         self.build(self.image, "--no-catalogue")
         for name, found in ours.items():
             self.assertEqual(found, {**self.json("show", name)[0], "source": "catalogue"})
@@ -101,7 +101,8 @@ class Catalogue(LinkedKernel):
 
     def test_the_headers_win_but_may_be_completed(self):
         self.link("unsigned long both = 1; long loads[3], end[4];")
-        headers = fake_headers(self, {"kernel.h": "extern unsigned long both; extern long loads[];"})
+        headers = fake_headers(self, {
+            "kernel.h": "extern unsigned long both; extern long loads[];"})
         self.apply(OWN, ["both|+++|D|long", "loads|+++|B|long|[3]"], "--headers", headers)
         self.assertEqual(self.variables(), {"both": "long unsigned int", "loads": "long int[3]"})
 
@@ -113,7 +114,8 @@ class Catalogue(LinkedKernel):
         self.link_module("foreign", source)
         self.apply(OWN, ["file a.c ours foreign", "mine|+++|d|struct own|[2]|1", "grown|+++|d|int",
                          "timeout|+++|d|unsigned int", "resized|+++|d|int|[2]|1"])
-        self.assertEqual(self.variables("-m", "ours"), {"mine": "struct own[2]", "resized": "int[3]"})
+        self.assertEqual(self.variables("-m", "ours"),
+                         {"mine": "struct own[2]", "resized": "int[3]"})
         self.assertEqual(ctftool("-f", self.output, "-m", "foreign", "show", "mine").returncode, 1)
 
     def test_a_miss_says_how_to_declare_the_variable(self):

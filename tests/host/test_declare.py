@@ -14,8 +14,8 @@ static u32 (*hook)(struct base *base, void (*done)(void), ...);
 static LIST_HEAD(third);
 static DEFINE_PER_CPU(struct base *, each) = 0;
 static struct {
-	int seq;	/* a comment; with } */
-	struct list_head link, *other[2];
+\tint seq;\t/* a comment; with } */
+\tstruct list_head link, *other[2];
 } core ____cacheline_aligned;
 unsigned long volatile grid[2][0x3];
 """
@@ -105,12 +105,13 @@ class Declare(LinkedKernel):
     def test_damage_to_the_text_or_the_image_causes_no_memory_error(self):
         self.link(MACROS + PASTED.replace("#include", "//"))
         chance, image = random.Random(26), self.image.read_bytes()
-        catalogue = self.write("catalogue", "series 6.99.0\nfile a vmlinux\nfirst\t+\td\tlong\t[2]")
+        catalogue = self.write("own", "series 6.99.0\nfile a vmlinux\nfirst\t+\td\tlong\t[2]")
         for _ in range(60):
             text, data = list(PASTED), bytearray(image)
             for _ in range(2):
                 text[chance.randrange(len(text))] = chance.choice("([{}])*;,\"'#\\ a1")
-                data[chance.randrange(*chance.choice([(16, 400), (-3000, 0)]))] = chance.randrange(256)
+                headers = chance.choice([(16, 400), (-3000, 0)])
+                data[chance.randrange(*headers)] = chance.randrange(256)
             damaged = chance.choice([("".join(text), image), (PASTED, data)])
             self.image.write_bytes(damaged[1])
             done = self.declare(damaged[0], "--catalogue", catalogue)

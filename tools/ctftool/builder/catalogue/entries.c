@@ -4,11 +4,7 @@
 #include "entries.h"
 
 /* The build makes this file from tools/catalogue/linux.txt. */
-asm(".pushsection .rodata\n"
-    "packed_catalogue: .incbin \"build/catalogue.xz\"\n"
-    "packed_catalogue_end:\n"
-    ".popsection");
-extern const u8 packed_catalogue[], packed_catalogue_end[];
+asm(".pushsection .rodata; packed_catalogue: .incbin \"build/catalogue.xz\"; packed_catalogue_end: .popsection");
 
 static char *read_text(const char *path)
 {

@@ -37,6 +37,8 @@ struct entries {
 	const char *releases[MAX_SERIES];	/* without their flavours */
 };
 
+extern const u8 packed_catalogue[], packed_catalogue_end[];
+
 void entries_read(struct entries *entries, const char *path);
 void entries_free(struct entries *entries);
 
