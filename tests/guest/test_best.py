@@ -46,7 +46,7 @@ class Best(DwarfCases):
         shutil.copy(self.linked("other", {"b": "int other;"}), self.debug)
         fake_headers(self, {}, version="#2 SMP")
         sources, said = self.build_best()
-        self.assertEqual(sources, ["btf", "catalogue"])
+        self.assertEqual(sources, ["btf"])
         self.assertRegex(said, r"left out /usr/lib/debug/boot/vmlinux.* by its build ID\n"
                                r".*left out the headers .* for another build")
 
@@ -58,5 +58,5 @@ class Best(DwarfCases):
         run("objcopy", "--update-section", f".debug_abbrev={self.write('zeros', bytes(9))}",
             self.debug)
         sources, said = self.build_best()
-        self.assertEqual(sources, ["btf", "headers", "catalogue"])
+        self.assertEqual(sources, ["btf", "headers"])
         self.assertRegex(said, r"using BTF rather than /usr/lib/debug/.*: its DWARF is damaged")
