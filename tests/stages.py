@@ -34,7 +34,8 @@ TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("header/", "header.h"), ("diff/", "diff.h"), ("builder/model.", ANY),
     ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
     ("builder/headers/", "headers.h"), ("builder/catalogue/", "catalogue.h"),
-    ("builder/write/", "write.h"), ("builder/", "builder.h"), ("cmd/", "cmd.h"), ("main.c", NONE)]]
+    ("builder/write/", "write.h"), ("builder/", "builder.h"), ("debugfile/", "debugfile.h"),
+    ("cmd/", "cmd.h"), ("main.c", NONE)]]
 OBSERVER = [("tools/catalogue/", NONE)]
 PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL + OBSERVER, CORE[:3] + VALUES,
             CORE[:1] + SAMPLES]

@@ -18,6 +18,7 @@ tools() {
 	libbpf-dev library libbpf
 	libdw-dev library libdw
 	libelf-dev library libelf
+	libkdumpfile-dev library libkdumpfile
 	zlib1g-dev library zlib
 	xz-utils command xz
 	END

@@ -10,7 +10,8 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/apt.sh"
 
 host_codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-wanted=(busybox-static libarchive-dev libbpf-dev libdw-dev libelf-dev libglib2.0-dev libjson-c-dev)
+wanted=(busybox-static libarchive-dev libbpf-dev libdw-dev libelf-dev libglib2.0-dev libjson-c-dev
+	libkdumpfile-dev)
 
 unpack_root() {
 	local link packages

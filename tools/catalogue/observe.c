@@ -193,7 +193,9 @@ int main(int argc, char **argv)
 	struct observer observer = { .owner = KCTF_VMLINUX_NAME };
 	struct graph *graph = graph_new();
 	const struct debug_identity *identity;
+	const struct linked_symbols *symbols;
 	struct debug_model *vmlinux;
+	struct loaded_image image;
 	struct debug_file *file;
 	struct objects objects;
 	GPtrArray *modules;
@@ -205,8 +207,9 @@ int main(int argc, char **argv)
 	identity = debug_file_identity(file);
 	vmlinux = debug_model_new(file, NULL);
 	observer.indexes[0] = btf_index_new(debug_model_dict(vmlinux)->btf);
-	objects_of_kernel(&objects, symbol_table_linked(identity->symbols),
-			  bytes_of(file_unpack(argv[1])), &identity->origin.target);
+	symbols = symbol_table_linked(identity->symbols);
+	image = loaded_image_of_file(symbols, bytes_of(file_unpack(argv[1])), &identity->origin.target);
+	objects_of_kernel(&objects, symbols, &image, &identity->origin.target);
 	observe(&observer, vmlinux, &objects);
 	modules = find_modules(argv[2]);
 	for (i = 0; i < modules->len; i++)

@@ -27,7 +27,7 @@ _ctftool() {
 	COMPREPLY=()
 	case $previous in
 	-f | --file | --parent | -o | --output | --tree | --image | --modules | --btf | --dwarf | \
-		--declare | --catalogue | --headers | --size | --depth) return ;;
+		--core | --declare | --catalogue | --headers | --size | --depth) return ;;
 	--array-order) _ctftool_words 'c reversed' "$word" && return ;;
 	--dump) _ctftool_words 'raw bytes words' "$word" && return ;;
 	--kind) _ctftool_words 'struct union enum typedef base func var enumerator macro' "$word" && return ;;

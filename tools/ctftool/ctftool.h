@@ -45,6 +45,7 @@ struct options {
 	const char *output;
 	const char *tree;
 	const char *image;
+	const char *core;	/* for print too */
 	const char *modules;
 	const char *btf;
 	const char *dwarf;

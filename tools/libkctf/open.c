@@ -251,9 +251,10 @@ static struct kctf_dict *open_first_view(const char *file, const char *module, b
 
 /*
  * For ctftool, which reads more kinds of file, and has checked this one. Takes over @file.
- * @is_its_own says that it is the archive that kctf.ko would use.
+ * @kernel is NULL for the running one. @is_its_own says that it is the archive that kctf.ko would use.
  */
-struct kctf_dict *open_file_of_running_kernel(struct ctf_file *file, bool is_its_own)
+struct kctf_dict *open_file_of_kernel(struct ctf_file *file, const struct kctf_build *kernel,
+				      bool is_its_own)
 {
 	struct source *source = calloc(1, sizeof(*source));
 	struct kctf_dict *view = NULL;
@@ -266,7 +267,7 @@ struct kctf_dict *open_file_of_running_kernel(struct ctf_file *file, bool is_its
 	pthread_mutex_init(&source->lock, NULL);
 	source->file = file;
 	source->may_ask_ctffs = is_its_own;
-	err = describe_kernel(source, NULL) ?: open_view(source, NULL, NULL, &view);
+	err = describe_kernel(source, kernel) ?: open_view(source, NULL, NULL, &view);
 	if (err)
 		free_source(source);
 	return conclude(err, view);

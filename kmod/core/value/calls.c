@@ -179,6 +179,8 @@ static int apply_percpu(struct kctf_compiler *c, const struct kctf_prefix *call)
 				    call->text);
 	else if (call->kind == KCTF_PER_CPU || call->kind == KCTF_PER_CPU_PTR)
 		err = move_to_cpu(c, call->text);
+	else if (!c->target->this_cpu)
+		err = kctf_refuse(c, -ENODATA, call->text, KCTF_NO_CRASH);
 	else
 		err = kctf_add_hop(c, KCTF_HOP_THIS_CPU, call->text);
 	c->region = KCTF_REGION_UNKNOWN;

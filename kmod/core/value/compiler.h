@@ -34,6 +34,8 @@ struct kctf_prefix {
 	struct kctf_type type;		/* of a cast */
 };
 
+#define KCTF_NO_CRASH "no CPU had crashed when this dump was made; name a task or a CPU"
+
 /* What the operand lies in or points into. Few types say whether memory is per-CPU. */
 enum kctf_region {
 	KCTF_REGION_UNKNOWN,

@@ -350,6 +350,8 @@ int kctf_enter_global(struct kctf_compiler *c)
 		return start_from_name(c, c->name, name, false, text);
 	}
 	c->is_from_current = !strcmp(name, "current");
+	if (c->is_from_current && !c->target->running_task)
+		return kctf_refuse(c, -ENODATA, text, KCTF_NO_CRASH);
 	if (c->is_from_current)
 		return start_from(c, KCTF_HOP_CURRENT, 0, "struct task_struct *", text);
 	return start_from_name(c, c->scope->module, name, true, text);

@@ -41,6 +41,7 @@ struct kctf_target {
 			     struct kctf_variable *found);
 
 	bool (*is_gone)(const struct kctf_target *target, const struct kctf_presence *presence);
+	/* These two are NULL for the dump of a kernel that did not crash. */
 	int (*running_task)(const struct kctf_target *target, u64 *task);
 	u32 (*this_cpu)(const struct kctf_target *target);
 	/* Return: the first possible CPU from @cpu on, or a negative number. */

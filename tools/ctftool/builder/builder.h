@@ -10,23 +10,28 @@
 #include "builder/read/read.h"
 #include "builder/write/write.h"
 #include "modules.h"
+#include "subject.h"
 
 /* What goes with a source. Each directory may be NULL. */
 struct build {
 	const char *output;
+	GBytes **result;		/* receives the archive if there is no @output */
 	const char *modules;
 	const char *headers;
+	struct dump *dump;		/* whose modules are added; or NULL */
 	struct declarer *declarer;
 	bool headers_are_optional;	/* the user did not name them, so trouble is a warning */
 	bool uncompressed;		/* applies to the parent alone */
 };
 
 struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,
-				     struct kctf_bytes image, struct origin *origin);
+				     const struct loaded_image *image, struct origin *origin);
 void finish_archive(const struct build *build, struct archive_writer *writer,
 		    struct dict_model *vmlinux);
 
 void build_from_btf(struct btf_kernel *kernel, const struct build *build);
+struct ctf_file *build_in_memory(struct btf_kernel *kernel, struct dump *dump,
+				 const struct options *options);
 void build_from_tree(const char *directory, const struct build *build);
 int build_from_dwarf(const char *path, const struct btf_kernel *kernel, const struct build *build,
 		     struct kctf_error *error);

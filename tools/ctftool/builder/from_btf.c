@@ -9,6 +9,7 @@ struct job {
 	struct btf_kernel *kernel;
 	struct archive_writer *writer;
 	struct folder *folder;
+	GString *typeless;	/* the names of a dump's modules that have no BTF */
 };
 
 /* A type that has a mark looks like the one that it was copied from, but must stay. */
@@ -62,13 +63,49 @@ static int add_module(const struct job *job, const char *path, struct kctf_error
 	return err;
 }
 
-static void add_modules(struct job *job, const struct btf *parent)
+static void add_dumped_module(const struct dumped_module *module, void *data)
+{
+	const struct job *job = data;
+	struct dict_model model = { .build_id = module->build_id, .is_module = true };
+	struct kctf_error error;
+
+	if (archive_writer_has(job->writer, module->name))
+		return;
+	if (!module->btf) {
+		g_string_append_printf(job->typeless, " %s", module->name);
+		return;
+	}
+	model.btf = btf_read(bytes_of(module->btf), job->kernel->btf, &error);
+	if (model.btf) {
+		model.tagged = model.btf;
+		model.symbols = dumped_module_symbols(module);
+		declarer_add_dumped_module(job->build->declarer, &model, module);
+		model.originals = find_originals(job->folder, &model);
+	}
+	if (!model.btf || archive_writer_add(job->writer, module->name, &model, &error))
+		complain("warning: skipped the module %s: %s", module->name, error.text);
+	model_free_additions(&model);
+	g_free(model.originals);
+	symbol_table_free(model.symbols);
+	btf__free(model.btf);
+}
+
+static void add_dumped_modules(struct job *job)
+{
+	g_autoptr(GString) typeless = g_string_new(NULL);
+
+	job->typeless = typeless;
+	visit_dumped_modules(job->build->dump, job->kernel, add_dumped_module, job);
+	if (typeless->len)
+		complain("warning: the dump has no BTF for these modules:%s", typeless->str);
+}
+
+static void add_modules(const struct job *job)
 {
 	g_autoptr(GPtrArray) paths = find_modules(job->build->modules);
 	struct kctf_error error;
 	u32 i;
 
-	job->folder = folder_new(parent);
 	for (i = 0; i < paths->len; i++) {
 		const char *path = paths->pdata[i];
 
@@ -77,7 +114,6 @@ static void add_modules(struct job *job, const struct btf *parent)
 			complain("warning: skipped %s: %s", path, error.text);
 	}
 	clear_progress();
-	folder_free(job->folder);
 }
 
 /* The modules' BTF counts on the kernel's as it is, so the other sources add to a copy. */
@@ -105,13 +141,37 @@ void build_from_btf(struct btf_kernel *kernel, const struct build *build)
 	};
 	struct job job = { build, kernel };
 
-	job.writer = start_archive(build, &vmlinux, btf_kernel_image(kernel), &kernel->origin);
-	symbol_table_free(g_steal_pointer(&kernel->symbols));
-	g_clear_pointer(&kernel->image, g_bytes_unref);
+	job.writer = start_archive(build, &vmlinux, &kernel->image, &kernel->origin);
+	job.folder = build->dump || build->modules ? folder_new(vmlinux.btf) : NULL;
+	/* These come first, since a file of the same name may be of another build. */
+	if (build->dump)
+		add_dumped_modules(&job);
 	if (build->modules) {
-		add_modules(&job, vmlinux.btf);
+		add_modules(&job);
 		add_builtin_modules(job.writer, build->modules);
 	}
+	if (job.folder)
+		folder_free(job.folder);
 	finish_archive(build, job.writer, &vmlinux);
 	btf__free(vmlinux.btf);
+}
+
+/* For a command that was given a kernel and no archive. @dump may be NULL. */
+struct ctf_file *build_in_memory(struct btf_kernel *kernel, struct dump *dump,
+				 const struct options *options)
+{
+	g_autoptr(GBytes) archive = NULL;
+	const struct build build = {
+		.result = &archive, .modules = options->modules, .dump = dump,
+		.declarer = declarer_new(options),
+	};
+	struct kctf_error error;
+	struct ctf_file *file;
+	int err;
+
+	build_from_btf(kernel, &build);
+	file = ctf_file_open(options->core ?: options->image, archive, &err, &error);
+	if (!file)
+		die("%s: %s", options->core ?: options->image, error.text);
+	return file;
 }

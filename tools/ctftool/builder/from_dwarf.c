@@ -192,7 +192,7 @@ int build_from_dwarf(const char *path, const struct btf_kernel *image, const str
 	kernel.model = debug_model_new(file, NULL);
 	debug_model_dict(kernel.model)->tagged = kernel.btf;
 	kernel.writer = start_archive(build, debug_model_dict(kernel.model),
-				      (struct kctf_bytes) {}, &kernel.origin);
+				      &(struct loaded_image) {}, &kernel.origin);
 	if (build->modules)
 		add_modules(&kernel, build->modules);
 	remark_on_reduced_dwarf(&kernel.origin);

@@ -53,7 +53,7 @@ void build_from_tree(const char *directory, const struct build *build)
 
 	vmlinux = merge_unit(merge, units[0], NULL);
 	model = model_of_unit(units[0], vmlinux);
-	writer = start_archive(build, &model, (struct kctf_bytes) {}, &origin);
+	writer = start_archive(build, &model, &(struct loaded_image) {}, &origin);
 	symbol_table_free(model.symbols);
 	for (i = 1; i < tree.units->len; i++)
 		add_module(merge, writer, units[i], vmlinux);

@@ -5,9 +5,9 @@
 #include "builder/headers/headers.h"
 #include "modules.h"
 
-/* @vmlinux and @origin must last until finish_archive(). @image may be empty. */
+/* @vmlinux and @origin must last until finish_archive(). */
 struct archive_writer *start_archive(const struct build *build, struct dict_model *vmlinux,
-				     struct kctf_bytes image, struct origin *origin)
+				     const struct loaded_image *image, struct origin *origin)
 {
 	struct kctf_error error;
 	int err = build->headers ? headers_add(build->headers, vmlinux, origin, &error) : 0;
@@ -19,7 +19,7 @@ struct archive_writer *start_archive(const struct build *build, struct dict_mode
 		complain("warning: left out the headers in %s: %s", build->headers, error.text);
 	declarer_add_kernel(build->declarer, vmlinux, image, origin);
 	return archive_writer_new(vmlinux, origin,
-				  !build->uncompressed && !is_archive_path(build->output));
+				  build->output && !build->uncompressed && !is_archive_path(build->output));
 }
 
 void finish_archive(const struct build *build, struct archive_writer *writer,
@@ -27,5 +27,8 @@ void finish_archive(const struct build *build, struct archive_writer *writer,
 {
 	declarer_finish(build->declarer);
 	model_free_additions(vmlinux);
-	archive_writer_finish(writer, build->output);
+	if (build->output)
+		archive_writer_finish(writer, build->output);
+	else
+		*build->result = archive_writer_finish(writer, NULL);
 }

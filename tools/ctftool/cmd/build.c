@@ -35,13 +35,18 @@ static void build_for_image(const struct options *options, struct build build)
 {
 	struct btf_kernel kernel;
 
-	btf_kernel_read(&kernel, options->image ?: options->btf,
-			NEEDS_SYMBOLS | (options->best ? 0 : NEEDS_BTF));
+	build.dump = options->core ? dump_open(options->core) : NULL;
+	if (build.dump)
+		btf_kernel_read_dump(&kernel, build.dump, options->image, NEEDS_BTF);
+	else
+		btf_kernel_read(&kernel, options->image ?: options->btf,
+				NEEDS_SYMBOLS | (options->best ? 0 : NEEDS_BTF));
 	if (options->best)
 		build_from_best(&kernel, build);
 	else
 		build_from_btf(&kernel, &build);
 	btf_kernel_free(&kernel);
+	dump_close(build.dump);
 }
 
 /* The installed archive must keep what kctf-setup put in it. */
@@ -64,7 +69,8 @@ static struct declarer *declarer_of_this_machine(struct options options)
 enum exit_status command_build(const struct invocation *invocation)
 {
 	const struct options *options = &invocation->options;
-	int nr_sources = !!options->tree + !!options->image + !!options->btf + !!options->dwarf;
+	int nr_sources = !!options->tree + (options->image || options->core) + !!options->btf +
+			 !!options->dwarf;
 	struct build build = {
 		.output = options->output,
 		.modules = options->modules,
@@ -74,12 +80,12 @@ enum exit_status command_build(const struct invocation *invocation)
 	struct kctf_error error;
 
 	if (nr_sources > 1)
-		die("give only one of --tree, --image, --btf and --dwarf");
+		die("give only one of --tree, --image, --btf and --dwarf; --core goes only with --image");
 	if (options->tree && options->modules)
 		die("--modules does not go with --tree, which finds the modules itself");
-	if (options->best && (options->tree || options->dwarf))
+	if (options->best && (options->tree || options->dwarf || options->core))
 		die("--best does not go with --%s; add the headers with --headers",
-		    options->tree ? "tree" : "dwarf");
+		    options->tree ? "tree" : options->core ? "core" : "dwarf");
 
 	if (options->catalogue && options->no_catalogue)
 		die("give only one of --catalogue and --no-catalogue");
@@ -91,7 +97,7 @@ enum exit_status command_build(const struct invocation *invocation)
 							  declarer_of_this_machine(*options);
 	if (options->tree)
 		build_from_tree(options->tree, &build);
-	else if (options->image || options->btf)
+	else if (options->image || options->btf || options->core)
 		build_for_image(options, build);
 	else if (!options->dwarf)
 		build_for_running_kernel(build);

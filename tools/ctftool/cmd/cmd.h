@@ -20,6 +20,7 @@ command_fn command_info;
 command_fn command_check;
 command_fn command_dump;
 command_fn command_build;
+command_fn command_debuginfo;
 command_fn command_adopt;
 command_fn command_install;
 command_fn command_complete;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* ctftool print: the value of an expression in the running kernel, as ctfvalues gives it. */
+/* ctftool print: the value of an expression in the running kernel or a dump, as ctfvalues gives it. */
 
 #include <sched.h>
 
+#include "builder/builder.h"
 #include "cmd.h"
 #include "report/report.h"
 
@@ -116,6 +117,65 @@ static void stay_on_this_cpu(void)
 	sched_setaffinity(0, sizeof(set), &set);
 }
 
+struct dump_reader {
+	struct dumped_memory memory;	/* first, so that the two have one address */
+	struct dump *dump;
+	GHashTable *modules;		/* a struct known_module, by name */
+};
+
+struct known_module {
+	struct kctf_build build;
+	struct kctf_build_id id;
+};
+
+static int read_memory(const struct dumped_memory *memory, void *buffer, u64 address, size_t size)
+{
+	return dump_read(((const struct dump_reader *)memory)->dump, buffer, address, size);
+}
+
+static const struct kctf_build *module_build(const struct dumped_memory *memory, const char *module)
+{
+	g_autofree char *name = kctf_normalise_module_name(g_strdup(module));
+
+	return g_hash_table_lookup(((const struct dump_reader *)memory)->modules, name);
+}
+
+static void note_module(const struct dumped_module *module, void *modules)
+{
+	struct known_module *known = g_new(struct known_module, 1);
+
+	known->id = module->build_id;
+	known->build = (struct kctf_build) { NULL, known->id.bytes, known->id.size, module->is_out_of_tree };
+	g_hash_table_insert(modules, g_strdup(module->name), known);
+}
+
+static enum exit_status print_from_dump(const struct invocation *invocation)
+{
+	g_autoptr(GHashTable) modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	struct dump_reader reader;
+	struct kctf_target *target;
+	enum exit_status status;
+	struct subject subject;
+	struct pasted pasted;
+
+	paste_read(&pasted, invocation, invocation->args);
+	subject_open(&subject, &invocation->options, 0);
+	/* Types that were made from this dump are those of its modules. */
+	if (invocation->options.file && subject.kernel.btf)
+		visit_dumped_modules(subject.dump, &subject.kernel, note_module, modules);
+	reader = (struct dump_reader) {
+		{ subject.dump->vmcoreinfo, read_memory, module_build }, subject.dump, modules,
+	};
+	target = target_of_dump(subject.view, &reader.memory);
+	if (!target)
+		die_of_no_memory();
+	status = print(&subject.selection, target, pasted.query, &invocation->options);
+	kctf_target_close(target);
+	subject_close(&subject);
+	paste_free(&pasted);
+	return status;
+}
+
 enum exit_status command_print(const struct invocation *invocation)
 {
 	struct options of_vmlinux = invocation->options;
@@ -125,11 +185,15 @@ enum exit_status command_print(const struct invocation *invocation)
 	struct kctf_dict *view;
 	struct pasted pasted;
 
+	if (invocation->options.core)
+		return print_from_dump(invocation);
+	if (invocation->options.declare)
+		die("--declare needs --core; the running kernel's archive gets declarations from ctftool build");
 	of_vmlinux.module = NULL;
 	selection_open(&selection, &of_vmlinux);
 	paste_read(&pasted, invocation, invocation->args);
 	check_types(&selection);
-	view = open_file_of_running_kernel(selection.file, selection.is_live);
+	view = open_file_of_kernel(selection.file, NULL, selection.is_live);
 	target = view ? kctf_target_open(view) : NULL;
 	if (!target)
 		die("%s", kctf_open_error());

@@ -7,6 +7,7 @@
 #define CTFTOOL_INPUT_H
 
 #include "ctf_file.h"
+#include "dump.h"
 #include "hex_dump.h"
 #include "operands.h"
 #include "paste.h"

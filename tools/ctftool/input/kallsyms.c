@@ -198,8 +198,12 @@ static bool find_offsets(struct kallsyms *table, struct kctf_bytes image, u8 wor
 	return false;
 }
 
-/* If the offsets cannot be found, the names are still counted. */
-struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size)
+/*
+ * If the offsets cannot be found, the names are still counted. @text_address is where _stext was
+ * linked, or 0 to ask the image.
+ */
+struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size,
+					   u64 text_address)
 {
 	struct kallsyms table = { .big_endian = big_endian };
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -219,5 +223,5 @@ struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_end
 		linked_add(symbols, text->str + 1, *text->str,
 			   has_offsets ? address_of(&table, i) : 0, 0);
 	}
-	return symbol_table_of_list(symbols, elf_text_address(image));
+	return symbol_table_of_list(symbols, text_address ?: elf_text_address(image));
 }

@@ -6,10 +6,8 @@
 #include "linked_symbols.h"
 #include "core/c_words.h"
 
-struct range {
-	u64 start;
-	u64 end;
-};
+/* A longer way to the next symbol is more likely a gap between sections. */
+#define LARGEST_ROOM (1U << 16)
 
 struct linked_symbols *linked_new(void)
 {
@@ -61,17 +59,34 @@ static struct linked_symbol symbol_named(const struct linked_symbols *symbols, c
 	return (struct linked_symbol) {};
 }
 
-static struct range range_of(const struct linked_symbols *symbols, const char *start,
-			     const char *end)
+/* Return: 0 if there is no such symbol. */
+u64 linked_address(const struct linked_symbols *symbols, const char *name)
+{
+	return symbol_named(symbols, name).address;
+}
+
+/* Return: an empty range if either symbol is missing. */
+struct address_range linked_range(const struct linked_symbols *symbols, const char *start,
+				  const char *end)
 {
 	struct linked_symbol first = symbol_named(symbols, start);
 
-	return (struct range) { first.address, first.name ? symbol_named(symbols, end).address : 0 };
+	return (struct address_range) { first.address, first.name ? linked_address(symbols, end) : 0 };
 }
 
-static bool is_in(struct range range, const struct linked_symbol *symbol)
+bool marks_an_end(const char *name)
 {
-	return symbol->address >= range.start && symbol->address < range.end;
+	static const char *const names[] = { "_etext", "_einittext", "_edata", "_end", NULL };
+
+	return g_strv_contains(names, name) || g_str_has_prefix(name, "__stop_") ||
+	       g_str_has_prefix(name, "__end_") ||
+	       (g_str_has_prefix(name, "__") && g_str_has_suffix(name, "_end"));
+}
+
+/* Return: what a symbol's size is taken to be, if the next is @room bytes away. */
+u64 size_by_room(const char *name, u64 room)
+{
+	return room < LARGEST_ROOM && !marks_an_end(name) ? room : 0;
 }
 
 /*
@@ -81,10 +96,10 @@ static bool is_in(struct range range, const struct linked_symbol *symbol)
  */
 bool linked_settle(struct linked_symbols *symbols, u64 text_address)
 {
-	struct range text = range_of(symbols, "_stext", "_etext");
-	struct range init_text = range_of(symbols, "_sinittext", "_einittext");
-	struct range init = range_of(symbols, "__init_begin", "__init_end");
-	struct range percpu = range_of(symbols, "__per_cpu_start", "__per_cpu_end");
+	struct address_range text = linked_range(symbols, "_stext", "_etext");
+	struct address_range init_text = linked_range(symbols, "_sinittext", "_einittext");
+	struct address_range init = linked_range(symbols, "__init_begin", "__init_end");
+	struct address_range percpu = linked_range(symbols, "__per_cpu_start", "__per_cpu_end");
 	/* Linux 7.3 on x86 lists its variables as text. */
 	bool lists_data_as_text = symbol_named(symbols, "_sdata").flags & KCTF_KSYM_CODE;
 	/* With the addresses hidden, the order still shows which come after the text. */
@@ -98,13 +113,13 @@ bool linked_settle(struct linked_symbols *symbols, u64 text_address)
 			is_past_text = true;
 		else if (!strcmp(symbol->name, "_sinittext"))
 			is_past_text = false;
-		if (is_past_text && !is_in(init_text, symbol) &&
+		if (is_past_text && !is_within(init_text, symbol->address) &&
 		    (lists_data_as_text || symbol->flags & KCTF_KSYM_WEAK))
 			symbol->flags &= ~KCTF_KSYM_CODE;
 		/* What each CPU's variables were copied from may lie in the freed part. */
-		if (is_in(percpu, symbol))
+		if (is_within(percpu, symbol->address))
 			symbol->flags |= KCTF_KSYM_PERCPU;
-		else if (is_in(init, symbol))
+		else if (is_within(init, symbol->address))
 			symbol->flags |= KCTF_KSYM_FREED;
 	}
 	symbols->start = symbol_named(symbols, "_text").address ?: text.start;

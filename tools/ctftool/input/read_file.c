@@ -29,6 +29,29 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_ino && a->st_ino == b->st_ino && a->st_dev == b->st_dev;
 }
 
+void file_refuse_if_output(const char *path, const struct stat *status)
+{
+	if (is_same_file(status, &output))
+		die("%s: the output would replace this input; name another file with -o", path);
+}
+
+/* Return: a file in TMPDIR that only this user can read, and that goes when it is closed. */
+int file_open_unnamed(void)
+{
+	g_autoptr(GError) failure = NULL;
+	g_autofree char *path = NULL;
+	sigset_t signals;
+	int fd;
+
+	hold_signals(&signals);
+	fd = g_file_open_tmp("ctftool-XXXXXX", &path, &failure);
+	if (fd < 0)
+		die("%s", failure->message);
+	unlink(path);
+	release_signals(&signals);
+	return fd;
+}
+
 bool file_is_same(const char *path, const char *other)
 {
 	struct stat a, b;
@@ -95,8 +118,7 @@ static GBytes *read_and_close(const char *path, int fd, bool must_be_regular,
 	bool is_refused = is_open && must_be_regular && !S_ISREG(status.st_mode);
 	GBytes *contents = NULL;
 
-	if (is_same_file(&status, &output))
-		die("%s: the output would replace this input; name another file with -o", path);
+	file_refuse_if_output(path, &status);
 	if (is_open && !is_refused)
 		contents = read_descriptor(fd, &status);
 	die_if_no_memory(contents || is_refused ? 0 : errno);

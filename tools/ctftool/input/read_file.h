@@ -3,10 +3,14 @@
 #ifndef CTFTOOL_READ_FILE_H
 #define CTFTOOL_READ_FILE_H
 
+#include <sys/stat.h>
+
 #include "ctftool.h"
 #include "core/container/container.h"
 
 void file_reserve_for_output(const char *path);
+void file_refuse_if_output(const char *path, const struct stat *status);
+int file_open_unnamed(void);
 bool file_is_same(const char *path, const char *other);
 bool file_is_public(const char *path);
 GBytes *file_try_read_regular(const char *path, struct kctf_error *error);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chooses the file and dict to answer from, as kctf.ko would. */
 
+#include "dump.h"
 #include "installed.h"
 #include "read_file.h"
 #include "running.h"
@@ -13,6 +14,8 @@ static struct ctf_file *open_path(const char *path)
 	struct ctf_file *file;
 	int err;
 
+	if (looks_like_dump(bytes_of(contents)))
+		die("%s: this is a dump; make an archive of it with ctftool build --core", path);
 	file = ctf_file_open(path, contents, &err, &error);
 	if (!file)
 		die("%s: %s", path, error.text);
@@ -142,7 +145,14 @@ enum exit_status selection_open(struct selection *selection, const struct option
 	return status;
 }
 
-/* The same, but says nothing if the module has no usable types. Return: 0 or an errno. */
+/* Takes over an archive that no option named, and opens vmlinux's view. */
+void selection_adopt(struct selection *selection, struct ctf_file *file)
+{
+	*selection = (struct selection) { file, ctf_file_default(file) };
+	open_view(selection);
+}
+
+/* As selection_open(), but says nothing if the module has no usable types. Return: 0 or an errno. */
 int selection_try_open(struct selection *selection, const struct options *options)
 {
 	struct kctf_error error;

@@ -15,6 +15,7 @@ struct selection {
 
 enum exit_status selection_choose(struct selection *selection, const struct options *options);
 enum exit_status selection_open(struct selection *selection, const struct options *options);
+void selection_adopt(struct selection *selection, struct ctf_file *file);
 int selection_try_open(struct selection *selection, const struct options *options);
 void selection_follow_declaration(struct selection *selection, const char *name);
 void selection_close(struct selection *selection);

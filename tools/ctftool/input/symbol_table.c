@@ -16,7 +16,7 @@ struct symbol_table {
 	struct linked_symbols *linked;	/* NULL unless it is of vmlinux, and has addresses */
 };
 
-static struct symbol_table *symbol_table_new(void)
+struct symbol_table *symbol_table_new(void)
 {
 	struct symbol_table *table = g_new0(struct symbol_table, 1);
 
@@ -40,7 +40,7 @@ static u32 value_of(const struct symbol_table *table, const char *name)
 	return table ? GPOINTER_TO_UINT(g_hash_table_lookup(table->counts, name)) : 0;
 }
 
-static void count_name(struct symbol_table *table, const char *symbol, bool is_code, bool is_global)
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global)
 {
 	char *name = g_string_chunk_insert_len(table->names, symbol, kctf_source_name_length(symbol));
 	u32 value = (value_of(table, name) + 1) | (is_code ? IS_CODE : 0) |
@@ -88,8 +88,8 @@ struct symbol_table *symbol_table_of_list(struct linked_symbols *symbols, u64 te
 		const struct linked_symbol *symbol =
 			&g_array_index(symbols->all, struct linked_symbol, i);
 
-		count_name(table, symbol->name, symbol->flags & KCTF_KSYM_CODE,
-			   symbol->flags & KCTF_KSYM_GLOBAL);
+		symbol_table_add(table, symbol->name, symbol->flags & KCTF_KSYM_CODE,
+				 symbol->flags & KCTF_KSYM_GLOBAL);
 	}
 	if (is_kernel)
 		table->linked = symbols;
@@ -111,8 +111,8 @@ struct symbol_table *symbol_table_of_archive(struct kctf_bytes stored)
 	for (i = 0; i < archived.count; i++) {
 		struct kctf_ksym symbol = kctf_ksym_at(&archived, i);
 
-		count_name(table, symbol.name, symbol.flags & KCTF_KSYM_CODE,
-			   symbol.flags & KCTF_KSYM_GLOBAL);
+		symbol_table_add(table, symbol.name, symbol.flags & KCTF_KSYM_CODE,
+				 symbol.flags & KCTF_KSYM_GLOBAL);
 	}
 	free(archived.inflated);
 	return table;
@@ -136,7 +136,7 @@ struct symbol_table *symbol_table_of_elf(struct kctf_bytes file)
 	for (i = 0; kctf_elf_symbol(&symbols, i, &symbol); i++) {
 		if (symbol.name && symbol.is_defined &&
 		    (symbol.is_function || symbol.is_object || symbol.is_global))
-			count_name(table, symbol.name, symbol.is_function, symbol.is_global);
+			symbol_table_add(table, symbol.name, symbol.is_function, symbol.is_global);
 	}
 	if (symbol_table_count(table, "_stext"))
 		table->linked = linked_of_elf(file);

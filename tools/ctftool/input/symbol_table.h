@@ -21,11 +21,36 @@ struct linked_symbols {
 	u64 link_address;	/* of the same; 0 if it is not known */
 };
 
+struct address_range {
+	u64 start;
+	u64 end;
+};
+
+static inline const struct linked_symbol *linked_at(const struct linked_symbols *symbols, u32 index)
+{
+	return &g_array_index(symbols->all, struct linked_symbol, index);
+}
+
+static inline bool is_within(struct address_range range, u64 address)
+{
+	return address >= range.start && address < range.end;
+}
+
+bool marks_an_end(const char *name);
+u64 size_by_room(const char *name, u64 room);
+u64 linked_address(const struct linked_symbols *symbols, const char *name);
+struct address_range linked_range(const struct linked_symbols *symbols, const char *start,
+				  const char *end);
+
 struct symbol_table;
+
+struct symbol_table *symbol_table_new(void);
+void symbol_table_add(struct symbol_table *table, const char *symbol, bool is_code, bool is_global);
 
 /* Each gives NULL if there is no table to read. */
 struct symbol_table *symbol_table_of_elf(struct kctf_bytes file);
-struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size);
+struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_endian, u8 word_size,
+					   u64 text_address);
 struct symbol_table *symbol_table_of_running(const char *module);
 struct symbol_table *symbol_table_of_archive(struct kctf_bytes stored);
 void symbol_table_free(struct symbol_table *table);

@@ -19,4 +19,15 @@ struct bytes_target {
 
 struct bytes_target target_of_bytes(struct kctf_bytes bytes);
 
+/* What a dump's target needs of whoever reads the file. It must outlive the target. */
+struct dumped_memory {
+	const char *vmcoreinfo;
+	/* Return: 0 or an errno. */
+	int (*read)(const struct dumped_memory *memory, void *buffer, u64 address, size_t size);
+	/* Return: the build that was loaded, or NULL if that is not known. */
+	const struct kctf_build *(*module_build)(const struct dumped_memory *memory, const char *module);
+};
+
+struct kctf_target *target_of_dump(const struct kctf_dict *view, const struct dumped_memory *memory);
+
 #endif /* LIBKCTF_TARGET_H */

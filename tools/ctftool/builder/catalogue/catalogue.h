@@ -13,9 +13,11 @@ struct declarer;
 
 struct declarer *declarer_new(const struct options *options);
 void declarer_add_kernel(struct declarer *declarer, struct dict_model *vmlinux,
-			 struct kctf_bytes image, struct origin *origin);
+			 const struct loaded_image *image, struct origin *origin);
 void declarer_add_module(struct declarer *declarer, const char *name, struct dict_model *model,
 			 struct kctf_bytes module);
+void declarer_add_dumped_module(struct declarer *declarer, struct dict_model *model,
+				const struct dumped_module *module);
 void declarer_finish(struct declarer *declarer);
 
 #endif /* CTFTOOL_CATALOGUE_H */

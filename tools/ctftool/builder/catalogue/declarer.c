@@ -49,8 +49,7 @@ static void open_catalogue(struct declarer *declarer)
 }
 
 /* @unit has its name and its objects, which this frees. It is left with its resolver. */
-static void declare_unit(struct declarer *declarer, struct linked_unit *unit,
-			 struct dict_model *model, bool is_catalogued)
+static void declare_unit(struct declarer *declarer, struct linked_unit *unit, struct dict_model *model)
 {
 	resolver_init(&unit->resolver, model, model->is_module ? &declarer->vmlinux.resolver : NULL);
 	unit->types = g_hash_table_new(g_str_hash, g_str_equal);
@@ -60,7 +59,7 @@ static void declare_unit(struct declarer *declarer, struct linked_unit *unit,
 			      !btf_index_next(unit->resolver.index, "long unsigned int", 0);
 	if (declarer->declarations && declarations_apply(declarer->declarations, unit))
 		declarer->origin->sources |= KCTF_DETAILS_FROM_DECLARED;
-	if (is_catalogued)
+	if (unit->is_catalogued)
 		add_catalogued_variables(unit, &declarer->entries, &declarer->standing);
 	if (declarer->entries.text && declarer->has_flat_arrays)
 		add_catalogued_rows(unit, &declarer->entries, &declarer->standing);
@@ -69,9 +68,9 @@ static void declare_unit(struct declarer *declarer, struct linked_unit *unit,
 	objects_free(&unit->objects);
 }
 
-/* @image may be empty. @vmlinux and @origin must last until declarer_finish(). */
+/* @vmlinux and @origin must last until declarer_finish(). */
 void declarer_add_kernel(struct declarer *declarer, struct dict_model *vmlinux,
-			 struct kctf_bytes image, struct origin *origin)
+			 const struct loaded_image *image, struct origin *origin)
 {
 	const struct linked_symbols *symbols = symbol_table_linked(vmlinux->symbols);
 
@@ -85,21 +84,41 @@ void declarer_add_kernel(struct declarer *declarer, struct dict_model *vmlinux,
 	declarer->has_flat_arrays = origin->sources & KCTF_DETAILS_FROM_BTF && !has_rows(vmlinux->tagged);
 	declarer->vmlinux.name = KCTF_VMLINUX_NAME;
 	objects_of_kernel(&declarer->vmlinux.objects, symbols, image, &origin->target);
-	declare_unit(declarer, &declarer->vmlinux, vmlinux, declarer->entries.text);
+	declarer->vmlinux.is_catalogued = declarer->entries.text;
+	declare_unit(declarer, &declarer->vmlinux, vmlinux);
 }
 
-/* @model's BTF is split from vmlinux's. The catalogue knows only the kernel's own modules. */
+/* The catalogue knows only the kernel's own modules. */
+static bool is_catalogued(const struct declarer *declarer, const char *name, bool is_in_tree)
+{
+	return is_in_tree && g_hash_table_contains(declarer->owners, name);
+}
+
+/* @model's BTF is split from vmlinux's, here and below. */
 void declarer_add_module(struct declarer *declarer, const char *name, struct dict_model *model,
 			 struct kctf_bytes module)
 {
 	g_autofree char *in_tree = module_info(module, "intree");
-	bool is_catalogued = in_tree && g_hash_table_contains(declarer->owners, name);
-	struct linked_unit unit = { name };
+	struct linked_unit unit = { name, .is_catalogued = is_catalogued(declarer, name, in_tree) };
 
-	if (!is_catalogued && !declarer->declarations)
+	if (!unit.is_catalogued && !declarer->declarations)
 		return;
 	objects_of_module(&unit.objects, module);
-	declare_unit(declarer, &unit, model, is_catalogued);
+	declare_unit(declarer, &unit, model);
+	resolver_destroy(&unit.resolver);
+}
+
+void declarer_add_dumped_module(struct declarer *declarer, struct dict_model *model,
+				const struct dumped_module *module)
+{
+	struct linked_unit unit = {
+		module->name, .is_catalogued = is_catalogued(declarer, module->name, !module->is_out_of_tree),
+	};
+
+	if (!unit.is_catalogued && !declarer->declarations)
+		return;
+	objects_of_loaded_module(&unit.objects, module);
+	declare_unit(declarer, &unit, model);
 	resolver_destroy(&unit.resolver);
 }
 

@@ -18,6 +18,7 @@ struct check {
 	const struct btf *btf;
 	const u8 *bytes;
 	u64 room;
+	bool has_changed;
 	s64 steps_left;
 	u32 nr_pointers;
 };
@@ -47,8 +48,11 @@ static bool may_be_pointer(struct check *check, const struct btf_type *type, u64
 	u64 value = word_at(check, offset);
 
 	/* The rest of the kernel's half has poison, error numbers and fixed mappings. */
-	if (!is_within(objects->whole, value))
+	if (!is_within(objects->whole, value)) {
+		/* A kernel that has run points to what it has allocated. */
+		check->nr_pointers += check->has_changed && is_within(KERNELS_HALF, value);
 		return value < SMALL || value >> 63;
+	}
 	check->nr_pointers++;
 	return btf_is_void(target) || is_within(objects->mixed, value) ||
 	       btf_is_func_proto(target) == is_within(objects->code, value);
@@ -114,7 +118,7 @@ struct fit fit_of(const struct objects *objects, const struct object *object, co
 		  u32 type, u32 count)
 {
 	s64 size = btf__resolve_size(btf, type);
-	struct check check = { objects, btf, object->initial, object->room };
+	struct check check = { objects, btf, object->initial, object->room, object->has_changed };
 	u64 whole = (u64)size * count;
 	enum snugness snugness = size < 0 ? FITS_NOT : snugness_of(object, whole);
 	u32 i;

@@ -6,7 +6,6 @@
 
 #include <gelf.h>
 
-#include "builder/read/read.h"
 #include "objects.h"
 
 #define FIRST_ADDRESS	0xffffffffc0000000ULL

@@ -3,7 +3,7 @@
 #ifndef CTFTOOL_OBJECTS_H
 #define CTFTOOL_OBJECTS_H
 
-#include "builder/model.h"
+#include "builder/read/read.h"
 
 /* The catalogue writes these as letters, in upper case for a global. */
 enum storage {
@@ -24,17 +24,16 @@ struct object {
 	int sign;		/* of a module's parameter: -1 signed, 1 unsigned; else 0 */
 	bool is_sized;
 	bool is_global;
+	bool has_changed;	/* @initial is from a dump, and the variable can be written */
 };
 
-struct address_range {
-	u64 start;
-	u64 end;
-};
+/* Without the error numbers at its end. */
+#define KERNELS_HALF ((struct address_range) { 0xff00000000000000ULL, -4096ULL })
 
 struct objects {
 	GArray *all;		/* in order of address */
 	GStringChunk *names;
-	GByteArray *bytes;	/* as in memory, from the start of @whole */
+	GByteArray *bytes;	/* that a module's initial values point into; or NULL */
 	bool is_big_endian;
 	struct address_range whole;
 	struct address_range code;
@@ -42,7 +41,8 @@ struct objects {
 };
 
 void objects_of_kernel(struct objects *objects, const struct linked_symbols *symbols,
-		       struct kctf_bytes image, const struct target *target);
+		       const struct loaded_image *image, const struct target *target);
+void objects_of_loaded_module(struct objects *objects, const struct dumped_module *module);
 void objects_of_module(struct objects *objects, struct kctf_bytes module);
 void objects_free(struct objects *objects);
 u32 count_filled(const struct object *object, u64 element_size, u32 length);
@@ -50,11 +50,6 @@ u32 count_filled(const struct object *object, u64 element_size, u32 length);
 static inline const struct object *object_at(const struct objects *objects, u32 position)
 {
 	return &g_array_index(objects->all, struct object, position);
-}
-
-static inline bool is_within(struct address_range range, u64 address)
-{
-	return address >= range.start && address < range.end;
 }
 
 #endif /* CTFTOOL_OBJECTS_H */

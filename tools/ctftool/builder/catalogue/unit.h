@@ -13,6 +13,7 @@ struct linked_unit {
 	struct objects objects;
 	GHashTable *types;	/* the IDs of the catalogue's types, by their text */
 	GHashTable *added;	/* the set of the names that have been given a type */
+	bool is_catalogued;
 	bool is_from_clang;
 };
 

@@ -174,16 +174,17 @@ static bool is_length_agreed(const struct question *q, const struct entry *chose
 /* Padding can hide an element more or fewer, so the room alone seldom settles it. */
 static bool has_length_of(const struct question *q, const struct entry *entry, u64 element_size)
 {
+	bool is_as_it_began = q->object->initial && !q->object->has_changed;
 	u32 length = entry->length;
 
 	if (!length || fit_with_length(q, entry, length).snugness < FITS_PADDED)
 		return false;
-	if (q->object->initial && count_filled(q->object, element_size, length) != entry->filled)
+	if (is_as_it_began && count_filled(q->object, element_size, length) != entry->filled)
 		return false;
 	if (!fit_with_length(q, entry, length + 1ULL).snugness &&
 	    (length == 1 || fit_with_length(q, entry, length - 1).snugness < FITS_PADDED))
 		return true;
-	if (entry->filled && !q->object->initial)
+	if (entry->filled && !is_as_it_began)
 		return false;
 	/* Tables gain and lose the empty element at their end. */
 	if (q->standing->is_beyond || !seen_here(q->standing, entry))
@@ -225,7 +226,7 @@ static bool is_stored_as(const struct question *q, const struct entry *entry, st
 		return false;
 	/* Lock debugging gives initial values to what is otherwise all zeros. */
 	if (entry->storage == STORED_ZEROED && q->object->storage == STORED_WRITABLE)
-		return fit.nr_pointers;
+		return fit.nr_pointers && !q->object->has_changed;
 	return entry->storage == q->object->storage;
 }
 

@@ -165,6 +165,9 @@ static int read_module(struct debug_file *file, struct graph *graph, Dwfl_Module
 	bytes.data = elf ? (const u8 *)elf_rawfile(elf, &bytes.size) : NULL;
 	if (!bytes.data)
 		return kctf_corrupt(error, "%s", cause ?: elf_errmsg(-1));
+	if (binary_is_stand_in(bytes))
+		return kctf_fail(error, -ENODATA,
+				 "ctftool debuginfo made it from an archive; it is not the kernel's own debug file");
 	if (!dwarf && !binary_has_dwarf(bytes))
 		return kctf_fail(error, -ENODATA, "it has no DWARF");
 	if (!dwarf)

@@ -18,7 +18,12 @@ struct kctf_bytes binary_section(struct kctf_bytes file, const char *name)
 	return contents;
 }
 
-/* Whether or not it is compressed, which binary_section() cannot tell from missing. */
+bool binary_is_stand_in(struct kctf_bytes file)
+{
+	return binary_section(file, STAND_IN_SECTION).size;
+}
+
+/* A compiler's, compressed or not, which binary_section() cannot tell from missing. */
 bool binary_has_dwarf(struct kctf_bytes file)
 {
 	Elf_Scn *section = NULL;
@@ -37,7 +42,7 @@ bool binary_has_dwarf(struct kctf_bytes file)
 			    (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info"));
 	}
 	elf_end(elf);
-	return has_dwarf;
+	return has_dwarf && !binary_is_stand_in(file);
 }
 
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id)

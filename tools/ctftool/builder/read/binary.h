@@ -5,7 +5,11 @@
 
 #include "builder/model.h"
 
+/* Marks a file that ctftool debuginfo has made. */
+#define STAND_IN_SECTION ".kctf.stand_in"
+
 struct kctf_bytes binary_section(struct kctf_bytes file, const char *name);
+bool binary_is_stand_in(struct kctf_bytes file);
 bool binary_has_dwarf(struct kctf_bytes file);
 void binary_build_id(struct kctf_bytes file, struct kctf_build_id *id);
 void binary_target(struct kctf_bytes file, struct target *target);

@@ -43,8 +43,8 @@ static void read_symbols(struct btf_kernel *kernel, GBytes *contents)
 
 	kernel->symbols = symbol_table_of_elf(image) ?:
 			  symbol_table_of_image(image, target->byte_order == ELFDATA2MSB,
-						target->elf_class == ELFCLASS64 ? 8 : 4);
-	kernel->image = kernel->symbols ? g_bytes_ref(contents) : NULL;
+						target->elf_class == ELFCLASS64 ? 8 : 4, 0);
+	kernel->image = loaded_image_of_file(symbol_table_linked(kernel->symbols), image, target);
 }
 
 static void give_sign(struct btf *btf, const char *name)
@@ -56,7 +56,7 @@ static void give_sign(struct btf *btf, const char *name)
 }
 
 /* Older paholes give no kind of char a sign. Plain char had one on x86, until Linux 6.2. */
-static void restore_signs(struct btf_kernel *kernel)
+void btf_kernel_restore_signs(struct btf_kernel *kernel)
 {
 	const struct origin *origin = &kernel->origin;
 	s32 id = kernel->btf ? btf__find_by_name_kind(kernel->btf, "signed char", BTF_KIND_INT) : 0;
@@ -79,6 +79,8 @@ static void read_file(struct btf_kernel *kernel, const char *path, unsigned int 
 	if (!contents)
 		die("%s: %s", path, error.text);
 	image = bytes_of(contents);
+	if (looks_like_dump(image))
+		die("%s: this is a dump; name it with --core", path);
 	btf = image_btf(image);
 	if (kernel_is_shuffled(image))
 		die("%s: " SHUFFLED_BY_GCC, path);
@@ -101,7 +103,7 @@ static void read_file(struct btf_kernel *kernel, const char *path, unsigned int 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs)
 {
 	read_file(kernel, path, needs);
-	restore_signs(kernel);
+	btf_kernel_restore_signs(kernel);
 }
 
 /* /proc/kallsyms shows only root the addresses, and not where they were linked. */
@@ -137,12 +139,12 @@ void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs)
 	g_strlcpy(kernel->origin.release, running_release(), sizeof(kernel->origin.release));
 	g_strlcpy(kernel->origin.version, running_version(), sizeof(kernel->origin.version));
 	g_strchomp(kernel->origin.version);
-	restore_signs(kernel);
+	btf_kernel_restore_signs(kernel);
 }
 
 void btf_kernel_free(struct btf_kernel *kernel)
 {
 	symbol_table_free(kernel->symbols);
-	g_clear_pointer(&kernel->image, g_bytes_unref);
+	loaded_image_free(&kernel->image);
 	btf__free(kernel->btf);
 }

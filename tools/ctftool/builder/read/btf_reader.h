@@ -3,7 +3,7 @@
 #ifndef CTFTOOL_BTF_READER_H
 #define CTFTOOL_BTF_READER_H
 
-#include "builder/model.h"
+#include "loaded_image.h"
 
 struct module_btf {
 	struct btf *btf;
@@ -22,21 +22,20 @@ struct btf_kernel {
 	struct origin origin;
 	struct kctf_build_id build_id;
 	struct symbol_table *symbols;	/* NULL unless they were wanted and found */
-	GBytes *image;			/* that they came from, unwrapped; or NULL */
+	struct loaded_image image;	/* has no bytes unless the symbols have addresses */
 };
 
 enum kernel_need {
 	NEEDS_BTF = 0x1,
 	NEEDS_SYMBOLS = 0x2,
+	NEEDS_CODE = 0x4,	/* from a dump too */
 };
 
 void btf_kernel_read(struct btf_kernel *kernel, const char *path, unsigned int needs);
 void btf_kernel_read_running(struct btf_kernel *kernel, unsigned int needs);
+void btf_kernel_read_dump(struct btf_kernel *kernel, struct dump *dump, const char *image,
+			  unsigned int needs);
+void btf_kernel_restore_signs(struct btf_kernel *kernel);
 void btf_kernel_free(struct btf_kernel *kernel);
-
-static inline struct kctf_bytes btf_kernel_image(const struct btf_kernel *kernel)
-{
-	return kernel->image ? bytes_of(kernel->image) : (struct kctf_bytes) {};
-}
 
 #endif /* CTFTOOL_BTF_READER_H */

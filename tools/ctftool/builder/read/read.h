@@ -6,6 +6,7 @@
 #include "amend.h"
 #include "binary.h"
 #include "btf_reader.h"
+#include "dumped_modules.h"
 #include "fold.h"
 #include "import.h"
 #include "kernel_image.h"

@@ -105,7 +105,8 @@ void archive_writer_add_builtin(struct archive_writer *writer, const char *modul
 }
 
 /* Writes the file and frees the writer. */
-void archive_writer_finish(struct archive_writer *writer, const char *path)
+/* If @path is NULL, it writes nothing. Return: the archive then, and otherwise NULL. */
+GBytes *archive_writer_finish(struct archive_writer *writer, const char *path)
 {
 	const struct origin *origin = writer->origin;
 	bool is_private = origin->is_private && writer->layout.symbol_table->len;
@@ -115,10 +116,12 @@ void archive_writer_finish(struct archive_writer *writer, const char *path)
 	g_autoptr(GByteArray) file = layout_finish(&writer->layout, &origin->target,
 						   origin->release, flags);
 
-	write_atomically(path, (struct kctf_bytes) { file->data, file->len }, is_private);
+	if (path)
+		write_atomically(path, (struct kctf_bytes) { file->data, file->len }, is_private);
 	kctf_close_dict(writer->parent_dict);
 	dict_writer_free(writer->parent);
 	g_free(writer);
+	return path ? NULL : g_byte_array_free_to_bytes(g_steal_pointer(&file));
 }
 
 /* Writes one module's types, with all that they refer to, as a file with one dict. */

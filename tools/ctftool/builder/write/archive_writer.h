@@ -13,7 +13,7 @@ bool archive_writer_has(const struct archive_writer *writer, const char *module)
 int archive_writer_add(struct archive_writer *writer, const char *module,
 		       const struct dict_model *model, struct kctf_error *error);
 void archive_writer_add_builtin(struct archive_writer *writer, const char *module);
-void archive_writer_finish(struct archive_writer *writer, const char *path);
+GBytes *archive_writer_finish(struct archive_writer *writer, const char *path);
 void archive_write_module(const char *module, const struct dict_model *model,
 			  const struct origin *origin, const char *path);
 

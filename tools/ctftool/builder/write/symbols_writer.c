@@ -4,18 +4,7 @@
 #include "append.h"
 #include "layout.h"
 
-/* A longer way to the next symbol is more likely a gap between sections. */
-#define LARGEST_ROOM	(1U << 16)
 #define LARGEST_SIZE	(U32_MAX >> KCTF_KSYM_SIZE_SHIFT)
-
-static bool marks_an_end(const char *name)
-{
-	static const char *const names[] = { "_etext", "_einittext", "_edata", "_end", NULL };
-
-	return g_strv_contains(names, name) || g_str_has_prefix(name, "__stop_") ||
-	       g_str_has_prefix(name, "__end_") ||
-	       (g_str_has_prefix(name, "__") && g_str_has_suffix(name, "_end"));
-}
 
 /* Each function has one for the padding before it, which would nearly double the table. */
 static bool is_padding(const char *name)
@@ -31,8 +20,8 @@ static bool make_entry(const struct linked_symbol *symbol, u64 start, u64 room,
 	if (symbol->size && symbol->size <= LARGEST_SIZE) {
 		entry->size = symbol->size;
 		entry->flags |= KCTF_KSYM_SIZED;
-	} else if (room < LARGEST_ROOM && !marks_an_end(symbol->name)) {
-		entry->size = room;
+	} else {
+		entry->size = size_by_room(symbol->name, room);
 	}
 	if (symbol->address >= start)
 		return symbol->address - start <= U32_MAX && !is_padding(symbol->name);
