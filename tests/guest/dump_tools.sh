@@ -6,6 +6,7 @@
 #   amd64, arm64  kexec and makedumpfile; Debian 12's filter too much of a newer kernel
 #   crash         Debian 13's crash
 #   source        its source
+#   newest-crash  sid's, which knows newer kernels
 #   old-drgn      Debian 12's drgn, which is too old for plugins
 set -euo pipefail
 
@@ -32,9 +33,10 @@ suite=trixie architecture=amd64 fill=unpack_tools
 case ${1:-} in
 amd64 | arm64) suite=sid architecture=$1 wanted=(makedumpfile kexec-tools) ;;
 crash) wanted=(crash) ;;
+newest-crash) suite=sid wanted=(crash) ;;
 source) wanted=(crash) fill=unpack_source ;;
 old-drgn) suite=bookworm wanted=(python3-drgn) ;;
-*) die "usage: dump_tools.sh amd64|arm64|crash|source|old-drgn" ;;
+*) die "usage: dump_tools.sh amd64|arm64|crash|source|newest-crash|old-drgn" ;;
 esac
 
 use_apt "$suite" "$architecture"

@@ -15,8 +15,9 @@ MODULES = ["loop", "dummy"]
 # The second kernel runs this.
 SAVE = """
 while [ ! -e /dev/nvme0n1 ]; do sleep 0.1; done
-/tools/run makedumpfile -F -l -d 31 --message-level 4 /proc/vmcore >/dev/nvme0n1 && sync
+{} /proc/vmcore >/dev/nvme0n1 && sync
 """
+FILTERED = "/tools/run makedumpfile -F -l -d 31 --message-level 4"
 
 
 def tools_root(machine):
@@ -47,20 +48,25 @@ def makedumpfile(*arguments, **options):
 
 def crash_guest(kernel, directory, files={}):
     """Returns the dump, as it is and flattened, and what the guest said before it crashed."""
-    flattened, core = directory / "flattened", directory / "vmcore"
+    # makedumpfile does not know the 52-bit addresses of Debian's arm64 kernel.
+    is_filtered, core = kernel.machine is X86_64, directory / "vmcore"
+    flattened = directory / "flattened" if is_filtered else core
     with flattened.open("wb") as disk:
         disk.truncate(DISK_SIZE)
-    second = make_initramfs(directory / "second", SAVE,
-                            tool_files("makedumpfile", kernel.machine), kernel.machine)
+    second = make_initramfs(directory / "second", SAVE.format(FILTERED if is_filtered else "cat"),
+                            tool_files("makedumpfile", X86_64) if is_filtered else {},
+                            kernel.machine)
     outcome = boot(
         kernel, f"console={kernel.machine.console}\n" + (HERE / "cases/kdump.sh").read_text(),
         {"vmlinuz": kernel.image, "second": second, **tool_files("kexec", kernel.machine),
          **{f"{name}.ko": kernel.module(name) for name in MODULES}, **files},
         parameters="crashkernel=256M", qemu_options=[
-            "-drive", f"file={flattened},format=raw,if=none,id=disk,cache=unsafe",
+            "-m", "1G" if is_filtered else "512M", "-drive",
+            f"file={flattened},format=raw,if=none,id=disk,cache=unsafe",
             "-device", "nvme,drive=disk,serial=dump"])
     assert "verdict: status 0" in outcome.output, outcome.explain()
-    with flattened.open("rb") as source:
-        makedumpfile("-R", core, stdin=source)
+    if is_filtered:
+        with flattened.open("rb") as source:
+            makedumpfile("-R", core, stdin=source)
     return types.SimpleNamespace(core=core, flattened=flattened, log=outcome.log,
                                  said=dict(re.findall(r"(?m)^(\w+): (.*)$", outcome.output)))

@@ -5,8 +5,9 @@
 
 insmod /loop.ko max_part=3 && insmod /dummy.ko numdummies=2 || exit
 [ ! -e /sleeper.ko ] || insmod /sleeper.ko || exit
-head -c 100000 /dev/zero >/tmp/backing && losetup -o 8192 /dev/loop3 /tmp/backing || exit
-mkswap /tmp/backing >/dev/null && echo 4321 >/proc/sys/fs/lease-break-time || exit
+head -c 1000000 /dev/zero >/tmp/backing && losetup -o 8192 /dev/loop3 /tmp/backing || exit
+mkswap /dev/loop3 >/dev/null && swapon /dev/loop3 || exit
+echo 4321 >/proc/sys/fs/lease-break-time || exit
 sleep 10000 7</tmp/backing &
 echo "sleeper: $!"
 echo "crasher: $$"

@@ -22,6 +22,7 @@ struct outline_symbol {
 	u64 size;
 	u32 section;		/* an index into the outline's */
 	u8 info;		/* as in ELF */
+	u64 room;		/* up to the next symbol; 0 in a module */
 };
 
 /* vmlinux or a module, without its types. It may point into what it was made from. */

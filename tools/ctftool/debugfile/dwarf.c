@@ -69,8 +69,8 @@ static void write_base(struct writer *writer, struct kctf_type type)
 	die_finish(&writer->dies);
 }
 
-/* An array of arrays is one entry, as compilers write it. */
-static void write_array(struct writer *writer, struct kctf_type type)
+/* An array of arrays is one entry, as compilers write it. @bound stands for an unknown length. */
+static void write_array(struct writer *writer, struct kctf_type type, u64 bound)
 {
 	struct kctf_type element = type;
 	unsigned int i, rank;
@@ -81,9 +81,11 @@ static void write_array(struct writer *writer, struct kctf_type type)
 	refer(writer, element, false);
 	die_finish(&writer->dies);
 	for (i = 0; i < rank; i++, kctf_type_target(type, &type)) {
+		u64 length = kctf_array_length(type) ?: i ? 0 : bound;
+
 		die_start(&writer->dies, DW_TAG_subrange_type, false);
-		if (kctf_array_length(type) > 0)
-			die_number(&writer->dies, DW_AT_upper_bound, kctf_array_length(type) - 1, false);
+		if (length)
+			die_number(&writer->dies, DW_AT_upper_bound, length - 1, false);
 		die_finish(&writer->dies);
 	}
 	die_finish_children(&writer->dies);
@@ -205,7 +207,7 @@ static void write_type(struct writer *writer, struct kctf_type type, bool is_poi
 		write_base(writer, type);
 		break;
 	case KCTF_ARRAY:
-		write_array(writer, type);
+		write_array(writer, type, 0);
 		break;
 	case KCTF_FUNCTION:
 		die_start(&writer->dies, DW_TAG_subroutine_type, has_parameters(type));
@@ -231,6 +233,12 @@ static void write_type(struct writer *writer, struct kctf_type type, bool is_poi
 	}
 }
 
+static void put_reference(struct writer *writer, u32 at, u32 entry)
+{
+	entry = htole32(entry);
+	memcpy(writer->dies.dwarf.info->data + at, &entry, sizeof(entry));
+}
+
 /* Each may want more. */
 static void write_wanted_types(struct writer *writer)
 {
@@ -246,9 +254,8 @@ static void write_wanted_types(struct writer *writer)
 			g_hash_table_insert(written, GUINT_TO_POINTER(use.id), GUINT_TO_POINTER(offset));
 			write_type(writer, kctf_type_of(KCTF_CONTEXT(writer->view), use.id), use.is_pointed_to);
 		}
-		offset = htole32(offset);
 		if (use.offset)
-			memcpy(writer->dies.dwarf.info->data + use.offset, &offset, sizeof(offset));
+			put_reference(writer, use.offset, offset);
 	}
 }
 
@@ -277,6 +284,22 @@ static void note_address_use(struct writer *writer, u32 symbol)
 	g_array_append_val(writer->dies.dwarf.address_uses, use);
 }
 
+/* Finishes the entry of a variable. */
+static void write_type_of(struct writer *writer, const struct outline_symbol *symbol,
+			  struct kctf_type type)
+{
+	u64 bound = bound_for_crash(symbol, type);
+	u32 reference = bound ? die_type(&writer->dies) : 0;
+
+	if (!bound)
+		refer(writer, type, false);
+	die_finish(&writer->dies);
+	if (!bound)
+		return;
+	put_reference(writer, reference, writer->dies.dwarf.info->len);
+	write_array(writer, kctf_type_resolve(type), bound);
+}
+
 static void write_symbol(struct writer *writer, u32 index, struct kctf_type type)
 {
 	const struct outline_symbol *symbol = symbol_of(writer->outline, index);
@@ -297,10 +320,9 @@ static void write_symbol(struct writer *writer, u32 index, struct kctf_type type
 	if (is_function) {
 		die_number(&writer->dies, DW_AT_high_pc, max(symbol->size, 1ULL), false);
 		write_prototype(writer, type);
-		return;
+	} else {
+		write_type_of(writer, symbol, type);
 	}
-	refer(writer, type, false);
-	die_finish(&writer->dies);
 }
 
 /* A name that several symbols share has a type that may be any one's. */
@@ -323,6 +345,18 @@ static void write_symbols(struct writer *writer)
 				      &type))
 			write_symbol(writer, i, type);
 	}
+}
+
+static void write_constant(struct writer *writer, const char *name, u32 value)
+{
+	struct kctf_type type;
+
+	if (!value || kctf_find_type(writer->view, "int", &type))
+		return;
+	start_named(writer, DW_TAG_variable, false, name);
+	refer(writer, type, false);
+	die_number(&writer->dies, DW_AT_const_value, value, true);
+	die_finish(&writer->dies);
 }
 
 static void write_unit(struct writer *writer)
@@ -357,6 +391,8 @@ struct dwarf make_dwarf(const struct outline *outline, const struct kctf_dict *v
 	write_unit(&writer);
 	want_own_types(&writer);
 	write_symbols(&writer);
+	if (!outline->is_module)
+		write_constant(&writer, "write_expire", write_expire_for_crash(outline, view));
 	write_wanted_types(&writer);
 	die_finish_children(&writer.dies);
 	g_array_unref(writer.uses);

@@ -3,6 +3,8 @@
 
 #include "outline.h"
 
+#define MAX_PERCPU_SIZE	(64U << 20)
+
 #define CODE		(SHF_ALLOC | SHF_EXECINSTR)
 #define CONSTANT	SHF_ALLOC
 #define WRITABLE	(SHF_ALLOC | SHF_WRITE)
@@ -20,7 +22,7 @@ static const struct part {
 	{ ".data", "_sdata", "_edata", WRITABLE },
 	{ ".init.data", "__init_begin", "__init_end", WRITABLE, true },
 	{ ".init.text", "_sinittext", "_einittext", CODE, true },
-	{ ".data..percpu", "__per_cpu_start", "__per_cpu_end", WRITABLE, true },
+	{ PERCPU_SECTION, "__per_cpu_start", "__per_cpu_end", WRITABLE, true },
 	{ ".data..ro_after_init", "__start_ro_after_init", "__end_ro_after_init", WRITABLE },
 	{ ".BTF", "__start_BTF", "__stop_BTF", CONSTANT },
 	{ ".orc_header", "__start_orc_header", "__stop_orc_header", CONSTANT },
@@ -57,6 +59,20 @@ static u64 as_linked(const struct btf_kernel *kernel, u64 address)
 	return address < start ? address : address - start + kernel->image.link_address;
 }
 
+/* Return: what each CPU's variables began as; from a dump, which has lost that, zeros. */
+static const u8 *initial_percpu(struct outline *outline, const struct btf_kernel *kernel, u64 size)
+{
+	const struct linked_symbols *symbols = symbol_table_linked(kernel->symbols);
+	u64 offset = linked_address(symbols, "__per_cpu_load") - symbols->start;
+	const GByteArray *bytes = kernel->image.bytes;
+	g_autofree char *zeros = NULL;
+
+	if (!kernel->image.has_run && offset < bytes->len && size <= bytes->len - offset)
+		return bytes->data + offset;
+	zeros = size <= MAX_PERCPU_SIZE ? g_malloc0(size) : NULL;
+	return zeros ? (const u8 *)g_string_chunk_insert_len(outline->names, zeros, size) : NULL;
+}
+
 /* @range is as the symbols have it. */
 static void add_section(struct outline *outline, const struct btf_kernel *kernel,
 			const struct part *part, struct address_range range)
@@ -70,6 +86,9 @@ static void add_section(struct outline *outline, const struct btf_kernel *kernel
 		has_contents ? bytes->data + (range.start - start) : NULL,
 	};
 
+	/* crash takes a symbol for per-CPU only if its section has contents. */
+	if (!has_contents && !strcmp(part->name, PERCPU_SECTION))
+		section.contents = initial_percpu(outline, kernel, section.size);
 	g_array_append_val(outline->sections, section);
 }
 
@@ -104,7 +123,8 @@ static void add_sections(struct outline *outline, const struct btf_kernel *kerne
 	struct address_range ranges[OTHER];
 	u32 i;
 
-	end = min(linked_address(symbols, "_end") ?: end, symbols->start + MAX_IMAGE_SIZE);
+	/* Some lie past _end, and crash moves a symbol for KASLR only if a section has it. */
+	end = min(end, symbols->start + MAX_IMAGE_SIZE);
 	for (i = 0; i < OTHER; i++) {
 		ranges[i] = linked_range(symbols, parts[i].start, parts[i].end);
 		if (ranges[i].start < ranges[i].end && ranges[i].end < symbols->start)
@@ -139,9 +159,8 @@ static void add_symbols(struct outline *outline, const struct btf_kernel *kernel
 
 		while (next < count && linked_at(symbols, next)->address <= linked->address)
 			next++;
-		if (!symbol.size && next < count)
-			symbol.size = size_by_room(linked->name,
-						   linked_at(symbols, next)->address - linked->address);
+		symbol.room = next < count ? linked_at(symbols, next)->address - linked->address : 0;
+		symbol.size = symbol.size ?: size_by_room(linked->name, symbol.room);
 		while (section + 1 < outline->sections->len &&
 		       symbol.value >= section_of(outline, section + 1)->address)
 			section++;

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * Gives a module's sections and symbols, from its file or from a dump. No section has contents:
- * those are of no use until they are relocated, and so debuggers read them from memory.
- */
+/* Gives a module's sections and symbols, from its file or from a dump. */
 
 #include <gelf.h>
 
 #include "outline.h"
+
+#define MAX_MODULE_SIZE (256U << 20)
 
 static void add_file_symbols(struct outline *outline, Elf *elf, Elf_Scn *table, const GArray *indexes)
 {
@@ -37,6 +36,7 @@ int outline_of_module_file(struct outline *outline, const char *name, struct kct
 	g_autoptr(GArray) indexes = g_array_new(FALSE, TRUE, sizeof(u32));
 	Elf_Scn *each = NULL, *table = NULL;
 	struct target target = {};
+	struct kctf_bytes contents;
 	GElf_Shdr header;
 	size_t names;
 	Elf *elf;
@@ -56,6 +56,9 @@ int outline_of_module_file(struct outline *outline, const char *name, struct kct
 		table = header.sh_type == SHT_SYMTAB ? each : table;
 		if (!(header.sh_flags & SHF_ALLOC) || header.sh_type == SHT_NOTE)
 			continue;
+		if (header.sh_type != SHT_NOBITS &&
+		    kctf_bytes_slice(module, header.sh_offset, header.sh_size, &contents))
+			section.contents = contents.data;
 		g_array_append_val(outline->sections, section);
 		g_array_set_size(indexes, elf_ndxscn(each) + 1);
 		g_array_index(indexes, u32, elf_ndxscn(each)) = outline->sections->len;
@@ -73,32 +76,59 @@ static u64 flags_by_letter(char letter)
 	return SHF_ALLOC | (g_ascii_tolower(letter) == 'r' ? 0 : SHF_WRITE);
 }
 
-/* The kernel keeps no section's size or flags, so those are what its symbols show. */
+/* Return: NULL if they cannot be read. A CPU's own copy is not at a per-CPU section's address. */
+static const u8 *read_contents(struct outline *outline, struct dump *dump, const char *name,
+			       u64 address, u64 size)
+{
+	g_autofree char *bytes = g_malloc0(size + 1);
+
+	if (strcmp(name, PERCPU_SECTION) && dump_read(dump, bytes, address, size))
+		return NULL;
+	return (const u8 *)g_string_chunk_insert_len(outline->names, bytes, size);
+}
+
+/* Takes the symbols from *@next on that lie before @end. The kernel keeps no size or flags. */
+static void add_dumped_section(struct outline *outline, const struct dumped_module *module,
+			       const struct dumped_section *own, u64 end, u32 *next, u64 *room)
+{
+	struct outline_section section = { own->name };
+	bool is_zeroed = true;
+
+	for (; *next < module->symbols->len; ++*next) {
+		const struct dumped_symbol *found =
+			&g_array_index(module->symbols, struct dumped_symbol, *next);
+		struct outline_symbol symbol = {
+			found->name, found->address - own->address, found->size, outline->sections->len,
+			found->info,
+		};
+
+		if (found->address >= end)
+			break;
+		if (symbol.value > *room || symbol.size > *room - symbol.value ||
+		    g_str_has_prefix(own->name, ".note"))
+			continue;
+		section.size = max(section.size, symbol.value + symbol.size);
+		section.flags |= flags_by_letter(found->letter);
+		is_zeroed &= g_ascii_tolower(found->letter) == 'b';
+		g_array_append_val(outline->symbols, symbol);
+	}
+	if (!section.flags)
+		return;
+	*room -= section.size;
+	if (!is_zeroed)
+		section.contents = read_contents(outline, module->dump, own->name, own->address, section.size);
+	g_array_append_val(outline->sections, section);
+}
+
 void outline_of_dumped_module(struct outline *outline, const struct dumped_module *module)
 {
 	const struct dumped_section *sections = (const void *)module->sections->data;
-	u32 i, at = 0, count = min(module->sections->len, SHN_LORESERVE / 2U);
+	u32 i, next = 0, count = min(module->sections->len, SHN_LORESERVE / 2U);
+	u64 room = MAX_MODULE_SIZE;
 
 	outline_init(outline, module->name, true, module->dump->machine);
 	outline->build_id = module->build_id;
 	for (i = 0; i < count; i++)
-		g_array_append_val(outline->sections, ((struct outline_section) {
-			sections[i].name, .flags = SHF_ALLOC }));
-	for (i = 0; count && i < module->symbols->len; i++) {
-		const struct dumped_symbol *found = &g_array_index(module->symbols, struct dumped_symbol, i);
-		struct outline_section *section;
-		struct outline_symbol symbol;
-
-		while (at + 1 < count && sections[at + 1].address <= found->address)
-			at++;
-		if (found->address - sections[at].address > U32_MAX)
-			continue;
-		symbol = (struct outline_symbol) {
-			found->name, found->address - sections[at].address, found->size, at, found->info,
-		};
-		section = section_of(outline, at);
-		section->size = max(section->size, symbol.value + symbol.size);
-		section->flags |= flags_by_letter(found->letter);
-		g_array_append_val(outline->symbols, symbol);
-	}
+		add_dumped_section(outline, module, &sections[i],
+				   i + 1 < count ? sections[i + 1].address : U64_MAX, &next, &room);
 }

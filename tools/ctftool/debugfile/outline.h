@@ -22,6 +22,8 @@ struct dwarf {
 
 void outline_init(struct outline *outline, const char *name, bool is_module, u16 machine);
 struct dwarf make_dwarf(const struct outline *outline, const struct kctf_dict *view);
+u64 bound_for_crash(const struct outline_symbol *symbol, struct kctf_type type);
+u32 write_expire_for_crash(const struct outline *vmlinux, const struct kctf_dict *view);
 void dwarf_free(struct dwarf *dwarf);
 
 static inline struct outline_section *section_of(const struct outline *outline, u32 index)

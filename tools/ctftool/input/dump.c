@@ -93,7 +93,7 @@ struct dump *dump_open(const char *path)
 	if (kdump_vmcoreinfo_raw(dump->reader, &dump->vmcoreinfo))
 		die("%s: it has no VMCOREINFO, as a kernel's dump must; QEMU needs -device vmcoreinfo, and its guest the module qemu_fw_cfg",
 		    path);
-	if (status)
+	if (status || kdump_get_addrxlat(dump->reader, &dump->translator, &dump->mappings))
 		die("%s: cannot translate its addresses: %s", path, kdump_get_err(dump->reader));
 	read_identity(dump);
 	return dump;
@@ -103,16 +103,22 @@ void dump_close(struct dump *dump)
 {
 	if (!dump)
 		return;
+	addrxlat_sys_decref(dump->mappings);
+	addrxlat_ctx_decref(dump->translator);
 	kdump_free(dump->reader);
 	close(dump->fd);
 	free(dump->vmcoreinfo);
 	g_free(dump);
 }
 
-/* Return: 0, or an errno for dump_explain(). */
-int dump_read(struct dump *dump, void *buffer, u64 address, size_t size)
+/* By the kernel's page tables, since the virtual addresses in QEMU's ELF headers can be wrong. */
+static int read_within_page(struct dump *dump, void *buffer, u64 address, size_t size)
 {
-	switch (kdump_read(dump->reader, KDUMP_KVADDR, address, buffer, &size)) {
+	addrxlat_fulladdr_t place = { address, ADDRXLAT_KVADDR };
+
+	if (addrxlat_fulladdr_conv(&place, ADDRXLAT_KPHYSADDR, dump->translator, dump->mappings))
+		return -EFAULT;
+	switch (kdump_read(dump->reader, KDUMP_KPHYSADDR, place.addr, buffer, &size)) {
 	case KDUMP_OK:
 		return 0;
 	case KDUMP_ERR_NODATA:
@@ -127,6 +133,19 @@ int dump_read(struct dump *dump, void *buffer, u64 address, size_t size)
 	default:
 		return -EBADMSG;
 	}
+}
+
+/* Return: 0, or an errno for dump_explain(). */
+int dump_read(struct dump *dump, void *buffer, u64 address, size_t size)
+{
+	size_t at, part;
+	int err = 0;
+
+	for (at = 0; !err && at < size; at += part) {
+		part = min(size - at, (size_t)(SMALLEST_PAGE - (address + at) % SMALLEST_PAGE));
+		err = read_within_page(dump, buffer + at, address + at, part);
+	}
+	return err;
 }
 
 const char *dump_explain(int err)

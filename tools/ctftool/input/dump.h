@@ -6,9 +6,13 @@
 #include "ctftool.h"
 #include "core/container/container.h"
 
+#define SMALLEST_PAGE 4096
+
 struct dump {
 	const char *path;
 	struct _kdump_ctx *reader;
+	struct _addrxlat_ctx *translator;
+	struct _addrxlat_sys *mappings;
 	int fd;
 	char *vmcoreinfo;
 	char release[KCTF_RELEASE_SIZE];

@@ -196,6 +196,26 @@ static bool has_length_of(const struct question *q, const struct entry *entry, u
 	return q->object->room - length * element_size < CACHE_LINE && is_constant_length(q, entry);
 }
 
+/* For the arrays that debuggers most need whole, the kernel's own enums give the length. */
+static u32 length_by_enumerator(const struct question *q, const struct entry *chosen)
+{
+	static const char *const counts[][2] = {
+		{ "node_states", "NR_NODE_STATES" }, { "softirq_vec", "NR_SOFTIRQS" },
+		{ "vm_node_stat", "NR_VM_NODE_STAT_ITEMS" }, { "vm_numa_event", "NR_VM_NUMA_EVENT_ITEMS" },
+		{ "vm_numa_stat", "NR_VM_NUMA_STAT_ITEMS" }, { "vm_zone_stat", "NR_VM_ZONE_STAT_ITEMS" },
+	};
+	unsigned int i;
+	u64 length;
+
+	for (i = 0; !q->unit->resolver.base && i < ARRAY_SIZE(counts); i++) {
+		if (!strcmp(counts[i][0], q->object->name) &&
+		    resolve_constant(&q->unit->resolver, counts[i][1], &length) && length <= U32_MAX &&
+		    fit_with_length(q, chosen, length).snugness >= FITS_PADDED)
+			return length;
+	}
+	return 0;
+}
+
 /* Return: 0 if nothing proves it. */
 static u32 find_length(const struct question *q, const struct entry *chosen)
 {
@@ -216,7 +236,7 @@ static u32 find_length(const struct question *q, const struct entry *chosen)
 			return 0;
 		length = entry->length;
 	}
-	return length;
+	return length_by_enumerator(q, chosen) ?: length;
 }
 
 static bool is_stored_as(const struct question *q, const struct entry *entry, struct fit fit)

@@ -11,7 +11,6 @@
 #include "randstruct.h"
 #include "raw_btf.h"
 
-#define PAGE		4096
 /* With more than enough for the offsets, which may follow the last table that VMCOREINFO names. */
 #define OFFSETS_ROOM	(4U << 20)
 
@@ -22,7 +21,7 @@ static int read_pages(struct dump *dump, u8 *buffer, struct address_range range)
 	int err, first = 0;
 
 	for (at = range.start; at < range.end; at += size) {
-		size = min(range.end - at, PAGE - at % PAGE);
+		size = min(range.end - at, SMALLEST_PAGE - at % SMALLEST_PAGE);
 		err = dump_read(dump, buffer + (at - range.start), at, size);
 		if (err)
 			memset(buffer + (at - range.start), 0, size);

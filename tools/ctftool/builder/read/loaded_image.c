@@ -7,7 +7,6 @@
 
 /* arm64's kernel is linked at a multiple of this. */
 #define ARM64_IMAGE_ALIGNMENT	(128ULL << 20)
-#define SMALLEST_PAGE		4096
 #define BANNER			"Linux version "
 
 static void put_bytes(GByteArray *bytes, u64 offset, struct kctf_bytes part)
@@ -26,15 +25,19 @@ static void load_elf(GByteArray *bytes, struct kctf_bytes image, u64 link_addres
 {
 	struct kctf_bytes part;
 	GElf_Phdr header;
+	u64 distance = 0;
 	Elf *elf;
 	int i;
 
 	elf_version(EV_CURRENT);
 	elf = elf_memory((char *)image.data, image.size);
 	for (i = 0; gelf_getphdr(elf, i, &header); i++) {
-		if (header.p_type == PT_LOAD &&
-		    kctf_bytes_slice(image, header.p_offset, header.p_filesz, &part))
-			put_bytes(bytes, header.p_vaddr - link_address, part);
+		if (header.p_type != PT_LOAD ||
+		    !kctf_bytes_slice(image, header.p_offset, header.p_filesz, &part))
+			continue;
+		/* x86-64's per-CPU data is linked at 0, and loaded after what comes before it. */
+		distance = header.p_vaddr ? header.p_vaddr - header.p_paddr : distance;
+		put_bytes(bytes, header.p_paddr + distance - link_address, part);
 	}
 	elf_end(elf);
 }
