@@ -13,12 +13,12 @@ NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build g
 # Only these goals install packages. Any other lists what is missing, and stops.
 INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench lint
 
-.PHONY: tools module graft demo demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
+.PHONY: tools module graft demo demo-dump demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
 	test-thorough test-catalogue test-package fuzz coverage bench lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 # Somebody is waiting for these, and they share the machine with no other build.
-ifneq ($(filter demo shell,$(MAKECMDGOALS)),)
+ifneq ($(filter demo demo-dump shell,$(MAKECMDGOALS)),)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
@@ -33,6 +33,7 @@ help:
 	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
 	@echo '              KERNEL=6.12 (the default), 6.1, newest, arm64, gctf or debug'
 	@echo 'shell         the same guest, with a prompt'
+	@echo 'demo-dump     crash a guest, and show its log and stack from the dump alone'
 	@echo 'test          run the next five; TESTS=WORD picks tests by name'
 	@echo 'test-host     run the tests that need no kernel'
 	@echo 'test-cross    run them with a 32-bit and with a big-endian core'
@@ -46,6 +47,7 @@ help:
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
 	@echo 'bench         measure kctf beside libctf, pahole, bpftool and BTF'
+	@echo 'bench-dump    measure the reading of dumps, and crash with and without DWARF'
 	@echo 'lint          run the linters, and check that each stage uses only earlier ones'
 	@echo 'clean         remove what was built here; cached kernels stay'
 
@@ -80,6 +82,9 @@ demo-modules: need-guest $(DEMO_NEEDS_$(KERNEL))
 demo shell: build/ctftool demo-modules
 	@$(PYTHON) -m guest.demo $@
 
+demo-dump: build/ctftool need-guest $(PLUGIN) $(DEMO_NEEDS_$(KERNEL))
+	@$(PYTHON) -m guest.demo_dump
+
 # The slowest suites go first, so that no core idles at the end.
 test: $(HOST_TEST_PROGRAMS) $(CROSS_TEST_PROGRAMS) $(FUZZ_TARGETS) $(GUEST_TEST_PROGRAMS) \
 	$(LIBRARY_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
@@ -102,6 +107,9 @@ test-guest test-thorough: $(GUEST_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
 
 test-catalogue: build/ctftool build/judge-catalogue need-guest
 	@$(PYTHON) -m run catalogue $(TESTS:%=-k %)
+
+bench-dump: build/ctftool need-guest-tests $(PLUGIN)
+	@$(PYTHON) -m bench.dump
 
 test-package: need-package-test
 	@$(PYTHON) -m run package $(TESTS:%=-k %)

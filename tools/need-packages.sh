@@ -38,6 +38,8 @@ host-tests() {
 	xxd command xxd
 	bsdextrautils command hexdump
 	pahole command pahole
+	gdb command gdb
+	llvm command llvm-dwarfdump
 	dwz command dwz
 	gcc-bpf command bpf-gcc
 	clang command clang

@@ -2,6 +2,8 @@
 """drgn with the plugin, on Debian's kernels: live in a guest, and on its dump."""
 
 import json
+import mmap
+import os
 import re
 import shutil
 
@@ -12,7 +14,7 @@ from guest.kernels import best_archive, debug_root, kernel
 from guest.qemu import HERE
 from guest.relay import IS_THOROUGH, GuestCases, only_if_thorough
 from library.drgn_system import DRGNS, ENVIRONMENT, PLAIN_HEAP, json_from, run_in_system
-from support import BUILD, ROOT, run
+from support import BUILD, ROOT, ctftool, run
 
 # These must work on a kernel whose series the catalogue lacks, with no headers.
 ESSENTIAL_JOBS = "tasks", "task states", "dmesg", "slab caches"
@@ -68,10 +70,10 @@ class Jobs(GuestCases):
             "sleeper.ko": sleeper(stock, ROOM),
             f"lib/modules/{stock.release}/ctf/sleeper.ctf": types})
 
-    def judge(self, guest, dumped):
+    def judge(self, guest, dumped, with_live=True):
         """Takes each drgn's results. The oracle is what /proc said just before the dump."""
         cases = []
-        for where, results in [("live", guest.live),
+        for where, results in [*[("live", guest.live)] * with_live,
                                *((f"dump, {drgn} drgn", each) for drgn, each in dumped.items())]:
             for name, result in results.items():
                 got, expected = result["drgn"], guest.live[name]["proc"]
@@ -102,6 +104,23 @@ class FromHeaders(Jobs):
                            for drgn in DRGNS})
         self.check_crash_mode(guest)
         self.check_series_left_out(stock, guest)
+        self.check_with_the_dump_alone(guest)
+
+    def check_with_the_dump_alone(self, guest):
+        """This is a hypervisor's ELF dump. It is spoiled in the end."""
+        done = run_in_system("drgn", "-c", guest.core, JOBS, guest.subject, cache=self.dir)
+        self.assertRegex(done.stderr, r"\Awarning:drgn.kctf: making an archive[^\n]*\n\Z")
+        self.judge(guest, {"with no archive, stable": json.loads(done.stdout)}, with_live=False)
+        self.assertIn("no CPU had crashed", ctftool("print", "--core", guest.core, "current").stderr)
+        with guest.core.open("r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
+            at = 0
+            while (at := memory.find(b"\x9f\xeb\x01\x00\x18\0\0\0", at)) > 0:
+                memory[at] = 0
+        self.assertRegex(ctftool("build", "--core", guest.core, "-o", self.dir / "none").stderr,
+                         "was built without BTF")
+        os.truncate(guest.core, guest.core.stat().st_size - 1)
+        self.assertRegex(ctftool("build", "--core", guest.core, "-o", self.dir / "none").stderr,
+                         "the dump is cut short")
 
     def check_crash_mode(self, guest):
         said = ask_dump("crash", guest.core, self.dir / "store", "newest",

@@ -12,6 +12,7 @@ SCRIPT = """SECTIONS {
     .rodata ALIGN(4096) : { __start_rodata = .; *(.rodata*) . = ALIGN(64); __end_rodata = .; }
     .data ALIGN(4096) : { _sdata = .; *(.data) . = ALIGN(64); _edata = .; }
     .data..percpu : { __per_cpu_start = .; *(.data..percpu) __per_cpu_end = .; }
+    .note.gnu.build-id : { *(.note.gnu.build-id) }
     .bss ALIGN(4096) : { __bss_start = .; *(.bss) . = ALIGN(64); __bss_stop = .; }
 }"""
 PRELUDE = f"""
@@ -32,7 +33,7 @@ class LinkedKernel(DwarfCases):
         """The variables lie in the order of the source."""
         self.image = self.dir / "vmlinux"
         text = run("gcc", *FLAGS, "-S", self.write("kernel.c", PRELUDE + source), "-o", "-")
-        run("gcc", "-nostdlib", "-static", "-no-pie", "-Wl,-e,start,--build-id=none", "-T",
+        run("gcc", "-nostdlib", "-static", "-no-pie", "-Wl,-e,start,--build-id", "-T",
             self.write("script", SCRIPT), self.write("kernel.s", re.sub(r"\t\.size\t.*", "", text)),
             "-o", self.image)
         run(*WITHOUT_VARIABLES, self.image)

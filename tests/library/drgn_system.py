@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """drgn, with the plugin and libkctf as they are installed, here or in a guest.
 
-The "stable" drgn is Debian 13's, and the "newest" is sid's.
+The "stable" drgn is Debian 13's, the "newest" is sid's, and the "old" is Debian 12's.
 """
 
 import json
@@ -20,13 +20,32 @@ PLAIN_HEAP = {"PYTHONMALLOC": "malloc", "MALLOC_PERTURB_": "165"}
 
 @once
 def drgn_root(drgn):
-    return from_cache("drgn.sh", drgn)
+    return from_cache(*(["dump_tools.sh", "old-drgn"] if drgn == "old" else ["drgn.sh", drgn]))
 
 
-def in_system(*command, environment={}, drgn="stable"):
-    """Wraps a command. It sees none of this machine's archives or debug files."""
+@once
+def ctftool_mounts():
+    """It runs with this machine's libraries, which the drgn's own system lacks."""
+    wrapper = BUILD / "ctftool-in-system"
+    wrapper.write_text("""#!/usr/bin/python3 -I
+import os, sys
+own = "/opt/host/x86_64-linux-gnu"
+os.execv(f"{own}/ld-linux-x86-64.so.2", ["ld.so", "--library-path", own, "/opt/ctftool",
+                                         *sys.argv[1:]])
+""")
+    wrapper.chmod(0o755)
+    return ["--ro-bind", "/usr/lib", "/opt/host", "--ro-bind", BUILD / "ctftool", "/opt/ctftool",
+            "--ro-bind", wrapper, "/opt/bin/ctftool", "--setenv", "PATH", "/opt/bin"]
+
+
+def in_system(*command, environment={}, drgn="stable", cache=None):
+    """Wraps a command. It sees none of this machine's archives or debug files.
+
+    It has ctftool only if it is given a directory for its cache.
+    """
     return ["bwrap", "--dev-bind", "/", "/", "--ro-bind", drgn_root(drgn) / "usr", "/usr",
             "--tmpfs", "/opt",
+            *([*ctftool_mounts(), "--setenv", "XDG_CACHE_HOME", cache] if cache else []),
             *(word for place, path in PLACES.items()
               for word in ("--ro-bind", path, place)),
             *(word for pair in {**ENVIRONMENT, **environment}.items()

@@ -91,19 +91,19 @@ class OnEachDebian:
         shutil.copytree(self.deb.parent, self.system.root / "debs")
         self.figures = self.system.run("lintian --allow-root --fail-on error /debs/*.deb")
 
-    def test_the_library_and_the_plugin_need_nothing_else_of_kctf(self):
+    def test_the_library_and_the_plugin_need_no_module(self):
         system = self.system
         shutil.copytree(self.deb.parent, system.root / "debs")
-        system.apt("install /debs/libkctf*.deb /debs/python3-kctf-drgn.deb")
+        system.apt("install /debs/libkctf*.deb /debs/ctftool.deb /debs/python3-kctf-drgn.deb")
         (system.root / "example.c").write_text(manuals_example())
         self.assertEqual(system.run("""
             gcc -Wall -Werror /example.c $(pkg-config --cflags --libs libkctf) -o /example
             echo 'struct task_struct { char before[5], comm[16]; } t;' >/t.c
-            gcc -gctf -c /t.c -o /t.o; /example /t.o; test ! -e /usr/bin/ctftool
+            gcc -gctf -c /t.c -o /t.o; /example /t.o; test ! -e /usr/sbin/kctf-setup
             test -e /usr/share/man/man3/libkctf.3.gz
             python3 -c 'from importlib.metadata import entry_points as found
 print(*(each.value for each in found(group="drgn.plugins")))'"""), "5\nkctf_drgn\n")
-        system.apt("purge libkctf1")
+        system.apt("purge libkctf1 ctftool")
         self.assertEqual(system.run("find /usr -name '*kctf*'"), "")
 
 

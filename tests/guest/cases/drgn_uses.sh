@@ -13,11 +13,13 @@ first_task() {
 }
 
 mv "$archive" /right.ctfa && cp /other.ctfa "$archive" || exit
-matches "another build's archive is refused" \
-	"warning:drgn.kctf: $archive: it describes Linux *, but this is Linux $(uname -r) *Error: *init_task*" \
+matches "another build's archive is refused, and one is made from the running kernel" \
+	"*making an archive*$archive: it describes Linux *, but this is Linux $(uname -r) *swapper/0" \
 	"$(first_task)"
 
 rm "$archive"
+is "which is kept, for root alone" "swapper/0 600" "$(first_task) $(stat -c %a /.cache/kctf/archives/*)"
+rm -r /.cache
 load archive=/right.ctfa
 echo 2 >/proc/sys/kernel/kptr_restrict
 is "the archive that kctf.ko has is used, whatever kptr_restrict is" swapper/0 "$(first_task)"

@@ -17,7 +17,7 @@ def to_rebuild_archive(scope: Scope) -> str:
         advice += "; for one variable, its C declaration in /etc/kctf/local.h will do"
     else:
         advice += (" --dwarf VMLINUX --modules DIR; for one variable, copy its C declaration to a "
-                   "FILE, and run ctftool build --image IMAGE --declare FILE")
+                   "FILE, and run ctftool build --core VMCORE --declare FILE")
     if scope.name == VMLINUX and not scope.archive.view.sources & Sources.HEADERS:
         advice += f"; linux-headers-{release} is enough for the common globals"
     return advice

@@ -2,15 +2,17 @@
 """Finds the files that describe a kernel, live or dumped, and its modules."""
 
 import errno
+import logging
 import os
 import re
-from typing import Iterator, Optional
+from typing import Iterable, Iterator, Optional
 
 import drgn
 
 from .convert import Converter
 from .errors import ArchiveError
 from .library import Build, View
+from .making import logger, make_archive, open_dumps
 
 
 def vmcoreinfo_text(prog: drgn.Program) -> bytes:
@@ -90,17 +92,39 @@ def all_of(failures: list[ArchiveError]) -> ArchiveError:
     return ArchiveError(failures[-1].errno, "\n".join(map(str, failures)))
 
 
+def sources_to_try(prog: drgn.Program) -> Iterable[Optional[str]]:
+    """Dumps; or None for the running kernel."""
+    if is_running(prog):
+        return [None]
+    known = getattr(prog, "core_dump_path", None)
+    return [os.path.abspath(known)] if known and os.path.isfile(known) else open_dumps()
+
+
 def open_first_match(prog: drgn.Program, path: Optional[str]) -> View:
-    build = None
-    if not is_running(prog):
-        facts = vmcoreinfo(prog)
-        build = Build(bytes.fromhex(facts.get("BUILD-ID", "")), facts["OSRELEASE"])
+    facts = vmcoreinfo(prog)
+    build_id = re.match(r"(?:[0-9a-f]{2})*", facts.get("BUILD-ID", ""))
+    build = Build(bytes.fromhex(build_id[0] if build_id else ""), facts["OSRELEASE"])
     failures = []
+
+    def open_file(file: Optional[str]) -> View:
+        return View.open_kernel(file, None if is_running(prog) else build)
+
     for candidate in archives_to_try(prog) if path is None else [path]:
         try:
-            return View.open_kernel(candidate, build)
+            return open_file(candidate)
         except ArchiveError as error:
             failures.append(error.copy())
+    # A file that the user named is the only one that will do.
+    for dump in [] if path is not None or os.environ.get("KCTF_ARCHIVE") else sources_to_try(prog):
+        try:
+            view = make_archive(dump, build.id, facts["OSRELEASE"].encode(), open_file)
+        except ArchiveError as error:
+            failures.append(error.copy())
+            continue
+        for failure in failures:
+            logger.log(logging.INFO if failure.errno == errno.ENOENT else logging.WARNING,
+                       "%s", failure)
+        return view
     raise all_of(failures)
 
 
