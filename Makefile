@@ -14,7 +14,7 @@ NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build g
 INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench lint
 
 .PHONY: tools module graft demo demo-dump demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
-	test-thorough test-catalogue test-package fuzz coverage bench lint clean help $(NEEDS)
+	test-thorough test-catalogue test-package fuzz coverage bench bench-dump lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 # Somebody is waiting for these, and they share the machine with no other build.

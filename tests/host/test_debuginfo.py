@@ -15,7 +15,9 @@ struct odd odd = { -2, 1UL << 39, { 7 } }; enum wide wide = LEAST; hook_t hook; 
 struct list_head list = { &list, &list }; struct absent *absent; const char text[] = "text";
 long twice(long number, _Bool really) { return 2 * number; }
 """
-QUESTIONS = ["ptype /o struct odd", "print odd", "print wide", "print (long)MOST", "print /x ALL",
+# gdb names no symbol that lacks a size, as the real file's do here.
+QUESTIONS = ["set print symbol off", "ptype /o struct odd", "print odd", "print wide",
+             "print (long)MOST", "print /x ALL",
              "print (int)SIXTY_FOUR", "ptype hook", "print real", "print list", "print text",
              "ptype absent", "ptype twice", "print &twice", "disassemble twice", "print &hook"]
 

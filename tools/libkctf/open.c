@@ -251,10 +251,10 @@ static struct kctf_dict *open_first_view(const char *file, const char *module, b
 
 /*
  * For ctftool, which reads more kinds of file, and has checked this one. Takes over @file.
- * @kernel is NULL for the running one. @is_its_own says that it is the archive that kctf.ko would use.
+ * Unless it @is_running, modules' types are sought in @file alone. @is_its_own says that it is the
+ * archive that kctf.ko would use.
  */
-struct kctf_dict *open_file_of_kernel(struct ctf_file *file, const struct kctf_build *kernel,
-				      bool is_its_own)
+struct kctf_dict *open_file_of_kernel(struct ctf_file *file, bool is_running, bool is_its_own)
 {
 	struct source *source = calloc(1, sizeof(*source));
 	struct kctf_dict *view = NULL;
@@ -267,7 +267,7 @@ struct kctf_dict *open_file_of_kernel(struct ctf_file *file, const struct kctf_b
 	pthread_mutex_init(&source->lock, NULL);
 	source->file = file;
 	source->may_ask_ctffs = is_its_own;
-	err = describe_kernel(source, kernel) ?: open_view(source, NULL, NULL, &view);
+	err = (is_running ? describe_kernel(source, NULL) : 0) ?: open_view(source, NULL, NULL, &view);
 	if (err)
 		free_source(source);
 	return conclude(err, view);

@@ -33,8 +33,7 @@ static inline const struct open_view *open_view_of(const struct kctf_dict *view)
 	return (const struct open_view *)view;
 }
 
-struct kctf_dict *open_file_of_kernel(struct ctf_file *file, const struct kctf_build *kernel,
-				      bool is_its_own);
+struct kctf_dict *open_file_of_kernel(struct ctf_file *file, bool is_running, bool is_its_own);
 void *conclude_open(int err, const char *subject, const struct kctf_error *error, void *opened);
 int source_list_modules(struct source *source);
 void source_free_modules(struct source *source);

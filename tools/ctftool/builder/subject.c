@@ -24,11 +24,10 @@ void subject_open(struct subject *subject, const struct options *options, unsign
 	struct selection *selection = &subject->selection;
 	struct options of_vmlinux = *options;
 	struct kctf_error error;
-	struct kctf_build build;
 
 	if (options->declare && !makes_types)
 		die("--declare needs --core or --image, and no -f; an archive gets declarations from ctftool build");
-	*subject = (struct subject) {};
+	*subject = (struct subject) { .has_made_types = makes_types };
 	read_kernel(subject, options, needs | (makes_types ? NEEDS_BTF : 0));
 	of_vmlinux.module = NULL;
 	if (makes_types)
@@ -40,8 +39,7 @@ void subject_open(struct subject *subject, const struct options *options, unsign
 		die("%s: %s", selection->file->path, error.text);
 	if (!selection->file->archive.vmlinux)
 		die("%s: it is no archive of a kernel", selection->file->path);
-	build = (struct kctf_build) { kernel->origin.release, kernel->build_id.bytes, kernel->build_id.size };
-	subject->view = open_file_of_kernel(selection->file, is_named ? &build : NULL, selection->is_live);
+	subject->view = open_file_of_kernel(selection->file, !is_named, selection->is_live);
 	if (!subject->view)
 		die("%s", kctf_open_error());
 }

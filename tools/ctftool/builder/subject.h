@@ -10,6 +10,7 @@ struct subject {
 	struct btf_kernel kernel;
 	struct selection selection;	/* its file is the view's */
 	struct kctf_dict *view;		/* of vmlinux */
+	bool has_made_types;		/* so that they are surely those of its modules */
 };
 
 void subject_open(struct subject *subject, const struct options *options, unsigned int needs);

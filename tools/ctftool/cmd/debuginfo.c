@@ -34,7 +34,8 @@ static void write_module(const struct job *job, const struct outline *outline, b
 	const struct kctf_build build = {
 		NULL, outline->build_id.bytes, outline->build_id.size, is_out_of_tree,
 	};
-	struct kctf_dict *view = kctf_dict_open_module(job->subject.view, outline->name, &build);
+	struct kctf_dict *view = kctf_dict_open_module(job->subject.view, outline->name,
+						       job->subject.has_made_types ? NULL : &build);
 
 	g_hash_table_add(job->done, g_strdup(outline->name));
 	if (view)

@@ -160,8 +160,7 @@ static enum exit_status print_from_dump(const struct invocation *invocation)
 
 	paste_read(&pasted, invocation, invocation->args);
 	subject_open(&subject, &invocation->options, 0);
-	/* Types that were made from this dump are those of its modules. */
-	if (invocation->options.file && subject.kernel.btf)
+	if (!subject.has_made_types && subject.kernel.btf)
 		visit_dumped_modules(subject.dump, &subject.kernel, note_module, modules);
 	reader = (struct dump_reader) {
 		{ subject.dump->vmcoreinfo, read_memory, module_build }, subject.dump, modules,
@@ -193,7 +192,7 @@ enum exit_status command_print(const struct invocation *invocation)
 	selection_open(&selection, &of_vmlinux);
 	paste_read(&pasted, invocation, invocation->args);
 	check_types(&selection);
-	view = open_file_of_kernel(selection.file, NULL, selection.is_live);
+	view = open_file_of_kernel(selection.file, true, selection.is_live);
 	target = view ? kctf_target_open(view) : NULL;
 	if (!target)
 		die("%s", kctf_open_error());
