@@ -94,24 +94,37 @@ static void a_long_string_is_only_cut_short(struct kunit *test)
 }
 
 /* The search for a module's function is dear, so the work runs short at some length. */
+/* Prints ever more of @pointers, from the first that is not NULL, until one gets no name. */
+static void print_until_unnamed(struct kunit *test, const unsigned long *pointers, unsigned int count,
+				char *text)
+{
+	const struct kctf_format all = { .max_elements = U16_MAX };
+	struct kctf_type array;
+	char query[32];
+	int len;
+
+	do {
+		snprintf(query, sizeof(query), "smp_call_func_t[%u]", ++count);
+		array = type_named(test, query);
+		len = without_preemption(kctf_print(array, pointers, &all, text, SZ_64K));
+		KUNIT_ASSERT_TRUE(test, len > 0 || len == -E2BIG);
+		cond_resched();
+	} while (len > 0 && count < 1000 && strstr(text, "cut_short}"));
+}
+
 static void a_function_that_was_not_looked_up_is_marked(struct kunit *test)
 {
 	unsigned long *pointers = kunit_kcalloc(test, 1000, sizeof(long), GFP_KERNEL);
-	char *text = kunit_kzalloc(test, SZ_64K, GFP_KERNEL), query[32];
-	const struct kctf_format all = { .max_elements = U16_MAX };
-	unsigned int count = 0;
-	struct kctf_type array;
+	char *text = kunit_kzalloc(test, SZ_64K, GFP_KERNEL);
+	unsigned int nr_nulls;
 
 	if (!__is_defined(MODULE))
 		kunit_skip(test, "it needs a function that is in a module");
 	KUNIT_ASSERT_TRUE(test, pointers && text);
 	memset_l(pointers, (unsigned long)a_long_string_is_only_cut_short, 1000);
-	do {
-		snprintf(query, sizeof(query), "smp_call_func_t[%u]", ++count);
-		array = type_named(test, query);
-		KUNIT_ASSERT_GT(test, without_preemption(kctf_print(array, pointers, &all, text, SZ_64K)), 0);
-		cond_resched();
-	} while (count < 1000 && strstr(text, "cut_short}"));
+	/* A search may leave too little work for anything more. NULLs before it change what it leaves. */
+	for (nr_nulls = 0; nr_nulls < 8 && !strstr(text, "<unresolved>}"); pointers[nr_nulls++] = 0)
+		print_until_unnamed(test, pointers, nr_nulls, text);
 	KUNIT_EXPECT_NOT_NULL(test, strstr(text, "<unresolved>}"));
 }
 

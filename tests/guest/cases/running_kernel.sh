@@ -17,5 +17,7 @@ succeeds "an installed module answers" cat xfs/sizeof/xfs_inode
 succeeds "a built-in module answers" cat ext4/sizeof/ext4_inode_info
 is "a 64-bit enumerator" 18446744073709551488 "$(cat vmlinux/value/PERF_CONTEXT_KERNEL)"
 matches "parameters have names" "*(struct file \*file, char \*buf, *" "$(cat vmlinux/func/vfs_read)"
-fails "ctftool explains a missing global" "no ordinary globals" ctftool show jiffies
+matches "the catalogue needs no image" "*jiffies;*source: catalogue*" "$(ctftool show jiffies)"
+fails "ctftool explains a missing variable" "catalogue has none*/etc/kctf" \
+	ctftool show __bpf_trace_tp_map_sched_switch
 unload
