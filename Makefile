@@ -11,7 +11,7 @@ PYTHON := PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=tests python3
 NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build guest guest-tests \
 	arm64 sandbox lint manual python deb package-test bench)
 # Only these goals install packages. Any other lists what is missing, and stops.
-INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench lint
+INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench bench-% lint
 
 .PHONY: tools module graft demo demo-dump demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
 	test-thorough test-catalogue test-package fuzz coverage bench bench-dump lint clean help $(NEEDS)

@@ -91,7 +91,8 @@ class Kdump(Cases):
                                  cache=self.dir / drgn)
             self.assertRegex(done.stdout, r"(?s)the last words.*sysrq_handle_crash.*vfs_write",
                              done.stderr)
-            return done.stderr
+            # makedumpfile drops some pages of the newest kernel's sysfs, as drgn itself complains.
+            return re.sub(".*Excluded page.*\n", "", done.stderr)
 
         cache = self.dir / drgn / "kctf/archives"
         self.assertEqual(look(), "warning:drgn.kctf: making an archive of types from the dump; "

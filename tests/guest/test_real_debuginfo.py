@@ -12,7 +12,9 @@ from support import BUILD, Cases, ctftool, run
 def layouts(*arguments):
     """The set of each struct's tag, with its size and its members' names, offsets and sizes."""
     found = set()
-    for tag, body in re.findall(r"(?ms)^struct (\w+) {\n(.*?)^}", run("pahole", *arguments)):
+    text = run("pahole", "--suppress_aligned_attribute", "--suppress_packed",
+               "--suppress_force_paddings", *arguments)
+    for tag, body in re.findall(r"(?ms)^struct (\w+) {\n(.*?)^}", text):
         members = re.findall(r"(\w+)\)?(?:\(.*\))?(?:\[\d*\])*(:\d+)?;\s+/\* +([\d: ]+)\*/", body)
         found.add((tag, re.search(r"size: \d+", body)[0],
                    *((name, bits, *numbers.split()) for name, bits, numbers in members)))

@@ -19,6 +19,7 @@ struct writer {
 	const struct outline *outline;
 	const struct kctf_dict *view;
 	GArray *uses;
+	GHashTable *functions;	/* the set of the symbols that have been written, by their place */
 	GHashTable *written[2];	/* each type's offset, by ID; for each value of is_pointed_to */
 };
 
@@ -300,13 +301,27 @@ static void write_type_of(struct writer *writer, const struct outline_symbol *sy
 	write_array(writer, kctf_type_resolve(type), bound);
 }
 
+static guint hash_of_place(const void *symbol)
+{
+	return ((const struct outline_symbol *)symbol)->value;
+}
+
+static gboolean have_one_place(const void *a, const void *b)
+{
+	const struct outline_symbol *one = a, *other = b;
+
+	return one->value == other->value && one->section == other->section;
+}
+
 static void write_symbol(struct writer *writer, u32 index, struct kctf_type type)
 {
 	const struct outline_symbol *symbol = symbol_of(writer->outline, index);
 	bool is_function = kctf_function_arity(type, NULL) >= 0;
 	u64 address = writer->outline->is_module ? 0 : symbol->value;
 
-	if (is_function && ELF64_ST_TYPE(symbol->info) == STT_OBJECT)
+	/* Two functions may not have the same addresses, so an alias is left with only its symbol. */
+	if (is_function && (ELF64_ST_TYPE(symbol->info) == STT_OBJECT ||
+			    !g_hash_table_add(writer->functions, (void *)symbol)))
 		return;
 	start_named(writer, is_function ? DW_TAG_subprogram : DW_TAG_variable,
 		    is_function && has_parameters(type), symbol->name);
@@ -368,11 +383,13 @@ static void write_unit(struct writer *writer)
 	start_named(writer, DW_TAG_compile_unit, true, outline->name);
 	die_string(&writer->dies, DW_AT_producer, "ctftool " KCTF_VERSION);
 	die_number(&writer->dies, DW_AT_language, DW_LANG_C11, false);
-	for (i = 0; !outline->is_module && i < outline->sections->len; i++) {
-		if (!(section_of(outline, i)->flags & SHF_EXECINSTR))
+	for (i = 0; !outline->is_module && i < outline->symbols->len; i++) {
+		const struct outline_symbol *symbol = symbol_of(outline, i);
+
+		if (ELF64_ST_TYPE(symbol->info) != STT_FUNC)
 			continue;
-		code.start = min(code.start, section_of(outline, i)->address);
-		code.end = section_of(outline, i)->address + section_of(outline, i)->size;
+		code.start = min(code.start, symbol->value);
+		code.end = max(code.end, symbol->value + max(symbol->size, 1ULL));
 	}
 	if (code.end) {
 		die_address(&writer->dies, DW_AT_low_pc, code.start);
@@ -385,6 +402,7 @@ struct dwarf make_dwarf(const struct outline *outline, const struct kctf_dict *v
 {
 	struct writer writer = {
 		die_start_unit(), outline, view, g_array_new(FALSE, FALSE, sizeof(struct use)),
+		g_hash_table_new(hash_of_place, have_one_place),
 		{ g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL) },
 	};
 
@@ -396,6 +414,7 @@ struct dwarf make_dwarf(const struct outline *outline, const struct kctf_dict *v
 	write_wanted_types(&writer);
 	die_finish_children(&writer.dies);
 	g_array_unref(writer.uses);
+	g_hash_table_unref(writer.functions);
 	g_hash_table_unref(writer.written[false]);
 	g_hash_table_unref(writer.written[true]);
 	return die_finish_unit(&writer.dies);

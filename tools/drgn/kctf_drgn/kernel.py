@@ -13,6 +13,7 @@ from .library import Build, Sources, View
 from .module_list import ModuleList
 from .module_records import has_dwarf
 from .module_symbols import ModuleSymbols
+from .panic_frame import mend_panic_frame
 from .scope import Archive, Scope, distinct, logger
 from .search import ModuleFiles, open_archive
 from .symbols import MainSymbols
@@ -41,6 +42,7 @@ class Kernel(Archive):
             main.address_range = self.table.image()
         if self.table.absence:
             logger.warning("only types and constants are known: %s", self.table.absence)
+        mend_panic_frame(self.table)
         self.prog.create_loaded_modules()
         logger.info("using %s", self.view.file)
 
