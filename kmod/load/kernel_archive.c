@@ -60,17 +60,23 @@ static noinline_for_stack int adopt_file(struct kctf_loaded_file *file, struct f
 	return 0;
 }
 
-static int load_types(const char *path)
+static noinline_for_stack int load_from(const char *path, struct kctf_error *error)
 {
 	struct kctf_loaded_file file;
 	struct file *handle = NULL;
-	struct kctf_error error;
-	int err;
+	int err = kctf_load_file(&file, path, &handle, error) ?: adopt_file(&file, handle, error);
 
-	err = kctf_load_file(&file, path, &handle, &error) ?: adopt_file(&file, handle, &error);
 	kctf_unload_file(&file);
 	if (handle)
 		fput(handle);
+	return err;
+}
+
+static int load_types(const char *path)
+{
+	struct kctf_error error;
+	int err = load_from(path, &error);
+
 	if (!err)
 		return 0;
 	/* Built in, it is normal for the archive to come later, with the root filesystem. */

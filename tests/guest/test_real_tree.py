@@ -55,7 +55,7 @@ class RealTree(Cases):
         self.assertEqual(differences, [])
 
     def test_a_sanitised_build_writes_the_same_bytes(self):
-        done = ctftool("build", "--tree", self.kernel.kdir,
+        done = ctftool("build", "--tree", self.kernel.kdir, "--no-catalogue",
                        "-o", self.dir / "again")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assertTrue((self.dir / "again").read_bytes() ==
