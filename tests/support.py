@@ -17,6 +17,7 @@ CHECKED = BUILD / os.environ.get("KCTF_CHECKED", "asan")
 MACHINES = {"i686": ["qemu-i386"], "s390x": ["qemu-s390x"]}
 
 under_test = threading.local()
+os.environ["LSAN_OPTIONS"] = f"suppressions={ROOT}/tests/leaks.txt:print_suppressions=0"
 
 
 def once(function):

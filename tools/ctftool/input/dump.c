@@ -115,9 +115,11 @@ void dump_close(struct dump *dump)
 static int read_within_page(struct dump *dump, void *buffer, u64 address, size_t size)
 {
 	addrxlat_fulladdr_t place = { address, ADDRXLAT_KVADDR };
+	addrxlat_status status = addrxlat_fulladdr_conv(&place, ADDRXLAT_KPHYSADDR, dump->translator,
+							dump->mappings);
 
-	if (addrxlat_fulladdr_conv(&place, ADDRXLAT_KPHYSADDR, dump->translator, dump->mappings))
-		return -EFAULT;
+	if (status)
+		return status == ADDRXLAT_ERR_NODATA ? -ENODATA : -EFAULT;
 	switch (kdump_read(dump->reader, KDUMP_KPHYSADDR, place.addr, buffer, &size)) {
 	case KDUMP_OK:
 		return 0;
