@@ -24,8 +24,8 @@ def cost(command, script=""):
     with tempfile.TemporaryFile() as commands, tempfile.NamedTemporaryFile("r") as memory:
         os.pwrite(commands.fileno(), script.encode(), 0)
         start = time.perf_counter()
-        said = subprocess.run(["/usr/bin/time", "-o", memory.name, "-f", "%M", *command], check=True,
-                              stdin=commands, stdout=subprocess.PIPE, text=True).stdout
+        said = subprocess.run(["/usr/bin/time", "-o", memory.name, "-f", "%M", *command],
+                              check=True, stdin=commands, stdout=subprocess.PIPE, text=True).stdout
         assert not script or "kthreadd" in said
         return time.perf_counter() - start, int(memory.read()) / 1000
 
@@ -39,8 +39,7 @@ def report(title, *arguments):
 def add_sparse_memory(core):
     """The program headers move to the end of the file, with one more."""
     with core.open("r+b") as file:
-        header = file.read(64)
-        start, count = struct.unpack_from("<Q", header, 32)[0], struct.unpack_from("<H", header, 56)[0]
+        start, count = struct.unpack_from("<32xQ16xH", file.read(64))
         segments, hole = os.pread(file.fileno(), 56 * count, start), file.seek(0, os.SEEK_END)
         os.pwrite(file.fileno(), segments + struct.pack(
             "<2I6Q", 1, 0, hole, 0, 1 << 32, MORE_MEMORY, MORE_MEMORY, 0), hole + MORE_MEMORY)
@@ -53,7 +52,8 @@ def main():
     with tempfile.TemporaryDirectory(prefix="kctf-") as name:
         work = pathlib.Path(name)
         (work / "kdump").mkdir()
-        elf, core = do_jobs(stock, stock.full_archive, work).core, crash_guest(stock, work / "kdump").core
+        elf = do_jobs(stock, stock.full_archive, work).core
+        core = crash_guest(stock, work / "kdump").core
         build = [ctftool, "build", "-o", work / "vmlinux.ctfa", "--core"]
         report("build --core, compressed", [*build, core])
         report("build --core, ELF of 512 MB", [*build, elf])

@@ -18,7 +18,8 @@ def ask_crash(vmlinux, core, commands):
     """Returns what it says at its start, and then to each command."""
     script = "".join(f"!echo @@\n{command}\n" for command in commands) + "q\n"
     return subprocess.run(crash_command(vmlinux, core), input=script, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, text=True, errors="replace").stdout.split("@@\n")
+                          stderr=subprocess.STDOUT, text=True,
+                          errors="replace").stdout.split("@@\n")
 
 
 def ask_gdb(file, *commands):

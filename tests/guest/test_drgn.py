@@ -111,7 +111,8 @@ class FromHeaders(Jobs):
         done = run_in_system("drgn", "-c", guest.core, JOBS, guest.subject, cache=self.dir)
         self.assertRegex(done.stderr, r"\Awarning:drgn.kctf: making an archive[^\n]*\n\Z")
         self.judge(guest, {"with no archive, stable": json.loads(done.stdout)}, with_live=False)
-        self.assertIn("no CPU had crashed", ctftool("print", "--core", guest.core, "current").stderr)
+        self.assertIn("no CPU had crashed",
+                      ctftool("print", "--core", guest.core, "current").stderr)
         with guest.core.open("r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
             at = 0
             while (at := memory.find(b"\x9f\xeb\x01\x00\x18\0\0\0", at)) > 0:

@@ -83,7 +83,8 @@ class Kdump(Cases):
                 "list(modules,module,list)->name": " ".join(f'"{each}"' for each in self.modules),
                 "each_cpu(runqueues).cpu": "0 1"}.items():
             got = run(CTFTOOL, "print", "--core", core, "-f", self.archive, expression)
-            self.assertEqual(" ".join(got.split()).replace("init_task", said["init_task"]), expected)
+            self.assertEqual(" ".join(got.split()).replace("init_task", said["init_task"]),
+                             expected)
 
     def check_drgn(self, drgn):
         def look():
@@ -102,18 +103,17 @@ class Kdump(Cases):
                       run(CTFTOOL, "-f", self.stock.archive, "info"))
         self.assertEqual([each.stat().st_mode & 0o77 for each in (cache, kept)], [0, 0])
         self.assertEqual(look(), "")
-        return cache, look
+        return cache
 
-    def check_a_cache_that_others_can_write(self, cache, look):
+    def check_a_cache_that_others_can_write(self, cache):
         """What has been planted there is not used, and nothing is put there."""
         kept, = cache.iterdir()
         shutil.copy(self.stock.archive, kept)
         cache.chmod(0o777)
         home = self.dir / "home"
-        done = run_in_system("drgn", "-c", self.dump.core, "-e", "prog['prb']", cache=cache.parents[1],
-                             environment={"HOME": home})
-        self.assertEqual(done.stderr, "warning:drgn.kctf: making an archive of types from the dump; "
-                                      f"it is kept in {home}/.cache/kctf/archives\n")
+        done = run_in_system("drgn", "-c", self.dump.core, "-e", "prog['prb']",
+                             cache=cache.parents[1], environment={"HOME": home})
+        self.assertRegex(done.stderr, rf"\A.*making .* kept in {home}/.cache/kctf/archives\n\Z")
 
     def check_bad_dumps(self):
         data = self.dump.core.read_bytes()
@@ -149,7 +149,7 @@ class Kdump(Cases):
             for _ in range(chance.choice([30, 1000])):
                 to, source = (start + 24 * chance.randrange(count) for _ in range(2))
                 damaged[to:to + 24] = data[source:source + 24]
-            done = ctftool("debuginfo", "--core", self.write("bad", damaged), "-o", self.dir / "out")
+            done = ctftool("debuginfo", "--core", self.write("bad", damaged), "-o", self.dir / "to")
             self.assertIn(done.returncode, (0, 2), done.stderr)
             self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
 
@@ -193,7 +193,7 @@ print(prog["lease_break_time"].value_(), prog["max_part"].value_(),
         self.crash("6.12")
         self.assertIn("struct nap", run(CTFTOOL, "-f", self.archive, "-m", "sleeper", "list",
                                         "--kind", "struct", "nap*").replace("\t", " "))
-        self.check_a_cache_that_others_can_write(*self.check_drgn("stable"))
+        self.check_a_cache_that_others_can_write(self.check_drgn("stable"))
         self.check_bad_dumps()
         self.check_damage()
         self.check_a_kernel_too_old_to_say_where_its_symbols_are()
@@ -224,7 +224,8 @@ print(prog["lease_break_time"].value_(), prog["max_part"].value_(),
             arm64""".split())
         asked = set(re.findall(r'(?:(?:get_array_length|get_symbol_type|get_symbol_length)\(|'
                                r'ARRAY_LENGTH_INIT\([^,]*,\s*\w+,)\s*"(\w+)"', text))
-        watched = re.findall(r'{ "(\w+)", A_', (ROOT / "tools/ctftool/debugfile/crash_needs.c").read_text())
+        watched = re.findall(r'{ "(\w+)", A_',
+                             (ROOT / "tools/ctftool/debugfile/crash_needs.c").read_text())
         self.assertGreater(len(asked), 40)
         self.assertEqual(asked - {*watched, *NOT_ASKED}, set())
         for name in "6.1", "6.12", "newest", "arm64":

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""ctftool debuginfo on Debian's kernels. pahole must find in its DWARF what the kernel's BTF has."""
+"""ctftool debuginfo on Debian's kernels. pahole must find in its DWARF what their BTF has."""
 
 import re
 
@@ -50,7 +50,8 @@ class RealDebuginfo(Cases):
         self.assertEqual(sorted(theirs ^ ours)[:2], [])
         own = ["-C", "loop_device,loop_cmd"]
         self.assertEqual(layouts("-F", "dwarf", *own, loop),
-                         layouts("-F", "btf", f"--btf_base={base}", *own, self.dir / "modules/loop.ko"))
+                         layouts("-F", "btf", f"--btf_base={base}", *own,
+                                 self.dir / "modules/loop.ko"))
         self.figures = f"{len(theirs)} structs"
 
     def test_arm64(self):

@@ -34,7 +34,8 @@ class Debuginfo(LinkedKernel):
     def test_gdb_reads_it_as_it_does_the_real_file(self):
         self.build(self.image)
         self.assertEqual(self.write_files("-f", self.output).stderr, "")
-        self.assertEqual(ask_gdb(self.debug / "vmlinux", *QUESTIONS), ask_gdb(self.image, *QUESTIONS))
+        self.assertEqual(ask_gdb(self.debug / "vmlinux", *QUESTIONS),
+                         ask_gdb(self.image, *QUESTIONS))
         self.assertIn("No errors.", run("llvm-dwarfdump", "--verify", self.debug / "vmlinux"))
 
     def test_a_module_and_a_declared_variable(self):
@@ -62,8 +63,8 @@ class Debuginfo(LinkedKernel):
 
     def test_it_never_passes_for_the_real_debug_file(self):
         self.write_files()
-        self.assertRegex(ctftool("build", "--dwarf", self.debug / "vmlinux", "-o", self.output).stderr,
-                         "ctftool debuginfo made it")
+        done = ctftool("build", "--dwarf", self.debug / "vmlinux", "-o", self.output)
+        self.assertIn("ctftool debuginfo made it", done.stderr)
         self.write(f"installed/boot/vmlinux-{RELEASE}", (self.debug / "vmlinux").read_bytes())
         run(*with_installed(self.dir, RELEASE, self.dir / "installed", self.dir / "none", [
             CHECKED / "ctftool", "build", "--best", "--image", self.image, "-o", self.output]))

@@ -156,7 +156,7 @@ const char *dump_explain(int err)
 	case -ENODATA:
 		return "the dump was filtered too hard, and lacks that page";
 	case -EFAULT:
-		return "its address is not mapped; the dump is damaged, or lacks the page tables";
+		return "its address is not mapped; the dump is damaged, or was filtered too hard to have the page tables";
 	case -EOPNOTSUPP:
 		return "the dump is compressed in a way that this libkdumpfile cannot read";
 	case -EIO:

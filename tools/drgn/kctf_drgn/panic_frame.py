@@ -50,7 +50,7 @@ class PanicFrame:
                      if self.returns_from(self.prog.read_u64(rsp + size - WORD), function)), None)
 
     def entry_for(self, address: int) -> int:
-        """Returns the place of its ORC entry. Each is at a distance from a word of another table."""
+        """Returns the place of its ORC entry. Another table has the address of each."""
         start, end = (self.symbol(f"__{edge}_orc_unwind_ip").address for edge in ("start", "stop"))
         index = bisect.bisect(range(start, end, 4), address, key=lambda word: word + int.from_bytes(
             self.prog.read(word, 4), "little", signed=True)) - 1
