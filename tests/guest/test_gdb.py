@@ -3,6 +3,7 @@
 
 import concurrent.futures
 import contextlib
+import pathlib
 import shutil
 import time
 
@@ -17,7 +18,7 @@ ANSWERS = r'(?s)= 4321\n.*= "swapper/0.*type = struct list_head\n'
 # It goes on once gdb, from outside, has changed the variable.
 SCRIPT = f"""
 echo 4321 >/proc/sys/fs/lease-break-time
-gdb -nx -batch /vmlinux /proc/kcore {" ".join(f"-ex '{each}'" for each in QUESTIONS)} 2>&1
+PYTHONHOME=/usr gdb -nx -batch /vmlinux /proc/kcore {" ".join(f"-ex '{each}'" for each in QUESTIONS)} 2>&1
 echo 1234 >/proc/sys/fs/leases-enable
 while grep -q 4321 /proc/sys/fs/lease-break-time; do sleep 0.2; done
 """
@@ -32,7 +33,9 @@ class Gdb(Cases):
         with concurrent.futures.ThreadPoolExecutor() as pool:
             guest = pool.submit(
                 boot, stock, SCRIPT,
-                {"bin/gdb": gdb, "vmlinux": vmlinux, **stock.machine.libraries_of(gdb)},
+                {"bin/gdb": gdb, "vmlinux": vmlinux, **stock.machine.libraries_of(gdb),
+                 **{str(path): path
+                    for path in pathlib.Path("/usr/lib").glob("python3*/encodings/*.py")}},
                 parameters="nokaslr", qemu_options=["-gdb", f"unix:{socket},server=on,wait=off"])
             said = ""
             while "= 1234" not in said and not guest.done():
@@ -45,5 +48,5 @@ class Gdb(Cases):
             ask_gdb(vmlinux, f"target remote {socket}", f"monitor dump-guest-memory -p {core}",
                     "set var lease_break_time = 1")
             self.assertFalse(guest.result().fault, guest.result().explain())
-        self.assertRegex(guest.result().output, ANSWERS)
+        self.assertRegex(guest.result().output[-1000:], ANSWERS)
         self.assertRegex(ask_gdb(vmlinux, f"core-file {core}", *QUESTIONS), ANSWERS)

@@ -29,13 +29,15 @@ static void write_file(const struct job *job, const char *name, const char *suff
 	g_bytes_unref(contents);
 }
 
-static void write_module(const struct job *job, const struct outline *outline, bool is_out_of_tree)
+/* @is_source says that the types have just been made from this very module. */
+static void write_module(const struct job *job, const struct outline *outline, bool is_out_of_tree,
+			 bool is_source)
 {
 	const struct kctf_build build = {
 		NULL, outline->build_id.bytes, outline->build_id.size, is_out_of_tree,
 	};
 	struct kctf_dict *view = kctf_dict_open_module(job->subject.view, outline->name,
-						       job->subject.has_made_types ? NULL : &build);
+						       is_source ? NULL : &build);
 
 	g_hash_table_add(job->done, g_strdup(outline->name));
 	if (view)
@@ -50,7 +52,7 @@ static void write_dumped_module(const struct dumped_module *module, void *job)
 	struct outline outline;
 
 	outline_of_dumped_module(&outline, module);
-	write_module(job, &outline, module->is_out_of_tree);
+	write_module(job, &outline, module->is_out_of_tree, false);
 	outline_free(&outline);
 }
 
@@ -71,7 +73,7 @@ static int write_module_file(const struct job *job, const char *path, struct kct
 	in_tree = module_info(bytes_of(contents), "intree");
 	err = outline_of_module_file(&outline, name, bytes_of(contents), error);
 	if (!err)
-		write_module(job, &outline, !in_tree);
+		write_module(job, &outline, !in_tree, job->subject.has_made_types);
 	outline_free(&outline);
 	return err;
 }
@@ -104,7 +106,7 @@ static void write_kernel(const struct job *job, const char *source)
 	if (!kernel->image.bytes || !linked_address(symbol_table_linked(kernel->symbols), "_sdata"))
 		die("%s: it does not list the kernel's variables (CONFIG_KALLSYMS_ALL), which debuggers need",
 		    source ?: "this kernel");
-	if (g_mkdir_with_parents(job->directory, 0777))
+	if (g_mkdir_with_parents(job->directory, kernel->origin.is_private ? 0700 : 0777))
 		die("cannot make %s: %s", job->directory, strerror(errno));
 	outline_of_kernel(&outline, kernel);
 	write_file(job, KCTF_VMLINUX_NAME, "", make_debug_file(&outline, job->subject.view));

@@ -162,8 +162,11 @@ static enum exit_status print_from_dump(const struct invocation *invocation)
 	subject_open(&subject, &invocation->options, 0);
 	if (!subject.has_made_types && subject.kernel.btf)
 		visit_dumped_modules(subject.dump, &subject.kernel, note_module, modules);
+	/* An expression has limits of its own. */
+	subject.dump->work_left = U64_MAX;
 	reader = (struct dump_reader) {
-		{ subject.dump->vmcoreinfo, read_memory, module_build }, subject.dump, modules,
+		{ subject.dump->vmcoreinfo, read_memory, subject.has_made_types ? NULL : module_build },
+		subject.dump, modules,
 	};
 	target = target_of_dump(subject.view, &reader.memory);
 	if (!target)

@@ -5,7 +5,8 @@
 
 #include "outline.h"
 
-#define MAX_MODULE_SIZE (256U << 20)
+#define MAX_MODULE_SIZE	(256U << 20)
+#define MAX_PERCPU_SIZE	(256U << 10)
 
 static void add_file_symbols(struct outline *outline, Elf *elf, Elf_Scn *table, const GArray *indexes)
 {
@@ -82,7 +83,7 @@ static const u8 *read_contents(struct outline *outline, struct dump *dump, const
 {
 	g_autofree char *bytes = g_malloc0(size + 1);
 
-	if (strcmp(name, PERCPU_SECTION) && dump_read(dump, bytes, address, size))
+	if (strcmp(name, PERCPU_SECTION) ? dump_read(dump, bytes, address, size) : size > MAX_PERCPU_SIZE)
 		return NULL;
 	return (const u8 *)g_string_chunk_insert_len(outline->names, bytes, size);
 }

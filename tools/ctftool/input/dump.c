@@ -8,6 +8,10 @@
 #include "dump.h"
 #include "read_file.h"
 
+/* Enough for the largest kernel, with two million symbols in its modules. */
+#define MAX_WORK	(2ULL << 30)
+#define LEAST_WORK	256
+
 /* Return: what follows "KEY=" up to the end of VMCOREINFO, or NULL. */
 static const char *value_of(const struct dump *dump, const char *key)
 {
@@ -74,6 +78,7 @@ struct dump *dump_open(const char *path)
 	int plain;
 
 	*dump = (struct dump) { path, .fd = dump_file_open(path), .is_private = !file_is_public(path) };
+	dump->work_left = MAX_WORK;
 	dump_file_check_length(path, dump->fd);
 	status = start_reader(dump);
 	/* Debian 12's libkdumpfile is too old for a flattened dump. */
@@ -93,9 +98,9 @@ struct dump *dump_open(const char *path)
 	if (kdump_vmcoreinfo_raw(dump->reader, &dump->vmcoreinfo))
 		die("%s: it has no VMCOREINFO, as a kernel's dump must; QEMU needs -device vmcoreinfo, and its guest the module qemu_fw_cfg",
 		    path);
+	read_identity(dump);
 	if (status || kdump_get_addrxlat(dump->reader, &dump->translator, &dump->mappings))
 		die("%s: cannot translate its addresses: %s", path, kdump_get_err(dump->reader));
-	read_identity(dump);
 	return dump;
 }
 
@@ -143,6 +148,9 @@ int dump_read(struct dump *dump, void *buffer, u64 address, size_t size)
 	size_t at, part;
 	int err = 0;
 
+	if (max(size, (size_t)LEAST_WORK) > dump->work_left)
+		return -E2BIG;
+	dump->work_left -= max(size, (size_t)LEAST_WORK);
 	for (at = 0; !err && at < size; at += part) {
 		part = min(size - at, (size_t)(SMALLEST_PAGE - (address + at) % SMALLEST_PAGE));
 		err = read_within_page(dump, buffer + at, address + at, part);
@@ -159,6 +167,8 @@ const char *dump_explain(int err)
 		return "its address is not mapped; the dump is damaged, or was filtered too hard to have the page tables";
 	case -EOPNOTSUPP:
 		return "the dump is compressed in a way that this libkdumpfile cannot read";
+	case -E2BIG:
+		return "the dump is damaged: its tables are larger than any kernel's";
 	case -EIO:
 		return "the file cannot be read";
 	default:

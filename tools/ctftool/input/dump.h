@@ -17,6 +17,7 @@ struct dump {
 	char *vmcoreinfo;
 	char release[KCTF_RELEASE_SIZE];
 	struct kctf_build_id build_id;	/* older kernels do not give it */
+	u64 work_left;			/* in bytes; false tables can share pages without end */
 	u16 machine;
 	bool is_private;
 };

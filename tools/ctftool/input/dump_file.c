@@ -36,6 +36,7 @@ struct page_descriptor {
 
 /* Pages of zeros share one copy, so the last descriptors need not be of the file's last bytes. */
 #define MAX_SHARED_PAGES	(1U << 20)
+#define MAX_BITMAPS_SIZE	(4ULL << 30)
 #define CHUNK_SIZE		(1U << 16)
 
 static G_GNUC_NORETURN void die_cut_short(const char *path)
@@ -177,6 +178,8 @@ static void check_compressed(const char *path, int fd, u64 size)
 	if (block < 4096 || block > CHUNK_SIZE || block & (block - 1))
 		return;
 	bitmaps = block * get_unaligned_le32(header.bitmap_blocks);
+	if (bitmaps > MAX_BITMAPS_SIZE)
+		die("%s: the dump is damaged, or is of more than 64 TB", path);
 	descriptors = block * (1ULL + get_unaligned_le32(header.sub_header_blocks)) + bitmaps;
 	count = count_bits(path, fd, descriptors - bitmaps / 2, bitmaps / 2);
 	for (i = count; i-- && count - i < MAX_SHARED_PAGES; last = offset) {

@@ -210,6 +210,7 @@ struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_end
 	struct linked_symbols *symbols;
 	struct kctf_bytes names, name;
 	bool has_offsets;
+	size_t total = 0;
 	u32 i, j;
 
 	if (!find_tokens(&table, image) || !find_names(&table, &names))
@@ -217,11 +218,17 @@ struct symbol_table *symbol_table_of_image(struct kctf_bytes image, bool big_end
 	has_offsets = find_offsets(&table, image, word_size);
 	symbols = linked_new();
 	for (i = 0; i < table.count && take_name(&table, &names, &name); i++) {
+		if (total > MAX_NAMES_SIZE) {
+			linked_free(symbols);
+			return NULL;
+		}
 		g_string_truncate(text, 0);
-		for (j = 0; j < name.size; j++)
+		for (j = 0; j < name.size && text->len <= LONGEST_SYMBOL; j++)
 			g_string_append(text, table.tokens[name.data[j]]);
-		linked_add(symbols, text->str + 1, *text->str,
-			   has_offsets ? address_of(&table, i) : 0, 0);
+		total += text->len;
+		if (is_proper_symbol(text->str + 1))
+			linked_add(symbols, text->str + 1, *text->str,
+				   has_offsets ? address_of(&table, i) : 0, 0);
 	}
 	return symbol_table_of_list(symbols, text_address ?: elf_text_address(image));
 }

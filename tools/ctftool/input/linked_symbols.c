@@ -74,6 +74,16 @@ struct address_range linked_range(const struct linked_symbols *symbols, const ch
 	return (struct address_range) { first.address, first.name ? linked_address(symbols, end) : 0 };
 }
 
+/* Debuggers print a symbol's name as it is. */
+bool is_proper_symbol(const char *name)
+{
+	size_t len = 0;
+
+	while ((u8)name[len] >= ' ' && name[len] != 0x7f)
+		len++;
+	return !name[len] && len < LONGEST_SYMBOL;
+}
+
 bool marks_an_end(const char *name)
 {
 	static const char *const names[] = { "_etext", "_einittext", "_edata", "_end", NULL };

@@ -36,6 +36,10 @@ static inline bool is_within(struct address_range range, u64 address)
 	return address >= range.start && address < range.end;
 }
 
+/* The kernel's KSYM_NAME_LEN. */
+#define LONGEST_SYMBOL 512
+
+bool is_proper_symbol(const char *name);
 bool marks_an_end(const char *name);
 u64 size_by_room(const char *name, u64 room);
 u64 linked_address(const struct linked_symbols *symbols, const char *name);

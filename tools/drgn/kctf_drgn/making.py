@@ -3,9 +3,11 @@
 
 import contextlib
 import errno
+import grp
 import hashlib
 import logging
 import os
+import pathlib
 import pwd
 import shutil
 import stat
@@ -37,17 +39,27 @@ def open_dumps() -> Iterator[str]:
                 yield path if os.path.exists(path) and os.path.samefile(path, link) else link
 
 
-def is_only_ours(directory: str) -> bool:
-    """Nobody else may enter it, or put another in its place."""
-    status = os.lstat(directory)
-    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.geteuid() or status.st_mode & 0o77:
-        return False
-    while directory != "/":
-        directory = os.path.dirname(directory)
-        status = os.lstat(directory)
-        if status.st_uid not in (0, os.geteuid()) or (
-                status.st_mode & 0o22 and not status.st_mode & stat.S_ISVTX and
-                (status.st_mode & 0o2 or status.st_gid != os.getegid())):
+def is_own_group(group: int) -> bool:
+    """Some systems give each user a group of that name, and let it write the user's files."""
+    with contextlib.suppress(KeyError):
+        entry = grp.getgrgid(group)
+        return entry.gr_name == pwd.getpwuid(os.geteuid()).pw_name and not entry.gr_mem
+    return False
+
+
+def is_out_of_others_reach(path: str) -> bool:
+    """No other user can change where it leads. Its last parts need not exist."""
+    for part in [pathlib.Path(path), *pathlib.Path(path).parents]:
+        if not os.path.lexists(part):
+            continue
+        status = part.lstat()
+        others = 0 if is_own_group(status.st_gid) else stat.S_IWGRP
+        if status.st_uid not in (0, os.geteuid()):
+            return False
+        if part.is_symlink():
+            if not part.exists() or not is_out_of_others_reach(str(part.resolve())):
+                return False
+        elif status.st_mode & (others | stat.S_IWOTH) and not status.st_mode & stat.S_ISVTX:
             return False
     return True
 
@@ -58,15 +70,13 @@ def find_cache() -> Optional[str]:
     with contextlib.suppress(KeyError):
         bases.append(os.path.join(pwd.getpwuid(os.geteuid()).pw_dir, ".cache"))
     for base in filter(os.path.isabs, bases):
-        directory = os.path.join(os.path.realpath(os.path.join(base, "kctf")), "archives")
-        nearest = directory
-        while not os.path.exists(nearest):
-            nearest = os.path.dirname(nearest)
+        directory = os.path.join(base, "kctf/archives")
         with contextlib.suppress(OSError):
-            if os.stat(nearest).st_uid in (0, os.geteuid()):
-                os.makedirs(os.path.dirname(directory), 0o755, exist_ok=True)
+            if is_out_of_others_reach(directory):
                 os.makedirs(directory, 0o700, exist_ok=True)
-                if is_only_ours(directory):
+                status = os.stat(directory)
+                if (is_out_of_others_reach(directory) and status.st_uid == os.geteuid() and
+                        not status.st_mode & 0o77):
                     return directory
     return None
 
@@ -81,7 +91,8 @@ def name_for(build_id: bytes, facts: bytes, files: list[str]) -> str:
 
 def prune(cache: str) -> None:
     with contextlib.suppress(OSError):
-        kept = sorted(os.scandir(cache), key=lambda each: each.stat().st_mtime, reverse=True)
+        kept = sorted(pathlib.Path(cache).glob(f"*-{'[0-9a-f]' * 16}.ctfa"), key=os.path.getmtime,
+                      reverse=True)
         for each in kept[MAX_KEPT:]:
             os.unlink(each)
 

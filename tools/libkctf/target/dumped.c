@@ -29,16 +29,6 @@ static int read_no_user(const struct kctf_target *target, u8 *byte, u64 address)
 	return -EFAULT;
 }
 
-static int get_loaded_view(const struct kctf_target *target, const char *module,
-			   struct kctf_dict **view)
-{
-	const struct dumped_memory *memory = dumped_of(target)->memory;
-
-	*view = kctf_dict_open_module(kernel_of(target)->view, module,
-				      memory->module_build(memory, module));
-	return *view ? 0 : -errno;
-}
-
 static enum kctf_module_state module_state(const struct kctf_target *target, const char *module)
 {
 	struct kctf_variable unused;
@@ -47,6 +37,20 @@ static enum kctf_module_state module_state(const struct kctf_target *target, con
 		return KCTF_MODULE_BUILT_IN;
 	return find_in_module(kernel_of(target), module, "", &unused) == -ENODEV ? KCTF_MODULE_ABSENT :
 										   KCTF_MODULE_LOADED;
+}
+
+/* A loaded module whose build is not known must prove itself, as one from outside the tree does. */
+static int get_loaded_view(const struct kctf_target *target, const char *module,
+			   struct kctf_dict **view)
+{
+	const struct dumped_memory *memory = dumped_of(target)->memory;
+	const struct kctf_build *build = memory->module_build ? memory->module_build(memory, module) : NULL;
+	const struct kctf_build unknown = { .is_out_of_tree = true };
+
+	if (!build && memory->module_build && module_state(target, module) == KCTF_MODULE_LOADED)
+		build = &unknown;
+	*view = kctf_dict_open_module(kernel_of(target)->view, module, build);
+	return *view ? 0 : -errno;
 }
 
 static u32 crashed_cpu(const struct kctf_target *target)

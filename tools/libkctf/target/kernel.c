@@ -58,7 +58,7 @@ static int print_symbol(const struct kctf_target *target, struct kctf_meter *met
 		symbol.name = module_symbol_at(kernel, address, is_code, &symbol.address);
 	if (!symbol.name)
 		return -ENOENT;
-	kctf_text_add(text, symbol.name);
+	kctf_text_name(text, symbol.name);
 	if (address != symbol.address)
 		kctf_text_format(text, "+%#llx", address - symbol.address);
 	return 0;

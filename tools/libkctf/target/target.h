@@ -24,7 +24,7 @@ struct dumped_memory {
 	const char *vmcoreinfo;
 	/* Return: 0 or an errno. */
 	int (*read)(const struct dumped_memory *memory, void *buffer, u64 address, size_t size);
-	/* Return: the build that was loaded, or NULL if that is not known. */
+	/* NULL if the types are from the dump. Return: the build that was loaded, if that is known. */
 	const struct kctf_build *(*module_build)(const struct dumped_memory *memory, const char *module);
 };
 

@@ -143,7 +143,7 @@ static void read_sections(struct peek *peek, struct dumped_module *module, u64 a
 	u64 group = peek_member(peek, address, "module", "sect_attrs"), file, place;
 	u64 files = group ? peek_member(peek, group, "module_sect_attrs", "grp.bin_attrs") : 0;
 	bool has_own = peek_offset(peek, "module_sect_attr", "address") >= 0;
-	char name[KCTF_MAX_NAME];
+	char name[LONGEST_SYMBOL];
 	u32 i;
 
 	for (i = 0; files && i < MAX_SECTIONS && (file = peek_word(peek, files + i * sizeof(u64))); i++) {
@@ -154,7 +154,7 @@ static void read_sections(struct peek *peek, struct dumped_module *module, u64 a
 		if (!strcmp(name, ".note.gnu.build-id"))
 			read_build_id(peek, module, place);
 		/* What was freed after loading may be another module's now. */
-		if (!g_str_has_prefix(name, ".init"))
+		if (!g_str_has_prefix(name, ".init") && is_proper_symbol(name))
 			add_section(module, name, place);
 	}
 	if (peek_member(peek, address, "module", "percpu_size"))
@@ -193,7 +193,7 @@ static void read_symbols(struct walk *walk, struct dumped_module *module, u64 ad
 	u64 i, count = peek_member(peek, address, "module", "core_kallsyms.num_symtab");
 	u64 percpu = peek_member(peek, address, "module", "percpu");
 	u64 percpu_size = peek_member(peek, address, "module", "percpu_size");
-	char name[KCTF_MAX_NAME];
+	char name[LONGEST_SYMBOL];
 	Elf64_Sym entry;
 
 	if (count > MAX_SYMBOLS)
@@ -205,7 +205,7 @@ static void read_symbols(struct walk *walk, struct dumped_module *module, u64 ad
 		peek_bytes(peek, &symbol.letter, letters + i, 1);
 		peek_string(peek, name, names + le32toh(entry.st_name), sizeof(name));
 		if (!*name || *name == '$' || *name == '.' || symbol.letter == 'U' ||
-		    le16toh(entry.st_shndx) >= SHN_LORESERVE)
+		    le16toh(entry.st_shndx) >= SHN_LORESERVE || !is_proper_symbol(name))
 			continue;
 		symbol.name = g_string_chunk_insert_len(module->names, name, kctf_source_name_length(name));
 		symbol.address = le64toh(entry.st_value);
@@ -230,7 +230,7 @@ static void visit_one(struct walk *walk, u64 address, dumped_module_visitor *vis
 	g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(struct dumped_symbol));
 	g_autoptr(GStringChunk) names = g_string_chunk_new(KCTF_MAX_NAME);
 	struct peek *peek = &walk->peek;
-	char name[KCTF_MAX_NAME];
+	char name[LONGEST_SYMBOL];
 	struct dumped_module module = {
 		peek->dump, name, .sections = sections, .symbols = symbols, .names = names,
 	};
@@ -247,6 +247,8 @@ static void visit_one(struct walk *walk, u64 address, dumped_module_visitor *vis
 	module.btf = read_btf(peek, get_number(walk->btfs, address));
 	read_sections(peek, &module, address);
 	read_symbols(walk, &module, address);
+	if (peek->err == -E2BIG)
+		die("%s: %s", peek->dump->path, dump_explain(peek->err));
 	if (peek->err)
 		complain("warning: %s: skipped the module %s: %s", peek->dump->path,
 			 is_proper_name(name) ? name : "at the list's end", dump_explain(peek->err));
