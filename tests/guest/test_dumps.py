@@ -182,7 +182,7 @@ class Kdump(Cases):
 
     def check_old_drgn(self):
         done = run_in_system(
-            "drgn", "-c", self.dump.core, "-s", self.debug / "vmlinux", "-s",
+            "python3", "-m", "drgn", "-c", self.dump.core, "-s", self.debug / "vmlinux", "-s",
             self.debug / "loop.ko.debug", "--no-default-symbols", self.write("script.py", """
 print(prog["lease_break_time"].value_(), prog["max_part"].value_(),
       prog.type("struct loop_device").members[0].name, prog["init_task"].comm.string_().decode())

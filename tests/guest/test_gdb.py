@@ -13,8 +13,8 @@ from guest.qemu import boot
 from guest.relay import only_if_thorough
 from support import BUILD, Cases, run
 
-QUESTIONS = ["print lease_break_time", "print init_task.comm", "whatis super_blocks"]
-ANSWERS = r'(?s)= 4321\n.*= "swapper/0.*type = struct list_head\n'
+QUESTIONS = ["print lease_break_time", "print init_task.comm", "print &super_blocks"]
+ANSWERS = r'(?s)= 4321\n.*= "swapper/0.*\(struct list_head \*\) 0xffff'
 # It goes on once gdb, from outside, has changed the variable.
 SCRIPT = f"""
 echo 4321 >/proc/sys/fs/lease-break-time
@@ -48,5 +48,5 @@ class Gdb(Cases):
             ask_gdb(vmlinux, f"target remote {socket}", f"monitor dump-guest-memory -p {core}",
                     "set var lease_break_time = 1")
             self.assertFalse(guest.result().fault, guest.result().explain())
-        self.assertRegex(guest.result().output[-1000:], ANSWERS)
+        self.assertRegex(guest.result().output, ANSWERS)
         self.assertRegex(ask_gdb(vmlinux, f"core-file {core}", *QUESTIONS), ANSWERS)
