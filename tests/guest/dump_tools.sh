@@ -14,12 +14,15 @@ set -euo pipefail
 . "$(dirname "$(realpath "$0")")/apt.sh"
 
 unpack_tools() {
-	local packages
+	local directory packages
 
 	echo "Fetching, without installing, from $suite: ${wanted[*]}"
 	mapfile -t packages < <(with_dependencies "${wanted[@]}" | grep -v perl)
+	for directory in bin lib lib64 sbin; do
+		mkdir -p "$1/usr/$directory"
+		ln -sfn "usr/$directory" "$1/$directory"
+	done
 	unpack "$1" "${packages[@]}"
-	ln -sfn usr/lib "$1/lib" 2>/dev/null || cp -a "$1/lib/." "$1/usr/lib"
 }
 
 unpack_source() {
