@@ -18,7 +18,8 @@ ANSWERS = r'(?s)= 4321\n.*= "swapper/0.*\(struct list_head \*\) 0xffff'
 # It goes on once gdb, from outside, has changed the variable.
 SCRIPT = f"""
 echo 4321 >/proc/sys/fs/lease-break-time
-PYTHONHOME=/usr gdb -nx -batch /vmlinux /proc/kcore {" ".join(f"-ex '{each}'" for each in QUESTIONS)} 2>&1
+export PYTHONHOME=/usr
+gdb -nx -batch /vmlinux /proc/kcore {" ".join(f"-ex '{each}'" for each in QUESTIONS)} 2>&1
 echo 1234 >/proc/sys/fs/leases-enable
 while grep -q 4321 /proc/sys/fs/lease-break-time; do sleep 0.2; done
 """

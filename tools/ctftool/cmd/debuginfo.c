@@ -7,7 +7,7 @@
 #include "builder/builder.h"
 #include "cmd.h"
 #include "debugfile/debugfile.h"
-#include "libkctf/kctf.h"
+#include "libkctf/source.h"
 
 struct job {
 	struct subject subject;

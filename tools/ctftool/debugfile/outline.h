@@ -6,7 +6,7 @@
 #include <elf.h>
 
 #include "debugfile.h"
-#include "libkctf/kctf.h"
+#include "libkctf/source.h"
 
 /* An address in the DWARF, which in a module only a relocation can give. */
 struct address_use {

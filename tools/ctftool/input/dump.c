@@ -10,7 +10,7 @@
 
 /* Enough for the largest kernel, with two million symbols in its modules. */
 #define MAX_WORK	(2ULL << 30)
-#define LEAST_WORK	256
+#define LEAST_WORK	256UL
 
 /* Return: what follows "KEY=" up to the end of VMCOREINFO, or NULL. */
 static const char *value_of(const struct dump *dump, const char *key)
@@ -148,9 +148,9 @@ int dump_read(struct dump *dump, void *buffer, u64 address, size_t size)
 	size_t at, part;
 	int err = 0;
 
-	if (max(size, (size_t)LEAST_WORK) > dump->work_left)
+	if (max(size, LEAST_WORK) > dump->work_left)
 		return -E2BIG;
-	dump->work_left -= max(size, (size_t)LEAST_WORK);
+	dump->work_left -= max(size, LEAST_WORK);
 	for (at = 0; !err && at < size; at += part) {
 		part = min(size - at, (size_t)(SMALLEST_PAGE - (address + at) % SMALLEST_PAGE));
 		err = read_within_page(dump, buffer + at, address + at, part);

@@ -105,7 +105,7 @@ static void copy_chunks(const char *path, int fd, int plain)
 		if (!size || size > S64_MAX - at || offset > S64_MAX - size)
 			die("%s: the dump is damaged, or was cut short while it was written", path);
 		while (plain >= 0 && size) {
-			size_t part = min(size, (u64)CHUNK_SIZE);
+			size_t part = min_t(u64, size, CHUNK_SIZE);
 
 			read_whole(path, fd, buffer, part, at);
 			if (pwrite(plain, buffer, part, offset) != part)

@@ -116,16 +116,20 @@ def make_archive(dump: Optional[str], build_id: bytes, facts: bytes,
     if not ctftool:
         raise ArchiveError(errno.ENOENT, "ctftool could make an archive, but it is not installed")
     cache, name = find_cache(), name_for(build_id, facts, [ctftool, dump] if dump else [ctftool])
-    with contextlib.ExitStack() as stack:
-        path = os.path.join(cache or stack.enter_context(tempfile.TemporaryDirectory()), name)
+    command = [ctftool, "build", *(["--core", dump] if dump else []), "-o"]
+
+    def open_or_make(path: str, fate: str) -> View:
         with contextlib.suppress(OSError):
             os.utime(path)
             return open_file(path)
         logger.warning("making an archive of types from %s; %s",
-                       "the dump" if dump else "the running kernel",
-                       f"it is kept in {cache}" if cache else
-                       "it is not kept, since the user's cache is not private")
-        run_ctftool([ctftool, "build", *(["--core", dump] if dump else []), "-o", path])
-        if cache:
-            prune(cache)
+                       "the dump" if dump else "the running kernel", fate)
+        run_ctftool([*command, path])
+        prune(os.path.dirname(path))
         return open_file(path)
+
+    if cache:
+        return open_or_make(os.path.join(cache, name), f"it is kept in {cache}")
+    with tempfile.TemporaryDirectory() as scratch:
+        return open_or_make(os.path.join(scratch, name),
+                            "it is not kept, since the user's cache is not private")

@@ -166,7 +166,7 @@ static void read_sections(struct peek *peek, struct dumped_module *module, u64 a
 static GHashTable *read_parameters(struct walk *walk, u64 address)
 {
 	struct peek *peek = &walk->peek;
-	u64 i, count = min(peek_member(peek, address, "module", "num_kp"), (u64)MAX_PARAMETERS);
+	u64 i, count = min_t(u64, peek_member(peek, address, "module", "num_kp"), MAX_PARAMETERS);
 	u64 at = peek_member(peek, address, "module", "kp");
 	GHashTable *signs = table_of_numbers();
 
