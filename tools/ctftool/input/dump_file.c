@@ -119,6 +119,23 @@ static void copy_chunks(const char *path, int fd, int plain)
 	}
 }
 
+/* Return: a file in TMPDIR that only this user can read, and that goes when it is closed. */
+static int open_unnamed(void)
+{
+	g_autoptr(GError) failure = NULL;
+	g_autofree char *path = NULL;
+	sigset_t signals;
+	int fd;
+
+	hold_signals(&signals);
+	fd = g_file_open_tmp("ctftool-XXXXXX", &path, &failure);
+	if (fd < 0)
+		die("%s", failure->message);
+	unlink(path);
+	release_signals(&signals);
+	return fd;
+}
+
 /* Return: a file without a name that has the dump in order; or -1 if @fd is not flattened. */
 int dump_file_unflatten(const char *path, int fd)
 {
@@ -126,7 +143,7 @@ int dump_file_unflatten(const char *path, int fd)
 
 	if (!starts_with(fd, FLAT_MAGIC))
 		return -1;
-	plain = file_open_unnamed();
+	plain = open_unnamed();
 	copy_chunks(path, fd, plain);
 	return plain;
 }

@@ -35,23 +35,6 @@ void file_refuse_if_output(const char *path, const struct stat *status)
 		die("%s: the output would replace this input; name another file with -o", path);
 }
 
-/* Return: a file in TMPDIR that only this user can read, and that goes when it is closed. */
-int file_open_unnamed(void)
-{
-	g_autoptr(GError) failure = NULL;
-	g_autofree char *path = NULL;
-	sigset_t signals;
-	int fd;
-
-	hold_signals(&signals);
-	fd = g_file_open_tmp("ctftool-XXXXXX", &path, &failure);
-	if (fd < 0)
-		die("%s", failure->message);
-	unlink(path);
-	release_signals(&signals);
-	return fd;
-}
-
 bool file_is_same(const char *path, const char *other)
 {
 	struct stat a, b;

@@ -10,7 +10,6 @@
 
 void file_reserve_for_output(const char *path);
 void file_refuse_if_output(const char *path, const struct stat *status);
-int file_open_unnamed(void);
 bool file_is_same(const char *path, const char *other);
 bool file_is_public(const char *path);
 GBytes *file_try_read_regular(const char *path, struct kctf_error *error);
