@@ -54,9 +54,15 @@ class Debian:
     def apt(self, arguments):
         return self.run(f"apt-get -y --no-install-recommends {arguments}", network=True)
 
+    def receive(self, deb):
+        """Copies kctf's package in, with ctftool's if that release has one. Returns their paths."""
+        files = {"kctf.deb": deb, **{each.name: each for each in deb.parent.glob("ctftool.deb")}}
+        for name, path in files.items():
+            shutil.copy(path, self.root / name)
+        return " ".join(f"/{name}" for name in files)
+
     def install(self, deb):
-        shutil.copy(deb, self.root / "kctf.deb")
-        return self.apt("install /kctf.deb")
+        return self.apt(f"install {self.receive(deb)}")
 
     @property
     def release(self):

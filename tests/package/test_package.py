@@ -49,14 +49,15 @@ class OnEachDebian:
         system.run("mkdir /built; cp /var/lib/kctf/*/Module.symvers /built")
         unpack_modules(system, "/built")
         shutil.copytree(system.root / "built", old.root / "built")
-        shutil.copy(self.deb, old.root / "kctf.deb")
+        debs = old.receive(self.deb)
         (old.root / "etc/dkms/kctf.conf").write_text(WITHOUT_COMPILING)
         self.check_boot(old, "upgrade", "upgrade")
         self.check_boot(old, "boot after the upgrade", "working")
 
         # The boots changed only the disk. As make install does, this removes nothing first.
-        self.assert_set_up(old, old.run("dpkg-deb --fsys-tarfile /kctf.deb | tar -C / -x;"
-                                        " kctf-setup add"))
+        self.assert_set_up(old, old.run(
+            f"for deb in {debs}; do dpkg-deb --fsys-tarfile $deb | tar -C / -x; done\n"
+            "kctf-setup add"))
 
     def test_dkms_builds_with_clang_for_a_kernel_that_clang_built(self):
         system = self.system

@@ -9,7 +9,7 @@ loaded_build() {
 
 is "the released module is loaded, and ctffs mounted" 4 "$(cat "$types/vmlinux/sizeof/int")"
 released=$(loaded_build)
-output=$(dpkg -i /kctf.deb 2>&1)
+output=$(dpkg -i /kctf.deb /ctftool.deb 2>&1)
 matches "the package is upgraded" "0 *over (0.2)*" "$? $output"
 is "with no complaint from kctf" "" \
 	"$(echo "$output" | grep -E '^(kctf-setup|ctftool):' | grep -vE ': (making|building) ')"
