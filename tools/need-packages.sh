@@ -36,6 +36,8 @@ host-tests() {
 	binutils-gold command ld.gold
 	zstd command zstd
 	xxd command xxd
+	tcpdump command tcpdump
+	tshark command tshark
 	bsdextrautils command hexdump
 	pahole command pahole
 	gdb command gdb

@@ -53,7 +53,6 @@ void kctf_accessor_free(struct kctf_accessor *accessor)
 	if (IS_ERR_OR_NULL(accessor))
 		return;
 	kctf_free_parts(accessor);
-	kctf_presence_free(accessor->presence);
 	while (accessor->nr_views)
 		kctf_dict_put(accessor->views[--accessor->nr_views]);
 	kctf_free(accessor);

@@ -104,6 +104,7 @@ const struct kctf_target kctf_running_kernel = {
 	.get_view = get_view,
 	.module_state = module_state,
 	.find_variable = find_variable,
+	.release = kctf_presence_free,
 	.is_gone = is_gone,
 	.running_task = running_task,
 	.this_cpu = this_cpu,

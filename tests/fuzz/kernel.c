@@ -170,6 +170,6 @@ static int print_symbol(const struct kctf_target *target, struct kctf_meter *met
 }
 
 const struct kctf_target kctf_running_kernel = {
-	get_view, module_state, find_variable, is_gone, running_task, this_cpu, next_cpu, cpu_offset,
-	read_user, read_memory, print_error, print_symbol,
+	get_view, module_state, find_variable, kctf_presence_free, is_gone, running_task, this_cpu,
+	next_cpu, cpu_offset, read_user, read_memory, print_error, print_symbol,
 };

@@ -61,7 +61,7 @@ class Decode(Cases):
                      ".zeros = {0, 0, 0, 0, 0, 0, 0, 0, 0},", "\t\t.b = -4\n"]:
             self.assertIn(f"\t{line}", text)
         _, text, _ = self.decode("", "-x", "--depth", "1", "record", self.raw)
-        for line in ".port = 0x1f90,", ".low = -0x2,", ".pairs = {...},":
+        for line in ".port = 0x1f90,", ".low = 0x6,", ".pairs = {...},":
             self.assertIn(line, text)
 
     def test_dumps(self):
@@ -88,11 +88,12 @@ class Decode(Cases):
 
     def test_groups_that_may_be_words(self):
         self.assert_message("00000000: 01020304\n", "--dump bytes or --dump words", "int")
-        self.assert_message("[ 1.5] key: 01020304\n", "--dump bytes or --dump words", "int")
+        for line in "[ 1.5] tag: 01020304", "[ 1.5] 00000000: 01020304", "00000000: 0102 0304":
+            self.assert_message(line, "--dump bytes or --dump words", "int")
         for options, line, value in [(["--dump", "bytes"], "01020304", 0x04030201),
                                      (["--dump", "words"], "01020304", 0x01020304),
-                                     ([], "[ 1.5] 00000000: 01020304", 0x01020304),
-                                     ([], "00000000: 0102 0304", 0x04030201),
+                                     ([], "ffff888003c1e000: 01020304", 0x01020304),
+                                     ([], "$ xxd f\n00000000: 0102 0304  ....", 0x04030201),
                                      ([], "\t0x0000:  0102 0304", 0x04030201),
                                      ([], "00000000: 4142 4344  BADC", 0x43444142)]:
             self.assertEqual(self.decode(line, *options, "int"), (0, f"{value}\n", ""), line)
@@ -106,8 +107,8 @@ class Decode(Cases):
         lines = self.dump("xxd").splitlines(True)
         for contents, message in [
                 (lines[0] + lines[2], "line 2: its offset does not follow"),
-                (lines[0] + "Call Trace:\n", "line 2: it is not a line of a hex dump"),
-                (lines[0].replace("6120", "6220"), "line 1: its text does not agree"),
+                (lines[0] + "Call Trace:\n" + lines[1], "line 2: it is not a line of a hex dump"),
+                (lines[0].replace("6120", "6220"), "line 1: it is not a line of a hex dump, or its text"),
                 ("01 02\n01\n01 02\n", "line 3: the line before it is shorter"),
                 ("Redzone: bb bb\nObject: 01 02\n", "line 2: it starts otherwise"),
                 (lines[0] + "*\n", "ends with *"), ("", "no bytes"), ("\n", "no bytes")]:

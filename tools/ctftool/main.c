@@ -5,7 +5,7 @@
 #include <signal.h>
 
 #include "cmd/cmd.h"
-#include "input/input.h"
+#include "report/report.h"
 
 #define MANY INT_MAX
 
@@ -61,6 +61,9 @@ static const struct command commands[] = {
 	{ "value", command_value, FOR_QUERY | FOR_NUMBERS, 1, MANY, "NAME | [ENUM|GLOB] NUMBER",
 	  "an enumerator's or macro's value, or a value's name",
 	  { "PIDTYPE_SID", "pid_type 2", "'O_*' 0x80002" } },
+	{ "flags", command_flags, FOR_QUERY, 0, MANY, "[WHAT NUMBER]",
+	  "the kernel's names for a number's bits, or a list of WHAT",
+	  { "gfp_t 0xcc0", "vm_area_struct.vm_flags 0x75", "errno -22" } },
 	{ "at", command_ask, FOR_QUERY, 1, MANY, "TYPE+OFFSET", "members that cover a byte",
 	  { "task_struct+0x18" } },
 	{ "show", command_show, FOR_QUERY | FOR_SHOW | FOR_NUMBERS, 1, MANY, "NAME-OR-PATH",
@@ -214,11 +217,34 @@ static const struct flag *flag_for(int code, char **argv)
 	}
 	if (code == ':')
 		die("%s needs a value", argv[optind - 1]);
-	if (isdigit((u8)optopt))
-		die("write a negative number as ENUM=-N, or after --");
 	if (optopt > 0 && optopt < FIRST_FLAG)
 		die("unknown option -%c; see ctftool --help", optopt);
 	die("unknown option %s; see ctftool --help", argv[optind - 1]);
+}
+
+static bool takes_value(const char *word)
+{
+	const struct flag *flag;
+
+	for (flag = flags; *word == '-' && flag < flags + ARRAY_SIZE(flags); flag++) {
+		if (word[1] == '-' ? !strcmp(word + 2, flag->name) : word[1] && word[1] == flag->letter && !word[2])
+			return flag->value;
+	}
+	return false;
+}
+
+/* getopt_long() would take "-22" for options, but passes over " -22". Return: the new words. */
+static GPtrArray *shield_negative_numbers(char **argv)
+{
+	GPtrArray *shielded = g_ptr_array_new_with_free_func(g_free);
+
+	for (argv++; *argv; argv++) {
+		if (**argv != '-' || !g_ascii_isdigit((*argv)[1]) || takes_value(argv[-1]))
+			continue;
+		*argv = g_strconcat(" ", *argv, NULL);
+		g_ptr_array_add(shielded, *argv);
+	}
+	return shielded;
 }
 
 /* Return: a bit for each flag that was given. */
@@ -262,13 +288,19 @@ static u64 parse_options(int argc, char **argv, struct options *options, bool *w
 
 static const struct command *command_named(const char *name)
 {
+	struct suggestions suggestions;
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (!strcmp(commands[i].name, name))
 			return &commands[i];
 	}
-	die("unknown command %s; see ctftool --help", name);
+	complain("unknown command %s; see ctftool --help", name);
+	suggestions = suggestions_for(name);
+	for (i = 0; commands[i].summary; i++)
+		suggestions_consider(&suggestions, commands[i].name);
+	suggestions_finish(&suggestions);
+	exit(EXIT_TROUBLE);
 }
 
 static void check_usage(const struct command *command, u64 given, int nr_args)
@@ -303,6 +335,7 @@ static const struct command *take_command(char ***word)
 
 static enum exit_status run(int argc, char **argv)
 {
+	g_autoptr(GPtrArray) shielded = shield_negative_numbers(argv);
 	g_autoptr(GPtrArray) declared = NULL;
 	g_autofree char *module = NULL;
 	struct invocation invocation = {};

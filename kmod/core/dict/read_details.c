@@ -150,10 +150,26 @@ static bool sites_are_valid(const struct kctf_ctf_dict *dict)
 	return true;
 }
 
+static bool families_are_valid(const struct kctf_ctf_dict *dict)
+{
+	const struct kctf_family_details *family = kctf_table_entries(dict, KCTF_TABLE_FAMILIES);
+	u32 i;
+
+	for (i = 0; i < kctf_table_length(dict, KCTF_TABLE_FAMILIES, sizeof(*family)); i++, family++) {
+		if (!is_name(dict, family->name) || !is_name(dict, family->scope) ||
+		    (u64)get_unaligned_le32(family->first_flag) + get_unaligned_le32(family->nr_flags) >
+		    kctf_table_length(dict, KCTF_TABLE_FLAGS, sizeof(struct kctf_flag_details)))
+			return false;
+		kctf_yield_periodically(i);
+	}
+	return names_are_valid(dict, KCTF_TABLE_FLAGS, sizeof(struct kctf_flag_details), 1);
+}
+
 /* The other tables refer to nothing. One that is out of order only makes its searches miss. */
 static bool tables_are_valid(const struct kctf_ctf_dict *dict)
 {
 	return enums_are_valid(dict) && symbols_are_valid(dict) && sites_are_valid(dict) &&
+	       families_are_valid(dict) &&
 	       names_are_valid(dict, KCTF_TABLE_MACROS, sizeof(struct kctf_macro_details), 1) &&
 	       names_are_valid(dict, KCTF_TABLE_TAGS, sizeof(struct kctf_tag_details), 2);
 }

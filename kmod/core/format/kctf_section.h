@@ -120,6 +120,10 @@ enum kctf_table {
 	KCTF_TABLE_TAGS,
 	/* A struct kctf_mark_details for each pointer or array that has a mark, in order. */
 	KCTF_TABLE_MARKS,
+	/* A struct kctf_family_details for each thing that holds flags, in order of name. */
+	KCTF_TABLE_FAMILIES,
+	/* The struct kctf_flag_details of each family, in the order in which they are tried. */
+	KCTF_TABLE_FLAGS,
 	KCTF_NR_TABLES
 };
 
@@ -217,6 +221,31 @@ enum kctf_mark {
 struct kctf_mark_details {
 	u8 type_index[4];
 	u8 mark;
+};
+
+enum kctf_family_kind {
+	KCTF_FAMILY_SET,	/* a number has many names, and so for a kind that is not known */
+	KCTF_FAMILY_COUNT,	/* a number has one name */
+	KCTF_FAMILY_ERRORS,	/* and it may be negated */
+};
+
+/* The scope of a word such as "errno", which is the name of nothing in C. */
+#define KCTF_WORD_SCOPE		"*"
+
+struct kctf_family_details {
+	u8 name[4];	/* of a member, a typedef or a variable; or a word */
+	u8 scope[4];	/* a name too: a member's struct, KCTF_WORD_SCOPE, or else empty */
+	u8 first_flag[4];
+	u8 nr_flags[4];
+	u8 kind;
+};
+
+/* It applies if no earlier one has taken a bit of @mask, and those bits are @value. */
+struct kctf_flag_details {
+	u8 name[4];
+	u8 mask[8];
+	u8 value[8];
+	u8 is_number;	/* the bits are a number instead, which is shown unless it is 0 */
 };
 
 /*

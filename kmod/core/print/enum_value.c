@@ -8,19 +8,28 @@ static bool is_one_bit(u64 value)
 	return value && !(value & (value - 1));
 }
 
-/* Whether the values are mostly single bits, and not simply a count that passes 1, 2 and 4. */
+/* Whether the values are mostly single bits, in a way that no count passes through. */
 static bool is_flag_set(const struct kctf_context *ctx, u32 id)
 {
-	u32 i, count = kctf_id_count(ctx, id), flags = 0;
-	bool is_count = true;
+	u32 i, nr_bits = 0, nr_others = 0;
+	bool has_three = false;
+	u64 bits = 0;
 
-	for (i = 0; i < count && !kctf_must_stop(ctx); i++) {
+	for (i = 0; i < kctf_id_count(ctx, id) && !kctf_must_stop(ctx); i++) {
 		u64 value = kctf_enumerator_value(ctx, id, i);
 
-		flags += is_one_bit(value);
-		is_count &= value == kctf_enumerator_value(ctx, id, 0) + i;
+		has_three |= value == 3;
+		if (is_one_bit(value)) {
+			nr_bits += !(bits & value);
+			bits |= value;
+		} else {
+			nr_others += !!value;
+		}
 	}
-	return 2 * flags > count && (!is_count || flags == count);
+	/* 1 and 2 may start a count, even if one odd value such as 0x80 ends it. */
+	if ((bits & 3) == 3 && (bits & 4 ? has_three : nr_bits < 4))
+		return false;
+	return nr_bits > max(nr_others, 1U);
 }
 
 /*

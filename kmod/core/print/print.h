@@ -28,4 +28,13 @@ void kctf_print_shared_warning(struct kctf_text *text, const struct kctf_match *
 bool kctf_print_enum_value(const struct kctf_context *ctx, struct kctf_text *text,
 			   struct kctf_type type, u64 value);
 
+/* flags.c */
+const struct kctf_family_details *kctf_family_named(const struct kctf_context *ctx, const char *what);
+const char *kctf_flag_name(const struct kctf_dict *view, const struct kctf_family_details *family,
+			   u32 position);
+const struct kctf_family_details *kctf_family_of(const struct kctf_context *ctx, u32 holder,
+						 const char *name, struct kctf_type type);
+bool kctf_print_family(const struct kctf_context *ctx, struct kctf_text *text,
+		       const struct kctf_family_details *family, u64 number);
+
 #endif /* KCTF_PRINT_H */

@@ -5,6 +5,11 @@
 #include "core/limits.h"
 #include "scan.h"
 
+/* As the kernel prints an address, without 0x. */
+#define ADDRESS_DIGITS 16
+
+#define NOT_A_NUMBER "expected a decimal or 0x number"
+
 /* Not <ctype.h>: the kernel's follows Latin-1, and libc's the locale. */
 static bool is_space(char c)
 {
@@ -66,30 +71,58 @@ bool kctf_scan_word(struct kctf_scan *scan, struct kctf_span *word)
 	return true;
 }
 
-int kctf_scan_number(struct kctf_scan *scan, u64 *number)
+/* Whether @text starts with an address that has no 0x. A letter or a leading zero shows that. */
+bool kctf_is_padded_number(const char *text)
 {
-	const char *start, *digits, *end;
-	bool overflow = false;
-	u64 base = 10;
+	bool is_hex = *text == '0';
+	unsigned int i;
 
-	kctf_scan_peek(scan);
-	start = scan->next;
-	digits = start;
-	if (start[0] == '0' && (start[1] == 'x' || start[1] == 'X')) {
+	for (i = 0; i < ADDRESS_DIGITS && digit_value(text[i]) < 16; i++)
+		is_hex |= !kctf_is_digit(text[i]);
+	return is_hex && i == ADDRESS_DIGITS && !kctf_is_word_char(text[i]);
+}
+
+/* As kctf_scan_number(), but leaves any letters that follow, such as C's "UL". */
+int kctf_scan_digits(struct kctf_scan *scan, u64 *number, bool *is_decimal)
+{
+	u64 base = kctf_scan_peek(scan) == '0' ? 8 : 10;
+	const char *start = scan->next, *digits = start, *end;
+	bool overflow = false;
+
+	if (base == 8 && (start[1] == 'x' || start[1] == 'X'))
 		digits += 2;
+	if (digits != start || kctf_is_padded_number(start))
 		base = 16;
-	}
 	for (*number = 0, end = digits; digit_value(*end) < base; end++) {
 		overflow |= check_mul_overflow(*number, base, number);
 		overflow |= check_add_overflow(*number, (u64)digit_value(*end), number);
 	}
-	if (end == digits || kctf_is_word_char(*end))
-		return kctf_scan_malformed(scan, "expected a decimal or 0x number");
+	/* C's octal needs only one zero, so more are as likely to be the padding of hex. */
+	if (base == 8 && (digit_value(*end) < 16 || (start[1] == '0' && *number > 7)))
+		return kctf_scan_malformed(scan, "its leading zeros could mean octal or hex; write 0x for hex, one 0 for octal, or none for decimal");
+	if (end == digits)
+		return kctf_scan_malformed(scan, NOT_A_NUMBER);
 	scan->next = end;
+	*is_decimal = base == 10;
 	if (overflow)
 		return kctf_scan_fail(scan, -ERANGE, kctf_scan_since(scan, start),
 				      "the number is too large");
 	return 0;
+}
+
+int kctf_scan_number(struct kctf_scan *scan, u64 *number)
+{
+	const char *start;
+	bool is_decimal;
+	int err;
+
+	kctf_scan_peek(scan);
+	start = scan->next;
+	err = kctf_scan_digits(scan, number, &is_decimal);
+	if (err == -EINVAL || !kctf_is_word_char(*scan->next))
+		return err;
+	scan->next = start;
+	return kctf_scan_malformed(scan, NOT_A_NUMBER);
 }
 
 /* Takes the "N]" that follows a '['. */

@@ -23,6 +23,8 @@ int kctf_scan_start(struct kctf_scan *scan, const char *query);
 char kctf_scan_peek(struct kctf_scan *scan);
 bool kctf_scan_char(struct kctf_scan *scan, char wanted);
 bool kctf_scan_word(struct kctf_scan *scan, struct kctf_span *word);
+int kctf_scan_digits(struct kctf_scan *scan, u64 *number, bool *is_decimal);
+bool kctf_is_padded_number(const char *text);
 int kctf_scan_number(struct kctf_scan *scan, u64 *number);
 int kctf_scan_subscript(struct kctf_scan *scan, u64 *number);
 int kctf_scan_end(struct kctf_scan *scan);
@@ -55,6 +57,11 @@ static inline struct kctf_span kctf_scan_since(const struct kctf_scan *scan,
 					       const char *start)
 {
 	return (struct kctf_span) { start, scan->next - start };
+}
+
+static inline struct kctf_span kctf_span_of(const char *string)
+{
+	return (struct kctf_span) { string, strlen(string) };
 }
 
 static inline bool kctf_span_is(struct kctf_span span, const char *string)

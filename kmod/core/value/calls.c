@@ -32,11 +32,6 @@ bool kctf_scan_call(struct kctf_compiler *c, enum kctf_operator *kind)
 	return false;
 }
 
-static int scan_end_of_call(struct kctf_compiler *c)
-{
-	return kctf_scan_char(&c->scan, ')') ? 0 : kctf_scan_malformed(&c->scan, "expected )");
-}
-
 /* The ", TYPE, MEMBER)" that ends a call. */
 struct container {
 	struct kctf_type type;
@@ -186,12 +181,12 @@ static int apply_percpu(struct kctf_compiler *c, const struct kctf_prefix *call)
 	c->region = KCTF_REGION_UNKNOWN;
 	if (!err && is_pointer)
 		err = kctf_take_address(c, call->text);
-	return err ?: scan_end_of_call(c);
+	return err ?: kctf_scan_closing(c);
 }
 
 static int apply_user_string(struct kctf_compiler *c, struct kctf_span text)
 {
-	int err = kctf_evaluate(c, text) ?: scan_end_of_call(c);
+	int err = kctf_evaluate(c, text) ?: kctf_scan_closing(c);
 
 	if (err)
 		return err;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Parses an expression. With no binary operators, an expression is some prefixes, one operand,
- * and then suffixes and closing parentheses. The prefixes wait on a stack until the suffixes
- * that bind more tightly have been applied. Fields in braces may end it.
+ * Parses an expression. A binary operator has only a constant on its right, so an expression is some
+ * prefixes, one operand, and then suffixes, such operators and closing parentheses. The prefixes wait
+ * on a stack until what binds more tightly has been applied. Fields in braces may end it.
  */
 
 #include "compiler.h"
@@ -22,7 +22,7 @@ static int enter_member_or_stop(struct kctf_compiler *c)
 {
 	if (kctf_scan_peek(&c->scan) != '{')
 		return kctf_enter_member(c);
-	if (c->nr_prefixes || c->is_field)
+	if (c->nr_prefixes || c->is_field || c->is_bound)
 		return kctf_scan_malformed(&c->scan, "{ } can only end the whole expression");
 	c->has_fields = true;
 	return 0;
@@ -35,6 +35,8 @@ static int apply_suffixes(struct kctf_compiler *c)
 	while (!err) {
 		if (kctf_yield()) {
 			err = kctf_refuse(c, -EINTR, here(c), KCTF_KILLED);
+		} else if (kctf_scan_peek(&c->scan) == '.' && c->scan.next[1] == '.') {
+			break;
 		} else if (kctf_scan_char(&c->scan, '.')) {
 			err = enter_member_or_stop(c);
 		} else if (kctf_scan_char(&c->scan, '[')) {
@@ -60,23 +62,33 @@ static int apply_prefix(struct kctf_compiler *c, const struct kctf_prefix *prefi
 	case KCTF_CAST:
 		return kctf_apply_cast(c, prefix);
 	case KCTF_PARENTHESIS:
-		if (!kctf_scan_char(&c->scan, ')'))
-			return kctf_scan_malformed(&c->scan, "expected )");
-		return apply_suffixes(c);
+		return kctf_apply_arithmetic(c) ?: kctf_scan_closing(c) ?: apply_suffixes(c);
 	default:
-		return kctf_apply_call(c, prefix) ?: apply_suffixes(c);
+		return kctf_apply_arithmetic(c) ?: kctf_apply_call(c, prefix) ?: apply_suffixes(c);
 	}
 }
 
 /* Whether the '(' that was just taken starts a cast: only then can an operand follow the ')'. */
-static bool is_cast(const struct kctf_compiler *c)
+static noinline_for_stack bool is_cast(struct kctf_compiler *c)
 {
-	struct kctf_scan after = { c->scan.next + strcspn(c->scan.next, "()") };
-	struct kctf_span word;
+	struct kctf_span inside = { c->scan.next, strcspn(c->scan.next, "()") }, word;
+	struct kctf_scan after = { inside.text + inside.len };
+	struct kctf_type type;
+	const char *name;
 
-	return kctf_scan_char(&after, ')') &&
-	       (kctf_scan_word(&after, &word) || (*after.next && strchr("(*&", *after.next)) ||
-		kctf_is_digit(*after.next));
+	if (!kctf_scan_char(&after, ')'))
+		return false;
+	if (kctf_scan_word(&after, &word) || *after.next == '(' || kctf_is_digit(*after.next))
+		return true;
+	if (*after.next != '*' && *after.next != '&')
+		return false;
+	/* These two are binary operators too, as in "(flags) & 1". */
+	name = kctf_copy_name(c, inside);
+	while (inside.len && name[inside.len - 1] == ' ')
+		inside.len--;
+	return (inside.len && name[inside.len - 1] == '*') ||
+	       (strchr(name, ':') && !strpbrk(name, ".>[&|+")) ||
+	       !kctf_find_type(c->first->views[0], name, &type);
 }
 
 static int scan_prefixes(struct kctf_compiler *c)
@@ -131,7 +143,7 @@ static int scan_operand(struct kctf_compiler *c)
 	if (!c->is_field && kctf_global_is_next(c))
 		return kctf_enter_global(c) ?: check_typed(c);
 	if (!kctf_scan_word(&after, &word))
-		return c->nr_prefixes || c->is_field ?
+		return c->nr_prefixes || c->is_field || c->is_bound ?
 		       kctf_scan_malformed(&c->scan, "expected $ or a member") : 0;
 	if (kctf_span_is(word, "$")) {
 		c->scan = after;
@@ -169,6 +181,7 @@ static int compile_operand_and_operators(struct kctf_compiler *c)
 
 	while (!err && c->nr_prefixes)
 		err = apply_prefix(c, &c->prefixes[--c->nr_prefixes]);
+	err = err ?: kctf_apply_arithmetic(c);
 	if (err)
 		return err;
 	describe_result(c->accessor, !c->has_fields);
@@ -235,7 +248,7 @@ static int start_from_root(struct kctf_compiler *c)
 	struct kctf_type root = c->scope->root;
 
 	if (!root.dict)
-		return kctf_hold_scope(c);
+		return c->is_bound ? 0 : kctf_hold_scope(c);
 	kctf_set_operand(c, root, true);
 	c->operand->is_place = !c->operand->scalar.bits;
 	/* The upper bits of a register that holds a narrow argument are undefined. */
@@ -253,21 +266,46 @@ static int check_length(struct kctf_compiler *c, const char *expression)
 			   "the array's length is not recorded; add a range, such as [0..2]");
 }
 
+static int compile_bound(struct kctf_compiler *c, const struct kctf_late_bound *bound)
+{
+	int err;
+
+	c->is_field = false;
+	c->is_bound = true;
+	c->is_untyped = false;
+	c->scan.next = bound->text.text;
+	*bound->link = kctf_start_part(c, bound->text);
+	if (!*bound->link)
+		return -ENOMEM;
+	err = start_from_root(c) ?: compile_operand_and_operators(c);
+	if (err)
+		return err;
+	kctf_scan_peek(&c->scan);
+	if (c->scan.next != bound->text.text + bound->text.len)
+		return kctf_scan_unexpected(&c->scan);
+	if (!c->accessor->number.bits || kctf_kind_of(c->operand->type) == KCTF_POINTER)
+		return kctf_refuse(c, -EINVAL, bound->text, "a range's bound must be an integer");
+	return 0;
+}
+
 static int compile(struct kctf_compiler *c, const char *expression)
 {
 	int err = kctf_scan_start(&c->scan, expression) ?: start_from_root(c) ?:
 		  compile_operand_and_operators(c);
+	unsigned int i;
 
-	if (err)
-		return err;
-	if (c->has_fields)
-		return compile_fields(c) ?: kctf_scan_end(&c->scan);
-	return kctf_scan_end(&c->scan) ?: check_length(c, expression);
+	if (!err && c->has_fields)
+		err = compile_fields(c) ?: kctf_scan_end(&c->scan);
+	else if (!err)
+		err = kctf_scan_end(&c->scan) ?: check_length(c, expression);
+	for (i = 0; !err && i < c->nr_bounds; i++)
+		err = compile_bound(c, &c->bounds[i]);
+	return err;
 }
 
 /*
  * @accessor starts zeroed, but for its target, and its first view if @scope has a root. Even after
- * a failure, the caller must release its views and its presence, and call kctf_free_parts().
+ * a failure, the caller must release its views, and call kctf_free_parts().
  * May sleep.
  *
  * Return: 0, or an error that @blame explains.
@@ -299,11 +337,16 @@ int kctf_compile_expression(struct kctf_accessor *accessor, const struct kctf_sc
 /* Frees what the compiler linked to @accessor. Only the last part can have fields. */
 void kctf_free_parts(struct kctf_accessor *accessor)
 {
-	struct kctf_accessor *part = accessor->next ?: accessor->fields, *next;
+	struct kctf_accessor *part, *next;
 
-	for (; part; part = next) {
+	if (accessor->presence && accessor->target->release)
+		accessor->target->release(accessor->presence);
+	for (part = accessor; part; part = next) {
 		next = part->next ?: part->fields ?: part->next_field;
+		kctf_free(part->bounds[0]);
+		kctf_free(part->bounds[1]);
 		kctf_free(part->label);
-		kctf_free(part);
+		if (part != accessor)
+			kctf_free(part);
 	}
 }

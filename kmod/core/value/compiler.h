@@ -44,6 +44,26 @@ enum kctf_region {
 	KCTF_REGION_PERCPU_TARGET,	/* of a __percpu pointer, which may be NULL */
 };
 
+/* A constant, whose type is int or a wider one. */
+struct kctf_integer {
+	u64 value;
+	struct kctf_scalar scalar;
+};
+
+/* What waits in a constant expression: a binary operator and its left side, or else @sign. */
+struct kctf_pending {
+	struct kctf_integer left;
+	struct kctf_span text;
+	enum kctf_arithmetic arithmetic;
+	char sign;	/* one of "(-+~" */
+};
+
+/* A bound of a range that is no constant. It is compiled after the rest of the expression. */
+struct kctf_late_bound {
+	struct kctf_accessor **link;
+	struct kctf_span text;
+};
+
 struct kctf_compiler {
 	const struct kctf_scope *scope;
 	const struct kctf_target *target;
@@ -57,12 +77,17 @@ struct kctf_compiler {
 	bool is_foreign;		/* a user pointer in the operand may be another task's */
 	bool has_fields;		/* the "{" of some fields is next */
 	bool is_field;
+	bool is_bound;
+	char module[64];		/* whose presence the accessor has */
 	unsigned int nr_loops;
 	unsigned int nr_indexes;
 
 	struct kctf_scan scan;
 	unsigned int nr_prefixes;
 	struct kctf_prefix prefixes[KCTF_MAX_PREFIXES];
+	struct kctf_pending pending[KCTF_MAX_PREFIXES];
+	unsigned int nr_bounds;
+	struct kctf_late_bound bounds[2 * KCTF_MAX_LOOPS];
 	char name[KCTF_MAX_QUERY];	/* part of the expression, terminated */
 };
 
@@ -70,6 +95,11 @@ static inline int kctf_refuse(struct kctf_compiler *c, int err, struct kctf_span
 			      const char *reason)
 {
 	return kctf_scan_fail(&c->scan, err, culprit, reason);
+}
+
+static inline int kctf_scan_closing(struct kctf_compiler *c)
+{
+	return kctf_scan_char(&c->scan, ')') ? 0 : kctf_scan_malformed(&c->scan, "expected )");
 }
 
 static inline char *kctf_copy_name(struct kctf_compiler *c, struct kctf_span span)
@@ -108,11 +138,16 @@ int kctf_enter_element(struct kctf_compiler *c);
 /* names.c */
 int kctf_scan_until(struct kctf_compiler *c, char end, struct kctf_span *text);
 int kctf_scan_type(struct kctf_compiler *c, char end, struct kctf_type *type);
-int kctf_scan_count(struct kctf_compiler *c, u64 *number);
+int kctf_scan_constant(struct kctf_compiler *c, struct kctf_integer *constant);
+int kctf_set_integer(struct kctf_compiler *c, struct kctf_scalar scalar, struct kctf_span text);
 int kctf_scan_given_index(struct kctf_compiler *c, u64 *which);
 int kctf_hold_scope(struct kctf_compiler *c);
 bool kctf_global_is_next(struct kctf_compiler *c);
 int kctf_enter_global(struct kctf_compiler *c);
+
+/* arithmetic.c */
+int kctf_scan_count(struct kctf_compiler *c, u64 *number);
+int kctf_apply_arithmetic(struct kctf_compiler *c);
 
 /* calls.c */
 bool kctf_scan_call(struct kctf_compiler *c, enum kctf_operator *kind);

@@ -3,9 +3,6 @@
 
 #include "compiler.h"
 
-/* As the kernel prints a pointer, without 0x. */
-#define POINTER_DIGITS 16
-
 static int hold_view(struct kctf_compiler *c, const char *module, struct kctf_span text)
 {
 	struct kctf_accessor *first = c->first;
@@ -110,25 +107,91 @@ static int refuse_constant(struct kctf_compiler *c, int err, struct kctf_span na
 			   "enums give this name different values" : "no such enumerator or macro");
 }
 
-/* Takes an index or a CPU: a number, or the name of a constant. */
-int kctf_scan_count(struct kctf_compiler *c, u64 *number)
+/* Gives @value the first type that holds it: int, unsigned int, and then those of 64 bits. */
+static struct kctf_integer integer_of(u64 value, bool is_unsigned, bool may_be_unsigned, bool is_wide)
+{
+	is_wide |= value > (is_unsigned || may_be_unsigned ? U32_MAX : S32_MAX);
+	is_unsigned |= value > (is_wide ? S64_MAX : S32_MAX);
+	return (struct kctf_integer) { value, { .bits = is_wide ? 64 : 32, .is_signed = !is_unsigned } };
+}
+
+static int scan_literal(struct kctf_compiler *c, struct kctf_integer *literal)
+{
+	bool is_wide = kctf_is_padded_number(c->scan.next), is_unsigned = is_wide, is_decimal;
+	const char *start = c->scan.next;
+	unsigned int nr_longs = 0;
+	u64 value;
+	int err = kctf_scan_digits(&c->scan, &value, &is_decimal);
+
+	if (err)
+		return err;
+	for (; *c->scan.next && strchr("uUlL", *c->scan.next); c->scan.next++) {
+		is_unsigned |= (*c->scan.next | 0x20) == 'u';
+		nr_longs += (*c->scan.next | 0x20) == 'l';
+	}
+	if (kctf_is_word_char(*c->scan.next) || nr_longs > 2) {
+		c->scan.next = start;
+		return kctf_scan_malformed(&c->scan, "expected a decimal or 0x number");
+	}
+	is_wide |= nr_longs == 2 || (nr_longs && c->first->views[0]->pointer_size == sizeof(u64));
+	*literal = integer_of(value, is_unsigned, !is_decimal, is_wide);
+	return 0;
+}
+
+static noinline_for_stack int find_integer(const struct kctf_dict *view, const char *name,
+					   struct kctf_integer *found)
 {
 	struct kctf_constant constant;
+	struct kctf_macro macro;
+	int err = kctf_find_constant(view, name, &constant);
+
+	if (err)
+		return err;
+	if (constant.is_macro && kctf_find_macro(KCTF_CONTEXT(view), name, strlen(name), &macro) &&
+	    macro.size >= sizeof(u32))
+		found->scalar = (struct kctf_scalar) {
+			.bits = macro.size > sizeof(u32) ? 64 : 32, .is_signed = macro.is_signed,
+		};
+	else if (constant.is_signed && (s64)constant.value < 0)
+		*found = integer_of(~constant.value, false, false, false);
+	else
+		*found = integer_of(constant.value, false, true, false);
+	found->value = kctf_narrow(found->scalar, constant.value);
+	return 0;
+}
+
+/* Takes a number, or the name of a constant. */
+int kctf_scan_constant(struct kctf_compiler *c, struct kctf_integer *constant)
+{
 	struct kctf_span name;
 	int err;
 
-	if (!kctf_scan_word(&c->scan, &name))
-		return kctf_scan_number(&c->scan, number);
-	/* An enumerator that indexes a module's array is most likely that module's. */
-	err = kctf_find_constant(c->operand->type.dict, kctf_copy_name(c, name), &constant);
+	kctf_scan_peek(&c->scan);
+	if (kctf_is_padded_number(c->scan.next) || !kctf_scan_word(&c->scan, &name))
+		return scan_literal(c, constant);
+	/* An enumerator that is used on a module's data is most likely that module's. */
+	err = find_integer(c->operand->type.dict, kctf_copy_name(c, name), constant);
 	if (err == -ENOENT)
-		err = kctf_find_constant(c->first->views[0], c->name, &constant);
-	if (err)
-		return refuse_constant(c, err, name);
-	if (constant.is_signed && (s64)constant.value < 0)
-		return kctf_refuse(c, -ERANGE, name, "the constant is negative");
-	*number = constant.value;
-	return 0;
+		err = find_integer(c->first->views[0], c->name, constant);
+	return err ? refuse_constant(c, err, name) : 0;
+}
+
+/* Makes the operand a value of the integer type that @scalar describes. */
+int kctf_set_integer(struct kctf_compiler *c, struct kctf_scalar scalar, struct kctf_span text)
+{
+	static const char *const names[] = { "unsigned int", "unsigned long", "unsigned long long" };
+	struct kctf_type type;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(names); i++) {
+		if (kctf_find_type(c->operand->type.dict ?: c->first->views[0],
+				   names[i] + (scalar.is_signed ? strlen("unsigned ") : 0), &type) ||
+		    kctf_type_size(type) * 8 != scalar.bits)
+			continue;
+		kctf_set_operand(c, type, false);
+		return 0;
+	}
+	return kctf_refuse(c, -ENOENT, text, "the archive has no integer type for this");
 }
 
 /* Takes the '?' that is next, and gives its place among the indexes of a walk. */
@@ -172,25 +235,26 @@ bool kctf_global_is_next(struct kctf_compiler *c)
 	return err == -ENOENT || err == -EINVAL;
 }
 
-static int start_from(struct kctf_compiler *c, enum kctf_hop_kind kind, u64 value,
-		      const char *type_name, struct kctf_span text)
+static int start_from_current(struct kctf_compiler *c, struct kctf_span text)
 {
 	struct kctf_type type;
-	int err = find_type(c, c->first->views[0], type_name, text, &type);
+	int err;
 
+	if (!c->target->running_task)
+		return kctf_refuse(c, -ENODATA, text, KCTF_NO_CRASH);
+	err = find_type(c, c->first->views[0], "struct task_struct *", text, &type);
 	if (err)
 		return err;
 	kctf_set_operand(c, type, false);
-	c->operand->offset = value;
-	return kctf_add_hop(c, kind, text);
+	return kctf_add_hop(c, KCTF_HOP_CURRENT, text);
 }
 
-static int start_from_number(struct kctf_compiler *c, u64 value, bool is_signed,
+static int start_from_number(struct kctf_compiler *c, struct kctf_integer number,
 			     struct kctf_span text)
 {
 	c->is_foreign = true;
-	return start_from(c, KCTF_HOP_FORGET, value, is_signed ? "long long" : "unsigned long long",
-			  text);
+	c->operand->offset = number.value;
+	return kctf_set_integer(c, number.scalar, text) ?: kctf_add_hop(c, KCTF_HOP_FORGET, text);
 }
 
 static const char *why_no_address(int err)
@@ -260,15 +324,15 @@ static int start_from_constant(struct kctf_compiler *c, int err, const char *nam
 			       struct kctf_span text)
 {
 	const struct kctf_dict *view = latest_view(c);
-	struct kctf_constant constant;
+	struct kctf_integer constant;
 	struct kctf_type type;
-	int missing = kctf_find_constant(view, name, &constant);
+	int missing = find_integer(view, name, &constant);
 
 	/* With no table to say so, only its type shows that a variable hides the constant. */
 	if (err != -ENOENT && !kctf_find_symbol(view, name, &type))
 		missing = -ENOENT;
 	if (!missing)
-		return start_from_number(c, constant.value, constant.is_signed, text);
+		return start_from_number(c, constant, text);
 	if (missing != -ENOENT)
 		return refuse_constant(c, missing, text);
 	if (err != -ENOENT)
@@ -282,6 +346,25 @@ static int start_from_constant(struct kctf_compiler *c, int err, const char *nam
 			   "it has a type, but no address there");
 }
 
+/* An accessor has one presence. A bound can share it, since the bound was looked up later. */
+static int keep_presence(struct kctf_compiler *c, const char *module, struct kctf_presence *presence,
+			 struct kctf_span text)
+{
+	if (!presence)
+		return 0;
+	if (!c->is_bound) {
+		c->first->presence = presence;
+		snprintf(c->module, sizeof(c->module), "%s", module);
+		return 0;
+	}
+	if (c->target->release)
+		c->target->release(presence);
+	if (!c->first->presence || kctf_module_name_cmp(c->module, module))
+		return kctf_refuse(c, -EINVAL, text,
+				   "a bound can be a module's variable only if the expression starts from that module's too");
+	return 0;
+}
+
 /* The module's own variable comes first; then, for a bare name, vmlinux's; then a constant. */
 static int start_from_name(struct kctf_compiler *c, const char *module, const char *name,
 			   bool is_bare, struct kctf_span text)
@@ -293,9 +376,9 @@ static int start_from_name(struct kctf_compiler *c, const char *module, const ch
 
 	if (state == KCTF_MODULE_LOADED)
 		err = c->target->find_variable(c->target, module, name, &variable);
-	c->first->presence = variable.presence;
 	/* Only now, so that the types are of the build that has the address. */
-	view_err = hold_view_or_vmlinux(c, module, text);
+	view_err = keep_presence(c, module, variable.presence, text) ?:
+		   hold_view_or_vmlinux(c, module, text);
 	if (view_err)
 		return view_err;
 	if (!err)
@@ -314,32 +397,18 @@ static int start_from_name(struct kctf_compiler *c, const char *module, const ch
 	return start_from_constant(c, err, name, text);
 }
 
-/* Takes an address that has no 0x. A letter or a leading zero shows that it is not decimal. */
-static bool scan_pointer(struct kctf_compiler *c, u64 *address)
-{
-	struct kctf_span text = { c->scan.next, strspn(c->scan.next, "0123456789abcdefABCDEF") };
-
-	if (text.len != POINTER_DIGITS || kctf_is_word_char(text.text[text.len]) ||
-	    (*text.text != '0' && strspn(text.text, "0123456789") == text.len))
-		return false;
-	c->scan.next += text.len;
-	return !kstrtou64(kctf_copy_name(c, text), 16, address);
-}
-
 /* Takes a number, "current", NAME or MODULE:NAME. */
 int kctf_enter_global(struct kctf_compiler *c)
 {
 	char next = kctf_scan_peek(&c->scan), *name;
 	size_t module_len = module_length(&c->scan);
 	const char *start = c->scan.next;
+	struct kctf_integer number;
 	struct kctf_span text;
-	u64 number;
 
-	if (!module_len && scan_pointer(c, &number))
-		return start_from_number(c, number, false, kctf_scan_since(&c->scan, start));
-	if (kctf_is_digit(next) && !module_len)
-		return kctf_scan_number(&c->scan, &number) ?:
-		       start_from_number(c, number, false, kctf_scan_since(&c->scan, start));
+	if (!module_len && (kctf_is_digit(next) || kctf_is_padded_number(start)))
+		return scan_literal(c, &number) ?:
+		       start_from_number(c, number, kctf_scan_since(&c->scan, start));
 	c->scan.next += module_len + !!module_len;
 	if (!kctf_scan_word(&c->scan, &text))
 		return kctf_scan_malformed(&c->scan, "expected a variable or a number");
@@ -350,9 +419,7 @@ int kctf_enter_global(struct kctf_compiler *c)
 		return start_from_name(c, c->name, name, false, text);
 	}
 	c->is_from_current = !strcmp(name, "current");
-	if (c->is_from_current && !c->target->running_task)
-		return kctf_refuse(c, -ENODATA, text, KCTF_NO_CRASH);
 	if (c->is_from_current)
-		return start_from(c, KCTF_HOP_CURRENT, 0, "struct task_struct *", text);
+		return start_from_current(c, text);
 	return start_from_name(c, c->scope->module, name, true, text);
 }

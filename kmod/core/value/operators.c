@@ -74,6 +74,8 @@ int kctf_add_loop(struct kctf_compiler *c, struct kctf_loop loop, struct kctf_sp
 
 	if (c->is_field)
 		return kctf_refuse(c, -EINVAL, text, "it cannot be used within { }");
+	if (c->is_bound)
+		return kctf_refuse(c, -EINVAL, text, "it cannot be used in a range's bound");
 	if (c->nr_loops++ == KCTF_MAX_LOOPS)
 		return kctf_refuse(c, -E2BIG, text, "too many lists, ranges and indexes");
 	before->loop = loop;
@@ -208,6 +210,7 @@ int kctf_refuse_member(struct kctf_compiler *c, int err, struct kctf_span text)
 
 int kctf_enter_member(struct kctf_compiler *c)
 {
+	u32 holder = kctf_type_record_id(kctf_type_resolve(c->operand->type));
 	struct kctf_member member;
 	struct kctf_span name;
 	int err;
@@ -222,6 +225,7 @@ int kctf_enter_member(struct kctf_compiler *c)
 
 	kctf_set_operand(c, member.type, true);
 	c->operand->name = member.name;
+	c->operand->holder = holder;
 	c->operand->offset += member.bit_offset / 8;
 	c->operand->is_bitfield = member.is_bitfield;
 	if (!member.is_bitfield)
@@ -243,17 +247,48 @@ static bool scan_dots(struct kctf_scan *scan)
 	return true;
 }
 
+/* Return: the ".." or "]" that ends the index at @text, or else the end of the text. */
+static const char *end_of_index(const char *text)
+{
+	unsigned int depth = 0;
+
+	for (; *text && (depth || (*text != ']' && strncmp(text, "..", 2))); text++)
+		depth += (*text == '[') - (*text == ']');
+	return text;
+}
+
+/* Takes a range's bound. One that is no constant leaves @index alone, and is compiled later. */
+static int scan_bound(struct kctf_compiler *c, unsigned int which, u64 *index)
+{
+	const char *start = c->scan.next, *end = end_of_index(start);
+	int err = kctf_scan_count(c, index);
+
+	if (err != -ENOENT && err != -EINVAL)
+		return err;
+	/* kctf_add_loop() refuses the range in these cases. */
+	if (!c->is_field && !c->is_bound && c->nr_loops < KCTF_MAX_LOOPS)
+		c->bounds[c->nr_bounds++] = (struct kctf_late_bound) {
+			&c->accessor->bounds[which], { start, end - start }
+		};
+	c->scan.next = end;
+	return 0;
+}
+
 /* Takes "N", or "FIRST..LAST" with either end left out. @length is 0 or less if it is not known. */
 static int scan_bounds(struct kctf_compiler *c, s64 length, struct kctf_loop *loop, bool *is_loop)
 {
-	int err = kctf_scan_peek(&c->scan) == '.' ? 0 : kctf_scan_count(c, &loop->first);
+	int err = 0;
 
+	*is_loop = *end_of_index(c->scan.next) == '.';
+	if (kctf_scan_peek(&c->scan) != '.')
+		err = *is_loop ? scan_bound(c, 0, &loop->first) : kctf_scan_count(c, &loop->first);
 	loop->last = loop->first;
-	*is_loop = !err && scan_dots(&c->scan);
-	if (!*is_loop)
+	if (err || !*is_loop)
 		return err;
+	if (!scan_dots(&c->scan))
+		return kctf_scan_malformed(&c->scan, "expected ..");
 	if (kctf_scan_peek(&c->scan) != ']')
-		return kctf_scan_count(c, &loop->last);
+		return scan_bound(c, 1, &loop->last);
 	if (length <= 0)
 		return kctf_scan_malformed(&c->scan,
 					   "the length is not known; give the last index");
@@ -287,7 +322,6 @@ int kctf_enter_element(struct kctf_compiler *c)
 	enum kctf_region region;
 	struct kctf_span text;
 	bool is_loop = false;
-	u64 offset;
 	int err;
 
 	err = scan_subscript(c, length, &loop, &is_loop);
@@ -302,12 +336,10 @@ int kctf_enter_element(struct kctf_compiler *c)
 		return kctf_refuse(c, size, text, size == -EOVERFLOW ? KCTF_LOST_LAYOUT :
 				   "the elements have an incomplete type");
 	loop.size = size;
-	if (loop.kind == KCTF_LOOP_INDEX)
-		loop.last = length > 0 ? length - 1 : div64_u64(S64_MAX, size ?: 1);
-	else if ((length >= 0 && !kctf_array_takes_index(length, max(loop.first, loop.last))) ||
-		 check_mul_overflow(loop.last, loop.size, &offset))
+	loop.highest = length > 0 ? length - 1 : div64_u64(S64_MAX, size ?: 1);
+	if (loop.kind == KCTF_LOOP_RANGE && max(loop.first, loop.last) > loop.highest)
 		return kctf_refuse(c, -ERANGE, text, "index outside the array");
-	else if (loop.first > loop.last)
+	if (loop.kind == KCTF_LOOP_RANGE && loop.first > loop.last)
 		return kctf_refuse(c, -ERANGE, text, "the range runs backwards");
 
 	if (!is_loop) {

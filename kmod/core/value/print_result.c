@@ -3,20 +3,20 @@
 
 #include "printer.h"
 
-/* For a result that has no place in memory, or that was asked for as a number. */
+/* For a result that is a number. If it has no place in memory, @item's address is its value. */
 static int print_read_value(struct kctf_printer *p, const struct kctf_accessor *accessor,
-			    const struct kctf_item *item, u64 root)
+			    const struct kctf_item *item)
 {
-	u64 value;
+	u64 value = kctf_narrow(item->scalar, item->address);
 	u8 first;
-	int err = kctf_read_number(accessor, root, &value);
 
-	if (err)
-		return err;
+	if (accessor->result.is_place &&
+	    kctf_scalar_load(p->target, NULL, item->scalar, item->address, &value))
+		return -EFAULT;
 	if (accessor->is_user_string && value) {
 		if (p->target->read_user(p->target, &first, value))
 			return -EFAULT;
-		kctf_print_string(p, value, U64_MAX, true);
+		kctf_print_string(p, value, U64_MAX, KCTF_FORM_USER_STRING);
 	} else if (accessor->is_user_string ||
 		   (accessor->result.is_address && p->format.readable)) {
 		/* Whoever asks for &init_task does not want to hear "init_task". */
@@ -35,14 +35,15 @@ static noinline_for_stack int print_result(struct kctf_printer *p,
 	struct kctf_item item = {
 		.type = result->type,
 		.name = result->name,
+		.holder = result->holder,
 		.scalar = result->scalar,
 		.is_bitfield = result->is_bitfield,
 	};
 
 	p->ctx.view = result->type.dict;
-	if (result->scalar.bits)
-		return print_read_value(p, accessor, &item, root);
-	return kctf_run_hops(accessor, root, &item.address) ?: kctf_print_root(p, &item);
+	if (kctf_run_hops(accessor, root, &item.address))
+		return -EFAULT;
+	return result->scalar.bits ? print_read_value(p, accessor, &item) : kctf_print_root(p, &item);
 }
 
 static int print_fields(struct kctf_printer *p, const struct kctf_accessor *whole, u64 root)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Prints the values that have no parts: numbers, pointers and strings. */
+/* Prints the values that have no parts: numbers and pointers. */
 
 #include "printer.h"
 
@@ -12,47 +12,6 @@ int kctf_printer_fetch(struct kctf_printer *p, void *buffer, u64 address, size_t
 
 	kctf_charge(&p->ctx, KCTF_READ_WORK + size / KCTF_BYTES_PER_UNIT + (err ? KCTF_FAULT_WORK : 0));
 	return err;
-}
-
-/* Looks through qualifiers, but not typedefs: u8 is a number, though it is an unsigned char. */
-bool kctf_is_text(const struct kctf_printer *p, struct kctf_type element)
-{
-	while (kctf_is_qualifier(__kctf_type_kind(&p->ctx, element)))
-		__kctf_type_target(&p->ctx, element, &element);
-	return __kctf_type_kind(&p->ctx, element) == KCTF_INTEGER &&
-	       __kctf_type_encoding(&p->ctx, element) & KCTF_CHAR;
-}
-
-void kctf_print_string(struct kctf_printer *p, u64 address, u64 limit, bool is_users)
-{
-	const char *ending = "\"";
-	u64 len;
-	u8 c;
-
-	kctf_note_form(p, is_users ? KCTF_FORM_USER_STRING : KCTF_FORM_STRING, address, limit);
-	kctf_text_char(&p->text, '"');
-	for (len = 0; len < limit && !kctf_print_must_stop(&p->ctx, &p->text); len++) {
-		p->valid_len = p->text.len;
-		kctf_charge(&p->ctx, is_users ? KCTF_USER_WORK : 1);
-		if (is_users ? p->target->read_user(p->target, &c, address + len) :
-			       kctf_printer_fetch(p, &c, address + len, 1)) {
-			ending = "\"" KCTF_FAULT;
-			break;
-		}
-		if (!c)
-			break;
-		if (len == p->format.max_elements) {
-			ending = "\"...";
-			break;
-		}
-		if (c == '"' || c == '\\' || c == '\n')
-			kctf_text_format(&p->text, "\\%c", c == '\n' ? 'n' : c);
-		else if (c < ' ' || c > '~')
-			kctf_text_format(&p->text, "\\%03o", c);
-		else
-			kctf_text_char(&p->text, c);
-	}
-	kctf_text_add(&p->text, ending);
 }
 
 /* %p hashes a pointer, and so does not give it away. */
@@ -70,12 +29,11 @@ void kctf_print_address(struct kctf_printer *p, u64 address)
 	}
 }
 
-static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 address)
+static void print_pointer(struct kctf_printer *p, const struct kctf_item *item, u64 address)
 {
-	struct kctf_type target;
+	struct kctf_type type = __kctf_type_resolve(&p->ctx, item->type), target;
 	int err = -ENOENT;
 	bool is_code;
-	char first;
 
 	/* What lies at such an address is some other object. */
 	if (kctf_type_has_mark(&p->ctx, type, KCTF_MARK_PERCPU)) {
@@ -84,10 +42,8 @@ static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 add
 	}
 	__kctf_type_target(&p->ctx, type, &target);
 	kctf_charge(&p->ctx, address ? POINTER_WORK : 0);
-	if (address && kctf_is_text(p, target) && !kctf_printer_fetch(p, &first, address, 1)) {
-		kctf_print_string(p, address, U64_MAX, false);
+	if (address && kctf_print_bytes_at(p, item, address))
 		return;
-	}
 	is_code = address && __kctf_function_arity(&p->ctx, target, NULL) >= 0;
 	if (is_code || (address && p->format.readable))
 		err = p->target->print_symbol(p->target, &p->meter, &p->text, address, is_code);
@@ -97,14 +53,12 @@ static void print_pointer(struct kctf_printer *p, struct kctf_type type, u64 add
 		kctf_text_add(&p->text, "<unresolved>");
 }
 
-static void print_number(struct kctf_printer *p, u64 value, bool is_signed)
+static void print_number(struct kctf_printer *p, const struct kctf_item *item, u64 value,
+			 bool is_signed)
 {
-	bool is_negative = is_signed && (s64)value < 0;
-
 	kctf_note_form(p, is_signed ? KCTF_FORM_SIGNED : KCTF_FORM_UNSIGNED, value, 0);
 	if (p->format.hex)
-		kctf_text_format(&p->text, "%s0x%llx", is_negative ? "-" : "",
-				 is_negative ? -value : value);
+		kctf_text_format(&p->text, "0x%llx", kctf_bits_of(item, value));
 	else
 		kctf_text_value(&p->text, value, is_signed);
 }
@@ -120,12 +74,12 @@ void kctf_print_scalar(struct kctf_printer *p, const struct kctf_item *item, u64
 				   kctf_print_readable_number(p, item, &value)))
 		return;
 	if (kind == KCTF_POINTER) {
-		print_pointer(p, type, value);
+		print_pointer(p, item, value);
 	} else if (encoding == KCTF_BOOL && value <= 1) {
 		kctf_note_form(p, KCTF_FORM_BOOL, value, 0);
 		kctf_text_add(&p->text, value ? "true" : "false");
 	} else if (kind != KCTF_ENUM || !kctf_print_enum_value(&p->ctx, &p->text, type, value)) {
-		print_number(p, value, encoding & KCTF_SIGNED);
+		print_number(p, item, value, encoding & KCTF_SIGNED);
 	}
 }
 

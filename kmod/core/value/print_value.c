@@ -22,37 +22,21 @@ static int read_scalar(struct kctf_printer *p, const struct kctf_item *item, u64
 	return err;
 }
 
-/* Arrays of unsigned char hold addresses and keys as often as they hold names. */
-static bool looks_like_string(struct kctf_printer *p, const struct kctf_item *item, s64 length)
+static void open_frame(struct kctf_printer *p, const struct kctf_item *item, struct kctf_type type)
 {
-	struct kctf_type element;
-	s64 at;
-	u8 c;
-
-	__kctf_type_target(&p->ctx, __kctf_type_resolve(&p->ctx, item->type), &element);
-	if (!kctf_is_text(p, element) || kctf_type_has_mark(&p->ctx, item->type, KCTF_MARK_ROWS_LOST))
-		return false;
-	if (!strcmp(kctf_id_name(&p->ctx, kctf_id_resolve(&p->ctx, element.id)), "char"))
-		return true;
-	for (at = 0; at < min_t(s64, length, DEFAULT_ELEMENTS); at++) {
-		if (kctf_printer_fetch(p, &c, item->address + at, 1) || (c && (c < ' ' || c > '~')))
-			return false;
-		if (!c)
-			return at > 1;
-	}
-	return false;
-}
-
-static void open_frame(struct kctf_printer *p, struct kctf_type type, u64 address)
-{
-	struct kctf_frame *frame = &p->frames[p->depth++];
+	struct kctf_frame *frame = &p->frames[p->depth];
 	struct kctf_type element;
 
 	kctf_text_char(&p->text, '{');
-	*frame = (struct kctf_frame) { address, type.id, .is_on_one_line = !p->format.indent };
-	if (p->format.readable && !__kctf_type_target(&p->ctx, type, &element) &&
-	    __kctf_type_encoding(&p->ctx, element) >= 0)
-		frame->is_on_one_line = true;
+	*frame = (struct kctf_frame) {
+		item->address, type.id, .is_anonymous = p->depth && item->name && !*item->name,
+		.is_on_one_line = p->depth ? frame[-1].is_on_one_line : !p->format.indent,
+	};
+	p->depth++;
+	if (p->format.readable && !frame->is_on_one_line)
+		frame->is_on_one_line = __kctf_type_target(&p->ctx, type, &element) ?
+					kctf_is_lock_or_link(&p->ctx, type.id) :
+					__kctf_type_encoding(&p->ctx, element) >= 0;
 }
 
 /* An array of length 0 goes on for as long as its owner knows. Return: false for other types. */
@@ -60,9 +44,7 @@ static bool print_flexible(struct kctf_printer *p, const struct kctf_item *item,
 {
 	if (length || !p->format.readable)
 		return false;
-	if (!p->depth && looks_like_string(p, item, DEFAULT_ELEMENTS))
-		kctf_print_string(p, item->address, U64_MAX, false);
-	else
+	if (p->depth || !kctf_print_bytes_at(p, item, item->address))
 		kctf_text_add(&p->text, "{...}");
 	return true;
 }
@@ -84,16 +66,14 @@ static noinline_for_stack void start_compound(struct kctf_printer *p, const stru
 	else if ((kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY) ||
 		 kctf_type_is_opaque_union(&p->ctx, type) || would_mislabel(p, type))
 		kctf_print_hex(p, item->address, size);
-	else if (length > 0 && looks_like_string(p, item, length))
-		kctf_print_string(p, item->address, length, false);
-	else if (print_flexible(p, item, length))
+	else if (length > 0 ? kctf_print_byte_array(p, item, length) : print_flexible(p, item, length))
 		return;
 	else if (p->reading)
 		kctf_note_form(p, KCTF_FORM_PARTS, item->address, 0);
 	else if (p->depth == p->format.max_depth)
 		kctf_text_add(&p->text, "{...}");
 	else
-		open_frame(p, type, item->address);
+		open_frame(p, item, type);
 }
 
 /* Prints @item, or only opens it if it has parts. */
@@ -101,7 +81,9 @@ static void start_item(struct kctf_printer *p, struct kctf_item *item)
 {
 	u64 value;
 
-	if (p->format.readable && !item->scalar.bits && !item->is_bitfield) {
+	/* If an anonymous struct were taken for its one member, nothing would give that one's name. */
+	if (p->format.readable && !item->scalar.bits && !item->is_bitfield &&
+	    (!item->name || *item->name)) {
 		if (kctf_print_readable_struct(p, item))
 			return;
 		if (kctf_unwrap(&p->ctx, &item->type, &item->name))
@@ -174,6 +156,9 @@ static noinline_for_stack bool take_part(struct kctf_printer *p, struct kctf_ite
 	set_type(p, item, kctf_type_of(&p->ctx, placement.type));
 	item->name = kctf_member_name(&p->ctx, at);
 	item->address += placement.bit_offset / 8;
+	while (frame->is_anonymous)
+		frame--;
+	item->holder = frame->id;
 	if (placement.is_bitfield || placement.bit_offset % 8)
 		kctf_set_bitfield(&p->ctx, item, placement.bit_offset, placement.bits);
 	/* It then shows as unknown. */

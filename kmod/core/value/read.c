@@ -53,8 +53,47 @@ int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 	return kctf_load_with(target->read, target, meter, scalar, address, value);
 }
 
+static u64 divide(u64 left, u64 right, bool is_signed)
+{
+	/* The most negative number over -1 would trap. */
+	if (is_signed)
+		return right == U64_MAX ? -left : (u64)div64_s64((s64)left, (s64)right);
+	return div64_u64(left, right);
+}
+
+/* Both sides are of type @scalar, and the compiler has refused a bad divisor or shift. */
+u64 kctf_calculate(enum kctf_arithmetic arithmetic, struct kctf_scalar scalar, u64 left, u64 right)
+{
+	switch (arithmetic) {
+	case KCTF_MULTIPLY:
+		return kctf_narrow(scalar, left * right);
+	case KCTF_DIVIDE:
+		return kctf_narrow(scalar, divide(left, right, scalar.is_signed));
+	case KCTF_REMAINDER:
+		return left - divide(left, right, scalar.is_signed) * right;
+	case KCTF_ADD:
+		return kctf_narrow(scalar, left + right);
+	case KCTF_SUBTRACT:
+		return kctf_narrow(scalar, left - right);
+	case KCTF_SHIFT_LEFT:
+		return kctf_narrow(scalar, left << right);
+	case KCTF_SHIFT_RIGHT:
+		return scalar.is_signed ? (u64)((s64)left >> right) : left >> right;
+	case KCTF_AND:
+		return left & right;
+	case KCTF_XOR:
+		return left ^ right;
+	default:
+		return left | right;
+	}
+}
+
 int kctf_take_rare_hop(const struct kctf_target *target, const struct kctf_hop *hop, u64 *value)
 {
+	if (hop->kind == KCTF_HOP_CALCULATE) {
+		*value = kctf_calculate(hop->arithmetic, hop->scalar, *value, hop->offset);
+		return 0;
+	}
 	*value += hop->offset;
 	switch (hop->kind) {
 	case KCTF_HOP_LOAD:

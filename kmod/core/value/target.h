@@ -26,7 +26,7 @@ struct kctf_variable {
 
 /* A target that only prints, and compiles nothing, needs only the last three. */
 struct kctf_target {
-	/* These three are for compiling, and may sleep. */
+	/* These four are for compiling, and may sleep. */
 
 	/* Holds a module's view, for the accessor's owner to release. Return: 0 or an errno. */
 	int (*get_view)(const struct kctf_target *target, const char *module,
@@ -39,6 +39,8 @@ struct kctf_target {
 	 */
 	int (*find_variable)(const struct kctf_target *target, const char *module, const char *name,
 			     struct kctf_variable *found);
+	/* It is NULL if a presence needs no releasing. */
+	void (*release)(struct kctf_presence *presence);
 
 	bool (*is_gone)(const struct kctf_target *target, const struct kctf_presence *presence);
 	/* These two are NULL for the dump of a kernel that did not crash. */

@@ -28,6 +28,12 @@ enum kctf_hop_kind {
 	KCTF_HOP_CURRENT,	/* becomes the address of the running task */
 	KCTF_HOP_THIS_CPU,	/* moves to this CPU's copy */
 	KCTF_HOP_NOT_NULL,	/* stays, but ends the read if it is 0 */
+	KCTF_HOP_CALCULATE,	/* is an operator's left side, and the offset its right side instead */
+};
+
+enum kctf_arithmetic {
+	KCTF_MULTIPLY, KCTF_DIVIDE, KCTF_REMAINDER, KCTF_ADD, KCTF_SUBTRACT, KCTF_SHIFT_LEFT,
+	KCTF_SHIFT_RIGHT, KCTF_AND, KCTF_XOR, KCTF_OR,
 };
 
 /*
@@ -38,6 +44,7 @@ struct kctf_hop {
 	u64 offset;
 	struct kctf_scalar scalar;
 	u8 kind;
+	u8 arithmetic;
 };
 
 /* What an expression denotes after its hops and @offset: a value, or the place in memory of one. */
@@ -45,6 +52,7 @@ struct kctf_operand {
 	struct kctf_type type;
 	const char *name;	/* of the member or variable, or NULL */
 	u64 offset;
+	u32 holder;		/* the struct of that member, or 0 */
 	struct kctf_scalar scalar;
 	bool is_place;
 	bool is_bitfield;
@@ -66,6 +74,7 @@ enum kctf_loop_kind {
 struct kctf_loop {
 	u64 first;	/* index of an array; or which index of the walk */
 	u64 last;	/* index of an array */
+	u64 highest;	/* index that the array takes */
 	u64 size;	/* of an element; or the offset of a list's node in its item */
 	enum kctf_loop_kind kind;
 };
@@ -87,6 +96,8 @@ struct kctf_accessor {
 
 	struct kctf_accessor *next;
 	struct kctf_loop loop;
+	/* Each that is not NULL reads a range's first or last index, from the root of the walk. */
+	struct kctf_accessor *bounds[2];
 	/* For "->{a, b}": the first of the fields, whose root is the result. */
 	struct kctf_accessor *fields;
 	struct kctf_accessor *next_field;
@@ -104,6 +115,7 @@ struct kctf_item {
 	struct kctf_type type;
 	u64 address;
 	const char *name;
+	u32 holder;	/* of a member: its struct, or the one around that if it is anonymous */
 	struct kctf_scalar scalar;
 	bool is_bitfield;
 };
@@ -116,6 +128,7 @@ enum kctf_form {
 	KCTF_FORM_UNSIGNED,
 	KCTF_FORM_STRING,
 	KCTF_FORM_USER_STRING,
+	KCTF_FORM_CHARS,	/* a string that goes on after a NUL, up to its limit */
 	KCTF_FORM_PARTS,
 };
 
@@ -166,6 +179,7 @@ struct kctf_scalar kctf_scalar_of(const struct kctf_context *ctx, struct kctf_ty
 bool kctf_unwrap(const struct kctf_context *ctx, struct kctf_type *type, const char **name);
 int kctf_scalar_load(const struct kctf_target *target, struct kctf_meter *meter,
 		     struct kctf_scalar scalar, u64 address, u64 *value);
+u64 kctf_calculate(enum kctf_arithmetic arithmetic, struct kctf_scalar scalar, u64 left, u64 right);
 int kctf_run_hops(const struct kctf_accessor *accessor, u64 root, u64 *result);
 int kctf_read_number(const struct kctf_accessor *accessor, u64 root, u64 *value);
 

@@ -91,11 +91,41 @@ static int step_to_index(const struct kctf_accessor *part, u64 start, u64 index,
 	const struct kctf_target *target = part->target;
 	const struct kctf_loop *loop = &part->loop;
 
-	if (loop->kind == KCTF_LOOP_INDEX ? index > loop->last : !kctf_cpu_exists(target, index))
+	if (loop->kind == KCTF_LOOP_INDEX ? index > loop->highest : !kctf_cpu_exists(target, index))
 		return -ERANGE;
 	*item = start + (loop->kind == KCTF_LOOP_INDEX ? index * loop->size :
 			 target->cpu_offset(target, index));
 	return 1;
+}
+
+/* Return: 1; 0 if the range is empty; or an error. */
+static int read_bounds(const struct kctf_accessor *part, u64 root, u64 *first, u64 *last)
+{
+	const struct kctf_accessor *of_first = part->bounds[0], *of_last = part->bounds[1];
+
+	*first = part->loop.first;
+	*last = part->loop.last;
+	if ((of_first && kctf_read_number(of_first, root, first)) ||
+	    (of_last && kctf_read_number(of_last, root, last)))
+		return -EFAULT;
+	/* In [0..count - 1], a count of 0 gives -1, whether or not it is signed. */
+	if (of_last && *last == (of_last->number.is_signed || of_last->number.bits < 32 ? U64_MAX :
+				 U64_MAX >> (64 - of_last->number.bits)))
+		return 0;
+	if (*last > part->loop.highest || (s64)*first < 0)
+		return -ERANGE;
+	return *first <= *last;
+}
+
+/* The level's node is the index, and its mark the last. */
+static int step_in_range(const struct kctf_accessor *part, const struct kctf_walk *walk,
+			 struct kctf_walk_level *level, u64 *item)
+{
+	int status = level->count ? level->node++ < level->mark :
+				    read_bounds(part, walk->root, &level->node, &level->mark);
+
+	*item = level->start + level->node * part->loop.size;
+	return status;
 }
 
 /* Return: 1 for an item, 0 at the loop's end, or an error. */
@@ -106,8 +136,7 @@ static int step(const struct kctf_accessor *part, const struct kctf_walk *walk,
 
 	switch (loop->kind) {
 	case KCTF_LOOP_RANGE:
-		*item = level->start + (loop->first + level->count) * loop->size;
-		return level->count <= loop->last - loop->first;
+		return step_in_range(part, walk, level, item);
 	case KCTF_LOOP_EACH_CPU:
 		return step_to_cpu(part->target, level, item);
 	case KCTF_LOOP_INDEX:

@@ -167,7 +167,8 @@ void kctf_accessor_free(struct kctf_accessor *accessor);
  * @size: The size of @buffer.
  *
  * Enums and sets of flags are printed by name, and function pointers by symbol.
- * Only pointers to char are followed. A part that cannot be read is ``<fault>``.
+ * Only pointers to text or to a hardware address are followed.
+ * A part that cannot be read is ``<fault>``.
  * Addresses that are kept in integers are not hashed, so show the text only to root.
  *
  * If the call reaches the limit on work after @buffer has filled, it still succeeds. Its

@@ -18,7 +18,8 @@ struct kctf_accessor;
  * itself for an integer, enum or pointer, and the object's address for any other type.
  *
  * Expressions are C's, made of ``.``, ``->``, ``[N]``, ``*``, ``&``, parentheses,
- * casts and ``container_of(POINTER, TYPE, MEMBER)``. ``$`` is the root, and a bare
+ * casts, ``container_of(POINTER, TYPE, MEMBER)``, and integer operators with a constant on the
+ * right. ``$`` is the root, and a bare
  * name is a member of the root or of what it points to. A type's name is looked up in
  * the view of the root's type, unless it is written ``MODULE:NAME``. An array of length 0 takes
  * any index, wherever it lies. Documentation/values.rst adds variables, lists and CPUs.
@@ -184,9 +185,9 @@ ssize_t kctf_read_string(const struct kctf_accessor *accessor, __u64 root, char 
  * @max_elements: The most elements of an array, or characters of a string, to print.
  *	0 means 200.
  * @readable: Follow the kernel's conventions: __be16 and __be32 in host order, IP addresses
- *	as such, error pointers by name, umode_t in octal, pointers to data by symbol, and
- *	wrappers such as atomic_t and kuid_t as numbers.
- * @hex: Print integers in hexadecimal.
+ *	and hardware addresses as such, flags and error pointers by name, umode_t in octal, pointers
+ *	to data by symbol, wrappers such as atomic_t as numbers, and each lock or list on one line.
+ * @hex: Print integers in hexadecimal, with the bits that they have in memory.
  * @may_sleep: The caller may sleep. The call then lets other tasks run, and gives -EINTR if
  *	its own is killed.
  */
@@ -215,5 +216,19 @@ struct kctf_format {
  */
 int kctf_read_text(const struct kctf_accessor *accessor, __u64 root,
 		   const struct kctf_format *format, char *buffer, size_t size);
+
+/**
+ * kctf_print_flags() - print a bare number by the kernel's names for its bits
+ * @view: Any view of the kernel.
+ * @what: What holds the number, as ``ctftool flags`` lists it: "gfp_t", "file.f_flags", "errno".
+ * @number: The number. Bits that have no name are printed in hex.
+ * @buffer: Receives the text, cut short and terminated as by snprintf().
+ * @size: The size of @buffer.
+ *
+ * Context: Any context; lock-free and allocation-free.
+ * Return: The length of the whole text; -ENOENT if the archive has no names for @what; or -E2BIG.
+ */
+int kctf_print_flags(const struct kctf_dict *view, const char *what, __u64 number, char *buffer,
+		     size_t size);
 
 #endif /* _LINUX_KCTF_VALUES_H */

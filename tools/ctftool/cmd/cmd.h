@@ -9,6 +9,7 @@ typedef enum exit_status command_fn(const struct invocation *invocation);
 
 command_fn command_ask;	/* sizeof, offsetof, bits, alignof and at */
 command_fn command_value;
+command_fn command_flags;
 command_fn command_show;
 command_fn command_print;
 command_fn command_decode;

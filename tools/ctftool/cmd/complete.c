@@ -56,6 +56,12 @@ enum exit_status command_complete(const struct invocation *invocation)
 			    BIT(KCTF_CLASS_ENUM) | BIT(KCTF_CLASS_ENUMERATOR));
 		for_each_macro(i, &macro, &selection.view)
 			offer("", macro.name, word);
+	} else if (!strcmp(command, "flags")) {
+		for (i = 0; i < nr_families; i++) {
+			g_autofree char *holder = first_holder(&families[i]);
+
+			offer("", holder, word);
+		}
 	} else if (!strcmp(command, "print")) {
 		offer_names(&selection.view, word, BIT(KCTF_CLASS_VARIABLE));
 	} else {

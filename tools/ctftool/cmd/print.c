@@ -33,8 +33,70 @@ static void explain_untyped(const struct selection *selection, const char *modul
 		explain_lack_of_variable(selection, "note:");
 }
 
-static enum exit_status explain_refusal(const struct selection *selection, const char *module,
-					const char *expression, int err,
+/* Return: where the operand starts that ends at @end, with its members, elements and calls. */
+static const char *start_of_operand(const char *expression, const char *end)
+{
+	int depth = 0;
+
+	for (; end > expression; end--) {
+		if (end - expression > 1 && !strncmp(end - 2, "->", 2)) {
+			end--;
+			continue;
+		}
+		/* In "(long)name", the cast is no part of it. */
+		if (!depth && (end[-1] == ')' ? kctf_is_word_char(*end) :
+			       !kctf_is_word_char(end[-1]) && !strchr(".:]", end[-1])))
+			break;
+		depth += !!strchr(")]", end[-1]) - !!strchr("([", end[-1]);
+	}
+	return end;
+}
+
+/* Return: the expression that has the member at @name, for g_free(). */
+static char *holder_of_member(const char *expression, const char *name)
+{
+	const char *start = start_of_operand(expression, name), *brace = strchr(expression, '{');
+	GString *holder = g_string_new(NULL);
+
+	if (brace && brace < name)
+		g_string_append_len(holder, expression, brace - expression);
+	start += *start == '.';
+	g_string_append_len(holder, start, max(name - start, 0));
+	if (g_str_has_suffix(holder->str, "->"))
+		return g_string_free(g_string_append(g_string_truncate(holder, holder->len - 2), "[0]"),
+				     FALSE);
+	return g_string_free(g_string_truncate(holder, holder->len - !!holder->len), FALSE);
+}
+
+static void suggest_for(const struct selection *selection, struct kctf_target *target,
+			const struct kctf_scope *scope, const char *expression,
+			const struct kctf_blame *blame)
+{
+	g_autofree char *name = g_strstrip(g_strndup(expression + blame->start, blame->length));
+	g_autofree char *holder = holder_of_member(expression, expression + blame->start);
+	struct kctf_accessor *accessor;
+
+	if (!strcmp(blame->reason, "no such member")) {
+		accessor = kctf_target_compile(target, scope, holder, NULL);
+		if (accessor)
+			suggest_members(kctf_accessor_type(accessor), name);
+		kctf_accessor_free(accessor);
+	} else if (!strcmp(blame->reason, "no such type")) {
+		struct kctf_specifier specifier;
+		struct kctf_scan scan;
+
+		if (!kctf_scan_start(&scan, name) && !kctf_parse_specifier(&scan, &specifier)) {
+			name[specifier.name.text + specifier.name.len - name] = '\0';
+			suggest_names(selection, specifier.name.text, specifier.classes);
+		}
+	} else if (strstr(blame->reason, "constant") || strstr(blame->reason, "macro")) {
+		suggest_names(selection, strchr(name, ':') ? strchr(name, ':') + 1 : name,
+			      BIT(KCTF_CLASS_VARIABLE) | BIT(KCTF_CLASS_ENUMERATOR));
+	}
+}
+
+static enum exit_status explain_refusal(const struct selection *selection, struct kctf_target *target,
+					const struct kctf_scope *scope, const char *expression, int err,
 					const struct kctf_blame *blame)
 {
 	g_autofree char *shown = g_strdup(expression);
@@ -48,7 +110,9 @@ static enum exit_status explain_refusal(const struct selection *selection, const
 	complain("%s", blame->reason);
 	fprintf(stderr, "  %s\n  %*s%s\n", shown, blame->start, "", carets);
 	if (blame->reason == kctf_untyped_variable)
-		explain_untyped(selection, module, culprit);
+		explain_untyped(selection, scope->module, culprit);
+	else if (err == -ENOENT)
+		suggest_for(selection, target, scope, expression, blame);
 	return err == -EINVAL ? EXIT_TROUBLE : EXIT_NO_ANSWER;
 }
 
@@ -95,7 +159,7 @@ static enum exit_status print(const struct selection *selection, struct kctf_tar
 	}
 	accessor = kctf_target_compile(target, &scope, expression, &blame);
 	if (!accessor)
-		return explain_refusal(selection, scope.module, expression, -errno, &blame);
+		return explain_refusal(selection, target, &scope, expression, -errno, &blame);
 	err = print_items(accessor, options);
 	kctf_accessor_free(accessor);
 	fflush(stdout);

@@ -5,27 +5,6 @@
 #include "cmd.h"
 #include "value_glob.h"
 
-/* Cuts a number off the end of "ENUM 5", "ENUM=-5", "ENUM.0x5" or "5". */
-static bool take_number(char *query, u64 *number)
-{
-	char *start = query + strlen(query);
-	struct kctf_scan scan;
-	bool is_negative;
-
-	while (start > query && !strchr(" =.", start[-1]))
-		start--;
-	is_negative = *start == '-';
-	if (kctf_scan_start(&scan, start + is_negative) || kctf_scan_number(&scan, number) ||
-	    kctf_scan_end(&scan))
-		return false;
-	if (is_negative)
-		*number = -*number;
-	while (start > query && strchr(" =.", start[-1]))
-		start--;
-	*start = '\0';
-	return true;
-}
-
 static void add_names_of(GPtrArray *names, struct kctf_type type, u64 number)
 {
 	struct kctf_enumerator found;
@@ -37,12 +16,38 @@ static void add_names_of(GPtrArray *names, struct kctf_type type, u64 number)
 	}
 }
 
-static enum exit_status name_in_enum(const struct selection *selection, const char *query,
-				     u64 number, GPtrArray *names)
+/* The enumerators of @type are the numbers of @family's bits, so a number may be one, or a mask. */
+static enum exit_status name_bit_or_bits(const struct selection *selection, const char *query,
+					 const struct family *family, struct kctf_type type,
+					 const char *written, GPtrArray *names)
 {
-	char flags[KCTF_MAX_QUERY * 4];
-	struct kctf_text text = kctf_text_for(flags, sizeof(flags));
+	g_autofree char *holder = first_holder(family), *as_mask = NULL;
+	const struct kctf_family_details *stored = family_held_by(&selection->view, holder);
+	u64 number = number_of(written);
+	bool is_whole;
+
+	add_names_of(names, type, number);
+	if (!stored || (names->len && is_decimal(written)))
+		return EXIT_ANSWERED;
+	as_mask = flags_text(&selection->view, stored, number, &is_whole);
+	if (!names->len) {
+		g_ptr_array_add(names, g_steal_pointer(&as_mask));
+		return EXIT_ANSWERED;
+	}
+	complain("%s numbers bits, so %s could be a mask or a bit's number:", query, written);
+	fprintf(stderr, "  ctftool flags %s %s  %s\n  ctftool value %s %llu  %s\n", holder, written,
+		as_mask, query, number, (char *)names->pdata[0]);
+	g_ptr_array_set_size(names, 0);
+	return EXIT_NO_ANSWER;
+}
+
+static enum exit_status name_in_enum(const struct selection *selection, const char *query,
+				     const char *written, GPtrArray *names)
+{
+	u64 number = number_of(written);
+	const struct family *family;
 	struct kctf_type type;
+	char *flags;
 	enum exit_status status = find_whole_type(selection, query, BIT(KCTF_CLASS_TYPEDEF) |
 						  BIT(KCTF_CLASS_ENUM), &type);
 
@@ -55,12 +60,13 @@ static enum exit_status name_in_enum(const struct selection *selection, const ch
 	}
 	if (kctf_enum_is_cut(KCTF_CONTEXT(type.dict), type.id))
 		return explain_loss(query, type);
+	family = family_numbered_by(type);
+	if (family)
+		return name_bit_or_bits(selection, query, family, type, written, names);
 	add_names_of(names, type, number);
-	if (!names->len &&
-	    kctf_print_enum_value(KCTF_UNLIMITED_CONTEXT(type.dict), &text, type, number)) {
-		kctf_text_finish(&text, 0);
-		g_ptr_array_add(names, g_strdup(flags));
-	}
+	flags = names->len ? NULL : enum_value_text(type, number);
+	if (flags)
+		g_ptr_array_add(names, flags);
 	return EXIT_ANSWERED;
 }
 
@@ -94,8 +100,10 @@ static void print_names(const GPtrArray *names, bool as_json)
 }
 
 /* @query names an enum, is a glob, or is empty for all enums. */
-static enum exit_status name_number(const struct options *options, const char *query, u64 number)
+static enum exit_status name_number(const struct options *options, const char *query,
+				    const char *written)
 {
+	u64 number = number_of(written);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 	struct selection selection;
 	enum exit_status status = selection_open(&selection, options);
@@ -103,9 +111,9 @@ static enum exit_status name_number(const struct options *options, const char *q
 	if (status)
 		return status;
 	if (is_glob(query))
-		status = name_by_glob(&selection, query, number, names);
+		status = name_by_glob(&selection, query, written, names);
 	else if (*query)
-		status = name_in_enum(&selection, query, number, names);
+		status = name_in_enum(&selection, query, written, names);
 	else
 		name_in_view(&selection.view, number, names);
 
@@ -136,11 +144,10 @@ enum exit_status command_value(const struct invocation *invocation)
 {
 	enum exit_status status;
 	struct pasted pasted;
-	u64 number;
 
 	paste_read(&pasted, invocation, invocation->args);
-	if (take_number(pasted.query, &number))
-		status = name_number(&pasted.options, pasted.query, number);
+	if (pasted.number)
+		status = name_number(&pasted.options, pasted.query, pasted.number);
 	else if (is_glob(pasted.query))
 		status = list_matching(&pasted);
 	else

@@ -1,242 +1,206 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Reads hex dumps, as the kernel's print_hex_dump(), xxd and hexdump write them.
- *
- * A group of digits can be bytes in the order of memory, as from xxd, or a word of this machine,
- * as from the kernel. Both readings are made. The column of text tells which is right, or else
- * the look of the lines does; if nothing does, the user must.
+ * Turns the rows of a hex dump into bytes. Two things can be unclear: the base of its offsets, and
+ * whether a group of digits is bytes in order or a word. The dump itself or the command above it must
+ * settle each, or else the user must. A prefix on its lines settles nothing.
  */
 
 #include "hex_dump.h"
-#include "paste.h"
+#include "hex_lines.h"
 #include "read_file.h"
 
 #define MAX_SIZE	(256U << 20)
-#define DIGITS		"[[:xdigit:]]"
-#define GROUP		"(?:" DIGITS "{2})+"
+#define COMMAND		"(?m)(?:^|[$#>|] *)(?:sudo +)?"
+#define NO_SEQUENCE	"its offset does not follow from the line before"
+/* Each byte of a row of KASAN's stands for eight of memory. */
+#define SHADOW_ROW	16
+#define SHADOW_SPAN	128
 
-/* Each of these takes a label, an offset, the groups and the text, any of which may be empty. */
-
-/* "00000010  01 02  03 04  |....|" from hexdump -C, or "0000010 0201 0403" from hexdump. */
-#define HEXDUMP_LINE \
-	"^()(?|(" DIGITS "{8,})  (" DIGITS "{2}(?: {1,2}" DIGITS "{2})*) +\\|(.*)\\||" \
-	"(" DIGITS "{7}) (" DIGITS "{4}(?: " DIGITS "{4})*)())$"
-/*
- * "0x0010:  0102 0304" from tcpdump, "00000010: 0102 0304  ...." from xxd,
- * "[  1.5] Object ffff888003c1e000: 01 02  ..", or just "01 02".
- */
-#define OTHER_LINE \
-	"^(?|()0x(" DIGITS "{4}): +|(.*?)(" DIGITS "{8,16}): +|(|.*?[]:] +)())" \
-	"(" GROUP "(?: " GROUP ")*)(?:  +(.*))?$"
-
-enum order { BYTES, WORDS, NR_ORDERS };
-
-struct dump {
-	GByteArray *readings[NR_ORDERS];
-	size_t wanted;			/* repeats past this size are counted, but not kept */
-	u64 skipped;
-	bool is_ruled_out[NR_ORDERS];	/* by the column of text */
-	char *label;			/* of the first line, without what counts or ticks */
-	bool has_offsets;
-	u64 start;
-	bool is_from_hexdump;
-	size_t group_size;
-	size_t line_size;		/* of the first line */
-	size_t last_size;
-	bool repeats;			/* a "*" line came last */
-	struct kctf_error error;
-};
-
-static size_t kept_size(const struct dump *dump)
+static const struct row *row_at(const struct hex_lines *lines, unsigned int index)
 {
-	return dump->readings[BYTES]->len;
+	return &hex_line_at(lines->rows, index)->row;
 }
 
-static u64 size_of(const struct dump *dump)
+static bool heading_has(const struct hex_lines *lines, const char *pattern)
 {
-	return kept_size(dump) + dump->skipped;
+	return g_regex_match_simple(pattern, lines->heading->str, G_REGEX_RAW, 0);
 }
 
-static bool fail(struct dump *dump, const char *reason)
+static bool parse_offset(const char *digits, unsigned int base, u64 *offset)
 {
-	kctf_error_set(&dump->error, "%s", reason);
-	return false;
+	char *end;
+
+	*offset = strtoull(digits, &end, base);
+	return !g_ascii_isxdigit(*end);
 }
 
-/* Fills in the lines that "*" stands for, and checks that nothing else is missing. */
-static bool reach_offset(struct dump *dump, u64 offset)
+/* Gives how many times row @index occurs, by the offset that follows it. @size grows by that much. */
+static bool count_row(struct hex_lines *lines, unsigned int index, unsigned int base, u64 *count,
+		      u64 *size)
 {
-	u64 size = offset - dump->start;
-	enum order order;
+	const struct hex_line *line = hex_line_at(lines->rows, index);
+	bool is_last = index + 1 == lines->rows->len;
+	const char *next = is_last ? lines->end : line[1].row.offset;
+	unsigned int number = is_last ? lines->end_number : line[1].number;
+	u64 from = 0, to = 0, distance = line->row.size;
 
-	if (dump->repeats && min(size, dump->wanted) > MAX_SIZE)
-		return fail(dump, "the lines that * stands for make more than 256 MiB");
-	while (dump->repeats && size_of(dump) < min(size, dump->wanted)) {
-		for (order = 0; order < NR_ORDERS; order++) {
-			GByteArray *bytes = dump->readings[order];
-			size_t end = bytes->len;
-
-			g_byte_array_set_size(bytes, end + dump->line_size);
-			memcpy(bytes->data + end, bytes->data + end - dump->line_size,
-			       dump->line_size);
-		}
+	if (!is_last && line->row.size != row_at(lines, 0)->size)
+		return hex_lines_fail(lines, number, "the line before it is shorter or longer than the first");
+	if (line->is_repeated && !next)
+		return hex_lines_fail(lines, line->number + 1, "the dump ends with *, so its length is not known");
+	if (next && line->row.style != ROW_PLAIN) {
+		if (!parse_offset(line->row.offset, base, &from) || !parse_offset(next, base, &to))
+			return hex_lines_fail(lines, number, NO_SEQUENCE);
+		/* %p hashes each address by itself, to 32 bits. */
+		if (line->row.style != ROW_ADDRESS || from > U32_MAX)
+			distance = to - from;
 	}
-	if (dump->repeats && offset >= dump->start && size > size_of(dump))
-		dump->skipped += (size - size_of(dump)) / dump->line_size * dump->line_size;
-	dump->repeats = false;
-	return size == size_of(dump) ||
-	       fail(dump, "its offset does not follow from the line before");
-}
-
-/* hexdump ends with the size. Without -C, it has padded an odd one. */
-static bool take_size(struct dump *dump, u64 offset)
-{
-	enum order order;
-
-	if (dump->group_size == 1 || offset - dump->start != size_of(dump) - 1)
-		return reach_offset(dump, offset);
-	for (order = 0; order < NR_ORDERS; order++)
-		g_byte_array_set_size(dump->readings[order], dump->readings[order]->len - 1);
+	*count = line->is_repeated ? distance / line->row.size : 1;
+	*size += distance;
+	/* od and hexdump fill their last word with zeros. */
+	if (is_last && *count && distance < line->row.size && line->row.size - distance < line->row.group_size)
+		return true;
+	if (!*count || (s64)distance < 0 || *count * line->row.size != distance)
+		return hex_lines_fail(lines, number, NO_SEQUENCE);
 	return true;
 }
 
-static void add_groups(struct dump *dump, const char *groups)
+/* Return: how many times each row occurs if the offsets are in @base, for g_free(); or NULL. */
+static u64 *count_rows(struct hex_lines *lines, unsigned int base, u64 *size)
 {
-	while (*groups) {
-		size_t size = strcspn(groups, " ") / 2, i;
+	g_autofree u64 *counts = g_new(u64, lines->rows->len + 1);
+	unsigned int i;
 
-		for (i = 0; i < size; i++) {
-			const size_t places[] = {
-				[BYTES] = i, [WORDS] = KCTF_BIG_ENDIAN ? i : size - 1 - i
-			};
-			enum order order;
+	*size = 0;
+	for (i = 0; i < lines->rows->len; i++) {
+		if (!count_row(lines, i, base, &counts[i], size))
+			return NULL;
+	}
+	return g_steal_pointer(&counts);
+}
 
-			for (order = 0; order < NR_ORDERS; order++) {
-				const char *digits = groups + 2 * places[order];
-				u8 byte = g_ascii_xdigit_value(digits[0]) << 4 |
-					  g_ascii_xdigit_value(digits[1]);
+/* With seven digits, od's offsets are octal or decimal, and hexdump's are hex. */
+static u64 *lay_out(struct hex_lines *lines, u64 *size)
+{
+	static const struct {
+		unsigned int base;
+		const char *unless;
+	} bases[] = {
+		{ 8, COMMAND "(?:hexdump\\b|od .*-A ?d)" }, { 10, COMMAND "(?:hexdump\\b|od (?!.*-A ?d))" },
+		{ 16, COMMAND "od\\b" },
+	};
+	u64 *counts = NULL, other_size;
+	unsigned int i;
 
-				g_byte_array_append(dump->readings[order], &byte, 1);
-			}
+	if (!lines->rows->len || row_at(lines, 0)->style != ROW_OD || row_at(lines, 0)->offset_len != 7)
+		return count_rows(lines, 16, size);
+	for (i = 0; i < ARRAY_SIZE(bases); i++) {
+		bool is_excluded = heading_has(lines, bases[i].unless) ||
+				   (bases[i].base == 16 && row_at(lines, 0)->group_size != 2);
+		g_autofree u64 *other = is_excluded ? NULL : count_rows(lines, bases[i].base, &other_size);
+
+		if (other && counts && (other_size != *size ||
+					memcmp(other, counts, lines->rows->len * sizeof(u64))))
+			die("its offsets may be octal or decimal, as from od, or hex, as from hexdump; give the command above it too");
+		if (other && !counts) {
+			counts = g_steal_pointer(&other);
+			*size = other_size;
 		}
-		dump->group_size = dump->group_size ?: size;
-		groups += 2 * size;
-		groups += strspn(groups, " ");
 	}
+	if (!counts && !lines->fault)
+		hex_lines_fail(lines, hex_line_at(lines->rows, 0)->number, NO_SEQUENCE);
+	return counts;
 }
 
-/* Spaces at the ends of the text are lost among those around it. */
-static bool check_text(struct dump *dump, char *text)
+static bool is_shadow(const struct hex_lines *lines)
 {
-	enum order order;
-	size_t i;
+	const struct hex_line *line = hex_line_at(lines->rows, 0);
+	const u8 *bytes = lines->readings[BYTES]->data + line->row.start;
+	u64 address = line->row.style == ROW_ADDRESS ? strtoull(line->row.offset, NULL, 16) : 1;
+	bool has_poison = line->row.prefix_len && line->text[line->row.prefix_len - 1] == '>';
+	unsigned int i;
 
-	for (order = 0; order < NR_ORDERS && *g_strstrip(text); order++) {
-		const u8 *line = dump->readings[order]->data + kept_size(dump) - dump->last_size;
-		g_autofree char *expected = g_malloc0(dump->last_size + 1);
-
-		for (i = 0; i < dump->last_size; i++)
-			expected[i] = g_ascii_isprint(line[i]) ? line[i] : '.';
-		dump->is_ruled_out[order] |= !!strcmp(g_strstrip(expected), text);
-	}
-	return !dump->is_ruled_out[BYTES] || !dump->is_ruled_out[WORDS] ||
-	       fail(dump, "its text does not agree with its digits");
-}
-
-static char *without_numbers(const char *label)
-{
-	GString *rest = g_string_new(NULL);
-
-	for (; *label; label++) {
-		if (!strchr("0123456789 >", *label))
-			g_string_append_c(rest, *label);
-	}
-	return g_string_free(rest, FALSE);
-}
-
-/* @parts are the groups of a pattern. */
-static bool take_data(struct dump *dump, char **parts)
-{
-	g_autofree char *label = without_numbers(parts[1]);
-	u64 offset = strtoull(parts[2], NULL, 16);
-	/* %p hashes each address by itself, to 32 bits. */
-	bool has_offset = *parts[2] && (strlen(parts[2]) < 16 || offset > U32_MAX);
-	u64 before;
-
-	if (!dump->label) {
-		dump->label = g_strdup(label);
-		dump->has_offsets = has_offset;
-		dump->start = offset;
-	} else if (strcmp(label, dump->label) || has_offset != dump->has_offsets) {
-		return fail(dump, "it starts otherwise than the first line; give the lines of one object");
-	} else if (dump->last_size != dump->line_size) {
-		return fail(dump, "the line before it is shorter or longer than the first");
-	}
-	if (has_offset && !reach_offset(dump, offset))
+	if (address % SHADOW_SPAN || line->row.size != SHADOW_ROW || line->row.group_size != 1 ||
+	    line->row.has_text)
 		return false;
-	before = size_of(dump);
-	add_groups(dump, parts[3]);
-	dump->last_size = size_of(dump) - before;
-	dump->line_size = dump->line_size ?: dump->last_size;
-	return !parts[4] || check_text(dump, parts[4]);
-}
-
-static bool take_line(struct dump *dump, const char *line)
-{
-	g_auto(GStrv) parts = NULL;
-
-	if (!*line || g_str_has_prefix(line, "```"))
-		return true;
-	if (!strcmp(line, "*") && dump->has_offsets && dump->last_size == dump->line_size) {
-		dump->repeats = true;
-		return true;
+	if (lines->rows->len > 1)
+		return strtoull(line[1].row.offset, NULL, 16) == address + SHADOW_SPAN;
+	for (i = 0; i < SHADOW_ROW; i++) {
+		if (bytes[i] > 7 && bytes[i] < 0xf1)
+			return heading_has(lines, "Memory state");
+		has_poison |= bytes[i] > 7 && bytes[i] < 0xff;
 	}
-	if (dump->is_from_hexdump && !line[strspn(line, "0123456789abcdefABCDEF")])
-		return take_size(dump, strtoull(line, NULL, 16));
-	parts = match_groups(line, HEXDUMP_LINE);
-	dump->is_from_hexdump |= !!parts;
-	if (!parts)
-		parts = match_groups(line, OTHER_LINE);
-	return parts ? take_data(dump, parts) : fail(dump, "it is not a line of a hex dump");
+	return has_poison || heading_has(lines, "Memory state");
 }
 
-/* Return: the number of the line at fault, or 0. */
-static unsigned int take_lines(struct dump *dump, const char *text)
+/* Return: the order that only one program's rows have, or else NR_ORDERS. */
+static enum order order_by_look(const struct hex_lines *lines)
 {
-	g_autofree char *plain = paste_plain_spaces(text);
-	g_auto(GStrv) lines = g_regex_split_simple("\r\n?|\n", plain, G_REGEX_RAW, 0);
-	unsigned int number = 0;
+	const struct hex_line *line = hex_line_at(lines->rows, 0);
+	g_autofree char *prefix = g_strndup(line->text, line->row.prefix_len);
+	size_t size = line->row.group_size;
 
-	while (lines[number]) {
-		if (!take_line(dump, g_strstrip(g_strdelimit(lines[number++], "\t", ' '))))
-			return number;
-	}
-	if (!dump->repeats)
-		return 0;
-	fail(dump, "the dump ends with *, so its length is not known");
-	return number;
+	if (heading_has(lines, COMMAND "od .*--endian[= ]big"))
+		return BYTES;
+	if (line->row.has_0x || line->row.style == ROW_OD || line->row.style == ROW_ADDRESS)
+		return WORDS;
+	if (line->row.style == ROW_0X && line->row.offset_len == 4 && size == 2)
+		return BYTES;
+	if (heading_has(lines, COMMAND "(?:od |xxd(?: .*)? -\\w*e\\b)"))
+		return WORDS;
+	/* No word has another size, so it is from xxd -p. */
+	if (heading_has(lines, COMMAND "xxd\\b") ||
+	    (line->row.style == ROW_PLAIN && size != 2 && size != 4 && size != 8))
+		return BYTES;
+	/* These stand where the address would: the first is of dump_page(), the second of early boot. */
+	if (line->row.style == ROW_PLAIN && line->row.size > size &&
+	    g_regex_match_simple(size == 8 ? "(?:\\braw|ptrval_*\\)): $" : "ptrval_*\\): $", prefix, G_REGEX_RAW, 0))
+		return WORDS;
+	return NR_ORDERS;
 }
 
-static enum order choose_order(const struct dump *dump, const char *form)
+static enum order choose_order(const struct hex_lines *lines, const char *form)
 {
-	size_t size = dump->group_size;
+	bool is_ruled_out[NR_ORDERS] = {}, differs = false;
+	enum order order;
+	unsigned int i;
 
 	if (form)
 		return strcmp(form, "words") ? BYTES : WORDS;
-	if (dump->is_ruled_out[BYTES] || dump->is_ruled_out[WORDS])
-		return dump->is_ruled_out[BYTES] ? WORDS : BYTES;
-	/* No word has another size, so it is from xxd -p. */
-	if ((size != 2 && size != 4 && size != 8) ||
-	    !memcmp(dump->readings[BYTES]->data, dump->readings[WORDS]->data, kept_size(dump)))
-		return BYTES;
-	/* A lone group in the kernel's log may be from %*phN, which gives bytes. */
-	if (dump->is_from_hexdump || dump->start > U32_MAX ||
-	    (*dump->label && (dump->has_offsets || dump->line_size > size)))
-		return WORDS;
-	if (size == 2 && dump->has_offsets)
-		return BYTES;
-	die("groups of %zu digits may be bytes in order, as from xxd, or words, as from the kernel; say which with --dump bytes or --dump words",
-	    2 * size);
+	for (i = 0; i < lines->rows->len; i++) {
+		const struct row *row = row_at(lines, i);
+
+		is_ruled_out[BYTES] |= row->is_ruled_out[BYTES];
+		is_ruled_out[WORDS] |= row->is_ruled_out[WORDS];
+		differs |= !!memcmp(lines->readings[BYTES]->data + row->start,
+				    lines->readings[WORDS]->data + row->start, row->size);
+	}
+	if (is_ruled_out[BYTES] && is_ruled_out[WORDS])
+		die("its text does not agree with its digits in any one order");
+	if (!differs || is_ruled_out[BYTES] || is_ruled_out[WORDS])
+		return is_ruled_out[BYTES] ? WORDS : BYTES;
+	order = order_by_look(lines);
+	if (order == NR_ORDERS)
+		die("groups of %zu digits may be bytes in order, as from xxd, or words, as from the kernel; say which with --dump bytes or --dump words",
+		    2 * row_at(lines, 0)->group_size);
+	return order;
+}
+
+/* Gives the first @size bytes. */
+static GBytes *join_rows(const struct hex_lines *lines, const u64 *counts, enum order order, u64 size)
+{
+	GByteArray *bytes = g_byte_array_new();
+	unsigned int i;
+	u64 count;
+
+	if (size > MAX_SIZE)
+		die("the lines that * stands for make more than 256 MiB");
+	for (i = 0; i < lines->rows->len; i++) {
+		for (count = 0; count < counts[i] && bytes->len < size; count++)
+			g_byte_array_append(bytes, lines->readings[order]->data + row_at(lines, i)->start,
+					    min(row_at(lines, i)->size, size - bytes->len));
+	}
+	return g_byte_array_free_to_bytes(bytes);
 }
 
 /* Return: the text, in UTF-8; or NULL if the contents are not text. */
@@ -266,12 +230,11 @@ static char *as_text(GBytes *contents)
  */
 GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size, u64 *given)
 {
-	g_autoptr(GByteArray) as_bytes = g_byte_array_new();
-	g_autoptr(GByteArray) as_words = g_byte_array_new();
-	struct dump dump = { { [BYTES] = as_bytes, [WORDS] = as_words }, expected_size };
 	bool could_be_raw = !form && g_bytes_get_size(contents) == expected_size;
-	g_autofree char *text = as_text(contents), *label = NULL;
-	unsigned int bad_line;
+	g_autofree char *text = as_text(contents);
+	g_autofree u64 *counts = NULL;
+	struct hex_lines lines;
+	GBytes *bytes;
 
 	if (form && strcmp(form, "raw") && strcmp(form, "bytes") && strcmp(form, "words"))
 		die("--dump is raw, bytes or words, not %s", form);
@@ -280,16 +243,22 @@ GBytes *bytes_of_dump(GBytes *contents, const char *form, size_t expected_size, 
 		return g_bytes_ref(contents);
 	if (!text)
 		die("that is not a hex dump, since it is not text");
-	bad_line = take_lines(&dump, text);
-	label = dump.label;
-	if (could_be_raw && (bad_line || !size_of(&dump)))
-		return g_bytes_ref(contents);
-	if (could_be_raw)
+	if (hex_lines_read(&lines, text, expected_size)) {
+		if (!form && lines.rows->len && is_shadow(&lines))
+			die("those are KASAN's shadow bytes, which tell of memory but are not its contents; if they are not, use --dump bytes");
+		counts = lay_out(&lines, given);
+	}
+	if (could_be_raw && counts && *given)
 		die("that may be raw bytes or a hex dump; say which with --dump raw, bytes or words");
-	if (bad_line)
-		die("line %u: %s%s", bad_line, dump.error.text,
-		    label ? "" : "; for raw bytes, use --dump raw");
-	*given = size_of(&dump);
-	return g_bytes_new(dump.readings[choose_order(&dump, form)]->data,
-			   dump.skipped ? expected_size : kept_size(&dump));
+	if (!could_be_raw && !counts && !lines.bad_number)
+		die("%s", lines.fault);
+	if (!could_be_raw && !counts)
+		die("line %u: %s%s", lines.bad_number, lines.fault,
+		    lines.rows->len ? "" : "; for raw bytes, use --dump raw");
+	if (could_be_raw)
+		*given = expected_size;
+	bytes = could_be_raw ? g_bytes_ref(contents) :
+			       join_rows(&lines, counts, choose_order(&lines, form), min(*given, expected_size));
+	hex_lines_free(&lines);
+	return bytes;
 }

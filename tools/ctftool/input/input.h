@@ -9,6 +9,7 @@
 #include "ctf_file.h"
 #include "dump.h"
 #include "hex_dump.h"
+#include "number.h"
 #include "operands.h"
 #include "paste.h"
 #include "read_file.h"

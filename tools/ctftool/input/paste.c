@@ -4,15 +4,13 @@
  * the grammar would refuse, so a query that was valid keeps its meaning.
  */
 
+#include "frame.h"
+#include "number.h"
 #include "paste.h"
 #include "core/query/query.h"
 
 #define NAME		"[A-Za-z_$][\\w$]*"
-#define SYMBOL		"[A-Za-z_$\\x80-\\xff][\\w$.\\x80-\\xff]*"
-#define HEX		"0x[[:xdigit:]]+"
 #define TYPE_WORD	"(?:struct|union|enum|const|volatile|restrict)\\b"
-/* "[xfs]", or with a build ID after the name; not a subscript. */
-#define IN_MODULE	"\\s+\\[(?!0x|\\d+\\])([\\w-]+)[^]]*\\]"
 
 /* The comment on each of these gives some text that it matches, and the groups that it takes. */
 
@@ -22,7 +20,8 @@
 
 /* "ffffffff81000000 t name [xfs]", as in /proc/kallsyms, or "name [xfs]": the symbol and module. */
 #define SYMBOL_LINE \
-	"^(?|[[:xdigit:]]{8,} [A-Za-z] (" SYMBOL ")(?:" IN_MODULE ")?|(" SYMBOL ")" IN_MODULE ")$"
+	"^(?|[[:xdigit:]]{8,} [A-Za-z] (" SYMBOL_PATTERN ")(?:" MODULE_PATTERN ")?|" \
+	"(" SYMBOL_PATTERN ")" MODULE_PATTERN ")$"
 
 /* "struct inode *inodes[2] = ...": the type, the declared name, and its dimensions. */
 #define DECLARATION \
@@ -30,11 +29,21 @@
 
 /* "vfs_read()" or "ssize_t vfs_read(struct file *file)": the function. */
 #define CALL_OR_PROTOTYPE \
-	"^(?:[^(]*[\\s*])?(" SYMBOL ")\\s*\\((?!\\s*\\*).*\\)$"
+	"^(?:[^(]*[\\s*])?(" SYMBOL_PATTERN ")\\s*\\((?!\\s*\\*).*\\)$"
 
 /* "struct page flags": the type. */
 #define TYPE_THEN_MEMBER \
 	"^((?:" TYPE_WORD "\\s+)*+" NAME ")\\s+(?!" TYPE_WORD ")(?=" NAME ")"
+
+/* "unsigned long *[2]" or "struct sock.sk_flags", up to where a number may start. */
+#define PATH \
+	"(?:(?:" TYPE_WORD "|(?:unsigned|signed|long|short)\\b(?=\\s+(?:int|long|short|char|double)\\b))\\s+)*" \
+	NAME "(?:\\s*\\*|(?:\\.|->)" NAME "|\\[\\w+\\])*"
+
+/* "pid_type 2", "pid_type=2" or "2": the name, which may be empty, and the number. */
+#define NAME_THEN_NUMBER \
+	"^(?|()(-?\\d\\w*|[[:xdigit:]]{16})|" \
+	"((?:enum\\s+)?+[^\\s=.]+)\\s*[ =.]\\s*(-?\\d\\w*|[[:xdigit:]]{8,}))$"
 
 static GRegex *compile(const char *pattern)
 {
@@ -106,17 +115,11 @@ static void take_module(struct pasted *pasted)
 	set_query(pasted, g_strconcat(parts[1], parts[3], NULL));
 }
 
-/* Finds "symbol+0x1c/0x80 [module]" in a line of the log, or takes a line of /proc/kallsyms. */
+/* Takes a line of a backtrace, or of /proc/kallsyms. */
 static bool take_frame(struct pasted *pasted)
 {
-	static const char frame[] = "(" SYMBOL ")\\+" HEX "(?:/" HEX ")?(?:" IN_MODULE ")?";
-	g_auto(GStrv) parts = match_groups(pasted->query, frame);
-	g_auto(GStrv) second = parts ?
-		match_groups(strstr(pasted->query, parts[0]) + strlen(parts[0]), frame) : NULL;
+	g_auto(GStrv) parts = find_frame(pasted->query);
 
-	if (second)
-		die("that has several frames, %s and %s among them; give one at a time", parts[1],
-		    second[1]);
 	pasted->is_frame = parts;
 	if (!parts)
 		parts = match_groups(pasted->query, SYMBOL_LINE);
@@ -162,6 +165,8 @@ static void clean_name(struct pasted *pasted)
 {
 	bool was_statement;
 
+	/* The padding before a function has a symbol of its own. */
+	rewrite(pasted, "\\b__(?:pfx|cfi)_(?=\\w)", "");
 	if (take_frame(pasted))
 		return;
 	was_statement = drop_c_trimmings(pasted);
@@ -189,31 +194,37 @@ static void clean_type_or_path(struct pasted *pasted, const char *command)
 		rewrite(pasted, TYPE_THEN_MEMBER, "\\1.");
 }
 
-/*
- * An oops gives numbers in hex, padded with zeros and with no 0x. A digit from a to f shows
- * that. Without one the number is decimal, as it is everywhere else.
- */
-static void clean_number(struct pasted *pasted, const char *pattern)
+/* Cuts the query at the second group of @pattern, if a number is in that. */
+static void take_number(struct pasted *pasted, const char *pattern)
 {
 	g_auto(GStrv) parts = match_groups(pasted->query, pattern);
-	const char *digits = parts ? parts[2] + strspn(parts[2], "0") : "";
 
-	if (strpbrk(digits, "abcdefABCDEF"))
-		set_query(pasted, g_strconcat(parts[1], "0x", parts[2], NULL));
-	else if (strlen(digits) > 1 && digits != parts[2])
-		complain("warning: %s is read as decimal, but it looks like hex from an oops; if it is, write 0x%s",
-			 parts[2], digits);
+	pasted->number = parts ? number_in(parts[2]) : NULL;
+	if (pasted->number)
+		set_query(pasted, g_strdup(parts[1]));
 }
 
-/* Flags and modes, as in /proc/PID/fdinfo, are written in C's octal. They go with a glob. */
-static void clean_octal(struct pasted *pasted)
+/* "TYPE+NUMBER" or "TYPE NUMBER". */
+static void clean_offset(struct pasted *pasted)
 {
-	g_auto(GStrv) parts = match_groups(pasted->query, "^(.*[*?\\]].*[ =])(0[1-7][0-7]{0,20})$");
-
-	if (!parts)
+	take_number(pasted, "^(" PATH ")(?:\\s*\\+|\\s)\\s*(.+)$");
+	if (!pasted->number)
 		return;
-	complain("%s is read as octal", parts[2]);
-	set_query(pasted, g_strdup_printf("%s%llu", parts[1], strtoull(parts[2], NULL, 8)));
+	if (*pasted->number == '-')
+		die("the offset %s is negative, so the byte lies before what the register points to",
+		    pasted->number);
+	set_query(pasted, g_strconcat(pasted->query, "+", pasted->number, NULL));
+}
+
+/* "ENUM 5", "ENUM=-5", "ENUM.0x5", "GLOB mode:0xcc0" or "5". A name may be all hex digits. */
+static void clean_value(struct pasted *pasted)
+{
+	drop_c_trimmings(pasted);
+	if (rewrite(pasted, "^#\\s*define\\s+(" NAME ")(?:\\s.*)?$", "\\1"))
+		return;
+	take_number(pasted, NAME_THEN_NUMBER);
+	if (!pasted->number)
+		take_number(pasted, "^((?:enum\\s+)?[^\\s=]+)\\s+(.*[:=(].*)$");
 }
 
 /* An expression names modules by itself, and its "->" means what it does in C. */
@@ -248,13 +259,11 @@ static void clean(struct pasted *pasted, const char *command)
 	} else if (!strcmp(command, "decode")) {
 		drop_declared_name(pasted, drop_c_trimmings(pasted));
 	} else if (!strcmp(command, "at")) {
-		rewrite(pasted, "^([^+]*[\\w*\\]])\\s+(" HEX "|\\d[[:xdigit:]]*)$", "\\1+\\2");
-		clean_number(pasted, "^(.*\\+\\s*)([[:xdigit:]]+)$");
+		clean_offset(pasted);
 	} else if (!strcmp(command, "value")) {
-		drop_c_trimmings(pasted);
-		rewrite(pasted, "^#\\s*define\\s+(" NAME ")(?:\\s.*)?$", "\\1");
-		clean_octal(pasted);
-		clean_number(pasted, "^(|.*[ =.]-?)(\\d[[:xdigit:]]*|[[:xdigit:]]{16})$");
+		clean_value(pasted);
+	} else if (!strcmp(command, "flags")) {
+		take_number(pasted, "^(" PATH ")\\s*[\\s=:]\\s*(.+)$");
 	} else {
 		clean_name(pasted);
 	}
@@ -269,7 +278,8 @@ void paste_read(struct pasted *pasted, const struct invocation *invocation, char
 	const char *module = invocation->options.module;
 
 	*pasted = (struct pasted) { g_strjoinv(" ", words), .options = invocation->options };
-	if (pasted->query[strspn(pasted->query, plain)] || !strcmp(invocation->command, "value"))
+	if (pasted->query[strspn(pasted->query, plain)] ||
+	    is_one_of(invocation->command, "value flags") || g_str_has_prefix(pasted->query, "__"))
 		clean(pasted, invocation->command);
 	if (pasted->module && module && kctf_module_name_cmp(pasted->module, module))
 		die("the query names module %s, but -m names %s", pasted->module, module);
@@ -280,6 +290,7 @@ void paste_free(struct pasted *pasted)
 {
 	g_free(pasted->query);
 	g_free(pasted->module);
+	g_free(pasted->number);
 }
 
 /* Return: the name in "[xfs]" or "/lib/modules/RELEASE/xfs.ko.xz"; or else a copy of @text. */

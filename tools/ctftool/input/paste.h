@@ -8,6 +8,7 @@
 struct pasted {
 	char *query;
 	char *module;		/* named in the text, or NULL */
+	char *number;		/* for flags and value: cut from the query's end, or NULL */
 	bool is_function;	/* it had a list of arguments, or is a frame */
 	bool is_frame;		/* of a backtrace, and so the query is a symbol */
 	struct options options;	/* the user's, with that module */

@@ -3,97 +3,13 @@
 
 #include "report.h"
 
-#define MAX_SUGGESTIONS	5
 #define MAX_MODULES	8
-#define MAX_COMPARED	128
-
-struct suggestions {
-	const char *name;
-	unsigned int distance;	/* of those in hand; at first, the most that is near */
-	GPtrArray *names;
-};
 
 struct search {
 	const char *name;
 	unsigned int classes;
 	GPtrArray *modules;
 };
-
-/* Insertions, deletions, changes and swaps; a change of case is free. */
-static unsigned int edit_distance(const char *a, const char *b)
-{
-	static u8 cost[MAX_COMPARED + 1][MAX_COMPARED + 1];
-	size_t rows = strlen(a), columns = strlen(b), i, j;
-
-	for (i = 0; i <= rows; i++) {
-		for (j = 0; j <= columns; j++) {
-			int best = i + j;
-
-			if (i && j) {
-				best = cost[i - 1][j - 1] + !!g_ascii_strncasecmp(&a[i - 1],
-										  &b[j - 1], 1);
-				best = min(best, min(cost[i - 1][j], cost[i][j - 1]) + 1);
-			}
-			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				best = min(best, cost[i - 2][j - 2] + 1);
-			cost[i][j] = best;
-		}
-	}
-	return cost[rows][columns];
-}
-
-static struct suggestions start_suggestions(const char *name)
-{
-	return (struct suggestions) {
-		name, strlen(name) < 5 ? 1 : 2, g_ptr_array_new_with_free_func(g_free)
-	};
-}
-
-static void consider(struct suggestions *suggestions, const char *candidate)
-{
-	size_t wanted = strlen(suggestions->name), len = strlen(candidate);
-	unsigned int distance;
-
-	if (!len || max(wanted, len) > MAX_COMPARED ||
-	    max(wanted, len) - min(wanted, len) > suggestions->distance ||
-	    g_ptr_array_find_with_equal_func(suggestions->names, candidate, g_str_equal, NULL))
-		return;
-	distance = edit_distance(suggestions->name, candidate);
-	if (distance < suggestions->distance)
-		g_ptr_array_set_size(suggestions->names, 0);
-	if (distance <= suggestions->distance) {
-		suggestions->distance = distance;
-		g_ptr_array_add(suggestions->names, g_strdup(candidate));
-	}
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-/* Frees @names. Return: the first few, joined; NULL if there are none. */
-static char *join_some_and_free(GPtrArray *names, unsigned int limit)
-{
-	GString *text = g_string_new(NULL);
-	unsigned int i;
-
-	g_ptr_array_sort(names, compare_strings);
-	for (i = 0; i < min(names->len, limit); i++)
-		g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
-	if (names->len > limit)
-		g_string_append_printf(text, " and %u more", names->len - limit);
-	g_ptr_array_unref(names);
-	return g_string_free(text, !i);
-}
-
-static void finish_suggestions(struct suggestions *suggestions)
-{
-	g_autofree char *names = join_some_and_free(suggestions->names, MAX_SUGGESTIONS);
-
-	if (names)
-		complain("did you mean %s?", names);
-}
 
 static void add_if_defined(const char *module, const struct kctf_dict *view, void *data)
 {
@@ -196,7 +112,7 @@ static bool explain_absence(const struct selection *selection, const char *name,
 	return false;
 }
 
-static void suggest_names(const struct selection *selection, const char *name, unsigned int classes)
+void suggest_names(const struct selection *selection, const char *name, unsigned int classes)
 {
 	g_autoptr(GArray) others = definitions_named(&selection->view, name, ANY_CLASS & ~classes);
 	struct suggestions suggestions;
@@ -216,17 +132,17 @@ static void suggest_names(const struct selection *selection, const char *name, u
 	if (explain_absence(selection, name, classes))
 		return;
 
-	suggestions = start_suggestions(name);
+	suggestions = suggestions_for(name);
 	for (class = 0; class < KCTF_NR_CLASSES; class++) {
 		for (at = 0; classes & BIT(class) &&
 		     (candidate = kctf_next_name(&selection->view, class, &at)); at++)
-			consider(&suggestions, candidate);
+			suggestions_consider(&suggestions, candidate);
 	}
 	if (classes & BIT(KCTF_CLASS_ENUMERATOR)) {
 		for_each_macro(at, &macro, &selection->view)
-			consider(&suggestions, macro.name);
+			suggestions_consider(&suggestions, macro.name);
 	}
-	finish_suggestions(&suggestions);
+	suggestions_finish(&suggestions);
 }
 
 /* Return: whether the member exists, deeper down or unrecorded, in the TYPE or PATH @holder. */
@@ -260,10 +176,27 @@ static void suggest_parts(const struct kctf_dict *view, const char *query, size_
 
 	if (explain_hidden_member(view, holder, name))
 		return;
-	suggestions = start_suggestions(name);
+	suggestions = suggestions_for(name);
 	for (i = 0; i < names->len; i++)
-		consider(&suggestions, names->pdata[i]);
-	finish_suggestions(&suggestions);
+		suggestions_consider(&suggestions, names->pdata[i]);
+	suggestions_finish(&suggestions);
+}
+
+void suggest_members(struct kctf_type holder, const char *name)
+{
+	g_autofree char *paths = join_some_and_free(deeper_paths(holder, name), MAX_SUGGESTIONS);
+	struct kctf_iter iter = { .flatten = true };
+	struct suggestions suggestions;
+	struct kctf_member member;
+
+	if (paths) {
+		complain("it is deeper: did you mean %s?", paths);
+		return;
+	}
+	suggestions = suggestions_for(name);
+	while (kctf_next_member(holder, &iter, &member) > 0)
+		suggestions_consider(&suggestions, member.name);
+	suggestions_finish(&suggestions);
 }
 
 static void list_candidates(const struct kctf_dict *view, const char *name, unsigned int classes)

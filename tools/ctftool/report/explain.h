@@ -8,6 +8,8 @@
 
 enum exit_status explain_failure(const struct selection *selection, const char *query, int err,
 				 const struct kctf_scan *scan);
+void suggest_names(const struct selection *selection, const char *name, unsigned int classes);
+void suggest_members(struct kctf_type holder, const char *name);
 enum exit_status explain_loss(const char *name, struct kctf_type type);
 enum exit_status explain_missing(const struct selection *selection, const char *name,
 				 unsigned int classes);

@@ -85,6 +85,23 @@ json_object *json_append_object(json_object *array)
 	return object;
 }
 
+/* json-c passes on DEL, the C1 controls and the marks that reorder text, which drive a terminal. */
+static void put_escaped(const char *text)
+{
+	const char *next;
+
+	for (next = text; *next; next++) {
+		gunichar c = (u8)*next == 0x7f || (u8)*next >= 0xc0 ? g_utf8_get_char_validated(next, -1) : ' ';
+
+		if (c > 0xffff || (!g_unichar_iscntrl(c) && g_unichar_type(c) != G_UNICODE_FORMAT))
+			continue;
+		fwrite(text, 1, next - text, stdout);
+		printf("\\u%04x", c);
+		text = g_utf8_next_char(next);
+	}
+	fputs(text, stdout);
+}
+
 /* Prints @value, with no newline, and frees it. */
 void json_print_inline(json_object *value)
 {
@@ -94,7 +111,7 @@ void json_print_inline(json_object *value)
 	errno = 0;
 	text = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
 	die_if_no_memory(text ? errno : ENOMEM);
-	fputs(text, stdout);
+	put_escaped(text);
 	json_object_put(value);
 }
 

@@ -31,8 +31,8 @@ static json_object *string_to_json(const struct kctf_target *target,
 				   const struct kctf_reading *string)
 {
 	g_autoptr(GString) bytes = g_string_new(NULL);
-	g_autofree char *valid = NULL;
-	const char *mark = NULL;
+	g_autoptr(GString) valid = g_string_new(NULL);
+	const char *mark = NULL, *piece;
 
 	while (!mark && bytes->len < string->limit) {
 		u64 address = string->value + bytes->len;
@@ -41,13 +41,20 @@ static json_object *string_to_json(const struct kctf_target *target,
 		if (string->form == KCTF_FORM_USER_STRING ? target->read_user(target, &c, address) :
 							    kctf_fetch(target, &c, address, 1))
 			mark = KCTF_FAULT;
-		else if (!c || bytes->len == MAX_ELEMENTS)
-			mark = c ? "..." : "";
+		else if (!c && string->form != KCTF_FORM_CHARS)
+			mark = "";
+		else if (bytes->len == MAX_ELEMENTS)
+			mark = "...";
 		else
 			g_string_append_c(bytes, c);
 	}
-	valid = g_utf8_make_valid(g_string_append(bytes, mark ?: "")->str, -1);
-	return json_object_new_string(valid);
+	g_string_append(bytes, mark ?: "");
+	for (piece = bytes->str; piece <= bytes->str + bytes->len; piece += strlen(piece) + 1) {
+		g_autofree char *repaired = g_utf8_make_valid(piece, -1);
+
+		g_string_append_len(valid, repaired, strlen(repaired) + 1);
+	}
+	return json_object_new_string_len(valid->str, valid->len - 1);
 }
 
 /* For a value without parts. Return: NULL for a null pointer, which is how json-c writes null. */
@@ -70,6 +77,7 @@ static json_object *leaf_to_json(const struct kctf_target *target,
 		break;
 	case KCTF_FORM_STRING:
 	case KCTF_FORM_USER_STRING:
+	case KCTF_FORM_CHARS:
 		value = string_to_json(target, reading);
 		break;
 	default:
@@ -131,6 +139,7 @@ static json_object *members_to_json(const struct kctf_target *target, const stru
 						member.name);
 		g_autofree char *key = g_utf8_make_valid(member.name, -1);
 
+		part.holder = kctf_type_resolve(item->type).id;
 		if (member.is_bitfield || member.bit_offset % 8)
 			kctf_set_bitfield(KCTF_CONTEXT(part.type.dict), &part, member.bit_offset,
 					  member.is_bitfield ? member.bit_size : 0);

@@ -32,6 +32,7 @@ typedef __s64 s64;
 #define U16_MAX UINT16_MAX
 #define U32_MAX UINT32_MAX
 #define U64_MAX UINT64_MAX
+#define S32_MAX INT32_MAX
 #define S64_MAX INT64_MAX
 #define BIT(n) (1UL << (n))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
@@ -45,12 +46,14 @@ typedef __s64 s64;
 #define check_add_overflow __builtin_add_overflow
 #define check_mul_overflow __builtin_mul_overflow
 #define div64_u64(dividend, divisor) ((dividend) / (divisor))
+#define div64_s64 div64_u64
 #define reciprocal_scale(value, range) ((u32)((u64)(value) * (range) >> 32))
 #define cond_resched() ((void)0)
 #define fatal_signal_pending(task) false
 #define preemptible() true
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define __ffs64 __builtin_ctzll
 #define swab64 __builtin_bswap64
 #define noinline_for_stack __attribute__((__noinline__))
 #define EXPORT_SYMBOL_GPL(symbol)

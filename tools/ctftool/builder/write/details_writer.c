@@ -158,6 +158,27 @@ void details_writer_add_macro(struct details_writer *writer, const struct macro 
 	append_byte(macros, macro->flags);
 }
 
+void details_writer_add_holder(struct details_writer *writer, const struct flag_holder *holder)
+{
+	GByteArray *holders = writer->tables[KCTF_TABLE_FAMILIES];
+
+	append_name(writer, holders, holder->name);
+	append_name(writer, holders, holder->scope);
+	append_le32(holders, holder->first_flag);
+	append_le32(holders, holder->nr_flags);
+	append_byte(holders, holder->kind);
+}
+
+void details_writer_add_flag(struct details_writer *writer, const struct flag_bits *flag)
+{
+	GByteArray *flags = writer->tables[KCTF_TABLE_FLAGS];
+
+	append_name(writer, flags, flag->name);
+	append_le64(flags, flag->mask);
+	append_le64(flags, flag->value);
+	append_byte(flags, flag->is_number);
+}
+
 void details_writer_add_tag(struct details_writer *writer, const char *name, const char *text)
 {
 	append_name(writer, writer->tables[KCTF_TABLE_TAGS], name);

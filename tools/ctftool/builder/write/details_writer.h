@@ -7,6 +7,22 @@
 
 struct details_writer;
 
+/* kctf_section.h says what the fields of these two mean. */
+struct flag_bits {
+	const char *name;
+	u64 mask;
+	u64 value;
+	bool is_number;
+};
+
+struct flag_holder {
+	const char *name;
+	const char *scope;
+	u32 first_flag;
+	u32 nr_flags;
+	enum kctf_family_kind kind;
+};
+
 struct details_writer *details_writer_new(void);
 u32 details_writer_name(struct details_writer *writer, const char *name);
 u32 details_writer_parameters(struct details_writer *writer, const struct btf *btf,
@@ -25,6 +41,11 @@ void details_writer_add_macro(struct details_writer *writer, const struct macro 
 void details_writer_add_tag(struct details_writer *writer, const char *name, const char *text);
 void details_writer_add_site(struct details_writer *writer, const struct site *site, u32 symbol,
 			     u32 parameters);
+void details_writer_add_holder(struct details_writer *writer, const struct flag_holder *holder);
+
+void details_writer_add_flag(struct details_writer *writer, const struct flag_bits *flag);
+/* flags_writer.c */
+void details_writer_add_families(struct details_writer *writer, const struct dict_model *model);
 
 GByteArray *details_writer_finish(struct details_writer *writer, const struct kctf_build_id *id,
 				  bool compress);

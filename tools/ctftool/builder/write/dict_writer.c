@@ -713,6 +713,8 @@ struct dict_writer *dict_writer_new(const struct dict_model *model,
 	put_types_and_symbols(writer);
 	count_symbols(writer, model);
 	put_sites_and_macros(writer, model);
+	if (btf && !parent && !model->is_module)
+		details_writer_add_families(writer->details, model);
 	if (model->tagged)
 		put_tags(writer, model->tagged);
 	writer->model = NULL;
