@@ -39,6 +39,7 @@ host-tests() {
 	bsdextrautils command hexdump
 	pahole command pahole
 	gdb command gdb
+	gdb-multiarch command gdb-multiarch
 	llvm command llvm-dwarfdump
 	dwz command dwz
 	gcc-bpf command bpf-gcc

@@ -23,5 +23,5 @@ def ask_crash(vmlinux, core, commands):
 
 
 def ask_gdb(file, *commands):
-    return run("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", file,
+    return run("gdb-multiarch", "-nx", "-batch", "-iex", "set debuginfod enabled off", file,
                *(word for command in commands for word in ("-ex", command)))

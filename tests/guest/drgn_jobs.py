@@ -189,7 +189,7 @@ def stack_traces():
 def annotated_stack():
     with contextlib.redirect_stdout(io.StringIO()) as stack:
         print_annotated_stack(prog.stack_trace(PID))
-    returns = re.findall(r"\[function symbol: (\S+)\]\n\[stack frame", stack.getvalue())
+    returns = re.findall(r"\[(?:function )?symbol: (\S+)\]\n\[stack frame", stack.getvalue())
     return [name for name in returns if not name.startswith(("schedule", "do_nanosleep"))][:-1]
 
 

@@ -17,7 +17,7 @@ SAVE = """
 while [ ! -e /dev/nvme0n1 ]; do sleep 0.1; done
 {} /proc/vmcore >/dev/nvme0n1 && sync
 """
-FILTERED = "/tools/run makedumpfile -F -l -d 31 --message-level 4"
+FILTERED = "/tools/run makedumpfile -F -l -d {} --message-level 4"
 
 
 def tools_root(machine):
@@ -53,7 +53,9 @@ def crash_guest(kernel, directory, files={}):
     flattened = directory / "flattened" if is_filtered else core
     with flattened.open("wb") as disk:
         disk.truncate(DISK_SIZE)
-    second = make_initramfs(directory / "second", SAVE.format(FILTERED if is_filtered else "cat"),
+    # On the newest kernel, makedumpfile takes some slab pages for page cache or a user's.
+    saver = FILTERED.format(17 if kernel.name == "newest" else 31) if is_filtered else "cat"
+    second = make_initramfs(directory / "second", SAVE.format(saver),
                             tool_files("makedumpfile", X86_64) if is_filtered else {},
                             kernel.machine)
     outcome = boot(

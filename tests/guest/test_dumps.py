@@ -92,8 +92,7 @@ class Kdump(Cases):
                                  cache=self.dir / drgn)
             self.assertRegex(done.stdout, r"(?s)the last words.*sysrq_handle_crash.*vfs_write",
                              done.stderr)
-            # makedumpfile drops some pages of the newest kernel's sysfs, as drgn itself complains.
-            return re.sub(".*Excluded page.*\n", "", done.stderr)
+            return done.stderr
 
         cache = self.dir / drgn / "kctf/archives"
         self.assertEqual(look(), "warning:drgn.kctf: making an archive of types from the dump; "
@@ -180,14 +179,12 @@ class Kdump(Cases):
                 with self.subTest(command, files=directory.name):
                     self.assertEqual(ours[command], real[command])
 
-    def check_old_drgn(self):
+    def check_old_drgn(self, expression, expected):
         done = run_in_system(
             "python3", "-m", "drgn", "-c", self.dump.core, "-s", self.debug / "vmlinux", "-s",
-            self.debug / "loop.ko.debug", "--no-default-symbols", self.write("script.py", """
-print(prog["lease_break_time"].value_(), prog["max_part"].value_(),
-      prog.type("struct loop_device").members[0].name, prog["init_task"].comm.string_().decode())
-"""), drgn="old")
-        self.assertEqual(done.stdout, "4321 3 lo_number swapper/0\n", done.stderr)
+            self.debug / "loop.ko.debug", "--no-default-symbols",
+            self.write("script.py", f"print({expression})"), drgn="old")
+        self.assertEqual(done.stdout, f"{expected}\n", done.stderr)
 
     def test_6_12(self):
         self.crash("6.12")
@@ -200,13 +197,16 @@ print(prog["lease_break_time"].value_(), prog["max_part"].value_(),
         if IS_THOROUGH:
             self.check_drgn("newest")
             self.check_crash()
-            self.check_old_drgn()
+            # That drgn cannot list the modules of a kernel since 6.4.
+            self.check_old_drgn("prog['lease_break_time'].value_(), prog['init_task'].comm",
+                                '4321 (char [16])"swapper/0"')
 
     def test_6_1(self):
         self.crash("6.1")
         self.check_drgn("stable")
         self.check_crash()
-        self.check_old_drgn()
+        self.check_old_drgn("prog['lease_break_time'].value_(), prog['max_part'].value_(), "
+                            "prog.type('struct loop_device').members[0].name", "4321 3 lo_number")
 
     def test_newest(self):
         """No release of crash reads this kernel, even with its own debug files."""

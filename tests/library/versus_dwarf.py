@@ -47,7 +47,12 @@ def type_facts(prog, name):
 def object_facts(prog, name):
     found = prog[name]
     is_value = found.address_ is None and not found.absent_
-    return [found.value_() if is_value else found.address_, shape(found.type_)]
+    facts = shape(found.type_)
+    # drgn reads an array's type from its declaration, which may have no length. The symbol has.
+    if facts[:2] == ["ARRAY", 0] and "kctf" not in prog.enabled_type_finders():
+        sizes = [each.size for each in prog.symbols(name) if each.address == found.address_]
+        facts[1] = sum(sizes) // (drgn.sizeof(found.type_.type) or 1)
+    return [found.value_() if is_value else found.address_, facts]
 
 
 def size_facts(prog, name):
