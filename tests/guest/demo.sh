@@ -27,7 +27,7 @@ show 'cat loop/sizeof/loop_device'
 show 'cat loop/state'
 echo
 show 'ctftool bits sk_buff.cloned'
-show "ctftool value 'O_*' 0x80002"
+show 'ctftool flags file.f_flags 0x80002'
 echo
 show 'insmod /kctf_trace.ko'
 show "echo 'vfs_read \$1->f_path.dentry->d_name.name \$3 \$retval' >/proc/kctf_trace"
@@ -35,7 +35,7 @@ show 'wc -l /etc/passwd'
 show 'echo clear >/proc/kctf_trace; cat /proc/kctf_trace'
 echo
 show 'insmod /kctf_values.ko; mount -t ctfvalues none ../values; cd ../values/vmlinux'
-show "cat 'current->comm'"
+show "cat 'current->{comm,flags,files->fdt->fd[1]->f_flags}'"
 # The kernel "gctf" does not list its variables.
 grep -q ' init_task$' /proc/kallsyms || exit 0
 show 'cat jiffies'

@@ -8,6 +8,7 @@ import textwrap
 
 from guest.kernels import kernel
 from guest.relay import GuestCases
+from guest.test_flags import hanging_files
 from support import BUILD, ROOT, once, run
 
 END_MARK = "=== end of an example ==="
@@ -15,7 +16,7 @@ ANY_NUMBER = "<number>"
 # What differs from one boot to the next. test_values.py and test_tracer.py judge these.
 PASSING = re.compile(r"(?m)^ *\d+(?= \w+: [$c])|^ *429\d{7}$|"
                      r"(?:(?<=refcnt = )|(?<=nr_running = )|(?<=nr_switches = )|"
-                     r"(?<=curr->pid = ))\d+")
+                     r"(?<=curr->pid = ))\d+|\d+(?=, .comm = .hang)")
 # The build that the manual's numbers are from. An update of the kernel may change those below.
 MANUALS_BUILD = "6.12.122+"
 SIZES = {"9792": "task_struct", "3456": "rq", "176": "vm_area_struct", "1592": "bdev_inode",
@@ -139,7 +140,7 @@ class Manual(GuestCases):
         recipes = sessions(page("tasks.rst"), "    # ")
         self.run_examples([
             ("insmod /kctf_values.ko; cd /; mount -t ctfvalues none /sys/kernel/ctf/values", ""),
-            ("ifconfig lo up; httpd -p 127.0.0.1:8080", ""),
+            (". /hang.sh", ""),
             *sessions(page("values.rst"), "    # "), *recipes,
             *((f"cat {shlex.quote(text)} >/tmp/value; grep -c . /tmp/value; grep '<' /tmp/value",
                ANY_NUMBER) for text in expressions)])
@@ -149,7 +150,7 @@ class Manual(GuestCases):
     def run_examples(self, examples):
         script = "".join(f"{command}\necho {END_MARK}\n" for command, _ in examples)
         outputs = self.boot(self.stock, f". /checks.sh; load\n{script}", {
-            self.stock.archive_place: self.stock.full_archive,
+            self.stock.archive_place: self.stock.full_archive, **hanging_files(self.stock),
             "kmod/samples/kctf_trace.ko": self.stock.work / "kmod/samples/kctf_trace.ko"
         }).output.split(END_MARK)
         for (command, expected), output in zip(examples, outputs[:-1], strict=True):

@@ -14,6 +14,12 @@ load_values() {
 	insmod /kctf_values.ko && mount -t ctfvalues none $values && cd $values/vmlinux || exit
 }
 
+# gives NAME EXPECTED EXPRESSION [MODULE]: from both the file and ctftool.
+gives() {
+	is "$1" "$2" "$(cat "$values/${4:-vmlinux}/$3" 2>&1)"
+	is "$1, by ctftool" "$2" "$(ctftool print -m "${4:-vmlinux}" "$3" 2>&1)"
+}
+
 # refuses NAME FILE ERRNO REASON
 refuses() {
 	fails "$1" "$3" cat "$2"

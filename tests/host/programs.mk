@@ -2,7 +2,7 @@
 #
 # The programs that the tests drive.
 
-CHECKED_PROGRAMS := ctftool ask damage
+CHECKED_PROGRAMS := ctftool ask calculate damage
 HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool build/arm64/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress \
@@ -28,6 +28,10 @@ $(CHECKED)/ask: $(ASK_SOURCES:%.c=$(CHECKED)/obj/%.o)
 $(CHECKED)/damage: $(DAMAGE_SOURCES:%.c=$(CHECKED)/obj/%.o)
 $(CHECKED)/ask $(CHECKED)/damage:
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(WRAP) -lz -o $@
+
+$(CHECKED)/calculate: $(patsubst %.c,$(CHECKED)/obj/%.o,tests/host/calculate.c \
+	$(filter-out %/main.c,$(TOOL_SOURCES)))
+	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
 
 MACHINES := i686 s390x
 CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/$(machine)/damage)

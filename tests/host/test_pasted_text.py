@@ -44,7 +44,15 @@ class PastedText(Cases):
             "[<ffffffff81234567>] ? vfs_read+0x1c/0x80", "[<0>] vfs_read+0x1c/0x80",
             "Dec 26 01:02:03 host kernel: [   12.345678]  ? vfs_read+0x1c/0x80",
             "[Sat Dec 26 01:02:03 2026]  vfs_read+0x1c/0x80 fs/read_write.c:565",
-            "ffffffff81234567 T vfs_read", "?|vfs_read+0x1c/0x80"]))
+            "ffffffff81234567 T vfs_read", "?|vfs_read+0x1c/0x80",
+            " vfs_read fs/read_write.c:613 [inline]", "RIP: 0010:vfs_read (fs/read_write.c:470)",
+            "[ 1.5] ? vfs_read (./include/linux/fs.h:20 (discriminator 1) fs/read_write.c:470)",
+            " #8 [ffffa2021d70f948] vfs_read at ffffffff8133e3a9", "[exception RIP: vfs_read+37]",
+            "#0  vfs_read (task=0x10 <all+16>, count=3) at fs/read_write.c:470", "__pfx_vfs_read",
+            "#1  0xffffffff8133e3a9 in vfs_read () at fs/read_write.c:470",
+            "? __pfx_vfs_read+0x10/0x10", "vfs_read from status_show+0x5c/0xd0",
+            "[<c0123456>] (vfs_read) from [<c0123400>] (status_show+0x5c/0xd0)",
+            "vfs_read <-status_show", "0xffffffff8133e3a9 <vfs_read+12>"]))
 
     def test_a_name_from_thin_lto_is_the_sources_and_no_clone(self):
         renamed = "vfs_read.llvm.12345678901234567890"
@@ -66,13 +74,17 @@ class PastedText(Cases):
             "show|status_show+0x1c/0x80|[my_fs]", "show|status_show [my_fs]",
             "show|[ 1.5] RIP: 0010:status_show+0x1c/0x80 [my_fs 0123abcd]",
             "show|ffffffffc0123000 t status_show\t[my_fs]", "show|my_fs:status_show",
+            "show|#8 [ffffa2021d70f948] status_show at ffffffffc033e3a9 [my_fs]",
+            "show|status_show (fs/my_fs/main.c:10) my_fs",
             "show|-m|my-fs|status_show+0x1c/0x80 [my_fs]")
 
     def test_a_frame_that_is_unclear_is_refused(self):
         for arguments, status, message in [
                 (["status_show+0x1c/0x80 [absent]"], 1, "absent: no such module"),
                 (["-m", "vmlinux", "status_show+0x1c/0x80 [my_fs]"], 2, "but -m names vmlinux"),
-                (["vfs_read+0x1/0x8\n status_show+0x1/0x8"], 2, "several frames")]:
+                (["vfs_read+0x1/0x8\n status_show+0x1/0x8"], 2, "several frames"),
+                (["vfs_read a.c:1 [inline]\n status_show+0x1/0x8 a.c:9"], 2, "several frames"),
+                (["#0  vfs_read () at a.c:1\n#1  status_show () at a.c:9"], 2, "several frames")]:
             got = self.outcome("show", *arguments)
             self.assertEqual(got[:2], (status, ""))
             self.assertIn(message, got[2])
@@ -125,12 +137,18 @@ class PastedText(Cases):
             "sizeof/vfs_read": "ENOENT", "offsetof/all[4].curr": "ERANGE"})
 
     def test_numbers_from_an_oops(self):
-        status, output, errors = self.outcome("at", "task+0000000000000028")
-        self.assertEqual((status, output), (0, "decimal\n"))
-        self.assertRegex(errors, "read as decimal.*hex from an oops.*0x28")
+        self.assert_same("at task+0x28", *(f"at|{line}" for line in [
+            "task+0000000000000028", "task+050", "task+0x28(%rdi)", "task|mov 0x28(%rdx),%rax",
+            "struct task|[rdi+0x28]", "task|ldr x0, [x1, #40]", "task|CR2: 00000028",
+            "task|CR2: 0000000000000028 CR3: 0000000104ef2000",
+            "task|BUG: kernel NULL pointer dereference, address: 0000000000000028"]))
         self.assert_same("at task+0xa8", "at|task+00000000000000a8", "at|task+A8", "at|task|0xa8")
-        self.assert_same("value state 0xa8", "value|state|00000000000000a8")
-        self.assert_answers(self.path, {"at/task+028": "decimal", "at/task+a8": "EINVAL"})
+        self.assert_same("value state 0xa8", "value|state|00000000000000a8", "value|state|mode:0xa8")
+        for line, message in {"task+0028": "octal or hex", "task+00000050": "octal or hex",
+                              "task -0x8(%rbp)": "negative", "task 0x1 0x2": "several"}.items():
+            self.assertRegex(str(self.outcome("at", line)), rf"^\(2, '', .*{message}")
+        self.assert_answers(self.path, {"at/task+034": "decimal", "at/task+028": "EINVAL",
+                                        "at/task+0000000000000028": "hex", "at/task+a8": "EINVAL"})
 
     def test_a_member_that_lies_deeper_is_suggested(self):
         status, _, errors = self.outcome("offsetof", "sock.daddr")

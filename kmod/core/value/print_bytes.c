@@ -29,6 +29,9 @@ static enum element element_of(const struct kctf_context *ctx, const struct kctf
 	return strcmp(kctf_id_name(ctx, element.id), "char") ? RAW_CHAR : PLAIN_CHAR;
 }
 
+/* With no end to go by, or only one letter, just a name can show that unsigned chars are text. */
+static const char *const of_text[] = { "name", NULL };
+
 static bool name_has(const struct kctf_context *ctx, const char *name, const char *const *parts)
 {
 	for (; name && *parts; parts++) {
@@ -111,8 +114,6 @@ static noinline_for_stack bool print_hardware_address(struct kctf_printer *p, u6
 /* For a pointer or a flexible array, whose bytes are at @address. Return: whether it has printed. */
 bool kctf_print_bytes_at(struct kctf_printer *p, const struct kctf_item *item, u64 address)
 {
-	/* With no end to go by, only a name can show that unsigned chars are text. */
-	static const char *const of_text[] = { "name", NULL };
 	enum element element = element_of(&p->ctx, item);
 	u8 size, first;
 
@@ -183,8 +184,8 @@ bool kctf_print_byte_array(struct kctf_printer *p, const struct kctf_item *item,
 		return false;
 	survey = survey_bytes(p, item->address, length);
 	/* Arrays of unsigned char hold addresses and keys as often as they hold names. */
-	if (element == RAW_CHAR && (survey.is_binary || survey.len < 2 || survey.len == length ||
-				    survey.used > survey.len))
+	if (element == RAW_CHAR && !name_has(&p->ctx, item->name, of_text) &&
+	    (survey.is_binary || survey.len < 2 || survey.len == length || survey.used > survey.len))
 		return false;
 	if (survey.used == survey.len)
 		kctf_print_string(p, item->address, length, KCTF_FORM_STRING);

@@ -6,12 +6,6 @@
 # shellcheck source=tests/guest/values.sh
 . /values.sh
 
-# gives NAME EXPECTED EXPRESSION [MODULE]: from both the file and ctftool.
-gives() {
-	is "$1" "$2" "$(cat "$values/${4:-vmlinux}/$3" 2>&1)"
-	is "$1, by ctftool" "$2" "$(ctftool print -m "${4:-vmlinux}" "$3" 2>&1)"
-}
-
 # Kernel threads come and go, and /proc shows them by longer names.
 user_tasks() {
 	for task in /proc/[0-9]*; do
@@ -97,7 +91,7 @@ is "per-CPU counters add up to those of /proc/stat" 1 $((least <= sum && sum <= 
 
 ifconfig lo up && httpd -p 127.0.0.1:8080 || exit
 gives "a listening socket" '{.skc_rcv_saddr = 127.0.0.1, .skc_num = 8080}' \
-	"hlist(tcp_hashinfo.lhash2[0..$(cat tcp_hashinfo.lhash2_mask)].nulls_head,sock_common,skc_nulls_node)->{skc_rcv_saddr,skc_num}"
+	'hlist(tcp_hashinfo.lhash2[0..tcp_hashinfo.lhash2_mask].nulls_head,sock_common,skc_nulls_node)->{skc_rcv_saddr,skc_num}'
 killall httpd
 
 gives "a static, by the catalogue" "$(cat /proc/sys/fs/lease-break-time)" lease_break_time

@@ -125,8 +125,10 @@ static void print_answer(const char *what, const char *text, bool as_json)
 	json_set_string(object, "query", what);
 	json_set_string(object, "text", text);
 	array = json_add_array(object, "names");
-	for (name = names; *name; name++)
-		json_append_string(array, *name);
+	for (name = names; *name; name++) {
+		if (!g_ascii_isdigit(**name) && !strchr(*name, '='))
+			json_append_string(array, *name);
+	}
 	json_print(object);
 }
 

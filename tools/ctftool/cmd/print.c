@@ -91,7 +91,8 @@ static void suggest_for(const struct selection *selection, struct kctf_target *t
 		}
 	} else if (strstr(blame->reason, "constant") || strstr(blame->reason, "macro")) {
 		suggest_names(selection, strchr(name, ':') ? strchr(name, ':') + 1 : name,
-			      BIT(KCTF_CLASS_VARIABLE) | BIT(KCTF_CLASS_ENUMERATOR));
+			      BIT(KCTF_CLASS_ENUMERATOR) |
+			      (strstr(blame->reason, "variable") ? BIT(KCTF_CLASS_VARIABLE) : 0));
 	}
 }
 

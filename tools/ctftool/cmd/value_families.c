@@ -9,6 +9,8 @@
 
 #include "value_glob.h"
 
+#define MAX_LISTED 10
+
 /* These are about a family, and not of it. */
 #define NO_FLAG "_(SHIFT|BITS?|MASK|MAX|MIN|SIZE|LEN|WIDTH|COUNT|NR|LAST|ORDER|OFFSET)(_\\d+)?$"
 
@@ -23,6 +25,7 @@ struct request {
 	const char *glob;
 	u64 number;
 	bool is_decimal;
+	bool takes_any_name;
 	GArray *constants;
 	GHashTable *claimed;	/* the names that a family has read */
 	GPtrArray *readings;
@@ -97,10 +100,11 @@ static bool is_in_group(const struct request *request, const struct constant *co
 	       !g_hash_table_contains(request->claimed, constant->macro.name);
 }
 
-/* Return: a line for each constant of the group that has the number; or NULL. */
+/* Return: a line for each constant of the group that has the number; or NULL if they do not count. */
 static char *exact_names(const struct request *request, u32 enum_id)
 {
 	GString *text = g_string_new(NULL);
+	bool counts = false;
 	unsigned int i;
 
 	for (i = 0; i < request->constants->len; i++) {
@@ -110,12 +114,11 @@ static char *exact_names(const struct request *request, u32 enum_id)
 		if (constant->macro.value != request->number || !is_in_group(request, constant, enum_id))
 			continue;
 		name = escaped(constant->macro.name);
-		/* Beside a family's own name for a number, these are only other words for it. */
-		if (!request->readings->len ||
-		    (!constant->macro.is_alias && !g_regex_match_simple(NO_FLAG, name, 0, 0)))
-			g_string_append_printf(text, "%s%s", text->len ? "\n" : "", name);
+		counts |= request->takes_any_name ||
+			  (!constant->macro.is_alias && !g_regex_match_simple(NO_FLAG, name, 0, 0));
+		g_string_append_printf(text, "%s%s", text->len ? "\n" : "", name);
 	}
-	return g_string_free(text, !text->len);
+	return g_string_free(text, !counts);
 }
 
 static void read_by_enum(struct request *request, struct kctf_type type)
@@ -188,9 +191,9 @@ static void make_readings(struct request *request)
 	add_reading(request, g_strdup("macros"), text, is_whole);
 }
 
-static enum exit_status refuse(const struct request *request, const char *written)
+static enum exit_status refuse(const struct request *request, const char *written, bool only_whole)
 {
-	unsigned int i;
+	unsigned int i, nr_listed = 0;
 
 	if (!request->readings->len)
 		complain("no constant that matches %s has the value %lld, and they are not one family of flags",
@@ -200,8 +203,12 @@ static enum exit_status refuse(const struct request *request, const char *writte
 	for (i = 0; i < request->readings->len; i++) {
 		struct reading *reading = request->readings->pdata[i];
 
-		fprintf(stderr, "  %-40s %s\n", reading->family, g_strdelimit(reading->text, "\n", ' '));
+		if ((reading->is_whole || !only_whole) && nr_listed++ < MAX_LISTED)
+			fprintf(stderr, "  %-40s %s\n", reading->family,
+				g_strdelimit(reading->text, "\n", ' '));
 	}
+	if (nr_listed > MAX_LISTED)
+		fprintf(stderr, "  and %u more\n", nr_listed - MAX_LISTED);
 	return EXIT_NO_ANSWER;
 }
 
@@ -222,6 +229,9 @@ enum exit_status name_by_glob(const struct selection *selection, const char *glo
 	if (!constants)
 		return EXIT_NO_ANSWER;
 	make_readings(&request);
+	request.takes_any_name = !readings->len;
+	if (request.takes_any_name)
+		make_readings(&request);
 	for (i = 0; i < readings->len; i++) {
 		struct reading *reading = readings->pdata[i];
 
@@ -229,7 +239,7 @@ enum exit_status name_by_glob(const struct selection *selection, const char *glo
 		best = reading->is_whole || !best ? reading : best;
 	}
 	if (nr_whole != 1 && readings->len != 1)
-		return refuse(&request, written);
+		return refuse(&request, written, nr_whole);
 	for (line = strtok(best->text, "\n"); line; line = strtok(NULL, "\n"))
 		g_ptr_array_add(names, g_strdup(line));
 	return EXIT_ANSWERED;

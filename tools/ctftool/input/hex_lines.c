@@ -114,7 +114,8 @@ static bool take_mark(struct hex_lines *lines, const struct hex_line *line, cons
 	struct hex_line *last = hex_line_at(lines->rows, lines->rows->len - 1);
 	size_t len = strlen(line->text), start = len;
 
-	if (last->row.style == ROW_PLAIN || lines->end || !len)
+	if (last->row.style == ROW_PLAIN || lines->end || !len ||
+	    (line->is_row && line->row.style != ROW_PLAIN))
 		return false;
 	if (line->text[len - 1] == '*' && has_label(line->text, len - 1, label)) {
 		last->is_repeated = true;

@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+#
+# Sourced to give the manual's recipes something to find: two hung threads, and a TCP connection.
+
+insmod /kctf_judge.ko || exit
+until grep -qs '(holder) S' /proc/[0-9]*/stat; do :; done
+/hang &
+hung=$!
+until [ "$(cat /proc/$hung/task/*/stat | grep -c ') D ')" = 2 ]; do :; done
+ifconfig lo up && httpd -p 127.0.0.1:8080 || exit
+sleep 1000 | nc -p 4321 127.0.0.1 8080 &
+until [ "$(grep -c ' 01 ' /proc/net/tcp)" = 2 ]; do :; done
