@@ -220,7 +220,8 @@ enum exit_status name_by_glob(const struct selection *selection, const char *glo
 	g_autoptr(GHashTable) claimed = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GArray) constants = matching_constants(selection, glob);
 	struct request request = {
-		&selection->view, glob, number_of(written), is_decimal(written), constants, claimed, readings
+		&selection->view, glob, number_of(written), is_decimal(written),
+		.constants = constants, .claimed = claimed, .readings = readings,
 	};
 	struct reading *best = NULL;
 	unsigned int i, nr_whole = 0;
