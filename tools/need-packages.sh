@@ -15,6 +15,7 @@ tools() {
 	libglib2.0-dev library glib-2.0
 	libarchive-dev library libarchive
 	libjson-c-dev library json-c
+	libcapstone-dev library capstone
 	libbpf-dev library libbpf
 	libdw-dev library libdw
 	libelf-dev library libelf

@@ -11,7 +11,7 @@ set -euo pipefail
 
 host_codename=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 wanted=(busybox-static libarchive-dev libbpf-dev libdw-dev libelf-dev libglib2.0-dev libjson-c-dev
-	libkdumpfile-dev)
+	libkdumpfile-dev libcapstone-dev)
 
 unpack_root() {
 	local link packages

@@ -33,6 +33,10 @@ $(CHECKED)/calculate: $(patsubst %.c,$(CHECKED)/obj/%.o,tests/host/calculate.c \
 	$(filter-out %/main.c,$(TOOL_SOURCES)))
 	$(call say,LD,$@)$(CC) $(SANITIZE) $^ $(TOOL_LIBS) -o $@
 
+build/judge-flow: $(patsubst %.c,build/obj/%.o,tests/oops/judge_flow.c \
+	$(filter-out %/main.c,$(TOOL_SOURCES)))
+	$(call say,LD,$@)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(TOOL_LIBS) -o $@
+
 MACHINES := i686 s390x
 CROSS_TEST_PROGRAMS := $(foreach machine,$(MACHINES),build/$(machine)/ask build/$(machine)/damage)
 

@@ -45,7 +45,7 @@ packages=systemd-sysv,udev,kmod,dkms,linux-image-$kernel,linux-headers-$kernel,c
 packages+=,build-essential,debhelper,lintian,pkgconf,python3-docutils
 packages+=,dh-python,python3-pip,python3-setuptools,python3-wheel
 packages+=,libarchive-dev,libbpf-dev,libdw-dev,libelf-dev,libglib2.0-dev,libjson-c-dev,zlib1g-dev
-packages+=,libkdumpfile-dev
+packages+=,libkdumpfile-dev,libcapstone-dev
 # For building the release that the upgrade starts from.
 packages+=,libdeflate-dev
 

@@ -4,7 +4,7 @@
 # under the sanitisers, for the tests.
 
 CHECKED := build/asan
-TOOL_PACKAGES := glib-2.0 json-c libarchive libbpf libdw libelf libkdumpfile libaddrxlat zlib
+TOOL_PACKAGES := capstone glib-2.0 json-c libarchive libbpf libdw libelf libkdumpfile libaddrxlat zlib
 
 CORE_SOURCES := $(wildcard kmod/core/*.c kmod/core/*/*.c)
 FILES_SOURCES := $(wildcard tools/libkctf/files/*.c)

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Puts a flow's accesses and values into the words of C. */
+
+#include "flow.h"
+
+#define MAX_DEPTH 6
+
+static char *name_of_type(const struct flow *flow, u32 id)
+{
+	struct kctf_type type = layouts_type(flow->code->layouts, id);
+	enum kctf_kind kind = kctf_type_kind(type);
+
+	if ((kind == KCTF_STRUCT || kind == KCTF_UNION) && *kctf_type_name(type))
+		return escaped(kctf_type_name(type));
+	return kind == KCTF_STRUCT || kind == KCTF_UNION ? g_strdup("(anonymous)") : declaration_of(type, "");
+}
+
+/* The offset of an indexed access is that of some element, and not of the one that was meant. */
+static char *safe_path(const char *path, const struct fact *fact)
+{
+	GString *text = g_string_new(NULL);
+	g_auto(GStrv) pieces = g_regex_split_simple("(\\[\\d+\\])", path, G_REGEX_RAW, 0);
+	char **piece;
+
+	for (piece = pieces; *piece; piece++) {
+		bool is_index = (piece - pieces) % 2;
+		g_autofree char *name = is_index ? NULL : escaped(*piece);
+
+		g_string_append(text, !is_index ? name : fact->strides[0] ? "[]" : *piece);
+	}
+	return g_string_free(text, FALSE);
+}
+
+/* Whether the two are one member, which a struct_group() shows twice. */
+static bool is_twin(const struct leaf *a, const struct leaf *b)
+{
+	return a->start == b->start && a->type.id == b->type.id &&
+	       (g_str_has_suffix(a->path, b->path) || g_str_has_suffix(b->path, a->path));
+}
+
+/* Return: the members that may be meant: those of just that size, if there are any. */
+static GPtrArray *leaves_of(const struct access *access, unsigned int size)
+{
+	GPtrArray *leaves = g_ptr_array_new();
+	unsigned int pass, i, j;
+
+	for (pass = 0; pass < 2 && !leaves->len; pass++) {
+		for (i = 0; i < access->spot->leaves->len; i++) {
+			const struct leaf *leaf = leaf_at(access->spot, i);
+
+			for (j = 0; j < leaves->len && !is_twin(leaf, leaves->pdata[j]); j++)
+				;
+			if (j == leaves->len && (pass || leaf->is_bitfield ||
+						 (leaf->start == access->fact.offset && leaf->size == size)))
+				g_ptr_array_add(leaves, (void *)leaf);
+		}
+	}
+	return leaves;
+}
+
+/* Return: names such as "inode.i_size". There are several for a union, or for bit-fields. */
+GPtrArray *flow_members(const struct flow *flow, const struct access *access, unsigned int size)
+{
+	const struct fact *fact = &access->fact;
+	enum kctf_kind kind = kctf_type_kind(layouts_type(flow->code->layouts, fact->type));
+	bool has_tag = (kind == KCTF_STRUCT || kind == KCTF_UNION) &&
+		       *kctf_type_name(layouts_type(flow->code->layouts, fact->type));
+	g_autofree char *outer = fact->variable && !has_tag ? escaped(fact->variable->name) :
+							      name_of_type(flow, fact->type);
+	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) leaves = leaves_of(access, size);
+	unsigned int i;
+
+	for (i = 0; i < leaves->len; i++) {
+		g_autofree char *path = safe_path(((const struct leaf *)leaves->pdata[i])->path, fact);
+
+		g_ptr_array_add(names, g_strconcat(outer, path, NULL));
+	}
+	return names;
+}
+
+static char *describe(const struct flow *flow, struct value value, unsigned int depth);
+
+/* Return: the expression for the part of @access that @path leads to. */
+static char *describe_part(const struct flow *flow, struct value address, const struct access *access,
+			   const char *stored_path, unsigned int depth)
+{
+	const struct knowledge *known = &flow->known[address.node];
+	const struct node *node = node_at(&flow->values, address.node);
+	g_autofree char *path = safe_path(stored_path, &access->fact), *base = NULL;
+	bool is_own = access->fact.offset == address.offset && !access->fact.strides[0] &&
+		      (!known->declared.dict || layouts_target(flow->code->layouts, known->declared) == access->fact.type);
+
+	if (access->fact.variable && (node->kind != NODE_MERGED || !is_own)) {
+		base = escaped(access->fact.variable->name);
+		return strcmp(base, "pcpu_hot") || strcmp(path, ".current_task") ? g_strconcat(base, path, NULL) :
+										  g_strdup("current");
+	}
+	base = is_own ? describe(flow, (struct value) { address.node, 1 }, depth + 1) : NULL;
+	if (base && *base != '&')
+		return *path == '.' ? g_strconcat(base, "->", path + 1, NULL) : g_strconcat("*", base, path, NULL);
+	g_free(base);
+	base = name_of_type(flow, access->fact.type);
+	return g_strconcat(base, path, NULL);
+}
+
+static char *describe_load(const struct flow *flow, u32 number, unsigned int depth)
+{
+	const struct node *node = node_at(&flow->values, number);
+	struct kctf_type declared = flow->known[number].declared;
+	const struct leaf *chosen = NULL;
+	g_autoptr(GPtrArray) leaves = NULL;
+	struct access access;
+	unsigned int i, count = 0;
+
+	if (!flow_locate(flow, input_of(node, 0), 0, &access))
+		return NULL;
+	leaves = leaves_of(&access, node->size);
+	for (i = 0; i < leaves->len; i++) {
+		const struct leaf *leaf = leaves->pdata[i];
+
+		if (leaf->size == node->size && (!declared.dict || leaf->type.id == declared.id) && !count++)
+			chosen = leaf;
+	}
+	return count == 1 ? describe_part(flow, input_of(node, 0), &access, chosen->path, depth) : NULL;
+}
+
+static char *describe_result(const struct flow *flow, const struct node *node, unsigned int depth)
+{
+	const struct code_symbol *symbol;
+	g_autofree char *callee = NULL;
+
+	flow_prototype_of(flow, input_of(node, 0), &symbol);
+	callee = symbol ? escaped(symbol->name) : describe(flow, input_of(node, 0), depth + 1);
+	return callee ? g_strconcat(callee, "()", NULL) : NULL;
+}
+
+static char *describe_address(const struct flow *flow, struct value value, unsigned int depth)
+{
+	u32 i, type = flow_pointee(flow, value);
+	g_autofree char *part = NULL;
+	struct access access;
+
+	if (!type || !flow_locate(flow, value, 0, &access))
+		return NULL;
+	for (i = 0; layer_at(access.spot, i)->type != type || layer_at(access.spot, i)->start != access.fact.offset; i++)
+		;
+	if (!*layer_at(access.spot, i)->path && !access.fact.variable)
+		return NULL;
+	part = describe_part(flow, value, &access, layer_at(access.spot, i)->path, depth);
+	return g_strconcat("&", part, NULL);
+}
+
+static char *describe(const struct flow *flow, struct value value, unsigned int depth)
+{
+	const struct node *node = node_at(&flow->values, value.node);
+	const char *name = flow->known[value.node].name;
+
+	if (depth == MAX_DEPTH)
+		return NULL;
+	if (value.scale != 1 || value.offset || node->kind == NODE_SUM)
+		return describe_address(flow, value, depth);
+	if (value.node == CURRENT_TASK)
+		return g_strdup("current");
+	if (node->kind == NODE_LOADED)
+		return describe_load(flow, value.node, depth);
+	if (node->kind == NODE_RESULT)
+		return describe_result(flow, node, depth);
+	return name && *name ? escaped(name) : NULL;
+}
+
+/* Return: an expression such as "w->inode"; or NULL if no one expression gives the value. */
+char *flow_describe(const struct flow *flow, struct value value)
+{
+	return describe(flow, value, 0);
+}
+
+/* Return: the value's type, such as "struct inode *"; or NULL. */
+char *flow_declare(const struct flow *flow, struct value value)
+{
+	const struct knowledge *known = &flow->known[value.node];
+	struct kctf_type pointer = layouts_type(flow->code->layouts, flow_pointee(flow, value));
+
+	if (known->declared.dict && value.scale == 1 && !value.offset &&
+	    (!pointer.id || pointer.id == layouts_target(flow->code->layouts, known->declared)))
+		return declaration_of(known->declared, "");
+	pointer.pointers = 1;
+	return pointer.id ? declaration_of(pointer, "") : NULL;
+}
