@@ -6,15 +6,15 @@ import random
 from support import CHECKED, Cases, run
 
 SOURCE = """
-enum { SEVEN = 7, MINUS = -3 };
+enum { SEVEN = 7, MINUS = -3, count = 1 };
 struct root {
     signed char c; unsigned char uc; short s; unsigned short us; int i; unsigned u; long l;
     unsigned long ul; long least; unsigned narrow:5; int signed_bits:9; int list[5]; unsigned none;
-    struct { int counter; } count;
+    struct { int counter; } count; unsigned long half:32;
 } root = { -100, 200, -30000, 60000, -2000000000, 4000000000, -77777777777, -5, -1UL << 63, 31, -200,
            {10, 11, 12, 13, 14}, 0, {3} };
 """
-MEMBERS = "c uc s us i u l ul narrow signed_bits".split()
+MEMBERS = "c uc s us i u l ul narrow signed_bits half".split()
 CONSTANTS = ("1 3 7 010 0x10 255 0x7fffffff 0x80000000 3000000000 0xffffffff 5u 9UL 11l 13LL "
              "0x8000000000000000 SEVEN MINUS").split()
 
@@ -66,7 +66,7 @@ class Arithmetic(Cases):
             "list[0..list[0] - 9] + 1": "11 12 4 1 0", "list[0..uc]": "4 1 -34",
             "list[0..c]": "4 1 -34", "list[c..1]": "4 1 -34", "i / 0": "division by zero",
             "i % (SEVEN - 7)": "division by zero", "i << 32": "as wide as", "i >> -1": "as wide as",
-            "i + u": "must be constant", "i && 1": "unexpected text", "i + (1": "expected )",
+            "list[0..u]": "4 1 -34", "- 1": "or a member", "i + u": "must be constant", "i && 1": "unexpected text", "i + (1": "expected )",
             "&i & 1": "cast it", "i +": "expected a", "i + 0050": "octal or hex",
             "list[0..list[..]]": "in a range's bound", "list[0..list]": "must be an integer",
             "i + " + "(" * 40: "too many operators", "i" + " + 1" * 40: "too many"}

@@ -105,6 +105,13 @@ class HexDumps(DumpCases):
             self.assertIsNone(self.decode("".join(rows[:1] + rows[2:]), 48), command)
         self.assertIsNone(self.decode("00: 01 00 00 00 00 00 00 00\n10: 02 00 00 00 00 00 00 00", 16))
 
+    def test_no_byte_is_taken_for_a_prefix_or_a_heading(self):
+        for text in ["Code: 48 89 e5 <0f> 0b 11 22 33", "01 02 03 ?? 05 06 07 08", "01, 02, 03, 04",
+                     "{0x1, 0x2, 0x3, 0x4, 0x50, 0x60, 0x70, 0x80", "0" * 59 + "\n01020304ff",
+                     "ab" * 30 + "\n" + "0" * 59 + "\n01020304ff",
+                     "0x601040 <buf>:\t0x0001\t0x002\n0x601044 <buf+4>:\t0x0003\t0x0004"]:
+            self.assertIsNone(self.decode(text, 4, CHECKED), text)
+
     def test_kasans_shadow_is_refused(self):
         row = "ffff888003c1e0{:02x}: fa fb fb fb fb fb fb fb fc fc fc fc fc fc fc fc\n"
         for text in [">" + row.format(0), row.format(0), f" {row.format(0)}>{row.format(0x80)}"]:

@@ -152,8 +152,8 @@ static int move_pointer(struct kctf_compiler *c, const struct kctf_pending *pend
 
 static int apply(struct kctf_compiler *c, struct kctf_pending *pending, struct kctf_integer right)
 {
-	/* As in C, a narrow bit-field becomes an int, whatever it was declared as. */
-	bool is_narrow = c->operand->is_bitfield && c->operand->scalar.bits < 32;
+	/* As in C, a bit-field of up to 32 bits goes by its width, whatever it was declared as. */
+	u8 width = c->operand->is_bitfield ? c->operand->scalar.bits : 64;
 	struct kctf_accessor *accessor = c->accessor;
 	int err = kctf_evaluate(c, pending->text);
 
@@ -161,8 +161,9 @@ static int apply(struct kctf_compiler *c, struct kctf_pending *pending, struct k
 		return err;
 	if (kctf_kind_of(c->operand->type) == KCTF_POINTER)
 		return move_pointer(c, pending, right.value);
-	if (!is_narrow)
-		pending->left.scalar = c->operand->scalar;
+	pending->left.scalar = c->operand->scalar;
+	if (width <= 32)
+		pending->left.scalar.bits = width;
 	err = convert(c, pending, &right) ?: kctf_set_integer(c, pending->left.scalar, pending->text) ?:
 	      kctf_add_hop(c, KCTF_HOP_NARROW, pending->text);
 	if (err)

@@ -74,7 +74,6 @@ static noinline_for_stack bool is_cast(struct kctf_compiler *c)
 	struct kctf_span inside = { c->scan.next, strcspn(c->scan.next, "()") }, word;
 	struct kctf_scan after = { inside.text + inside.len };
 	struct kctf_type type;
-	const char *name;
 
 	if (!kctf_scan_char(&after, ')'))
 		return false;
@@ -83,12 +82,19 @@ static noinline_for_stack bool is_cast(struct kctf_compiler *c)
 	if (*after.next != '*' && *after.next != '&')
 		return false;
 	/* These two are binary operators too, as in "(flags) & 1". */
-	name = kctf_copy_name(c, inside);
-	while (inside.len && name[inside.len - 1] == ' ')
+	after.next = inside.text;
+	if (strcspn(inside.text, ":") < inside.len)
+		after.next += strcspn(inside.text, ":") + 1;
+	while (inside.len && inside.text[inside.len - 1] == ' ')
 		inside.len--;
-	return (inside.len && name[inside.len - 1] == '*') ||
-	       (strchr(name, ':') && !strpbrk(name, ".>[&|+")) ||
-	       !kctf_find_type(c->first->views[0], name, &type);
+	if (inside.len && inside.text[inside.len - 1] == '*')
+		return true;
+	if (!kctf_scan_word(&after, &word) || kctf_names_an_object(c, word))
+		return false;
+	/* A module's type is looked up only once it is known to be wanted. */
+	if (strcspn(inside.text, ":") < inside.len)
+		return kctf_scan_peek(&after) == ')';
+	return !kctf_find_type(c->first->views[0], kctf_copy_name(c, inside), &type);
 }
 
 static int scan_prefixes(struct kctf_compiler *c)
@@ -128,7 +134,7 @@ static int check_typed(struct kctf_compiler *c)
 
 	while (i && user == KCTF_PARENTHESIS)
 		user = c->prefixes[--i].kind;
-	if (!c->is_untyped || (next != '.' && next != '[' && next != '-' &&
+	if (!c->is_untyped || (next != '.' && next != '[' && strncmp(c->scan.next, "->", 2) &&
 			       (user == KCTF_ADDRESS || user == KCTF_LIST || user == KCTF_HLIST)))
 		return 0;
 	return kctf_refuse(c, -ENODATA, c->variable, kctf_untyped_variable);
@@ -143,7 +149,8 @@ static int scan_operand(struct kctf_compiler *c)
 	if (!c->is_field && kctf_global_is_next(c))
 		return kctf_enter_global(c) ?: check_typed(c);
 	if (!kctf_scan_word(&after, &word))
-		return c->nr_prefixes || c->is_field || c->is_bound ?
+		return c->nr_prefixes || c->is_field || c->is_bound ||
+		       (strchr("+-/%<>^|", *after.next) && *after.next && strncmp(after.next, "->", 2)) ?
 		       kctf_scan_malformed(&c->scan, "expected $ or a member") : 0;
 	if (kctf_span_is(word, "$")) {
 		c->scan = after;

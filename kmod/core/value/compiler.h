@@ -143,6 +143,7 @@ int kctf_set_integer(struct kctf_compiler *c, struct kctf_scalar scalar, struct 
 int kctf_scan_given_index(struct kctf_compiler *c, u64 *which);
 int kctf_hold_scope(struct kctf_compiler *c);
 bool kctf_global_is_next(struct kctf_compiler *c);
+bool kctf_names_an_object(struct kctf_compiler *c, struct kctf_span word);
 int kctf_enter_global(struct kctf_compiler *c);
 
 /* arithmetic.c */

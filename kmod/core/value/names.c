@@ -141,21 +141,25 @@ static int scan_literal(struct kctf_compiler *c, struct kctf_integer *literal)
 static noinline_for_stack int find_integer(const struct kctf_dict *view, const char *name,
 					   struct kctf_integer *found)
 {
+	struct kctf_enumerator enumerator;
 	struct kctf_constant constant;
 	struct kctf_macro macro;
 	int err = kctf_find_constant(view, name, &constant);
+	s64 size = 0;
 
 	if (err)
 		return err;
-	if (constant.is_macro && kctf_find_macro(KCTF_CONTEXT(view), name, strlen(name), &macro) &&
-	    macro.size >= sizeof(u32))
-		found->scalar = (struct kctf_scalar) {
-			.bits = macro.size > sizeof(u32) ? 64 : 32, .is_signed = macro.is_signed,
-		};
-	else if (constant.is_signed && (s64)constant.value < 0)
-		*found = integer_of(~constant.value, false, false, false);
-	else
-		*found = integer_of(constant.value, false, true, false);
+	/* An enumerator is an int if it fits one, and else has the type of its enum. */
+	if (constant.is_macro && kctf_find_macro(KCTF_CONTEXT(view), name, strlen(name), &macro))
+		size = macro.size;
+	else if (constant.value != (u64)(s32)constant.value ||
+		 (!constant.is_signed && constant.value > S32_MAX))
+		size = kctf_find_enumerator(view, name, &enumerator) ? sizeof(u64) :
+								       kctf_type_size(enumerator.type);
+	found->scalar = (struct kctf_scalar) {
+		.bits = size > 4 || size < 0 ? 64 : 32,
+		.is_signed = constant.is_signed || (size >= 0 && size < 4),
+	};
 	found->value = kctf_narrow(found->scalar, constant.value);
 	return 0;
 }
@@ -186,9 +190,10 @@ int kctf_set_integer(struct kctf_compiler *c, struct kctf_scalar scalar, struct 
 	for (i = 0; i < ARRAY_SIZE(names); i++) {
 		if (kctf_find_type(c->operand->type.dict ?: c->first->views[0],
 				   names[i] + (scalar.is_signed ? strlen("unsigned ") : 0), &type) ||
-		    kctf_type_size(type) * 8 != scalar.bits)
+		    kctf_type_encoding(type) < 0 || kctf_type_size(type) != scalar.bits / 8)
 			continue;
 		kctf_set_operand(c, type, false);
+		c->operand->scalar = scalar;
 		return 0;
 	}
 	return kctf_refuse(c, -ENOENT, text, "the archive has no integer type for this");
@@ -395,6 +400,19 @@ static int start_from_name(struct kctf_compiler *c, const char *module, const ch
 	if (err != -ENOENT && err != -ENODATA && err != -EOPNOTSUPP)
 		return kctf_refuse(c, err, text, why_no_address(err));
 	return start_from_constant(c, err, name, text);
+}
+
+/* Whether the word is a member of the root or of the fields' struct, or a variable. */
+bool kctf_names_an_object(struct kctf_compiler *c, struct kctf_span word)
+{
+	struct kctf_type holder = c->is_field ? c->operand->type : c->scope->root;
+	const char *name = kctf_copy_name(c, word);
+	struct kctf_member member;
+
+	if (kctf_kind_of(holder) == KCTF_POINTER)
+		kctf_type_target(kctf_type_resolve(holder), &holder);
+	return (holder.dict && !kctf_find_member(holder, name, &member)) ||
+	       !find_variable_type(c->first->views[0], name, OF_MODULE | OF_VMLINUX, &holder);
 }
 
 /* Takes a number, "current", NAME or MODULE:NAME. */

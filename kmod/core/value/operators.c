@@ -261,7 +261,11 @@ static const char *end_of_index(const char *text)
 static int scan_bound(struct kctf_compiler *c, unsigned int which, u64 *index)
 {
 	const char *start = c->scan.next, *end = end_of_index(start);
-	int err = kctf_scan_count(c, index);
+	struct kctf_scan first = { start + strspn(start, " (") };
+	struct kctf_span word;
+	/* As for an operand, a member or a variable hides a constant. */
+	int err = kctf_scan_word(&first, &word) && kctf_names_an_object(c, word) ? -ENOENT :
+		  kctf_scan_count(c, index);
 
 	if (err != -ENOENT && err != -EINVAL)
 		return err;

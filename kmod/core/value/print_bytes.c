@@ -18,7 +18,7 @@ static enum element element_of(const struct kctf_context *ctx, const struct kctf
 	struct kctf_type element;
 
 	if (__kctf_type_target(ctx, __kctf_type_resolve(ctx, item->type), &element) ||
-	    kctf_scalar_of(ctx, element).bits != 8 ||
+	    kctf_scalar_of(ctx, element).bits != 8 || __kctf_type_encoding(ctx, element) == KCTF_BOOL ||
 	    kctf_type_has_mark(ctx, item->type, KCTF_MARK_ROWS_LOST))
 		return NOT_A_BYTE;
 	while (kctf_is_qualifier(__kctf_type_kind(ctx, element)))
@@ -130,8 +130,10 @@ bool kctf_print_bytes_at(struct kctf_printer *p, const struct kctf_item *item, u
 }
 
 struct survey {
+	u64 read;
 	u64 len;	/* of what comes before the first NUL */
 	u64 used;	/* up to the last byte that is not 0 */
+	bool has_fault;
 	bool is_binary;	/* what comes before the first NUL is not all printable */
 };
 
@@ -141,25 +143,25 @@ static noinline_for_stack struct survey survey_bytes(struct kctf_printer *p, u64
 	struct survey survey = {};
 	size_t step = CHUNK_SIZE, size, i;
 	u8 chunk[CHUNK_SIZE];
-	u64 at = 0;
 
-	while (at < length && survey.used <= p->format.max_elements && !kctf_must_stop(&p->ctx)) {
-		size = min_t(u64, length - at, step);
-		if (kctf_printer_fetch(p, chunk, address + at, size)) {
-			if (step == 1)
+	while (survey.read < length && survey.used <= p->format.max_elements && !kctf_must_stop(&p->ctx)) {
+		size = min_t(u64, length - survey.read, step);
+		if (kctf_printer_fetch(p, chunk, address + survey.read, size)) {
+			survey.has_fault = step == 1;
+			if (survey.has_fault)
 				break;
 			step = 1;
 			continue;
 		}
 		kctf_charge(&p->ctx, size / 2);
 		for (i = 0; i < size; i++) {
-			survey.used = chunk[i] ? at + i + 1 : survey.used;
-			if (!chunk[i] || survey.len < at + i)
+			survey.used = chunk[i] ? survey.read + i + 1 : survey.used;
+			if (!chunk[i] || survey.len < survey.read + i)
 				continue;
 			survey.len++;
 			survey.is_binary |= (chunk[i] < ' ' && chunk[i] != '\n') || chunk[i] > '~';
 		}
-		at += size;
+		survey.read += size;
 	}
 	return survey;
 }
@@ -168,7 +170,7 @@ static noinline_for_stack struct survey survey_bytes(struct kctf_printer *p, u64
 bool kctf_print_byte_array(struct kctf_printer *p, const struct kctf_item *item, u64 length)
 {
 	static const char *const of_address[] = {
-		"addr", "mac", "eth", "bssid", "dest", "source", "dst", "src", "_sha", "_tha", NULL
+		"addr", "mac", "eth_", "bssid", "dest", "source", "dst", "src", "_sha", "_tha", NULL
 	};
 	enum element element = element_of(&p->ctx, item);
 	struct survey survey;
@@ -193,5 +195,8 @@ bool kctf_print_byte_array(struct kctf_printer *p, const struct kctf_item *item,
 		kctf_print_string(p, item->address, survey.used, KCTF_FORM_CHARS);
 	else
 		return false;
+	/* A string that runs into the fault has said so itself. */
+	if (survey.has_fault && survey.len < survey.read)
+		kctf_text_add(&p->text, KCTF_FAULT);
 	return true;
 }

@@ -79,6 +79,7 @@ static noinline_for_stack void start_compound(struct kctf_printer *p, const stru
 /* Prints @item, or only opens it if it has parts. */
 static void start_item(struct kctf_printer *p, struct kctf_item *item)
 {
+	u32 wrapper;
 	u64 value;
 
 	/* If an anonymous struct were taken for its one member, nothing would give that one's name. */
@@ -86,8 +87,11 @@ static void start_item(struct kctf_printer *p, struct kctf_item *item)
 	    (!item->name || *item->name)) {
 		if (kctf_print_readable_struct(p, item))
 			return;
-		if (kctf_unwrap(&p->ctx, &item->type, &item->name))
+		wrapper = kctf_type_record_id(item->type);
+		if (kctf_unwrap(&p->ctx, &item->type, &item->name)) {
 			item->scalar = kctf_scalar_of(&p->ctx, item->type);
+			item->holder = wrapper;
+		}
 	}
 	if (!item->scalar.bits)
 		start_compound(p, item);

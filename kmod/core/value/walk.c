@@ -98,6 +98,15 @@ static int step_to_index(const struct kctf_accessor *part, u64 start, u64 index,
 	return 1;
 }
 
+/* In [0..count - 1], a count of 0 gives -1, whether or not it is signed. */
+static bool is_minus_one(const struct kctf_accessor *bound, u64 value)
+{
+	if (bound->number.is_signed)
+		return value == U64_MAX;
+	return bound->nr_hops && bound->hops[bound->nr_hops - 1].arithmetic == KCTF_SUBTRACT &&
+	       value == kctf_narrow(bound->number, U64_MAX);
+}
+
 /* Return: 1; 0 if the range is empty; or an error. */
 static int read_bounds(const struct kctf_accessor *part, u64 root, u64 *first, u64 *last)
 {
@@ -108,9 +117,7 @@ static int read_bounds(const struct kctf_accessor *part, u64 root, u64 *first, u
 	if ((of_first && kctf_read_number(of_first, root, first)) ||
 	    (of_last && kctf_read_number(of_last, root, last)))
 		return -EFAULT;
-	/* In [0..count - 1], a count of 0 gives -1, whether or not it is signed. */
-	if (of_last && *last == (of_last->number.is_signed || of_last->number.bits < 32 ? U64_MAX :
-				 U64_MAX >> (64 - of_last->number.bits)))
+	if (of_last && is_minus_one(of_last, *last))
 		return 0;
 	if (*last > part->loop.highest || (s64)*first < 0)
 		return -ERANGE;

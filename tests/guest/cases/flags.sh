@@ -25,7 +25,7 @@ is "as fdinfo has them" "O_WRONLY|O_APPEND|O_LARGEFILE" \
 matches "a file's mode" "FMODE_WRITE|FMODE_LSEEK|*" "$(cat "$parent->files->fdt->fd[7]->f_mode")"
 matches "a dentry's type" "DCACHE_REGULAR_TYPE*" \
 	"$(cat "$parent->files->fdt->fd[7]->f_path.dentry->d_flags")"
-mount -t tmpfs -o ro,sync none /mnt && cd /mnt || exit
+mount -t tmpfs -o ro,sync /none /mnt && cd /mnt || exit
 matches "a superblock's flags" "SB_RDONLY|SB_SYNCHRONOUS|*SB_ACTIVE" \
 	"$(cat "$values/vmlinux/current->fs->pwd.mnt->mnt_sb->s_flags")"
 cd $values/vmlinux || exit

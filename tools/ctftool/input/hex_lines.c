@@ -39,18 +39,10 @@ static void add_line(struct hex_lines *lines, GArray *all, const char *text, uns
 /* Return: where bpftool's "key:" or "value:" is in the line, or NULL. */
 static char *find_part(char *text)
 {
-	static GRegex *regex;
-	g_autoptr(GMatchInfo) found = NULL;
-	int start;
+	g_auto(GStrv) found = strstr(text, "key:") || strstr(text, "value") ?
+		match_groups(text, "^(.*?)(?<!\\w)(?:key|value(?: \\(CPU \\d+\\))?):(?= *$| [[:xdigit:]]{2}\\b)") : NULL;
 
-	regex = regex ?: g_regex_new("(?<!\\w)(?:key|value(?: \\(CPU \\d+\\))?):(?= *$| [[:xdigit:]]{2}\\b)",
-				     G_REGEX_RAW, 0, NULL);
-	if (!regex)
-		die_of_no_memory();
-	if (!g_regex_match(regex, text, 0, &found) || !g_match_info_fetch_pos(found, 0, &start, NULL) ||
-	    looks_like_row(text, start))
-		return NULL;
-	return text + start;
+	return found && !looks_like_row(text, strlen(found[1])) ? text + strlen(found[1]) : NULL;
 }
 
 /* bpftool gives a key and a value, on one line if they are short. Each becomes a part of its own. */

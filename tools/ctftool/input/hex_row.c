@@ -5,8 +5,11 @@
  */
 
 #include "hex_row.h"
+#include "paste.h"
 
 #define MAX_PREFIX	512
+/* No program puts more bytes in a row that has a column of text. */
+#define MAX_TEXT	256
 #define DIGITS		"0123456789abcdefABCDEF"
 #define BLANKS		" \t"
 
@@ -115,7 +118,7 @@ static bool take_groups(const char *text, struct row *row, GByteArray **readings
 			return true;
 		size = group_at(text, row->has_0x);
 		size = may_follow(row, size, gap) ? size : 0;
-		if ((gap > 1 || !size) && take_text(text, end, row, readings))
+		if ((gap > 1 || !size) && row->size <= MAX_TEXT && take_text(text, end, row, readings))
 			return true;
 	}
 	return false;
@@ -165,8 +168,10 @@ static bool may_be_prefix(const char *line, size_t len)
 		return true;
 	if (!g_ascii_ispunct(prefix[kept - 1]) || (kept == len && !strchr(">]", prefix[kept - 1])))
 		return false;
+	/* gdb's offset, or bytes that a marker such as "<0f>", "??" or a comma has cut off. */
 	return !looks_like_row(prefix, kept) &&
-	       !g_regex_match_simple("\\b0x[[:xdigit:]]+(?: <.*>)?:$", prefix, G_REGEX_RAW, 0);
+	       !matches(prefix, "\\b0x[[:xdigit:]]+(?: <.*>)?:$|\\?\\?$|(?:^|[\\s{])(?:0x[[:xdigit:]]+,|"
+				"[[:xdigit:]]{2}(?:,| <[[:xdigit:]]{2}>))$|^<[[:xdigit:]]{2}>$");
 }
 
 /* Adds the row's bytes to each reading. @line has no blanks at its end. Return: whether it is a row. */
@@ -195,13 +200,9 @@ bool read_row(const char *line, struct row *row, GByteArray *readings[NR_ORDERS]
 /* Whether some text that is no row would have been one, were it not damaged or in another base. */
 bool looks_like_row(const char *text, size_t len)
 {
-	static GRegex *regex;
+	g_autofree char *copy = g_strndup(text, len);
 
-	regex = regex ?: g_regex_new("(?<![\\w:.-])(?:(?:0x)?(?:[[:xdigit:]]{2}){1,8}[ \\t]+){3}"
-				     "(?:0x)?(?:[[:xdigit:]]{2})+(?!\\S)|"
-				     "(?<![\\w:.-])(?:[[:xdigit:]]{8,16}:|0\\d{6}) +(?:[[:xdigit:]]{2})+(?!\\S)",
-				     G_REGEX_RAW, 0, NULL);
-	if (!regex)
-		die_of_no_memory();
-	return g_regex_match_full(regex, text, len, 0, 0, NULL, NULL);
+	return matches(copy, "(?<![\\w:.-])(?:(?:(?:0x)?(?:[[:xdigit:]]{2}){1,8},?[ \\t]+){3}(?:0x)?(?:[[:xdigit:]]{2})+(?![^\\s,])|"
+			     "(?:[[:xdigit:]]{8,16}:|0\\d{6}) +(?:[[:xdigit:]]{2})+(?!\\S)|"
+			     "0x[[:xdigit:]]+(?: <\\S*>)?:\\s+0x|[[:xdigit:]]{20,}$)");
 }

@@ -9,17 +9,19 @@
 #define HEX		"0[xX]" DIGITS "+"
 #define SIGNED		"-?(?:" HEX "|\\d+)"
 
+#define X86_REGISTER	"(?:r\\d\\d?|[er](?:[a-d]x|[sd]i|[sb]p))"
 /* The displacement of "0x9e8(%rdi)", "[rdi+0x9e8]" or "[x0, #2536]". It may be empty. */
 #define OPERAND \
-	"(?|(" SIGNED "|)\\(%\\w+[^)]*\\)|\\[[er]\\w+(?: ?\\+ ?\\w+\\*\\d)? ?\\+? ?(" SIGNED "|)\\]|" \
+	"(?|(?<!\\w)(" SIGNED "|)\\(%\\w+[^)]*\\)|" \
+	"\\[" X86_REGISTER "(?:\\+" X86_REGISTER "\\*\\d)?\\+?(" SIGNED "|)\\]|" \
 	"\\[(?:x\\d+|sp)(?:, ?#(" SIGNED "))?()\\])"
 /* What the kernel always gives in hex: the address of a fault, which wins over the others, */
 #define FAULT_ADDRESS	"\\b(?:CR2|FAR|address):? +(?:0x)?(" DIGITS "{8,16})\\b"
 /* and a register. */
 #define REGISTER	"\\b(?:[RE][A-Z]{2}|R\\d\\d?|x\\d\\d?) ?: *(" DIGITS "{8,16})\\b"
 #define PLAINLY_HEX	"(?<![\\w+/])(-?" HEX "|" DIGITS "{16})\\b"
-/* "ret=-22" or "flags: 0100002", but not a timestamp's digits. */
-#define LABELLED	"[[:alpha:]_] ?[:=]\\s*(-?" DIGITS "+)\\b(?![.:]\\d)"
+/* "ret=-22", "flags: 0100002" or "error -22", but not a timestamp's digits. */
+#define IN_PROSE	"(?|[[:alpha:]_] ?[:=]\\s*(-?" DIGITS "+)|(?<![^\\s(])(-?\\d+))\\b(?![.:]\\d)"
 
 /* Return: the first group of the one match; or NULL if there is none. */
 static char *only_match(const char *text, const char *pattern)
@@ -52,14 +54,21 @@ static char *with_base(const char *word)
 char *number_in(const char *text)
 {
 	g_auto(GStrv) bare = match_groups(text, "^[\\s(#$]*(-?(?:" HEX "|" DIGITS "+))(?i:u?l{0,2})[\\s),;.]*$");
-	g_autofree char *found = bare ? g_strdup(bare[1]) : only_match(text, OPERAND);
+	g_autoptr(GRegex) signs = g_regex_new("(?<=\\w) ([-+]) (?=\\w)", G_REGEX_RAW, 0, NULL);
+	g_autofree char *tight = g_regex_replace(signs, text, -1, 0, "\\1", 0, NULL);
+	g_autofree char *found = bare ? NULL : only_match(text, FAULT_ADDRESS) ?: only_match(text, REGISTER);
 
-	if (found)
-		return with_base(found);
-	found = only_match(text, FAULT_ADDRESS) ?: only_match(text, REGISTER);
+	if (bare)
+		return with_base(bare[1]);
 	if (found)
 		return g_strconcat("0x", found, NULL);
-	found = only_match(text, PLAINLY_HEX) ?: only_match(text, LABELLED);
+	found = only_match(tight ?: text, OPERAND) ?: only_match(text, PLAINLY_HEX);
+	if (found)
+		return with_base(found);
+	found = only_match(text, IN_PROSE);
+	/* Open flags are octal in /proc/PID/fdinfo. Anything else of this width may be padded hex. */
+	if (found && strspn(found, "0123456789") == 8 && !g_regex_match_simple("^\\s*flags:\\s", text, G_REGEX_RAW, 0))
+		die("%s has eight digits, so it could be hex; write it with 0x, or by itself", found);
 	return found ? with_base(found) : NULL;
 }
 

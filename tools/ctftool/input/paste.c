@@ -45,13 +45,25 @@
 	"^(?|()(-?\\d\\w*|[[:xdigit:]]{16})|" \
 	"((?:enum\\s+)?+[^\\s=.]+)\\s*[ =.]\\s*(-?\\d\\w*|[[:xdigit:]]{8,}))$"
 
+/* Return: for g_regex_unref(). Some patterns are tried on each line of a file, so all are kept. */
 static GRegex *compile(const char *pattern)
 {
-	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+	static GHashTable *known;
+	GRegex *regex;
 
+	known = known ?: g_hash_table_new(g_str_hash, g_str_equal);
+	regex = g_hash_table_lookup(known, pattern) ?: g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
 	if (!regex)
 		die_of_no_memory();
-	return regex;
+	g_hash_table_insert(known, (char *)g_regex_get_pattern(regex), regex);
+	return g_regex_ref(regex);
+}
+
+bool matches(const char *text, const char *pattern)
+{
+	g_autoptr(GRegex) regex = compile(pattern);
+
+	return g_regex_match(regex, text, 0, NULL);
 }
 
 /* Return: the first match and then its groups, as many as matched; or NULL. */

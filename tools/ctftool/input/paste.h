@@ -18,6 +18,7 @@ void paste_read(struct pasted *pasted, const struct invocation *invocation, char
 void paste_free(struct pasted *pasted);
 char *paste_module(const char *text);
 char *paste_plain_spaces(const char *text);
+bool matches(const char *text, const char *pattern);
 char **match_groups(const char *text, const char *pattern);
 
 #endif /* CTFTOOL_PASTE_H */
