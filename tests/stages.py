@@ -35,6 +35,7 @@ TOOL = [(f"tools/ctftool/{start}", door) for start, door in [
     ("builder/read/", "read.h"), ("builder/debuginfo/", "debuginfo.h"),
     ("builder/headers/", "headers.h"), ("builder/catalogue/", "catalogue.h"),
     ("builder/write/", "write.h"), ("builder/", "builder.h"), ("debugfile/", "debugfile.h"),
+    ("flow/", "flow.h"), ("oops/", "oops.h"),
     ("cmd/", "cmd.h"), ("main.c", NONE)]]
 OBSERVER = [("tools/catalogue/", NONE)]
 PROGRAMS = [CORE + KERNEL, CORE + FILES + LIBRARY + TOOL + OBSERVER, CORE[:3] + VALUES,

@@ -10,6 +10,7 @@
 #include <fcntl.h>
 
 #include "flow/flow.h"
+#include "core/value/value.h"
 
 /* From @start to @end, the register is the address of a @type, less @offset. */
 struct truth {
@@ -101,13 +102,18 @@ static void read_scope(struct judge *judge, Dwarf_Die *scope)
 static bool agrees(struct layouts *layouts, const struct access *access, u32 type, s64 offset)
 {
 	s64 distance = access->fact.offset - offset, size = layouts_size(layouts, type);
+	struct kctf_type number = layouts_type(layouts, type);
+	const char *name;
 
+	/* Bit operations take any word for an atomic_long_t, whose first member it then is. */
+	if (kctf_unwrap(KCTF_CONTEXT(number.dict), &number, &name) && leaf_at(access->spot, 0)->size == size)
+		return true;
 	return (type == access->fact.type && size > 0 && !(distance % size)) ||
 	       layouts_embeds(layouts, access->fact.type, distance, type) ||
 	       layouts_embeds(layouts, type, -distance, access->fact.type);
 }
 
-static void give_verdict(struct judge *judge, u32 index, const struct access *access)
+static void give_verdict(struct judge *judge, u32 index, const struct access *access, s64 of_index)
 {
 	const struct step *step = step_at(judge->graph, index);
 	struct layouts *layouts = judge->code->layouts;
@@ -123,7 +129,7 @@ static void give_verdict(struct judge *judge, u32 index, const struct access *ac
 
 		if (truth->reg != step->memory.base || step->address < truth->start || step->address >= truth->end)
 			continue;
-		is_right |= access && truth->type && agrees(layouts, access, truth->type, offset);
+		is_right |= access && truth->type && agrees(layouts, access, truth->type, offset + of_index);
 		if (offset < 0 || offset >= truth->size)
 			continue;
 		example = truth;
@@ -142,11 +148,11 @@ static void judge_step(u32 index, const struct state *before, void *data)
 {
 	struct judge *judge = data;
 	const struct step *step = step_at(judge->graph, index);
+	s64 displacement = values_displacement(step, before);
 	struct access access;
 
-	if (step->access_size && flow_locate(judge->flow, values_address(&judge->flow->values, index, before),
-					     step->memory.offset, &access))
-		give_verdict(judge, index, &access);
+	if (step->access_size && flow_find_access(judge->flow, index, before, &access))
+		give_verdict(judge, index, &access, displacement - step->memory.offset);
 }
 
 static int judge_function(Dwarf_Die *function, void *data)
@@ -160,14 +166,15 @@ static int judge_function(Dwarf_Die *function, void *data)
 	if (dwarf_ranges(function, 0, &base, &start, &end) <= 0 || judge->nr_functions++ % judge->every)
 		return DWARF_CB_OK;
 	symbol = code_symbol_at(judge->code, start);
-	if (!symbol || symbol->address != start)
+	/* On arm64, the room for ftrace comes first. */
+	if (!symbol || start - symbol->address > WORD)
 		return DWARF_CB_OK;
 	g_array_set_size(judge->truths, 0);
 	read_scope(judge, function);
 	if (!judge->truths->len)
 		return DWARF_CB_OK;
 	/* What the flow gives up on counts as unnamed. */
-	graph_read(&graph, judge->code, symbol);
+	graph_decode(&graph, judge->code, symbol);
 	judge->graph = &graph;
 	judge->is_judged = g_new0(bool, graph.steps->len);
 	judge->flow = flow_new(judge->code, symbol);
@@ -175,11 +182,11 @@ static int judge_function(Dwarf_Die *function, void *data)
 		values_visit(&judge->flow->values, judge_step, judge);
 	for (i = 0; i < graph.steps->len; i++) {
 		if (!judge->is_judged[i])
-			give_verdict(judge, i, NULL);
+			give_verdict(judge, i, NULL, 0);
 	}
 	flow_free(judge->flow);
 	g_free(judge->is_judged);
-	graph_free(&graph);
+	graph_release(&graph);
 	return DWARF_CB_OK;
 }
 

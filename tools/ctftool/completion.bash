@@ -37,7 +37,7 @@ _ctftool() {
 	case $word:$command in
 	-*) _ctftool_words "$("$1" --help | grep -o -- '--[a-z-]*' | sort -u)" "$word" ;;
 	*:) _ctftool_words "$("$1" --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\) .*/\1/p')" "$word" ;;
-	*:diff | *:build | *:adopt | *:install | *:info | *:check | *:dump) ;;
+	*:oops | *:diff | *:build | *:adopt | *:install | *:info | *:check | *:dump) ;;
 	*)
 		mapfile -t COMPREPLY < <("$1" "${types[@]}" complete -- "$command" "$word" \
 			2>/dev/null </dev/null)

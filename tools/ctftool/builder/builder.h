@@ -17,6 +17,7 @@ struct build {
 	const char *output;
 	GBytes **result;		/* receives the archive if there is no @output */
 	const char *modules;
+	GHashTable *only_modules;	/* the names of those that are wanted; or NULL for all */
 	const char *headers;
 	struct dump *dump;		/* whose modules are added; or NULL */
 	struct declarer *declarer;
@@ -31,7 +32,7 @@ void finish_archive(const struct build *build, struct archive_writer *writer,
 
 void build_from_btf(struct btf_kernel *kernel, const struct build *build);
 struct ctf_file *build_in_memory(struct btf_kernel *kernel, struct dump *dump,
-				 const struct options *options);
+				 const struct options *options, GHashTable *only_modules);
 void build_from_tree(const char *directory, const struct build *build);
 int build_from_dwarf(const char *path, const struct btf_kernel *kernel, const struct build *build,
 		     struct kctf_error *error);

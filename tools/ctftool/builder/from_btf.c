@@ -37,7 +37,8 @@ static int add_module(const struct job *job, const char *path, struct kctf_error
 	struct module_btf types;
 	int err;
 
-	if (archive_writer_has(job->writer, name))
+	if (archive_writer_has(job->writer, name) ||
+	    (job->build->only_modules && !g_hash_table_contains(job->build->only_modules, name)))
 		return 0;
 	contents = read_module_for(&kernel->origin, path, error);
 	if (!contents)
@@ -156,22 +157,23 @@ void build_from_btf(struct btf_kernel *kernel, const struct build *build)
 	btf__free(vmlinux.btf);
 }
 
-/* For a command that was given a kernel and no archive. @dump may be NULL. */
+/* For a command that was given a kernel and no archive. @dump and @only_modules may be NULL. */
 struct ctf_file *build_in_memory(struct btf_kernel *kernel, struct dump *dump,
-				 const struct options *options)
+				 const struct options *options, GHashTable *only_modules)
 {
+	const char *source = options->core ?: options->image ?: RUNNING_BTF;
 	g_autoptr(GBytes) archive = NULL;
 	const struct build build = {
 		.result = &archive, .modules = options->modules, .dump = dump,
-		.declarer = declarer_new(options),
+		.only_modules = only_modules, .declarer = declarer_new(options),
 	};
 	struct kctf_error error;
 	struct ctf_file *file;
 	int err;
 
 	build_from_btf(kernel, &build);
-	file = ctf_file_open(options->core ?: options->image, archive, &err, &error);
+	file = ctf_file_open(source, archive, &err, &error);
 	if (!file)
-		die("%s: %s", options->core ?: options->image, error.text);
+		die("%s: %s", source, error.text);
 	return file;
 }

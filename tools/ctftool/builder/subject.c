@@ -31,7 +31,7 @@ void subject_open(struct subject *subject, const struct options *options, unsign
 	read_kernel(subject, options, needs | (makes_types ? NEEDS_BTF : 0));
 	of_vmlinux.module = NULL;
 	if (makes_types)
-		selection_adopt(selection, build_in_memory(&subject->kernel, subject->dump, options));
+		selection_adopt(selection, build_in_memory(&subject->kernel, subject->dump, options, NULL));
 	else
 		selection_open(selection, &of_vmlinux);
 	if (kctf_archive_check_kernel(&selection->file->archive, kernel->origin.release,

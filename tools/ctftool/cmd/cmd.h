@@ -13,6 +13,7 @@ command_fn command_flags;
 command_fn command_show;
 command_fn command_print;
 command_fn command_decode;
+command_fn command_oops;
 command_fn command_list;
 command_fn command_find;
 command_fn command_header;

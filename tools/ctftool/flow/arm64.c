@@ -24,7 +24,7 @@ static const char *const names[] = {
 };
 
 /* The zero register is no register, which is also how a formula takes 0. */
-static u8 number_of(unsigned int reg)
+static u8 register_number(unsigned int reg)
 {
 	if (reg - ARM64_REG_X0 <= ARM64_REG_X28 - ARM64_REG_X0)
 		return reg - ARM64_REG_X0;
@@ -75,17 +75,17 @@ static void decode_transfer(const cs_insn *insn, const cs_arm64_op *memory, stru
 {
 	const cs_arm64 *arm64 = &insn->detail->arm64;
 	const cs_arm64_op *data = arm64->operands;
-	u8 base = number_of(memory->mem.base), size;
+	u8 base = register_number(memory->mem.base), size;
 
 	step->writes = *insn->mnemonic == 's';
 	if (step->writes && strchr(insn->mnemonic, 'x'))
-		step->clobbers = 1ULL << number_of(data++->reg);
+		step->clobbers = 1ULL << register_number(data++->reg);
 	size = transfer_size(insn->mnemonic, data->reg);
 	step->memory = (struct formula) {
-		base, number_of(memory->mem.index), 1 << memory->shift.value, memory->mem.disp
+		base, register_number(memory->mem.index), 1 << memory->shift.value, memory->mem.disp
 	};
 	for (; data < memory && step->nr_effects < 2; data++) {
-		add_transfer(step, step->writes ? EFFECT_STORE : EFFECT_LOAD, number_of(data->reg), size,
+		add_transfer(step, step->writes ? EFFECT_STORE : EFFECT_LOAD, register_number(data->reg), size,
 			     step->access_size);
 		step->access_size += size;
 	}
@@ -105,7 +105,7 @@ static bool take_term(const cs_arm64_op *operand, s64 sign, struct formula *sum)
 	if (operand->type == ARM64_OP_IMM)
 		sum->offset = (u64)operand->imm * factor;
 	else if (operand->type == ARM64_OP_REG)
-		*sum = (struct formula) { sum->base, number_of(operand->reg), factor };
+		*sum = (struct formula) { sum->base, register_number(operand->reg), factor };
 	return operand->type == ARM64_OP_IMM || operand->type == ARM64_OP_REG;
 }
 
@@ -123,7 +123,7 @@ static bool assign(const cs_insn *insn, struct step *step)
 {
 	const cs_arm64_op *operands = insn->detail->arm64.operands;
 	enum effect_kind kind = size_of(operands->reg) == WORD ? EFFECT_ASSIGN : EFFECT_NARROW;
-	u8 reg = number_of(operands[0].reg), first = number_of(operands[1].reg);
+	u8 reg = register_number(operands[0].reg), first = register_number(operands[1].reg);
 	struct formula sum = plus(NO_REGISTER, 0);
 	const char *name = insn->mnemonic;
 
@@ -147,11 +147,11 @@ static bool assign(const cs_insn *insn, struct step *step)
 		add_effect(step, EFFECT_SHADOW, reg, plus(first, 0));
 	} else if (is_one_of(name, " mul smull umull madd smaddl umaddl ")) {
 		add_effect(step, EFFECT_MULTIPLY, reg, (struct formula) {
-			strstr(name, "add") ? number_of(operands[3].reg) : NO_REGISTER, first, 1,
-			number_of(operands[2].reg)
+			strstr(name, "add") ? register_number(operands[3].reg) : NO_REGISTER, first, 1,
+			register_number(operands[2].reg)
 		});
 	} else if (!strcmp(name, "csel") && kind == EFFECT_ASSIGN) {
-		add_effect(step, EFFECT_CHOOSE, reg, (struct formula) { first, number_of(operands[2].reg) });
+		add_effect(step, EFFECT_CHOOSE, reg, (struct formula) { register_number(operands[2].reg), first });
 	} else {
 		return false;
 	}
@@ -177,7 +177,23 @@ static void decode_control(const cs_insn *insn, struct step *step)
 	if (last->type == ARM64_OP_IMM)
 		step->target = last->imm;
 	else
-		step->target_register = number_of(last->reg);
+		step->target_register = register_number(last->reg);
+}
+
+static void find_condition(const cs_insn *insn, struct step *step)
+{
+	const cs_arm64 *arm64 = &insn->detail->arm64;
+	bool is_branch = is_one_of(insn->mnemonic, " cbz cbnz ");
+
+	step->sets_flags = is_branch || step->control == CALLS ||
+			   is_one_of(insn->mnemonic, " cmp cmn tst ccmp ccmn adds subs ands bics negs adcs sbcs ");
+	if ((is_branch || (!strcmp(insn->mnemonic, "cmp") && arm64->operands[1].type == ARM64_OP_IMM &&
+			   !arm64->operands[1].imm)) && size_of(arm64->operands->reg) == WORD)
+		step->tested = register_number(arm64->operands->reg);
+	if (is_branch ? insn->id == ARM64_INS_CBZ : arm64->cc == ARM64_CC_EQ)
+		step->condition = ON_ZERO;
+	else if (is_branch || arm64->cc == ARM64_CC_NE)
+		step->condition = ON_NOT_ZERO;
 }
 
 static void decode_known(const cs_insn *insn, struct step *step)
@@ -186,6 +202,7 @@ static void decode_known(const cs_insn *insn, struct step *step)
 	unsigned int i;
 
 	decode_control(insn, step);
+	find_condition(insn, step);
 	step->is_padding = insn->id == ARM64_INS_NOP;
 	/* Hints sign the return address, and "movk" puts in what the kernel works out as it boots. */
 	step->is_changeable = step->control != GOES_ON || g_str_has_prefix(insn->mnemonic, "mov") ||
@@ -200,7 +217,7 @@ static void decode_known(const cs_insn *insn, struct step *step)
 		}
 	}
 	if (arm64->op_count < 2 || !assign(insn, step))
-		step->clobbers = 1ULL << number_of(arm64->operands->reg);
+		step->clobbers = 1ULL << register_number(arm64->operands->reg);
 }
 
 static bool decode(const u8 *bytes, size_t size, u64 address, struct step *step, char **text)
@@ -219,8 +236,8 @@ static bool decode(const u8 *bytes, size_t size, u64 address, struct step *step,
 	if (size < STEP_SIZE)
 		return false;
 	word = get_unaligned_le32(bytes);
-	*step = (struct step) { address, STEP_SIZE, .target_register = NO_REGISTER };
-	is_known = cs_disasm_iter(handle, &bytes, &size, &address, insn);
+	*step = (struct step) { address, STEP_SIZE, GOES_ON, 0, NO_REGISTER, NO_REGISTER };
+	is_known = cs_disasm_iter(handle, &bytes, &size, &(uint64_t) { address }, insn);
 	if (text)
 		*text = is_known ? g_strchomp(g_strconcat(insn->mnemonic, " ", insn->op_str, NULL)) :
 				   g_strdup_printf(".inst %#010x", word);

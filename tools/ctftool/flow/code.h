@@ -4,6 +4,7 @@
 #define CTFTOOL_CODE_H
 
 #include "builder/read/read.h"
+#include "core/search.h"
 
 struct code_symbol {
 	const char *name;

@@ -16,7 +16,7 @@ static char *name_of_type(const struct flow *flow, u32 id)
 }
 
 /* The offset of an indexed access is that of some element, and not of the one that was meant. */
-static char *safe_path(const char *path, const struct fact *fact)
+char *escaped_member(const char *path, bool is_indexed)
 {
 	GString *text = g_string_new(NULL);
 	g_auto(GStrv) pieces = g_regex_split_simple("(\\[\\d+\\])", path, G_REGEX_RAW, 0);
@@ -26,7 +26,7 @@ static char *safe_path(const char *path, const struct fact *fact)
 		bool is_index = (piece - pieces) % 2;
 		g_autofree char *name = is_index ? NULL : escaped(*piece);
 
-		g_string_append(text, !is_index ? name : fact->strides[0] ? "[]" : *piece);
+		g_string_append(text, !is_index ? name : is_indexed ? "[]" : *piece);
 	}
 	return g_string_free(text, FALSE);
 }
@@ -72,11 +72,31 @@ GPtrArray *flow_members(const struct flow *flow, const struct access *access, un
 	unsigned int i;
 
 	for (i = 0; i < leaves->len; i++) {
-		g_autofree char *path = safe_path(((const struct leaf *)leaves->pdata[i])->path, fact);
+		g_autofree char *path = escaped_member(((const struct leaf *)leaves->pdata[i])->path,
+						       fact->strides[0]);
 
 		g_ptr_array_add(names, g_strconcat(outer, path, NULL));
 	}
 	return names;
+}
+
+/* Looks through the places where a value has met only NULL. */
+struct value flow_source_of(const struct flow *flow, struct value value)
+{
+	const struct node *node = node_at(&flow->values, value.node);
+	struct value only = {};
+	u32 i;
+
+	for (i = 0; node->kind == NODE_MERGED && value.scale == 1 && i < node->inputs->len; i++) {
+		struct value input = input_of(node, i);
+
+		if (input.node == CONSTANT && !input.offset)
+			continue;
+		if (input.node == CONSTANT || (only.node && memcmp(&only, &input, sizeof(only))))
+			return value;
+		only = input;
+	}
+	return only.node ? moved_by(only, value.offset) : value;
 }
 
 static char *describe(const struct flow *flow, struct value value, unsigned int depth);
@@ -87,7 +107,7 @@ static char *describe_part(const struct flow *flow, struct value address, const 
 {
 	const struct knowledge *known = &flow->known[address.node];
 	const struct node *node = node_at(&flow->values, address.node);
-	g_autofree char *path = safe_path(stored_path, &access->fact), *base = NULL;
+	g_autofree char *path = escaped_member(stored_path, access->fact.strides[0]), *base = NULL;
 	bool is_own = access->fact.offset == address.offset && !access->fact.strides[0] &&
 		      (!known->declared.dict || layouts_target(flow->code->layouts, known->declared) == access->fact.type);
 
@@ -162,6 +182,8 @@ static char *describe(const struct flow *flow, struct value value, unsigned int 
 		return describe_address(flow, value, depth);
 	if (value.node == CURRENT_TASK)
 		return g_strdup("current");
+	if (node->kind == NODE_MERGED && flow_source_of(flow, value).node != value.node)
+		return describe(flow, flow_source_of(flow, value), depth + 1);
 	if (node->kind == NODE_LOADED)
 		return describe_load(flow, value.node, depth);
 	if (node->kind == NODE_RESULT)

@@ -84,6 +84,9 @@ struct facts flow_facts_of(const struct flow *flow, struct value value)
 		facts.all->strides[i] = known->strides[i] * abs(value.scale);
 	if (!is_indexed(facts.all) && !is_percpu)
 		facts.all->strides[0] = abs(value.scale);
+	/* This would be some per-CPU pointer, and its offset no variable's. */
+	if (is_percpu && (facts.all->strides[0] == 1 || facts.all->strides[1] == 1))
+		return facts;
 	facts.count = find_variable(flow->code, value.offset, is_percpu, facts.all);
 	return facts;
 }
@@ -106,13 +109,16 @@ static const struct spot *settle(const struct flow *flow, struct fact *fact)
 	const struct spot *spot;
 	u32 i;
 
+	/* What has a flexible array is in no array itself. */
+	if (fact->variable || size <= 0 || layouts_spot(flow->code->layouts, fact->type, size)->leaves->len)
+		size = -1;
 	for (i = 0; i < MAX_STRIDES; i++) {
-		if (size > 0 && fact->strides[i] == size && !fact->variable)
+		if (fact->strides[i] == size)
 			fact->offset = (fact->offset % size + size) % size;
 	}
 	spot = layouts_spot(flow->code->layouts, fact->type, fact->offset);
 	for (i = 0; i < MAX_STRIDES && fact->strides[i]; i++) {
-		if ((fact->strides[i] != size || fact->variable) && !has_element(flow, spot, fact->strides[i]))
+		if (fact->strides[i] != size && !has_element(flow, spot, fact->strides[i]))
 			return NULL;
 	}
 	return spot->leaves->len ? spot : NULL;
@@ -123,10 +129,47 @@ static bool is_only_room(const struct access *access, s64 displacement)
 {
 	const struct leaf *leaf = leaf_at(access->spot, 0);
 
-	if (is_indexed(&access->fact) || !leaf->is_element || leaf->target)
+	if (!leaf->is_element || leaf->target)
 		return false;
+	if (is_indexed(&access->fact))
+		return leaf->size == 1 && access->fact.offset != displacement;
 	return leaf->is_flexible ? !g_str_has_suffix(leaf->path, "[0]") || access->fact.offset != displacement :
 				   access->fact.offset != displacement && !access->fact.variable;
+}
+
+/* Whether compiled C could make that access. It may take several members at once, or part of a number. */
+static bool is_plausible(const struct spot *spot, s64 offset, unsigned int size)
+{
+	u32 i;
+
+	for (i = 0; i < spot->leaves->len; i++) {
+		const struct leaf *leaf = leaf_at(spot, i);
+
+		if (leaf->target || kctf_type_kind(kctf_type_resolve(leaf->type)) == KCTF_POINTER ?
+		    leaf->start == offset && size >= leaf->size :
+		    leaf->is_bitfield || (size > leaf->size ? leaf->start == offset : !((offset - leaf->start) % size)))
+			return true;
+	}
+	return !spot->leaves->len;
+}
+
+/* One access that cannot be of the type shows that the pointer has been cast to another. */
+bool flow_suits(const struct flow *flow, const struct knowledge *known, const struct fact *fact)
+{
+	struct layouts *layouts = flow->code->layouts;
+	enum kctf_kind kind = kctf_type_kind(layouts_type(layouts, fact->type));
+	bool is_number = kind != KCTF_STRUCT && kind != KCTF_UNION && kind != KCTF_ARRAY;
+	u32 i;
+
+	for (i = 0; known->touches && !is_indexed(fact) && i < known->touches->len; i++) {
+		const struct touch *touch = &g_array_index(known->touches, struct touch, i);
+		s64 offset = (u64)fact->offset + touch->offset;
+
+		if (is_number ? offset || touch->size > layouts_size(layouts, fact->type) :
+				!is_plausible(layouts_spot(layouts, fact->type, offset), offset, touch->size))
+			return false;
+	}
+	return true;
 }
 
 /* @displacement is how much of @address the instruction adds to its register. */
@@ -145,6 +188,24 @@ bool flow_locate(const struct flow *flow, struct value address, s64 displacement
 		nr_found++;
 	}
 	return nr_found == 1;
+}
+
+/* For a step that touches memory. Return: whether it is known what that is. */
+bool flow_find_access(struct flow *flow, u32 index, const struct state *before, struct access *access)
+{
+	const struct step *step = step_at(&flow->graph, index);
+	const struct leaf *leaf;
+	u32 i;
+
+	if (!flow_locate(flow, values_address(&flow->values, index, before), values_displacement(step, before), access))
+		return false;
+	/* Several elements at once are as likely to be a member of some type that lies over them. */
+	for (i = 0; i < access->spot->leaves->len; i++) {
+		leaf = leaf_at(access->spot, i);
+		if (!leaf->is_element || leaf->size >= min(step->access_size, WORD))
+			return true;
+	}
+	return false;
 }
 
 /* Return: the outermost type that starts where @value points; or 0. */

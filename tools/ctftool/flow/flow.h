@@ -71,6 +71,8 @@ struct facts flow_facts_of(const struct flow *flow, struct value value);
 bool flow_is_cpu_offset(const struct flow *flow, struct value value);
 bool add_stride(u32 strides[MAX_STRIDES], s64 stride);
 bool flow_locate(const struct flow *flow, struct value address, s64 displacement, struct access *access);
+bool flow_suits(const struct flow *flow, const struct knowledge *known, const struct fact *fact);
+bool flow_find_access(struct flow *flow, u32 index, const struct state *before, struct access *access);
 u32 flow_pointee(const struct flow *flow, struct value value);
 
 /* passing.c */
@@ -83,7 +85,9 @@ struct kctf_type flow_prototype_of(const struct flow *flow, struct value callee,
 				   const struct code_symbol **symbol);
 
 /* describe.c. Each string is for g_free(), and is escaped. */
+char *escaped_member(const char *path, bool is_indexed);
 GPtrArray *flow_members(const struct flow *flow, const struct access *access, unsigned int size);
+struct value flow_source_of(const struct flow *flow, struct value value);
 char *flow_describe(const struct flow *flow, struct value value);
 char *flow_declare(const struct flow *flow, struct value value);
 

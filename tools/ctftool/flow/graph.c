@@ -182,8 +182,8 @@ static void make_blocks(struct graph *graph, const GArray *edges, const bool *go
 		g_array_append_val(block_at(graph, block_of[edge->to])->sources, block_of[edge->from]);
 }
 
-/* Call graph_free() even if it fails, which it does if the function cannot be decoded. */
-bool graph_read(struct graph *graph, const struct code *code, const struct code_symbol *function)
+/* Call graph_release() even if it fails, which it does if the function cannot be decoded. */
+bool graph_decode(struct graph *graph, const struct code *code, const struct code_symbol *function)
 {
 	g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
 	g_autofree bool *goes_on = NULL;
@@ -208,7 +208,7 @@ bool graph_read(struct graph *graph, const struct code *code, const struct code_
 	return true;
 }
 
-void graph_free(struct graph *graph)
+void graph_release(struct graph *graph)
 {
 	u32 i;
 

@@ -20,8 +20,8 @@ struct graph {
 	GArray *blocks;		/* in the same order */
 };
 
-bool graph_read(struct graph *graph, const struct code *code, const struct code_symbol *function);
-void graph_free(struct graph *graph);
+bool graph_decode(struct graph *graph, const struct code *code, const struct code_symbol *function);
+void graph_release(struct graph *graph);
 s64 graph_find_step(const struct graph *graph, u64 address);
 bool graph_leaves(const struct graph *graph, const struct step *step);
 

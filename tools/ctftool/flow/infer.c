@@ -219,11 +219,11 @@ static bool meet(const struct flow *flow, struct fact *kept, struct fact other)
 	if (kept->type == other.type && size > 0 && !((kept->offset - other.offset) % size))
 		return true;
 	if (layouts_embeds(layouts, other.type, other.offset - kept->offset, kept->type)) {
-		*kept = kept->offset ? other : *kept;
+		*kept = kept->offset && !other.offset ? other : *kept;
 		return true;
 	}
 	if (layouts_embeds(layouts, kept->type, kept->offset - other.offset, other.type)) {
-		*kept = other.offset ? *kept : other;
+		*kept = other.offset && !kept->offset ? *kept : other;
 		return true;
 	}
 	spot = layouts_spot(layouts, kept->type, kept->offset);
@@ -272,7 +272,7 @@ static void infer_merge(const struct flow *flow, const struct node *node, struct
 	for (i = 0; i < node->inputs->len && !known->is_disputed; i++) {
 		struct value input = input_of(node, i);
 
-		known->is_cpu_offset |= flow_is_cpu_offset(flow, input) && !input.offset;
+		known->is_cpu_offset = (!i || known->is_cpu_offset) && flow_is_cpu_offset(flow, input) && !input.offset;
 		known->is_disputed = input.scale == 1 && flow->known[input.node].is_disputed;
 		if (!main_fact(flow, input, &fact))
 			continue;
@@ -283,6 +283,19 @@ static void infer_merge(const struct flow *flow, const struct node *node, struct
 	}
 	if (known->is_disputed)
 		known->facts.count = 0;
+}
+
+/* A struct of one number, with more being touched behind it, only stands in for the true type. */
+static bool is_handle(const struct flow *flow, const struct knowledge *known, const struct fact *fact)
+{
+	s64 size = layouts_size(flow->code->layouts, fact->type);
+	u32 i;
+
+	for (i = 0; known->touches && size < WORD && i < known->touches->len; i++) {
+		if (fact->offset + g_array_index(known->touches, struct touch, i).offset >= 2 * WORD)
+			return true;
+	}
+	return false;
 }
 
 static bool is_same_knowledge(const struct knowledge *a, const struct knowledge *b)
@@ -318,8 +331,14 @@ static bool infer_node(struct flow *flow, u32 number)
 		infer_sum(flow, node, &known);
 	else if (node->kind == NODE_MERGED)
 		infer_merge(flow, node, &known);
-	for (i = 0; i < known.hints.count; i++)
-		facts_add(flow->code->layouts, &known.facts, known.hints.all[i]);
+	for (i = known.facts.count; i--;) {
+		if (!flow_suits(flow, &known, &known.facts.all[i]) || is_handle(flow, &known, &known.facts.all[i]))
+			known.facts.all[i] = known.facts.all[--known.facts.count];
+	}
+	for (i = 0; i < known.hints.count; i++) {
+		if (flow_suits(flow, &known, &known.hints.all[i]))
+			facts_add(flow->code->layouts, &known.facts, known.hints.all[i]);
+	}
 	is_same = is_same_knowledge(&known, before);
 	*before = known;
 	return !is_same;
@@ -343,7 +362,9 @@ static bool infer_forwards(struct flow *flow)
 /* @value is the address of a @fact. Return: whether that is new. */
 static bool add_hint(struct flow *flow, struct value value, struct fact fact)
 {
-	if (!fact.type || value.scale != 1 || value.node < NR_FIXED_NODES)
+	enum kctf_kind kind = kctf_type_kind(layouts_type(flow->code->layouts, fact.type));
+
+	if ((kind != KCTF_STRUCT && kind != KCTF_UNION) || value.scale != 1 || value.node < NR_FIXED_NODES)
 		return false;
 	return facts_add(flow->code->layouts, &flow->known[value.node].hints,
 			 (struct fact) { fact.type, .offset = (u64)fact.offset - value.offset });
@@ -385,24 +406,25 @@ static bool hint_at_use(struct flow *flow, const struct use *use)
 	if (use->kind == RETURNED)
 		return function.dict && !strchr(flow->graph.function->name, '.') &&
 		       !kctf_type_target(kctf_type_resolve(function), &result) && hint_at(flow, use->values[0], result);
+	/* An empty list points to its own head, which may be of another type than its items. */
+	if (use->to.node == use->values[0].node)
+		return false;
 	leaf = flow_locate(flow, use->to, 0, &access) ? choose_leaf(flow, &access, WORD, NULL) : NULL;
 	return leaf && hint_at(flow, use->values[0], leaf->type);
 }
 
-/* A register that nothing reads may merge unrelated things. */
 static bool hint_at_inputs(struct flow *flow, u32 number)
 {
 	const struct knowledge *known = &flow->known[number];
 	const struct node *node = node_at(&flow->values, number);
-	const struct facts *facts = known->hints.count ? &known->hints : &known->facts;
 	bool is_new = false;
 	u32 i, j;
 
-	if (node->kind != NODE_MERGED || known->is_disputed || (!known->hints.count && !known->touches))
+	if (node->kind != NODE_MERGED || known->is_disputed)
 		return false;
 	for (i = 0; i < node->inputs->len; i++) {
-		for (j = 0; j < facts->count && input_of(node, i).node != number; j++)
-			is_new |= add_hint(flow, input_of(node, i), facts->all[j]);
+		for (j = 0; j < known->hints.count && input_of(node, i).node != number; j++)
+			is_new |= add_hint(flow, input_of(node, i), known->hints.all[j]);
 	}
 	return is_new;
 }
@@ -445,7 +467,7 @@ struct flow *flow_new(const struct code *code, const struct code_symbol *functio
 
 	flow->code = code;
 	flow->uses = g_array_new(FALSE, FALSE, sizeof(struct use));
-	if (graph_read(&flow->graph, code, function) && values_find(&flow->values, &flow->graph) && infer(flow))
+	if (graph_decode(&flow->graph, code, function) && values_find(&flow->values, &flow->graph) && infer(flow))
 		return flow;
 	flow_free(flow);
 	return NULL;
@@ -464,7 +486,7 @@ void flow_free(struct flow *flow)
 	g_free(flow->known);
 	if (flow->values.graph)
 		values_free(&flow->values);
-	graph_free(&flow->graph);
+	graph_release(&flow->graph);
 	g_array_unref(flow->uses);
 	g_free(flow);
 }

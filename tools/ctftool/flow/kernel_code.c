@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Gives vmlinux's code, from its image and the archive's table of symbols. */
 
+#include <elf.h>
+
 #include "flow.h"
 
 static const char *const table_bounds[NR_PATCH_TABLES][2] = {
@@ -71,7 +73,7 @@ struct code *code_of_kernel(struct kctf_bytes image, struct kctf_bytes symbol_ta
 	struct linked_symbols *landmarks;
 	struct kctf_symbol_table table;
 	struct loaded_image loaded;
-	struct target target = {};
+	struct target target = { .byte_order = ELFDATA2LSB };
 	struct code *code;
 
 	if (!symbol_table.size)

@@ -50,6 +50,9 @@ struct step {
 	enum control control;
 	u64 target;		/* of a branch, a jump or a call; 0 if a register has it */
 	u8 target_register;
+	u8 tested;		/* the register that it compares with 0, or NO_REGISTER */
+	bool sets_flags;
+	enum { ON_OTHER, ON_ZERO, ON_NOT_ZERO } condition;	/* of a branch, or of choosing the index */
 
 	struct formula memory;
 	u8 access_size;		/* 0 if it touches no memory */

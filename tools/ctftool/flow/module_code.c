@@ -146,7 +146,7 @@ struct code *code_of_module(struct kctf_bytes file, const struct kctf_dict *view
 	fits = lay_out(&loader, file);
 	if (fits) {
 		/* Each relocation is given a whole word to work in. */
-		g_byte_array_append(loader.code->bytes, (const u8 *)&(u64) {}, sizeof(u64));
+		g_byte_array_append(loader.code->bytes, (const u8 *)&(u64) { 0 }, sizeof(u64));
 		visit_sections(&loader, SHT_SYMTAB, add_symbols);
 		visit_sections(&loader, SHT_RELA, relocate);
 		code_sort_symbols(loader.code);

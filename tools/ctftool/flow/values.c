@@ -153,6 +153,7 @@ static struct value narrow(struct values *values, u32 index, u32 part, struct va
 static struct value result_of(struct values *values, u32 index, u32 part, struct state *state,
 			      const struct effect *effect, struct value address)
 {
+	const struct step *step = step_at(values->graph, index);
 	const struct value *places = state->places;
 	struct formula from = effect->from;
 	struct value pair[2];
@@ -171,6 +172,8 @@ static struct value result_of(struct values *values, u32 index, u32 part, struct
 	case EFFECT_CHOOSE:
 		pair[0] = places[from.base];
 		pair[1] = places[from.index];
+		if (step->condition && is_same(pair[step->condition == ON_ZERO], state->tested))
+			pair[step->condition == ON_ZERO] = constant(0);
 		return make(values, index, part, (struct node) { NODE_MERGED }, pair, 2);
 	case EFFECT_SHADOW:
 		return make(values, index, part, (struct node) { NODE_SHADOW }, &places[from.base], 1);
@@ -248,6 +251,8 @@ static void run_step(struct values *values, u32 index, struct state *state)
 	const struct step *step = step_at(values->graph, index);
 	u8 reg;
 
+	if (step->sets_flags)
+		state->tested = state->places[step->tested];
 	apply_effects(values, index, state);
 	for (reg = 0; step->clobbers >> reg && reg < SCRATCH; reg++) {
 		if (step->clobbers >> reg & 1)
@@ -272,7 +277,7 @@ static void start_function(struct values *values, struct state *state)
 	state->places[values->graph->code->machine->stack_pointer] = (struct value) { STACK, 1 };
 }
 
-static struct value merge_place(struct values *values, u32 block, u32 place, const GPtrArray *sources,
+static struct value merge_place(struct values *values, u32 block, u32 place, const GArray *sources,
 				GArray *inputs, bool is_final)
 {
 	struct value own = { find_node(values, block, OF_BLOCK + place), 1 };
@@ -280,7 +285,7 @@ static struct value merge_place(struct values *values, u32 block, u32 place, con
 
 	g_array_set_size(inputs, 0);
 	for (i = 0; i < sources->len; i++) {
-		struct value value = ((const struct state *)sources->pdata[i])->places[place];
+		struct value value = g_array_index(sources, struct state, i).places[place];
 
 		/* A slot that one path has not set is dead. */
 		if (value.node == NOTHING && place >= SCRATCH)
@@ -293,31 +298,51 @@ static struct value merge_place(struct values *values, u32 block, u32 place, con
 	return make(values, block, OF_BLOCK + place, (struct node) { NODE_MERGED }, (void *)inputs->data, inputs->len);
 }
 
+/* A register that has been found to be NULL may serve as the NULL of any other type. */
+static struct state on_edge(const struct graph *graph, u32 from, u32 to, const struct state *exit)
+{
+	const struct step *last = step_at(graph, block_at(graph, from)->end - 1);
+	bool is_taken = last->target == step_at(graph, block_at(graph, to)->first)->address;
+	struct state state = *exit;
+	u32 i;
+
+	if (last->control != BRANCHES || !last->condition || (is_taken && to == from + 1) ||
+	    is_taken != (last->condition == ON_ZERO) || exit->tested.node < NR_FIXED_NODES)
+		return state;
+	for (i = 0; i < NR_PLACES; i++) {
+		if (is_same(state.places[i], exit->tested))
+			state.places[i] = constant(0);
+	}
+	return state;
+}
+
 /* Return: whether the block starts otherwise than it did. */
 static bool enter_block(struct values *values, u32 block, const struct state *start,
 			const struct state *exits, bool is_final)
 {
 	const GArray *indexes = block_at(values->graph, block)->sources;
 	g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(struct value));
-	g_autoptr(GPtrArray) sources = g_ptr_array_new();
+	g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(struct state));
 	struct state *entry = &values->entries[block], merged = *start;
 	u32 i;
 
 	if (!block)
-		g_ptr_array_add(sources, (void *)start);
+		g_array_append_val(sources, *start);
 	for (i = 0; i < indexes->len; i++) {
-		const struct state *source = &exits[g_array_index(indexes, u32, i)];
+		u32 from = g_array_index(indexes, u32, i);
+		struct state source;
 
-		if (!source->is_reached)
+		if (!exits[from].is_reached)
 			continue;
-		g_ptr_array_add(sources, (void *)source);
-		merged.outlived |= source->outlived;
-		merged.escaped = min(merged.escaped, source->escaped);
+		source = on_edge(values->graph, from, block, &exits[from]);
+		g_array_append_val(sources, source);
+		merged.outlived |= source.outlived;
+		merged.escaped = min(merged.escaped, source.escaped);
 	}
 	if (!sources->len)
 		return false;
 	for (i = 0; i < NR_REGISTERS + values->nr_slots; i++)
-		merged.places[i] = sources->len == 1 ? ((const struct state *)sources->pdata[0])->places[i] :
+		merged.places[i] = sources->len == 1 ? g_array_index(sources, struct state, 0).places[i] :
 				   merge_place(values, block, i, sources, inputs, is_final);
 	if (entry->is_reached && entry->outlived == merged.outlived && entry->escaped == merged.escaped &&
 	    !memcmp(entry->places, merged.places, sizeof(merged.places)))
@@ -367,6 +392,18 @@ void values_visit(struct values *values, step_visitor *visit, void *data)
 			run_step(values, i, &state);
 		}
 	}
+}
+
+/* Return: false if no path reaches that step. */
+bool values_before(struct values *values, u32 index, struct state *state)
+{
+	const struct graph *graph = values->graph;
+	u32 block = kctf_count_before(at, graph->blocks->len, block_at(graph, at)->end <= index), i;
+
+	*state = values->entries[block];
+	for (i = block_at(graph, block)->first; state->is_reached && i < index; i++)
+		run_step(values, i, state);
+	return state->is_reached;
 }
 
 void values_free(struct values *values)

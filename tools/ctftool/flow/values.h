@@ -40,6 +40,7 @@ struct node {
 
 struct state {
 	struct value places[NR_PLACES];
+	struct value tested;	/* what the flags say is 0 or not; a constant if nothing */
 	u64 outlived;		/* a bit for each register that a call may have changed since it was set */
 	s64 escaped;		/* from here up, the stack may be changed through a pointer */
 	bool is_reached;
@@ -59,6 +60,7 @@ typedef void step_visitor(u32 index, const struct state *before, void *data);
 bool values_find(struct values *values, const struct graph *graph);
 void values_free(struct values *values);
 void values_visit(struct values *values, step_visitor *visit, void *data);
+bool values_before(struct values *values, u32 index, struct state *state);
 struct value values_address(struct values *values, u32 index, const struct state *before);
 struct value values_callee(struct values *values, u32 index, const struct state *before);
 
@@ -70,6 +72,12 @@ static inline const struct node *node_at(const struct values *values, u32 number
 static inline struct value input_of(const struct node *node, u32 index)
 {
 	return g_array_index(node->inputs, struct value, index);
+}
+
+/* Return: the constant that the step adds to its base register, with what its index holds of one. */
+static inline s64 values_displacement(const struct step *step, const struct state *before)
+{
+	return step->memory.offset + (u64)before->places[step->memory.index].offset * step->memory.scale;
 }
 
 static inline struct value moved_by(struct value value, s64 distance)

@@ -17,7 +17,7 @@ static const char *const names[NR_GENERAL] = {
 	"R08", "R09", "R10", "R11", "R12", "R13", "R14", "R15",
 };
 
-static u8 number_of(unsigned int reg)
+static u8 register_number(unsigned int reg)
 {
 	static const x86_reg legacy[R8][5] = {
 		{ X86_REG_RAX, X86_REG_EAX, X86_REG_AX, X86_REG_AL, X86_REG_AH },
@@ -46,7 +46,7 @@ static u8 number_of(unsigned int reg)
 static struct formula formula_of(const cs_insn *insn, const x86_op_mem *memory)
 {
 	return (struct formula) {
-		number_of(memory->base), number_of(memory->index), memory->scale,
+		register_number(memory->base), register_number(memory->index), memory->scale,
 		memory->disp + (memory->base == X86_REG_RIP ? insn->address + insn->size : 0),
 	};
 }
@@ -55,7 +55,7 @@ static struct formula formula_of(const cs_insn *insn, const x86_op_mem *memory)
 static u8 source_of(const cs_x86_op *operand, struct step *step)
 {
 	if (operand->type == X86_OP_REG)
-		return number_of(operand->reg);
+		return register_number(operand->reg);
 	if (operand->type == X86_OP_MEM)
 		add_transfer(step, EFFECT_LOAD, SCRATCH, operand->size, 0);
 	else
@@ -65,7 +65,7 @@ static u8 source_of(const cs_x86_op *operand, struct step *step)
 
 static bool is_general(const cs_x86_op *operand)
 {
-	return operand->type == X86_OP_REG && number_of(operand->reg) != NO_REGISTER;
+	return operand->type == X86_OP_REG && register_number(operand->reg) != NO_REGISTER;
 }
 
 static bool is_move(unsigned int id)
@@ -80,7 +80,7 @@ static bool assign(const cs_insn *insn, struct step *step)
 	const cs_x86_op *to = insn->detail->x86.operands, *from = to + 1;
 	enum effect_kind kind = to->size == WORD ? EFFECT_ASSIGN : EFFECT_NARROW;
 	bool is_binary = insn->detail->x86.op_count > 1, is_constant = is_binary && from->type == X86_OP_IMM;
-	u8 reg = number_of(to->reg);
+	u8 reg = register_number(to->reg);
 
 	if (is_binary && from->type == X86_OP_REG && !is_general(from))
 		return false;
@@ -131,7 +131,7 @@ static bool add_effects(const cs_insn *insn, struct step *step)
 
 		if (!step->access_size)
 			use_stack(step, is_push ? EFFECT_STORE : EFFECT_LOAD,
-				  count && is_general(first) ? number_of(first->reg) : SCRATCH);
+				  count && is_general(first) ? register_number(first->reg) : SCRATCH);
 		add_effect(step, EFFECT_ASSIGN, RSP, plus(RSP, is_push ? -WORD : WORD));
 	} else if (insn->id == X86_INS_CDQE) {
 		add_effect(step, EFFECT_NARROW, RAX, plus(RAX, 0));
@@ -139,8 +139,8 @@ static bool add_effects(const cs_insn *insn, struct step *step)
 		if (insn->id != X86_INS_XCHG && insn->id != X86_INS_CMPXCHG)
 			return false;
 		add_transfer(step, EFFECT_LOAD, SCRATCH, first->size, 0);
-		add_transfer(step, EFFECT_STORE, number_of(second->reg), first->size, 0);
-		add_effect(step, EFFECT_ASSIGN, insn->id == X86_INS_XCHG ? number_of(second->reg) : RAX,
+		add_transfer(step, EFFECT_STORE, register_number(second->reg), first->size, 0);
+		add_effect(step, EFFECT_ASSIGN, insn->id == X86_INS_XCHG ? register_number(second->reg) : RAX,
 			   plus(SCRATCH, 0));
 	} else if (insn->id == X86_INS_MOV && first->type == X86_OP_MEM) {
 		add_transfer(step, EFFECT_STORE, source_of(second, step), first->size, 0);
@@ -161,13 +161,13 @@ static void add_clobbers(csh handle, const cs_insn *insn, struct step *step)
 		return;
 	cs_regs_access(handle, insn, read, &nr_read, written, &nr_written);
 	for (i = 0; i < nr_written; i++)
-		step->clobbers |= 1ULL << number_of(written[i]);
+		step->clobbers |= 1ULL << register_number(written[i]);
 	if (insn->detail->x86.op_count && is_general(operands))
-		step->clobbers |= 1ULL << number_of(operands->reg);
+		step->clobbers |= 1ULL << register_number(operands->reg);
 	if (insn->id == X86_INS_CMPXCHG)
 		step->clobbers |= 1ULL << RAX;
 	if ((insn->id == X86_INS_XADD || insn->id == X86_INS_XCHG) && is_general(operands + 1))
-		step->clobbers |= 1ULL << number_of(operands[1].reg);
+		step->clobbers |= 1ULL << register_number(operands[1].reg);
 }
 
 static void find_memory(const cs_insn *insn, struct step *step)
@@ -193,6 +193,21 @@ static void find_memory(const cs_insn *insn, struct step *step)
 		step->is_percpu = operand->mem.segment == X86_REG_GS;
 		step->is_repeated = g_str_has_prefix(insn->mnemonic, "rep");
 	}
+}
+
+static void find_condition(const cs_insn *insn, struct step *step)
+{
+	const cs_x86_op *operands = insn->detail->x86.operands;
+
+	step->sets_flags = !is_move(insn->id) && insn->id != X86_INS_LEA && insn->id != X86_INS_POP &&
+			   !g_str_has_prefix(insn->mnemonic, "cmov") && step->control != BRANCHES;
+	if (insn->id == X86_INS_TEST && is_general(operands) && operands->size == WORD &&
+	    operands[1].type == X86_OP_REG && operands[1].reg == operands->reg)
+		step->tested = register_number(operands->reg);
+	if (insn->id == X86_INS_JE || insn->id == X86_INS_CMOVE)
+		step->condition = ON_ZERO;
+	else if (insn->id == X86_INS_JNE || insn->id == X86_INS_CMOVNE)
+		step->condition = ON_NOT_ZERO;
 }
 
 static enum control control_of(csh handle, const cs_insn *insn)
@@ -274,16 +289,17 @@ static bool decode(const u8 *bytes, size_t size, u64 address, struct step *step,
 		die_of_no_memory();
 	if (text)
 		*text = text_of_instruction(bytes, size, address);
-	*step = (struct step) { address, trap_length(bytes, size), STOPS, .target_register = NO_REGISTER };
+	*step = (struct step) { address, trap_length(bytes, size), STOPS, 0, NO_REGISTER, NO_REGISTER };
 	if (step->size)
 		return true;
-	if (!cs_disasm_iter(handle, &bytes, &size, &address, insn))
+	if (!cs_disasm_iter(handle, &bytes, &size, &(uint64_t) { address }, insn))
 		return false;
 	first = insn->detail->x86.operands;
 	step->size = insn->size;
 	step->control = control_of(handle, insn);
 	step->is_padding = insn->id == X86_INS_NOP || insn->id == X86_INS_INT3;
 	find_memory(insn, step);
+	find_condition(insn, step);
 	step->is_changeable |= is_changeable(insn, step);
 	if (step->control == GOES_ON && !step->is_padding && !add_effects(insn, step))
 		add_clobbers(handle, insn, step);

@@ -33,7 +33,7 @@ static const char *const forms[] = {
 };
 
 /* Return: the match, the symbol and then any module, as from match_groups(); or NULL. */
-static char **first_frame(const char *text)
+char **first_frame(const char *text)
 {
 	char **frame = NULL;
 	unsigned int i;

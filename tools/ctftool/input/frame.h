@@ -9,6 +9,7 @@
 /* "[xfs]", or with a build ID after the name; not a subscript. */
 #define MODULE_PATTERN	"\\s+\\[(?!0x|\\d+\\]|inline\\])([\\w-]+)[^]]*\\]"
 
+char **first_frame(const char *text);
 char **find_frame(const char *text);
 
 #endif /* CTFTOOL_FRAME_H */

@@ -8,7 +8,9 @@
 
 #include "ctf_file.h"
 #include "dump.h"
+#include "frame.h"
 #include "hex_dump.h"
+#include "linked_symbols.h"
 #include "number.h"
 #include "operands.h"
 #include "paste.h"

@@ -5,6 +5,7 @@
 
 #include "amend.h"
 #include "binary.h"
+#include "boot_image.h"
 #include "btf_reader.h"
 #include "dumped_modules.h"
 #include "fold.h"

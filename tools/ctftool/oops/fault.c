@@ -1,0 +1,373 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Works out what the faulting instruction touched, through which pointer, and where that came from. */
+
+#include "oops.h"
+
+#define MAX_CALLERS	4
+/* arm64 leaves the top byte out of the address of a fault. */
+#define ADDRESS_BITS	((1ULL << 56) - 1)
+
+struct inquiry {
+	struct crashed_kernel *kernel;
+	const struct crash_report *report;
+	struct site_flow *site;
+	json_object *fault;
+	struct step step;	/* as it ran; it has no size if the report does not give it */
+};
+
+/* For g_free(). */
+char *text_of_frame(const struct frame *frame)
+{
+	g_autofree char *symbol = escaped(frame->symbol), *module = escaped_path(frame->module ?: "");
+	g_autofree char *offset = frame->size ? g_strdup_printf("+%#llx", frame->offset) : g_strdup("");
+
+	return g_strconcat(symbol, offset, *module ? " [" : "", module, *module ? "]" : "", NULL);
+}
+
+/* Takes over @text, which may be NULL. */
+static void set_text(json_object *object, const char *key, char *text)
+{
+	if (text)
+		json_set_string(object, key, text);
+	g_free(text);
+}
+
+static void set_word(json_object *object, const char *key, u64 value)
+{
+	set_text(object, key, g_strdup_printf("%#llx", value));
+}
+
+static bool touch_alike(const struct step *a, const struct step *b)
+{
+	return a->size == b->size && a->access_size == b->access_size && a->memory.base == b->memory.base &&
+	       a->memory.index == b->memory.index;
+}
+
+/* The report's own bytes come first, since the kernel may have put another instruction there. */
+static void find_step(struct inquiry *inquiry)
+{
+	const struct crash_report *report = inquiry->report;
+	struct site_flow *site = inquiry->site;
+	const struct step *own = site->flow ? step_at(&site->flow->graph, site->index) : NULL;
+	char *text = NULL;
+
+	if (report->code_size && report->machine &&
+	    report->machine->decode(report->code + report->code_mark, report->code_size - report->code_mark, 0,
+				    &inquiry->step, &text)) {
+		if (own && !touch_alike(own, &inquiry->step))
+			g_clear_pointer(&site->flow, flow_free);
+	} else if (own) {
+		g_free(text);
+		site->flow->code->machine->decode(code_at(site->flow->code, own->address, own->size), own->size,
+						  own->address, &inquiry->step, &text);
+	} else {
+		inquiry->step.size = 0;
+	}
+	set_text(inquiry->fault, "instruction", text);
+}
+
+/* Whether the instruction, with the report's registers, gives the report's address. */
+static bool gives_address(const struct inquiry *inquiry)
+{
+	const struct crash_report *report = inquiry->report;
+	const struct step *step = &inquiry->step;
+	struct given base = report->registers[step->memory.base], index = report->registers[step->memory.index];
+	const u64 indexes[] = { index.value, (s32)index.value, (u32)index.value };
+	unsigned int i;
+
+	if (!step->size || !step->access_size)
+		return false;
+	if (!report->address.is_given || step->is_percpu || !base.is_given ||
+	    (step->memory.index != NO_REGISTER && !index.is_given))
+		return true;
+	for (i = 0; i < ARRAY_SIZE(indexes); i++) {
+		u64 address = base.value + indexes[i] * step->memory.scale + step->memory.offset;
+
+		if (((report->address.value - address) & ADDRESS_BITS) < step->access_size)
+			return true;
+	}
+	return false;
+}
+
+static char *origin_of(const struct flow *flow, struct value value)
+{
+	struct value source = flow_source_of(flow, value), whole = { source.node, 1 };
+	const struct node *node = node_at(&flow->values, source.node);
+	g_autofree char *text = flow_describe(flow, source);
+	g_autoptr(GString) choices = g_string_new(NULL);
+	u32 i;
+
+	if (text && (source.offset || *text == '&' || source.node == CURRENT_TASK))
+		return g_strconcat("it is ", text, NULL);
+	if (text)
+		return g_strconcat(node->kind == NODE_LOADED ? "it was loaded from " :
+				   node->kind == NODE_RESULT ? "it was returned by " :
+				   node->kind == NODE_ON_ENTRY ? "it is the parameter " : "it is ", text, NULL);
+	text = source.scale == 1 && source.offset ? flow_describe(flow, whole) : NULL;
+	if (text)
+		return g_strdup_printf("it is %s %c %#llx", text, source.offset < 0 ? '-' : '+',
+				       source.offset < 0 ? -(u64)source.offset : (u64)source.offset);
+	for (i = 0; node->kind == NODE_MERGED && i < node->inputs->len; i++) {
+		struct value input = input_of(node, i);
+		g_autofree char *choice = input.node == CONSTANT && !input.offset ? g_strdup("NULL") :
+					  flow_describe(flow, (struct value) { input.node, input.scale, input.node ? 0 : input.offset });
+
+		if (!choice)
+			return NULL;
+		if (!strstr(choices->str, choice))
+			g_string_append_printf(choices, "%s%s", choices->len ? " or " : "", choice);
+	}
+	return choices->len ? g_strconcat("it came from ", choices->str, NULL) : NULL;
+}
+
+/* Return: the index of the frame after the place's, or 0 if the place has none. */
+u32 first_caller(const struct crash_report *report)
+{
+	u32 i;
+
+	for (i = 0; i < report->frames->len && report->place.symbol; i++) {
+		if (!strcmp(frame_at(report, i)->symbol, report->place.symbol) &&
+		    frame_at(report, i)->offset == report->place.offset && frame_at(report, i)->size)
+			return i + 1;
+	}
+	return 0;
+}
+
+/* Return: the next frame that has an offset, or NULL. */
+static const struct frame *next_caller(const struct crash_report *report, u32 *next)
+{
+	while (*next < report->frames->len && !frame_at(report, *next)->size)
+		++*next;
+	return *next < report->frames->len ? frame_at(report, (*next)++) : NULL;
+}
+
+static bool open_call(struct inquiry *inquiry, const struct frame *frame, struct site_flow *call)
+{
+	const struct code *code = frame ? crashed_code(inquiry->kernel, frame->module)->code : NULL;
+
+	*call = (struct site_flow) {};
+	return code && site_of_call(code, frame, call);
+}
+
+/* A call through a pointer may have reached the function by way of another, which left no frame. */
+static bool calls(const struct site_flow *call, const char *name)
+{
+	const struct code *code = call->flow->code;
+	u64 target = step_at(&call->flow->graph, call->index)->target;
+	const struct code_symbol *alias = target ? code_symbol_at(code, target) : NULL;
+
+	for (; alias && alias < code_symbols_end(code) && alias->address == target; alias++) {
+		if (!strcmp(alias->name, name))
+			return true;
+	}
+	return false;
+}
+
+/* If @value, which was @number, is a parameter, says what each caller in turn passed for it. */
+static void follow_callers(struct inquiry *inquiry, struct value value, struct given number)
+{
+	struct site_flow call = {}, callee = *inquiry->site;
+	u32 next = first_caller(inquiry->report), depth;
+	json_object *callers = json_add_array(inquiry->fault, "callers");
+
+	for (depth = 0; depth < MAX_CALLERS; depth++) {
+		const struct frame *frame = next_caller(inquiry->report, &next);
+		struct value source = flow_source_of(callee.flow, value);
+		const struct node *node = node_at(&callee.flow->values, source.node);
+		json_object *caller;
+
+		if (node->kind != NODE_ON_ENTRY || node->reg == NO_REGISTER || source.scale != 1 ||
+		    !open_call(inquiry, frame, &call))
+			break;
+		if (!calls(&call, callee.flow->graph.function->name)) {
+			flow_free(call.flow);
+			break;
+		}
+		value = call.state.places[node->reg];
+		number.value -= source.offset;
+		caller = json_append_object(callers);
+		set_text(caller, "frame", text_of_frame(frame));
+		set_text(caller, "argument", flow_describe(call.flow, value));
+		if (value.offset && value.scale == 1 && number.is_given) {
+			set_text(caller, "base", flow_describe(call.flow, (struct value) { value.node, 1 }));
+			set_word(caller, "base_value", number.value - value.offset);
+		}
+		if (depth)
+			flow_free(callee.flow);
+		callee = call;
+	}
+	if (depth)
+		flow_free(callee.flow);
+}
+
+static void explain_pointer(struct inquiry *inquiry, struct value value, u8 reg, struct given number)
+{
+	const struct flow *flow = inquiry->site->flow;
+	json_object *pointer = json_new_object();
+
+	json_set(inquiry->fault, "pointer", pointer);
+	if (reg != NO_REGISTER && inquiry->report->machine)
+		json_set_string(pointer, "register", inquiry->report->machine->register_names[reg]);
+	if (number.is_given) {
+		set_word(pointer, "value", number.value);
+		set_text(pointer, "meaning", meaning_of_word(number.value) ?:
+			 flow ? meaning_of_word(number.value - value.offset) : NULL);
+	}
+	if (!flow)
+		return;
+	set_text(pointer, "type", flow_declare(flow, value));
+	set_text(pointer, "origin", origin_of(flow, value));
+	follow_callers(inquiry, value, number);
+}
+
+static void set_candidates(json_object *fault, const GPtrArray *names)
+{
+	json_object *array = json_add_array(fault, "candidates");
+	u32 i;
+
+	for (i = 0; i < names->len; i++)
+		json_append_string(array, names->pdata[i]);
+}
+
+static void name_member(struct inquiry *inquiry, const struct access *access, unsigned int size)
+{
+	g_autoptr(GPtrArray) members = flow_members(inquiry->site->flow, access, size);
+
+	if (!access->fact.strides[0])
+		json_set_value(inquiry->fault, "offset", access->fact.offset, true);
+	if (members->len == 1)
+		json_set_string(inquiry->fault, "member", members->pdata[0]);
+	else
+		set_candidates(inquiry->fault, members);
+}
+
+static void guess_member(struct inquiry *inquiry, s64 offset, unsigned int size)
+{
+	const struct frame *place = &inquiry->report->place;
+	const struct kctf_dict *view = place->symbol && !inquiry->kernel->refusal ?
+				       crashed_types(inquiry->kernel, place->module)->view : NULL;
+	g_autoptr(GPtrArray) names = view ? find_candidates(view, inquiry->site->flow, place->symbol, offset, size) :
+					    g_ptr_array_new();
+
+	json_set_value(inquiry->fault, "offset", offset, true);
+	set_candidates(inquiry->fault, names);
+}
+
+/* For an address that is in no register, since KASAN was asked about it or was working on it. */
+static void explain_checked(struct inquiry *inquiry, struct value address, struct given number, unsigned int size)
+{
+	struct access access;
+
+	if (flow_locate(inquiry->site->flow, address, address.offset, &access))
+		name_member(inquiry, &access, size);
+	else if (address.scale == 1)
+		guess_member(inquiry, address.offset, size);
+	number.value -= address.offset;
+	if (address.scale == 1)
+		explain_pointer(inquiry, (struct value) { address.node, 1 }, NO_REGISTER, number);
+}
+
+static void explain_kasan(struct inquiry *inquiry)
+{
+	const struct crash_report *report = inquiry->report;
+	const struct site_flow *site = inquiry->site;
+	const struct step *step = site->flow ? step_at(&site->flow->graph, site->index) : NULL;
+	const struct code_symbol *callee = step && step->target ? code_symbol_at(site->flow->code, step->target) : NULL;
+	bool is_source = callee && !report->is_write && matches(callee->name, "mem(cpy|move)$");
+
+	if (report->access_size) {
+		json_set_string(inquiry->fault, "access", report->is_write ? "write" : "read");
+		json_set_number(inquiry->fault, "size", report->access_size);
+	}
+	if (callee && step->control == CALLS && matches(callee->name, "^(__(hw|k)?asan_|kasan_|mem(cpy|move|set)$)"))
+		explain_checked(inquiry, site->state.places[site->flow->code->machine->arguments[is_source]],
+				report->address, report->access_size);
+}
+
+static void explain_wild_call(struct inquiry *inquiry)
+{
+	const struct crash_report *report = inquiry->report;
+	json_object *pointer = json_new_object();
+	struct site_flow call;
+	u32 next = 0;
+	const struct frame *frame = report->link.symbol ? &report->link : next_caller(report, &next);
+	const struct node *node;
+	struct value callee;
+	struct access access;
+
+	json_set_string(inquiry->fault, "access", "call");
+	json_set(inquiry->fault, "pointer", pointer);
+	set_word(pointer, "value", report->wild_place.value);
+	set_text(pointer, "meaning", meaning_of_word(report->wild_place.value));
+	if (inquiry->kernel->refusal || !open_call(inquiry, frame, &call))
+		return;
+	callee = flow_source_of(call.flow, values_callee(&call.flow->values, call.index, &call.state));
+	node = node_at(&call.flow->values, callee.node);
+	if (callee.node != CONSTANT) {
+		set_text(inquiry->fault, "place", text_of_frame(frame));
+		set_text(pointer, "origin", origin_of(call.flow, callee));
+	}
+	inquiry->site = &call;
+	if (node->kind == NODE_LOADED && flow_locate(call.flow, input_of(node, 0), input_of(node, 0).offset, &access))
+		name_member(inquiry, &access, WORD);
+	flow_free(call.flow);
+}
+
+static void explain_access(struct inquiry *inquiry)
+{
+	const struct crash_report *report = inquiry->report;
+	const struct step *step = &inquiry->step;
+	struct site_flow *site = inquiry->site;
+	struct value address = site->flow ? values_address(&site->flow->values, site->index, &site->state) :
+					    (struct value) {};
+	const struct node *node = site->flow ? node_at(&site->flow->values, address.node) : NULL;
+	struct access access;
+
+	if (report->shadowed.is_given) {
+		/* KASAN gives the eight bytes that one of its own stands for. */
+		if (node && node->kind == NODE_SHADOW)
+			explain_checked(inquiry, input_of(node, 0), (struct given) {
+				report->shadowed.value + (input_of(node, 0).offset & (WORD - 1)), true }, 0);
+		return;
+	}
+	json_set_string(inquiry->fault, "access", access_by_error_code(report) ?: step->writes ? "write" : "read");
+	json_set_number(inquiry->fault, "size", step->access_size);
+	if (step->is_repeated)
+		return;
+	if (site->flow && flow_find_access(site->flow, site->index, &site->state, &access))
+		name_member(inquiry, &access, step->access_size);
+	else if (step->memory.index == NO_REGISTER && step->memory.base != NO_REGISTER)
+		guess_member(inquiry, step->memory.offset, step->access_size);
+	if (step->memory.base != NO_REGISTER)
+		explain_pointer(inquiry, site->state.places[step->memory.base], step->memory.base,
+				report->registers[step->memory.base]);
+}
+
+/* Adds to @fault what can be told. If the report does not bear @site out, its flow is freed. */
+void explain_fault(struct crashed_kernel *kernel, const struct crash_report *report, struct site_flow *site,
+		   json_object *fault)
+{
+	struct inquiry inquiry = { kernel, report, site, fault };
+
+	if (report->address.is_given)
+		set_word(fault, "address", report->shadowed.is_given ? report->shadowed.value : report->address.value);
+	if (report->kind == REPORT_KASAN) {
+		explain_kasan(&inquiry);
+		return;
+	}
+	if (report->wild_place.is_given) {
+		explain_wild_call(&inquiry);
+		return;
+	}
+	find_step(&inquiry);
+	if (report->kind != REPORT_PAGE_FAULT && report->kind != REPORT_PROTECTION_FAULT)
+		return;
+	if (gives_address(&inquiry)) {
+		explain_access(&inquiry);
+	} else if (inquiry.step.size) {
+		json_set_string(fault, "doubt", "the instruction and the registers do not give the address of the fault");
+		g_clear_pointer(&site->flow, flow_free);
+	} else if (report->address.is_given && report->address.value < NULL_PAGE) {
+		guess_member(&inquiry, report->address.value, 0);
+	}
+}
