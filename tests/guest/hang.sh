@@ -9,5 +9,5 @@ until grep -qs '(holder) S' /proc/[0-9]*/stat; do :; done
 hung=$!
 until [ "$(cat /proc/$hung/task/*/stat | grep -c ') D ')" = 2 ]; do :; done
 ifconfig lo up && httpd -p 127.0.0.1:8080 || exit
-sleep 1000 | nc -p 4321 127.0.0.1 8080 &
+sleep 1000 | nc 127.0.0.1 8080 &
 until [ "$(grep -c ' 01 ' /proc/net/tcp)" = 2 ]; do :; done

@@ -60,8 +60,9 @@ fi
 is "its waiters" "$waiters" "$(echo "$got" | sort -n | xargs)"
 
 sockets='hlist(tcp_hashinfo.ehash[0..tcp_hashinfo.ehash_mask].chain,sock_common,skc_nulls_node)'
-is "TCP connections" "$(printf '{.skc_num = %s, .skc_family = AF_INET, .skc_state = TCP_ESTABLISHED}\n' 4321 8080)" \
-	"$(sed s/INET6/INET/ "$sockets->{skc_num,skc_family,skc_state}" | sort)"
+is "TCP connections" "$(printf '{.skc_num = %s, .skc_family = AF_INET, .skc_state = TCP_ESTABLISHED}\n' \
+	$(($(awk '$4 == "01" { sub(".*:", "0x", $2); print $2 }' /proc/net/tcp | grep -v 1F90))) 8080 | sort)" \
+	"$(sort "$sockets->{skc_num,skc_family,skc_state}")"
 gives "bounds with operators" "$(printf '119\n97')" 'init_task.comm[nr_cpu_ids-1..nr_cpu_ids&~1]'
 gives "an empty range" "" 'avenrun[0..init_task.pid-1]'
 refuses "a bound past the array" 'avenrun[0..jiffies]' "out of range" "outside its array"
@@ -73,9 +74,9 @@ refuses "a variable on the right" 'jiffies+jiffies' "No such file" "must be cons
 fails "a mistyped variable" "did you mean jiffies" ctftool print jifies
 fails "a mistyped member" "did you mean pgd" ctftool print 'current->{pid, mm->pgdd}'
 fails "a mistyped type" "did you mean task_struct" ctftool print '(task_strukt *)0'
-fails "a module's variable" "numdummies is defined in dummy" ctftool print numdummies
+fails "a module's variable" "max_part is defined in loop" ctftool print max_part
 
-mount -t tracefs none /sys/kernel/tracing || exit
+mount -t tracefs /none /sys/kernel/tracing || exit
 cd /sys/kernel/tracing/events || exit
 grep -h '^print fmt' sock/inet_sock_set_state/format writeback/writeback_dirty_inode/format
 dmesg | grep -e ' judge '
