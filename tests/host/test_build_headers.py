@@ -259,7 +259,7 @@ class Headers(DwarfCases):
         self.assertRegex(miss("offsetof", "core.grid[1][2]"), r"to add arrays of arrays: .*--dwarf")
         self.add_headers()
         self.assertRegex(miss("show", "hidden"),
-                         r"common headers declare\n.*every variable: .*--dwarf")
+                         r"common headers declare\n.*--declare FILE\n.*every variable: .*--dwarf")
         self.assertRegex(miss("value", "O_RDRW"),
                          r"(?s)only the integer macros.*did you mean O_RDWR")
         self.assertIn("there is a macro of that name", miss("sizeof", "TOP"))

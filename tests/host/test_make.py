@@ -42,7 +42,7 @@ class Make(Cases):
 
     def test_the_tools_need_only_a_compiler_and_the_libraries(self):
         """As on another distribution, with no dpkg and no gcc."""
-        for name in "bash", "clang", "pkg-config", "cat", "sort", "flock":
+        for name in "bash", "clang", "pkg-config", "cat", "sort", "flock", "xz":
             self.write(f"bin/{name}", f'#!/bin/sh\nexec {shutil.which(name)} "$@"\n').chmod(0o755)
         (self.dir / "bin/make").symlink_to(shutil.which("make"))
         run(self.dir / "bin/make", "-C", ROOT, "need-tools", "CC=clang",

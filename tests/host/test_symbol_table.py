@@ -111,10 +111,10 @@ class Adopting(KernelWithSymbols):
 
     def test_it_gives_what_build_would_have(self):
         """Without _stext, build does not see a kernel, and leaves the addresses in the sites."""
-        self.build(self.image, "--uncompressed")
+        self.build(self.image, "--uncompressed", "--no-catalogue")
         expected = self.output.read_bytes()
         run("objcopy", "--redefine-sym", "_stext=_sorry", self.image, self.dir / "unknown")
-        self.build(self.dir / "unknown", "--uncompressed")
+        self.build(self.dir / "unknown", "--uncompressed", "--no-catalogue")
         details = members_of(split_details(self.output.read_bytes())[1])["shared_ctf"]
         self.assertIn(struct.pack("<Q", BASE)[3:], zlib.decompress(details[DETAILS_HEADER:]))
         self.assertEqual(self.adopt(self.output), expected)
