@@ -32,7 +32,7 @@ def parts_of(text):
 def plain(name):
     """As printk spells it. It gives a field of 0 too, and has one name for the machine's own bit."""
     name, _, number = re.sub("^(VM|PG)_", "", name).lower().partition("=")
-    name = {"pat": "arch_1", "arm64_bti": "arch_1"}.get(name, name)
+    name = {"pat": "arch_1", "arm64_bti": "arch_1"}.get(name, name).replace("_read", "read")
     return name if not number else f"{name}={int(number, 0)}" if int(number, 0) else None
 
 

@@ -74,7 +74,7 @@ refuses "a variable on the right" 'jiffies+jiffies' "No such file" "must be cons
 fails "a mistyped variable" "did you mean jiffies" ctftool print jifies
 fails "a mistyped member" "did you mean pgd" ctftool print 'current->{pid, mm->pgdd}'
 fails "a mistyped type" "did you mean task_struct" ctftool print '(task_strukt *)0'
-fails "a module's variable" "max_part is defined in loop" ctftool print max_part
+fails "a module's variable" "max_part is defined in *loop" ctftool print max_part
 
 mount -t tracefs /none /sys/kernel/tracing || exit
 cd /sys/kernel/tracing/events || exit
