@@ -2,7 +2,8 @@
 #
 # libFuzzer targets, under ASan and UBSan.
 
-FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
+CORE_FUZZ_TARGETS := $(addprefix build/fuzz/,files types queries accessors)
+FUZZ_TARGETS := $(CORE_FUZZ_TARGETS) build/fuzz/reports
 FUZZ_SOURCES := $(EXERCISE_SOURCES) tests/fuzz/common.c tests/fuzz/kernel.c \
 	$(filter-out %/arm64.c %/memory.c %/target.c,$(wildcard kmod/trace/*.c))
 # kernel.h stands in for these.
@@ -18,8 +19,21 @@ build/fuzz/obj/%.o: %.c | need-host-tests $(FUZZ_HEADERS)
 		-MMD -MP -c $< -o $@
 
 build/fuzz/files: WRAP := -Wl,--wrap=inflateInit2_
-$(FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
+$(CORE_FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES:%.c=build/fuzz/obj/%.o)
 	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) \
 		$(EXERCISE_WRAP) -lz -o $@
 
--include $(shell find build/fuzz/obj -name '*.d' 2>/dev/null)
+# These see a report's text. The rest of ctftool is linked as it is built for users.
+REPORT_SOURCES := tests/fuzz/reports.c $(wildcard tools/ctftool/oops/*.c) \
+	$(addprefix tools/ctftool/,flow/arm64.c flow/x86_64.c input/frame.c)
+
+build/fuzz/tool/%.o: %.c | need-host-tests
+	@mkdir -p $(@D)
+	$(call say,CC,$< (fuzzed))clang $(HOST_FLAGS) $(WARNINGS) -Werror $(SANITIZE) \
+		-fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+
+build/fuzz/reports: $(REPORT_SOURCES:%.c=build/fuzz/tool/%.o) \
+	$(patsubst %.c,build/obj/%.o,$(filter-out %/main.c $(REPORT_SOURCES),$(TOOL_SOURCES)))
+	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(TOOL_LIBS) -o $@
+
+-include $(shell find build/fuzz/obj build/fuzz/tool -name '*.d' 2>/dev/null)

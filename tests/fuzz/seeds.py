@@ -5,7 +5,7 @@ import random
 import re
 import zlib
 
-from host import samples
+from host import pasted_reports, samples
 from host.ctf_writer import DIALECTS, archive, elf
 from host.details import DETAILS_HEADER, members_of, split_details, symbol_table
 from host.fake_tree import merge
@@ -116,6 +116,14 @@ def queries(test):
 
 def accessors(test):
     return (accessor.encode() for accessor in re.split(r"[|\n]", ACCESSORS))
+
+
+def reports(test):
+    for text in pasted_reports.ALL:
+        yield text.encode()
+        yield "".join(f"> Dec 31 07:15:08 db1 kernel: [   12.000345][ T12] {line}\r\n"
+                      for line in text.splitlines()).encode()
+    yield pasted_reports.ALL[0].encode("utf-16")
 
 
 def dictionary():

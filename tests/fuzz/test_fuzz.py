@@ -56,6 +56,9 @@ class Fuzz(Cases):
     def test_accessors(self):
         self.fuzz_grammar("accessors")
 
+    def test_reports(self):
+        self.fuzz("reports", 3000, "-max_len=4096", "-close_fd_mask=1")
+
     def test_a_change_within_a_compressed_dict_gets_past_zlib(self):
         seed = seeds.stored_dict(samples.parent("gnu_v3"))
         changed = seed.replace(b"sample", b"simple")

@@ -37,8 +37,9 @@ echo
 show 'insmod /kctf_values.ko; mount -t ctfvalues none ../values; cd ../values/vmlinux'
 show "cat 'current->{comm,flags,files->fdt->fd[1]->f_flags}'"
 # The kernel "gctf" does not list its variables.
-grep -q ' init_task$' /proc/kallsyms || exit 0
-show 'cat jiffies'
-show 'cat ../../types/vmlinux/var/super_blocks'
-show "cat 'list(super_blocks,super_block,s_list)->s_id' | head -n 3"
-show "cat 'list(init_task.tasks,task_struct,tasks)->{pid,comm}' | head -n 3"
+if grep -q ' init_task$' /proc/kallsyms; then
+	show 'cat jiffies'
+	show 'cat ../../types/vmlinux/var/super_blocks'
+	show "cat 'list(super_blocks,super_block,s_list)->s_id' | head -n 3"
+	show "cat 'list(init_task.tasks,task_struct,tasks)->{pid,comm}' | head -n 3"
+fi

@@ -6,30 +6,36 @@ import random
 import re
 import textwrap
 
+from guest.demo import demo
 from guest.faults import FOR_KASAN, OTHERS, SHAPES, STOCK, check_offsets, faults
 from guest.kernels import kernel
 from guest.qemu import boot, standard_files
 from guest.relay import only_if_thorough
-from support import BUILD, Cases, ctftool, run
+from support import BUILD, ROOT, Cases, ctftool, run
 
 SCRIPT = """
 echo 0 >/proc/sys/kernel/panic_on_oops
 mkdir -p /tmp/modules && cp /faulty.ko /tmp/modules && insmod /faulty.ko || exit
+{first}
 for number in {numbers}; do
     dmesg -c >/dev/null
     sh -c "echo $number >/proc/fault"
     echo "=== case"; dmesg
 done
 echo "=== case"
-{more}
+{last}
 """
+# The kernel looks for hung tasks only until its first oops.
 HANG = """
 echo 1 >/proc/sys/kernel/hung_task_timeout_secs
 insmod /kctf.ko && insmod /kctf_judge.ko && dmesg -c >/dev/null
 until grep -qs '(holder) S' /proc/[0-9]*/stat; do :; done
 cat /proc/kctf_judge &
 until dmesg | grep -q -i 'entry_SYSCALL\\|el0t_64_sync'; do sleep 1; done
-dmesg; echo "=== case"
+echo 0 >/proc/sys/kernel/hung_task_timeout_secs
+echo "=== case"; dmesg
+"""
+LIVE = """
 sh -c "echo 0 >/proc/fault"
 ctftool oops --json --modules /tmp/modules
 """
@@ -60,13 +66,14 @@ def in_other_forms(text):
 
 @only_if_thorough("6_1", "newest")
 class Oops(Cases):
-    def make_reports(self, name, numbers=None, more=""):
+    def make_reports(self, name, numbers=None, first="", last=""):
         self.kernel = kernel(name)
         self.faults = faults(self.kernel)
         self.archive = self.kernel.dwarf_archive if name == "debug" else self.kernel.full_archive
         self.write("modules/faulty.ko", self.faults.module.read_bytes())
         numbers = numbers or range(len(self.faults.cases) - 1)
-        outcome = boot(self.kernel, SCRIPT.format(numbers=" ".join(map(str, numbers)), more=more), {
+        script = SCRIPT.format(numbers=" ".join(map(str, numbers)), first=first, last=last)
+        outcome = boot(self.kernel, script, {
             **standard_files(self.kernel, archive=self.archive), "faulty.ko": self.faults.module})
         reports = outcome.output.split("=== case\n")[1:]
         self.assertGreater(len(reports), len(numbers), outcome.explain())
@@ -149,7 +156,7 @@ class Oops(Cases):
         self.assertRegex(no_types.stdout, r"^NULL pointer: read of \d bytes? at offset 0x")
 
     def judge(self, name):
-        *reports, hung, live = self.make_reports(name, more=HANG)
+        hung, *reports, live = self.make_reports(name, first=HANG, last=LIVE)
         (self.kernel.work / "reports.txt").write_text("".join(reports) + hung)
         self.check_cases(reports)
         self.assertEqual(json.loads(re.search(r"{.*", live)[0])["fault"]["member"],
@@ -174,6 +181,15 @@ class Oops(Cases):
             done = self.oops(bytes(damaged))
             self.assertIn(done.returncode, (0, 1), done.stderr)
             self.assertNotRegex(done.stderr, b"Sanitizer|runtime error")
+
+    def test_the_demo_gives_what_the_manual_shows(self):
+        stock = kernel("6.12")
+        shown = demo(stock, standard_files(stock, archive=stock.full_archive))
+        for name in "Documentation/tasks.rst", "README.md":
+            expected = re.search(r"(?m)^ *# ctftool oops\n((?: *[^#`\n].*\n)+)",
+                                 (ROOT / name).read_text())[1]
+            words = re.sub(r"ffff\w{12}|\+0x\w+", "...", " ".join(expected.split()))
+            self.assertRegex(" ".join(shown.split()), ".*".join(map(re.escape, words.split("..."))))
 
     def test_arm64(self):
         self.judge("arm64")

@@ -9,11 +9,11 @@
 #define EACH_BYTE	0x0101010101010101ULL
 
 /* x86-64's error code. */
-#define PF_PRESENT	0x01
-#define PF_WRITE	0x02
-#define PF_RESERVED	0x08
-#define PF_FETCH	0x10
-#define PF_KEY		0x20
+#define X86_PRESENT	0x01
+#define X86_WRITE	0x02
+#define X86_RESERVED	0x08
+#define X86_FETCH	0x10
+#define X86_KEY		0x20
 
 /* arm64's ESR. */
 #define ESR_CLASS(esr)		((esr) >> 26 & 0x3f)
@@ -71,7 +71,7 @@ const char *access_by_error_code(const struct crash_report *report)
 	if (!report->error_code.is_given)
 		return NULL;
 	if (!is_of_arm64(report))
-		return code & PF_FETCH ? "fetch" : code & PF_WRITE ? "write" : "read";
+		return code & X86_FETCH ? "fetch" : code & X86_WRITE ? "write" : "read";
 	if (ESR_CLASS(code) == CLASS_DATA_ABORT)
 		return code & ESR_WRITE ? "write" : "read";
 	return ESR_CLASS(code) == CLASS_FETCH_ABORT ? "fetch" : NULL;
@@ -111,9 +111,9 @@ char *meaning_of_error_code(const struct crash_report *report)
 	if (is_of_arm64(report))
 		return g_strdup_printf("ESR %#llx: a %s %s", code, access, cause_by_esr(code));
 	return g_strdup_printf("error code %#llx: a %s %s", code, access,
-			       code & PF_RESERVED ? "through a page table that is corrupt" :
-			       code & PF_KEY ? "that a protection key does not permit" :
-			       code & PF_PRESENT ? "that the page does not permit" : "of a page that is not mapped");
+			       code & X86_RESERVED ? "through a page table that is corrupt" :
+			       code & X86_KEY ? "that a protection key does not permit" :
+			       code & X86_PRESENT ? "that the page does not permit" : "of a page that is not mapped");
 }
 
 /* Return: NULL for a letter that stands for no taint. */

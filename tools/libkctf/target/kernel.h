@@ -50,9 +50,6 @@ int read_cpus(struct kernel_target *kernel);
 int next_cpu(const struct kctf_target *target, u32 cpu);
 u64 cpu_offset(const struct kctf_target *target, u32 cpu);
 
-/* errors.c */
-void print_error(struct kctf_text *text, int err);
-
 /* modules.c */
 int find_in_module(struct kernel_target *kernel, const char *module, const char *name,
 		   struct kctf_variable *found);

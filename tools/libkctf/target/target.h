@@ -30,4 +30,7 @@ struct dumped_memory {
 
 struct kctf_target *target_of_dump(const struct kctf_dict *view, const struct dumped_memory *memory);
 
+/* errors.c */
+void print_error(struct kctf_text *text, int err);
+
 #endif /* LIBKCTF_TARGET_H */
