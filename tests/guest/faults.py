@@ -63,9 +63,11 @@ OPAQUE __maybe_unused void drop(void *leaf) { kfree(leaf); }
 OPAQUE long use(struct leaf *leaf) { return 0; }
 OPAQUE void note(long number) { }
 OPAQUE __cold void complain(void) { }
-#ifdef CONFIG_X86
-#define CLOBBER_ALL() asm volatile("" ::: "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", \\
-    "r10", "r11", "r12", "r13", "r14", "r15", "memory")
+#if defined(CONFIG_X86) && defined(CONFIG_FRAME_POINTER)
+#define CLOBBER_ALL() barrier()
+#elif defined(CONFIG_X86)
+#define CLOBBER_ALL() asm volatile("" ::: "rbp", "rax", "rbx", "rcx", "rdx", "rsi", "rdi", \\
+    "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "memory")
 #else
 #define CLOBBER_ALL() asm volatile("" ::: %s, "memory")
 #endif
@@ -75,7 +77,9 @@ static ssize_t fault_write(struct file *file, const char __user *text, size_t si
 {
     unsigned int number;
 
-    return kstrtouint_from_user(text, size, 10, &number) ?: cases[number](&top);
+    if (!kstrtouint_from_user(text, size, 10, &number))
+        cases[number](&top);
+    return size;
 }
 static const struct proc_ops ops = { .proc_write = fault_write };
 static int __init faulty_init(void) { return !proc_create("fault", 0200, NULL, &ops); }

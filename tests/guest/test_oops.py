@@ -86,7 +86,7 @@ class Oops(Cases):
 
     def explain(self, text, **options):
         done = self.oops(text, "--json", **options)
-        self.assertEqual(done.returncode, 0, done.stderr.decode() + str(text))
+        self.assertEqual(done.returncode, 0, done.stderr.decode() + str(text)[:2000])
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     def check_cases(self, reports):

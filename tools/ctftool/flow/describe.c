@@ -101,6 +101,27 @@ struct value flow_source_of(const struct flow *flow, struct value value)
 
 static char *describe(const struct flow *flow, struct value value, unsigned int depth);
 
+/* Return: the pointer in a sum that adds to it only an index into an array within its struct; or NULL. */
+static char *describe_indexed(const struct flow *flow, const struct node *sum, const struct access *access,
+			      unsigned int depth)
+{
+	struct layouts *layouts = flow->code->layouts;
+	const struct fact *fact = &access->fact;
+	u32 i;
+
+	if (sum->kind != NODE_SUM || !fact->strides[0] || fact->strides[1] ||
+	    fact->strides[0] >= layouts_size(layouts, fact->type))
+		return NULL;
+	for (i = 0; i < sum->inputs->len; i++) {
+		struct value input = input_of(sum, i);
+		struct kctf_type declared = flow->known[input.node].declared;
+
+		if (input.scale == 1 && declared.dict && layouts_target(layouts, declared) == fact->type)
+			return describe(flow, (struct value) { input.node, 1 }, depth + 1);
+	}
+	return NULL;
+}
+
 /* Return: the expression for the part of @access that @path leads to. */
 static char *describe_part(const struct flow *flow, struct value address, const struct access *access,
 			   const char *stored_path, unsigned int depth)
@@ -113,10 +134,11 @@ static char *describe_part(const struct flow *flow, struct value address, const 
 
 	if (access->fact.variable && (node->kind != NODE_MERGED || !is_own)) {
 		base = escaped(access->fact.variable->name);
-		return strcmp(base, "pcpu_hot") || strcmp(path, ".current_task") ? g_strconcat(base, path, NULL) :
-										  g_strdup("current");
+		return g_str_has_suffix(base, "pcpu_hot") && !strcmp(path, ".current_task") ? g_strdup("current") :
+			g_strconcat(base, path, NULL);
 	}
-	base = is_own ? describe(flow, (struct value) { address.node, 1 }, depth + 1) : NULL;
+	base = is_own ? describe(flow, (struct value) { address.node, 1 }, depth + 1) :
+			describe_indexed(flow, node, access, depth);
 	if (base && *base != '&')
 		return *path == '.' ? g_strconcat(base, "->", path + 1, NULL) : g_strconcat("*", base, path, NULL);
 	g_free(base);

@@ -59,7 +59,7 @@ static bool find_variable(const struct code *code, u64 address, bool is_percpu, 
 	if (!type.dict || address - symbol->address >= max(symbol->size, (u64)1) ||
 	    is_percpu != (symbol->is_external ? kctf_type_is_percpu(type) : !!(symbol->flags & KCTF_KSYM_PERCPU)))
 		return false;
-	fact->type = kctf_type_resolve(type).id;
+	fact->type = layouts_id(code->layouts, type);
 	fact->offset = address - symbol->address;
 	fact->variable = symbol;
 	return true;

@@ -451,7 +451,7 @@ static bool infer(struct flow *flow)
 	flow->known[CPU_OFFSET].is_cpu_offset = true;
 	if (!kctf_find_type(flow->code->view, "struct task_struct", &task))
 		facts_add(flow->code->layouts, &flow->known[CURRENT_TASK].facts,
-			  (struct fact) { kctf_type_resolve(task).id });
+			  (struct fact) { layouts_id(flow->code->layouts, task) });
 	values_visit(&flow->values, note_uses, flow);
 	for (round = 0; infer_forwards(flow); round++) {
 		if (round == ROUNDS || !infer_backwards(flow))

@@ -10,6 +10,7 @@
 
 struct layouts {
 	const struct kctf_dict *view;
+	struct kctf_dict kernels_names;	/* the view, but for the names of its own dict */
 	GHashTable *spots;
 };
 
@@ -45,8 +46,11 @@ static guint hash_key(const void *key)
 struct layouts *layouts_new(const struct kctf_dict *view)
 {
 	struct layouts *layouts = g_new(struct layouts, 1);
+	struct kctf_dict *names = &layouts->kernels_names;
 
-	*layouts = (struct layouts) { view, g_hash_table_new_full(hash_key, g_int64_equal, g_free, spot_free) };
+	*layouts = (struct layouts) { view, *view, g_hash_table_new_full(hash_key, g_int64_equal, g_free, spot_free) };
+	if (names->nr_searched > 1)
+		memmove(names->search_order, names->search_order + 1, --names->nr_searched);
 	return layouts;
 }
 
@@ -66,6 +70,34 @@ s64 layouts_size(const struct layouts *layouts, u32 type)
 	return kctf_type_size(layouts_type(layouts, type));
 }
 
+static bool have_same_members(struct kctf_type a, struct kctf_type b)
+{
+	struct kctf_iter in_a = {}, in_b = {};
+	struct kctf_member one, other;
+
+	while (kctf_next_member(a, &in_a, &one) > 0) {
+		if (kctf_next_member(b, &in_b, &other) <= 0 || strcmp(one.name, other.name) ||
+		    one.bit_offset != other.bit_offset || one.bit_size != other.bit_size)
+			return false;
+	}
+	return kctf_type_size(a) == kctf_type_size(b);
+}
+
+/* A module whose types are from its DWARF has copies of the kernel's structs, which must count as those. */
+u32 layouts_id(const struct layouts *layouts, struct kctf_type type)
+{
+	g_autofree char *name = NULL;
+	struct kctf_type kernels;
+
+	type = kctf_type_resolve(type);
+	if (kctf_id_role(type.id) != KCTF_ROLE_STANDALONE || kctf_type_kind(type) != KCTF_STRUCT ||
+	    !*kctf_type_name(type))
+		return type.id;
+	name = g_strconcat("struct ", kctf_type_name(type), NULL);
+	return !kctf_find_type(&layouts->kernels_names, name, &kernels) && have_same_members(type, kernels) ?
+	       kctf_type_resolve(kernels).id : type.id;
+}
+
 /* Return: what @pointer points to; or 0 if it is no pointer, or one that may point to anything. */
 u32 layouts_target(struct layouts *layouts, struct kctf_type pointer)
 {
@@ -75,7 +107,7 @@ u32 layouts_target(struct layouts *layouts, struct kctf_type pointer)
 	if (kctf_type_kind(pointer) != KCTF_POINTER || kctf_type_target(pointer, &target))
 		return 0;
 	target = kctf_type_resolve(target);
-	return kctf_type_kind(target) == KCTF_FUNCTION || kctf_type_size(target) > 1 ? target.id : 0;
+	return kctf_type_kind(target) == KCTF_FUNCTION || kctf_type_size(target) > 1 ? layouts_id(layouts, target) : 0;
 }
 
 static void search_in(struct search *search, struct leaf whole);
@@ -124,7 +156,7 @@ static void search_element(struct search *search, const struct leaf *whole, stru
 
 static void search_in(struct search *search, struct leaf whole)
 {
-	struct kctf_type type = kctf_type_resolve(whole.type);
+	struct kctf_type type = layouts_type(search->layouts, layouts_id(search->layouts, whole.type));
 	enum kctf_kind kind = kctf_type_kind(type);
 	struct layer layer = { type.id, whole.start, whole.is_element };
 

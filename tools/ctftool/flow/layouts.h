@@ -34,6 +34,7 @@ struct layouts *layouts_new(const struct kctf_dict *view);
 void layouts_free(struct layouts *layouts);
 const struct spot *layouts_spot(struct layouts *layouts, u32 type, s64 offset);
 bool layouts_embeds(struct layouts *layouts, u32 outer, s64 offset, u32 inner);
+u32 layouts_id(const struct layouts *layouts, struct kctf_type type);
 u32 layouts_target(struct layouts *layouts, struct kctf_type pointer);
 struct kctf_type layouts_type(const struct layouts *layouts, u32 type);
 s64 layouts_size(const struct layouts *layouts, u32 type);

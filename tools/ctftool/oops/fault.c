@@ -89,6 +89,11 @@ static bool gives_address(const struct inquiry *inquiry)
 	return false;
 }
 
+static char *describe_or_null(const struct flow *flow, struct value value)
+{
+	return value.node == CONSTANT && !value.offset ? g_strdup("NULL") : flow_describe(flow, value);
+}
+
 static char *origin_of(const struct flow *flow, struct value value)
 {
 	struct value source = flow_source_of(flow, value), whole = { source.node, 1 };
@@ -109,8 +114,7 @@ static char *origin_of(const struct flow *flow, struct value value)
 				       source.offset < 0 ? -(u64)source.offset : (u64)source.offset);
 	for (i = 0; node->kind == NODE_MERGED && i < node->inputs->len; i++) {
 		struct value input = input_of(node, i);
-		g_autofree char *choice = input.node == CONSTANT && !input.offset ? g_strdup("NULL") :
-					  flow_describe(flow, (struct value) { input.node, input.scale, input.node ? 0 : input.offset });
+		g_autofree char *choice = describe_or_null(flow, input.node ? (struct value) { input.node, input.scale } : input);
 
 		if (!choice)
 			return NULL;
@@ -187,7 +191,7 @@ static void follow_callers(struct inquiry *inquiry, struct value value, struct g
 		number.value -= source.offset;
 		caller = json_append_object(callers);
 		set_text(caller, "frame", text_of_frame(frame));
-		set_text(caller, "argument", flow_describe(call.flow, value));
+		set_text(caller, "argument", describe_or_null(call.flow, value));
 		if (value.offset && value.scale == 1 && number.is_given) {
 			set_text(caller, "base", flow_describe(call.flow, (struct value) { value.node, 1 }));
 			set_word(caller, "base_value", number.value - value.offset);

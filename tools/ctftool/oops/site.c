@@ -3,10 +3,17 @@
 
 #include "oops.h"
 
-/* A symbol in the kernel's log reaches to the next. A module's own size has no padding. */
+/*
+ * A symbol in the kernel's log reaches to the next. That may be the __pfx_ before a function, which an
+ * archive leaves out. A module's own size has no padding.
+ */
 static bool has_size(const struct code *code, const struct code_symbol *symbol, const struct frame *frame)
 {
-	return frame->size == symbol->size || (code->is_module && frame->size > symbol->size);
+	s64 prefix = symbol->size - frame->size;
+
+	if (code->is_module)
+		return prefix <= 0;
+	return !prefix || (code->machine == &x86_64_machine && (prefix == 16 || prefix == 32 || prefix == 64));
 }
 
 /* Return: the flow of the function that @symbol is, or is the cold part of; or NULL. */
