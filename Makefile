@@ -14,7 +14,7 @@ NEEDS := $(addprefix need-,tools module host-tests coverage cross kernel-build g
 INSTALLING_GOALS := demo shell deb catalogue test test-% fuzz coverage bench bench-% lint
 
 .PHONY: tools module graft demo demo-dump demo-modules shell test test-host test-cross test-library test-fuzz test-guest \
-	test-thorough test-catalogue test-package fuzz coverage bench bench-dump lint clean help $(NEEDS)
+	test-thorough test-catalogue test-flow test-package fuzz coverage bench bench-dump lint clean help $(NEEDS)
 .DELETE_ON_ERROR:
 
 # Somebody is waiting for these, and they share the machine with no other build.
@@ -30,7 +30,7 @@ help:
 	@echo 'graft         add kctf to the kernel source tree in LINUX'
 	@echo 'deb           build the Debian packages'
 	@echo 'install       install under PREFIX and DESTDIR; uninstall undoes it'
-	@echo 'demo          boot a guest, load kctf.ko and show some lookups;'
+	@echo 'demo          boot a guest, load kctf.ko, show some lookups and explain an oops;'
 	@echo '              KERNEL=6.12 (the default), 6.1, newest, arm64, gctf or debug'
 	@echo 'shell         the same guest, with a prompt'
 	@echo 'demo-dump     crash a guest, and show its log and stack from the dump alone'
@@ -43,6 +43,7 @@ help:
 	@echo 'test-thorough run them all under the sanitisers too, and race for longer'
 	@echo 'test-package  install the package on Debian 12 and 13 (slow; needs root)'
 	@echo 'test-catalogue judge the catalogue by the DWARF of 13 kernels (7 GB to fetch)'
+	@echo 'test-flow     judge what ctftool oops names by the DWARF of five kernels'
 	@echo 'catalogue     make tools/catalogue/linux.txt again; SERIES=7.4 adds that one'
 	@echo 'fuzz          run each fuzzer for FUZZ_SECONDS ($(FUZZ_SECONDS))'
 	@echo 'coverage      show which lines of the core the host tests reach'
@@ -107,6 +108,9 @@ test-guest test-thorough: $(GUEST_TEST_PROGRAMS) $(GUEST_TEST_NEEDS)
 
 test-catalogue: build/ctftool build/judge-catalogue need-guest
 	@$(PYTHON) -m run catalogue $(TESTS:%=-k %)
+
+test-flow: build/ctftool build/judge-flow need-guest
+	@$(PYTHON) -m run oops $(TESTS:%=-k %)
 
 bench-dump: build/ctftool need-guest-tests $(PLUGIN)
 	@$(PYTHON) -m bench.dump

@@ -137,7 +137,8 @@ class Manual(GuestCases):
         expressions = [text for cell in re.findall(r"(?m)^``.*?``(?=  )",
                                                    section("values.rst", "Expressions"))
                        for text in re.findall(r"``(.*?)``", cell)]
-        recipes = sessions(page("tasks.rst"), "    # ")
+        # test_oops.py has the one that needs an oops.
+        recipes = [each for each in sessions(page("tasks.rst"), "    # ") if "oops" not in each[0]]
         self.run_examples([
             ("insmod /kctf_values.ko; cd /; mount -t ctfvalues none /sys/kernel/ctf/values", ""),
             (". /hang.sh", ""),

@@ -11,6 +11,7 @@ from guest.faults import FOR_KASAN, OTHERS, SHAPES, STOCK, check_offsets, faults
 from guest.kernels import kernel
 from guest.qemu import boot, standard_files
 from guest.relay import only_if_thorough
+from oops.verdicts import Verdicts
 from support import BUILD, ROOT, Cases, ctftool, run
 
 SCRIPT = """
@@ -163,7 +164,7 @@ class Oops(Cases):
                          f"leaf.{self.faults.cases[0][2]}")
         blocked = self.explain(hung)[0]
         self.assertEqual(blocked["kind"], "hung task")
-        self.assertIn("ssize_t vfs_read(struct file *", str(blocked["frames"]))
+        self.assertIn("ssize_t seq_read_iter(struct kiocb *", str(blocked["frames"]))
         stock = reports[len(SHAPES) + 1]
         self.check_forms(reports[0])
         self.check_other_builds(stock)
@@ -199,6 +200,14 @@ class Oops(Cases):
 
     def test_newest(self):
         self.judge("newest")
+
+    def test_the_flow_with_clones(self):
+        debug = kernel("debug")
+        verdicts = Verdicts(debug.dwarf_archive, debug.image, debug.kdir / "vmlinux", 3)
+        self.figures = str(verdicts)
+        self.assertGreater(verdicts.named / verdicts.total, 0.7, self.figures)
+        self.assertLess(verdicts.counts["wrong"] / verdicts.named, 0.002, self.figures)
+        self.assertGreater(verdicts.in_clones["right"] / verdicts.in_clones.total(), 0.5)
 
     def test_kasan(self):
         cases = faults(kernel("debug")).cases

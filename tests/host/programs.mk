@@ -6,7 +6,7 @@ CHECKED_PROGRAMS := ctftool ask calculate damage
 HOST_TEST_PROGRAMS := build/ctftool $(CHECKED_PROGRAMS:%=$(CHECKED)/%)
 GUEST_TEST_PROGRAMS := build/ctftool build/arm64/ctftool $(CHECKED)/ctftool $(CHECKED)/ask \
 	build/compare-with-libbpf build/compare-with-libctf build/link-with-libctf build/stress \
-	build/judge-catalogue
+	build/judge-catalogue build/judge-flow
 
 READER_SOURCES := $(CORE_SOURCES) $(FILES_SOURCES) \
 	$(addprefix tools/ctftool/,input/ctf_file.c input/read_file.c message.c out_of_memory.c)

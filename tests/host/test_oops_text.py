@@ -19,12 +19,11 @@ long work(struct task *task) { return task->pid; }
 class OopsText(Cases):
     def setUp(self):
         super().setUp()
+        self.write("tree/include/config/kernel.release", "6.0.0-text\n")
         self.archive = merge(self, [SOURCE])
-        self.release = json.loads(ctftool("-f", self.archive, "info", "--json").stdout)["release"]
 
     def oops(self, text, *arguments):
-        return ctftool("oops", "-f", self.archive, *arguments,
-                       input=text.replace("6.0.0-text", self.release))
+        return ctftool("oops", "-f", self.archive, *arguments, input=text)
 
     def explain(self, text):
         done = self.oops(text, "--json")
@@ -58,7 +57,7 @@ class OopsText(Cases):
         self.assertNotRegex(json.dumps(got), "unreliable|allocator")
         self.assertEqual([each["frame"] for each in got[3]["frames"]],
                          ["work+0x2a", "outer", "caller+0x71"])
-        packed = self.write("log.gz", gzip.compress(text.replace("6.0.0-text", self.release).encode()))
+        packed = self.write("log.gz", gzip.compress(text.encode()))
         self.assertEqual(self.oops("", packed).stdout, self.oops(text).stdout)
 
     def test_another_release_is_refused(self):

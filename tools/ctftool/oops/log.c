@@ -20,6 +20,8 @@
 	QUOTES "\\s*((?:kernel: ?)?(?:kern +:\\w+ *: )?(?:<\\d+>)?" \
 	"(?|\\d+,\\d+,\\d+,[-c+](?:,caller=([TC]\\d+))?[^;]*;|" \
 	"(?:\\[[ <>\\d.]{6,}\\]|\\[\\w{3} \\w{3} [ \\d:]+\\]|\\d{4}-\\d\\d-\\d\\dT[\\d:,+-]+)(?: ?\\[ *([TC]\\d+)\\])? ?)?)"
+/* As in "RSP: ", "pc : " and "---[ end trace". */
+#define LINE_START	"^(?:[A-Z#][\\w ]*:|\\w+ ?: |---\\[)"
 
 struct line {
 	GString *text;
@@ -135,6 +137,8 @@ static bool continues(const struct line *before, const struct line *line)
 		return false;
 	if (before->has_prefix)
 		return true;
+	if (matches(line->text->str, "^(?:pc|pstate|task) ?:"))
+		return false;
 	return matches(line->text->str, "^(?:\\[[\\w-]+(?: [[:xdigit:]]+)?\\]\\s*$|[[:xdigit:]]{16}\\b|#\\d)") ||
 	       matches(last, "(?:\\b(?:RIP|R[A-Z\\d]{2}|x\\d+ ?|address|at|in|for)|\\(|tainted|Tainted: [A-Z ]*):?\\s*$") ||
 	       (strstr(last, "Code: ") && matches(line->text->str, "^[<(]?[[:xdigit:]]{2,8}[>)]?(?: |$)")) ||
@@ -162,7 +166,8 @@ GPtrArray *log_streams(const char *text, size_t size)
 
 		for (next = i + 1; next < lines->len && line->text->len <= MAX_LINE; next++) {
 			const struct line *more = &g_array_index(lines, struct line, next);
-			bool is_cut = more[-1].width == width && width && !more->has_prefix;
+			bool is_cut = more[-1].width == width && width && !more->has_prefix &&
+				      (line->has_prefix || !matches(more->text->str, LINE_START));
 
 			if (!is_cut && !continues(line, more))
 				break;
