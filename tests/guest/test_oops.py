@@ -92,7 +92,9 @@ class Oops(Cases):
 
     def check_cases(self, reports):
         claims = []
-        for (_, shape, member), got in zip(self.faults.cases, self.explain("".join(reports))):
+        # On arm64, warnings follow the last, which is a BUG.
+        explained = self.explain("".join(reports))[:len(reports)]
+        for (_, shape, member), got in zip(self.faults.cases[:-1], explained, strict=True):
             fault = got["fault"]
             with self.subTest(shape):
                 if shape in SHAPES and SHAPES[shape][1]:
@@ -104,10 +106,10 @@ class Oops(Cases):
                 elif shape in STOCK:
                     self.assertRegex(fault["member"] or fault["candidates"][0], rf"^{STOCK[shape]}\.")
                 elif shape == OTHERS[0]:
-                    self.assertEqual((fault["access"], fault["member"]), ("call", "top.call"))
+                    self.assertEqual((fault["access"], fault["candidates"]), ("call", ["top.call"]))
                 else:
                     self.assertIn(got["kind"], ["warning", "BUG"])
-                if fault["member"] and shape not in ("poison", "container", OTHERS[0]):
+                if fault["member"] and shape not in ("poison", "container"):
                     is_interior = shape.startswith("mutex_lock")
                     claims.append(("leaf.lock" if is_interior else fault["member"], fault["address"]))
                 if shape.startswith("mutex_lock"):
@@ -140,6 +142,8 @@ class Oops(Cases):
             self.assertRegex(done.stderr, b"another|but the report is from")
             self.assertEqual(json.loads(done.stdout)["fault"]["member"], None)
             self.assertNotIn(b"prototype", done.stdout)
+        jitted, = self.explain(text.replace("skb_put", "bpf_prog_6deef7357e7b4530_foo"))
+        self.assertIn("cannot be followed", jitted["note"])
         moved, = self.explain(re.sub(r"(address:? )0000", r"\g<1>0001", text))
         self.assertIn("do not give the address", moved["fault"]["doubt"])
         self.assertIsNone(moved["fault"]["member"])
@@ -149,7 +153,8 @@ class Oops(Cases):
         bare, = self.explain(text, with_files=False)
         self.assertIsNone(bare["fault"]["member"])
         self.assertIn(whole["fault"]["member"], bare["fault"]["candidates"])
-        self.assertEqual(bare["frames"], whole["frames"])
+        self.assertEqual(*([frame for frame in each["frames"] if "[faulty]" not in frame["frame"]]
+                           for each in (bare, whole)))
         no_archive = run(BUILD / "ctftool", "oops", "--json", "--image", self.kernel.image, input=text)
         self.assertEqual(json.loads(no_archive)["fault"]["member"], whole["fault"]["member"])
         no_types = ctftool("oops", input=text)
@@ -168,6 +173,7 @@ class Oops(Cases):
         stock = reports[len(SHAPES) + 1]
         self.check_forms(reports[0])
         self.check_other_builds(stock)
+        self.assertEqual(self.oops(re.sub(r"(case_0\+\w+/0x)", r"\g<1>9", reports[0])).returncode, 1)
         self.check_with_less(stock)
         return stock
 

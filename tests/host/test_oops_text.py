@@ -14,6 +14,15 @@ struct task { int pid; char state, spare[3]; struct task *parent; };
 _Static_assert(offsetof(struct task, state) == 4, "the reports fault there");
 long work(struct task *task) { return task->pid; }
 """
+PREFIXES = [
+    "[   14.100000] ", "[Dec31 08:22] ", "[  +0.000363] ", "[Do Dez 31 07:15:08 2026] ",
+    "[Thu Dec 31 07:15:08 2026 <    0.000363>] ", "2026-12-31T07:15:08,100000+00:00 ",
+    "Dec 31 07:15:08 kernel: ", "déc. 31 07:15:08 db1 kernel: ", "12月 31 07:15:08 db1 kernel: ",
+    "Thu 2026-12-31 07:15:08 +03 db1 kernel: ", "[   14.100000 <    0.000363 >] db1 kernel: ",
+    "Thu Dec 31 07:15:08 2026 kern.warn kernel: [   14.100000] ", "<4> [14.1] ",
+    "Dec 31 07:15:08 10.0.0.1 [   14.100000] ", "6.0.0-text,4,12,14100000,-;",
+    "[2026-12-31 07:15:08] [   14.100000] ", "07:15:08.123 <4>[   14.100000] ",
+    "kern.log:[   14.100000] "]
 
 
 class OopsText(Cases):
@@ -60,11 +69,45 @@ class OopsText(Cases):
         packed = self.write("log.gz", gzip.compress(text.encode()))
         self.assertEqual(self.oops("", packed).stdout, self.oops(text).stdout)
 
+    def test_prefixes_change_nothing(self):
+        for text in reports.NULL_X86, reports.NULL_ARM64:
+            forms = ["".join(f"{prefix}{line}\n" for line in text.splitlines())
+                     for prefix in PREFIXES]
+            forms.append("debian login: " + forms[0])
+            forms.append("[    1.000000] eth0: link is up\n" + text)
+            expected = self.explain(text)
+            for form, got in zip(forms, self.explain("".join(forms)), strict=True):
+                self.assertEqual([got], expected, form)
+
+    def test_pstores_records_of_two_boots(self):
+        texts = reports.NULL_X86, reports.POISON
+        records = "".join("Oops#1 Part1\nRIP: 0010{2}Oops#1 Part2\n{0}".format(
+            *text.partition("RIP: 0010")) for text in texts)
+        self.assertEqual(self.explain(records), self.explain("".join(texts)))
+
+    def test_a_report_takes_nothing_from_the_next(self):
+        stall = reports.WARNING.partition("work+0x9/0x20\n")[2]
+        counter, _, hung, _ = self.explain(
+            f"BUG: Bad rss-counter state\nrcu: INFO: rcu_preempt self-detected stall on CPU\n{stall}"
+            f"{reports.HUNG}a invoked oom-killer: order=0\nCall Trace:\n dump_header+0x1/0x2\n")
+        self.assertEqual((counter["fault"], counter["frames"]), ({"member": None}, []))
+        self.assertEqual(hung, self.explain(reports.HUNG)[0])
+
+    def test_code_without_a_symbol_is_no_bad_call(self):
+        got, = self.explain(reports.NULL_X86.replace("work+0x9/0x20", "0xffffffffc0a01234"))
+        self.assertEqual(got["fault"]["access"], "write")
+
+    def test_an_address_that_is_cut_short_is_not_believed(self):
+        got, = self.explain(reports.NULL_X86[:58])
+        self.assertNotIn("address", got["fault"])
+        self.assertIn("does not name its kernel", got["note"])
+
     def test_another_release_is_refused(self):
-        done = self.oops(reports.NULL_X86.replace("6.0.0-text", "5.4.0-other"))
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("but the report is from 5.4.0-other", done.stderr)
-        self.assertNotIn("task", done.stdout)
+        for other in "5.4.0-other", "-------  ---  5.14.0-427.el9_4.x86_64":
+            done = self.oops(reports.NULL_X86.replace("6.0.0-text", other))
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(f"but the report is from {other.split()[-1]}", done.stderr)
+            self.assertNotIn("task", done.stdout)
 
     def test_text_without_a_report(self):
         for text in "", "hello\n" * 1000, "x" * 1000000:

@@ -71,6 +71,8 @@ enum exit_status command_oops(const struct invocation *invocation)
 	g_autoptr(GBytes) text = is_live ? running_log() : file_unpack(*invocation->args ?: "-");
 	g_autoptr(GPtrArray) reports = reports_in((const char *)bytes_of(text).data, bytes_of(text).size);
 	g_autoptr(GHashTable) modules = NULL;
+	g_autoptr(GHashTable) kernels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+							       (GDestroyNotify)crashed_kernel_close);
 	struct crashed_kernel *kernel = NULL;
 	bool is_answered = reports->len;
 	u32 i;
@@ -84,14 +86,15 @@ enum exit_status command_oops(const struct invocation *invocation)
 		const struct crash_report *report = reports->pdata[i];
 
 		/* One that does not name its kernel is most likely from that of the one before. */
-		if (!kernel || (report->release && g_strcmp0(kernel->release, report->release))) {
-			crashed_kernel_close(kernel);
+		if (report->release)
+			kernel = g_hash_table_lookup(kernels, report->release);
+		if (!kernel) {
 			kernel = crashed_kernel_open(&invocation->options, report->release, modules);
+			g_hash_table_insert(kernels, report->release ?: "", kernel);
 		}
 		if (i && !invocation->options.json)
 			putchar('\n');
 		is_answered &= explain(kernel, report, invocation->options.json);
 	}
-	crashed_kernel_close(kernel);
 	return is_answered ? EXIT_ANSWERED : EXIT_NO_ANSWER;
 }

@@ -132,8 +132,7 @@ static char *find_site(struct crashed_kernel *kernel, const struct crash_report 
 	case SITE_UNKNOWN:
 		return g_strdup_printf("the code of %s cannot be followed", name);
 	default:
-		return report->release || report->code_size ? NULL :
-		       g_strdup("the report has no release and no Code: line, so only the function's size shows that this is its build");
+		return NULL;
 	}
 }
 
@@ -163,6 +162,12 @@ json_object *explain_report(struct crashed_kernel *kernel, const struct crash_re
 
 	if (!kernel->refusal)
 		note = find_site(kernel, report, &site, &refusal);
+	if (!kernel->release && kernel->vmlinux.view && !refusal && !(site.flow && report->code_size)) {
+		g_free(note);
+		note = g_strdup_printf("the report does not name its kernel; its types are taken to be those of %s",
+				       *kernel->archive->archive.release ? kernel->archive->archive.release :
+									   kernel->archive->path);
+	}
 	/* The next report may be of this build after all. */
 	if (refusal) {
 		refused = (struct crashed_kernel) { .refusal = refusal };

@@ -288,6 +288,17 @@ static void explain_kasan(struct inquiry *inquiry)
 				report->address, report->access_size);
 }
 
+/* Code that the kernel made as it ran has no symbol either. */
+static bool is_wild_call(const struct crash_report *report)
+{
+	if (!report->wild_place.is_given)
+		return false;
+	if (report->kind == REPORT_PAGE_FAULT)
+		return report->address.is_given && !((report->address.value ^ report->wild_place.value) & ADDRESS_BITS);
+	return report->kind == REPORT_PROTECTION_FAULT && (s64)report->wild_place.value >> 56 != -1;
+}
+
+/* A function that ends by jumping to a bad pointer leaves no frame, so the last call is only a suspect. */
 static void explain_wild_call(struct inquiry *inquiry)
 {
 	const struct crash_report *report = inquiry->report;
@@ -295,6 +306,7 @@ static void explain_wild_call(struct inquiry *inquiry)
 	struct site_flow call;
 	u32 next = 0;
 	const struct frame *frame = report->link.symbol ? &report->link : next_caller(report, &next);
+	g_autofree char *text = NULL;
 	const struct node *node;
 	struct value callee;
 	struct access access;
@@ -307,13 +319,17 @@ static void explain_wild_call(struct inquiry *inquiry)
 		return;
 	callee = flow_source_of(call.flow, values_callee(&call.flow->values, call.index, &call.state));
 	node = node_at(&call.flow->values, callee.node);
-	if (callee.node != CONSTANT) {
+	text = flow_describe(call.flow, callee);
+	if (callee.node != CONSTANT)
 		set_text(inquiry->fault, "place", text_of_frame(frame));
-		set_text(pointer, "origin", origin_of(call.flow, callee));
+	if (text && callee.node != CONSTANT)
+		set_text(inquiry->fault, "doubt", g_strconcat("the call there is through ", text,
+				"; either that is the bad pointer, or its function ended by calling one", NULL));
+	if (node->kind == NODE_LOADED && flow_locate(call.flow, input_of(node, 0), input_of(node, 0).offset, &access)) {
+		g_autoptr(GPtrArray) members = flow_members(call.flow, &access, WORD);
+
+		set_candidates(inquiry->fault, members);
 	}
-	inquiry->site = &call;
-	if (node->kind == NODE_LOADED && flow_locate(call.flow, input_of(node, 0), input_of(node, 0).offset, &access))
-		name_member(inquiry, &access, WORD);
 	flow_free(call.flow);
 }
 
@@ -359,7 +375,7 @@ void explain_fault(struct crashed_kernel *kernel, const struct crash_report *rep
 		explain_kasan(&inquiry);
 		return;
 	}
-	if (report->wild_place.is_given) {
+	if (is_wild_call(report)) {
 		explain_wild_call(&inquiry);
 		return;
 	}

@@ -143,8 +143,6 @@ struct crashed_kernel *crashed_kernel_open(const struct options *options, const 
 
 void crashed_kernel_close(struct crashed_kernel *kernel)
 {
-	if (!kernel)
-		return;
 	g_hash_table_unref(kernel->modules);
 	g_clear_pointer(&kernel->module_files, g_ptr_array_unref);
 	part_clear(&kernel->vmlinux);

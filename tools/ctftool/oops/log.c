@@ -9,19 +9,21 @@
 /* The kernel prints none that is longer. */
 #define MAX_LINE	1024
 
-#define QUOTES		"^(?:[ \\t]*[>|])*"
-#define DATE \
-	"(?:(?:\\w{3} )?\\w{3,4}\\.? +\\d+ [\\d:.]{8,}|(?:\\w{3} )?\\d{4}-\\d\\d-\\d\\d[T ][\\d:.,]+(?:Z|[+-][\\d:]+| [A-Z]{3,4})?|" \
-	"\\[ *\\d+\\.\\d+\\]|\\d{10}\\.\\d+)"
-/* It takes what logged the line. */
-#define SYSLOG		QUOTES "\\s*" DATE " \\S+ ([\\w./@-]+)(?:\\[\\d+\\])?: ?"
-/* It takes all of the kernel's own prefix, and the task or the CPU that printed the line. */
+/* The end of what syslog or the journal puts before a line of the kernel's, in any language. */
+#define FROM_KERNEL	"^(?:.{0,160}?[\\s>:])?(?:kernel|vmunix): ?"
+#define FROM_OTHER	"^.{0,40}?\\d\\d:\\d\\d:\\d\\d\\S*(?: \\S+){0,3}? [\\w./@()-]+(?:\\[\\d+\\])?: "
+/* Anything may come before the kernel's own stamp: a prompt, a file's name, or a terminal's time. */
+#define BEFORE_STAMP	"(?:.{0,160}?(?=\\[ *\\d+\\.\\d{6}\\]))?"
+#define TIME		"(?:\\[[^][]*(?:\\d\\d:\\d\\d|\\d\\.\\d)[^][]*\\]|\\d{4}-\\d\\d-\\d\\dT[\\d:]+,[\\d:+-]+)"
+#define EXTENDED	"(?:[\\w.+~-]+,)?\\d+,\\d+,\\d+,[-c+](?:,caller=([TC]\\d+))?[^;]*;"
+/* It takes the prefix but for a mail's quotes, and the task or the CPU that printed the line. */
 #define PRINTK \
-	QUOTES "\\s*((?:kernel: ?)?(?:kern +:\\w+ *: )?(?:<\\d+>)?" \
-	"(?|\\d+,\\d+,\\d+,[-c+](?:,caller=([TC]\\d+))?[^;]*;|" \
-	"(?:\\[[ <>\\d.]{6,}\\]|\\[\\w{3} \\w{3} [ \\d:]+\\]|\\d{4}-\\d\\d-\\d\\dT[\\d:,+-]+)(?: ?\\[ *([TC]\\d+)\\])? ?)?)"
+	"^[\\s>|]*(" BEFORE_STAMP "(?:kern +:\\w+ *: )?(?:<\\d+> ?)?" \
+	"(?|" EXTENDED "|" TIME "(?: ?" TIME ")*(?: ?\\[ *([TC]\\d+)\\])? ?)?)"
 /* As in "RSP: ", "pc : " and "---[ end trace". */
 #define LINE_START	"^(?:[A-Z#][\\w ]*:|\\w+ ?: |---\\[)"
+#define NEVER_CONTINUES \
+	"^(?:(?:pc|pstate|task|rcu) ?:|BUG: |WARNING: |INFO: |Oops: |Unable to|general protection|kernel BUG|-+\\[)"
 
 struct line {
 	GString *text;
@@ -65,16 +67,14 @@ static char *plain_text(const char *text, size_t size)
 /* Return: false for a line of some other program's. */
 static bool read_line(const char *raw, struct line *line)
 {
-	g_auto(GStrv) logged = match_groups(raw, SYSLOG);
-	bool is_kernels = logged && (!strcmp(logged[1], "kernel") || !strcmp(logged[1], "vmunix"));
-	const char *rest = is_kernels ? raw + strlen(logged[0]) : raw;
+	g_auto(GStrv) logged = match_groups(raw, FROM_KERNEL);
+	const char *rest = logged ? raw + strlen(logged[0]) : raw;
 	g_auto(GStrv) printed = match_groups(rest, PRINTK);
 
-	/* "[ 1.5] e1000e eth0: ..." looks like the journal's monotonic form, and is the kernel's. */
-	if (logged && !is_kernels && !(printed && *printed[1] == '['))
+	line->has_prefix = logged || (printed && *printed[1]);
+	if (!line->has_prefix && matches(raw, FROM_OTHER))
 		return false;
 	line->width = strlen(raw);
-	line->has_prefix = is_kernels || (printed && *printed[1]);
 	line->caller = g_strdup(printed && printed[2] ? printed[2] : "");
 	line->text = g_string_new(rest + (printed ? strlen(printed[0]) : 0));
 	return true;
@@ -91,6 +91,7 @@ static int compare_parts(const void *a, const void *b)
 static GArray *read_lines(char *text)
 {
 	GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line));
+	g_autoptr(GHashTable) parts = g_hash_table_new(NULL, NULL);
 	g_autofree char *heading = NULL;
 	struct line line = {};
 	char *raw;
@@ -101,8 +102,13 @@ static GArray *read_lines(char *text)
 
 		raw[strnlen(raw, MAX_LINE)] = '\0';
 		if (part) {
-			line.record += !!g_strcmp0(heading, part[1]);
 			line.part = strtoul(part[2], NULL, 10);
+			/* Each boot counts its records from 1. */
+			if (g_strcmp0(heading, part[1]) || g_hash_table_contains(parts, GUINT_TO_POINTER(line.part))) {
+				g_hash_table_remove_all(parts);
+				line.record++;
+			}
+			g_hash_table_add(parts, GUINT_TO_POINTER(line.part));
 			g_free(heading);
 			heading = g_strdup(part[1]);
 		} else if (read_line(raw, &line)) {
@@ -116,16 +122,17 @@ static GArray *read_lines(char *text)
 /* Return: the width of the terminal that has broken the lines in the middle of words, or 0. */
 static size_t hard_width(const GArray *lines)
 {
-	size_t width = 0, count = 0, i;
+	size_t width = 0, nr_full = 0, nr_short = 0, i;
 
-	for (i = 0; i < lines->len; i++) {
+	for (i = 0; i < lines->len; i++)
+		width = max(width, g_array_index(lines, struct line, i).width);
+	for (i = 0; i + 1 < lines->len; i++) {
 		const struct line *line = &g_array_index(lines, struct line, i);
 
-		count = line->width > width ? 0 : count;
-		width = max(width, line->width);
-		count += line->width == width && i + 1 < lines->len && !line[1].has_prefix;
+		nr_full += !line[1].has_prefix && line->width == width;
+		nr_short += !line[1].has_prefix && line->has_prefix && line->width < width && line->width + 20 > width;
 	}
-	return count >= 2 && width >= 72 ? width : 0;
+	return nr_full >= 2 && nr_full > nr_short && width >= 72 ? width : 0;
 }
 
 /* Mail breaks a line at a space. Without a prefix to tell by, these are the breaks that would lose something. */
@@ -133,12 +140,10 @@ static bool continues(const struct line *before, const struct line *line)
 {
 	const char *last = before->text->str;
 
-	if (line->has_prefix || before->text->len > MAX_LINE || !line->text->len)
+	if (line->has_prefix || !line->text->len || matches(line->text->str, NEVER_CONTINUES))
 		return false;
 	if (before->has_prefix)
 		return true;
-	if (matches(line->text->str, "^(?:pc|pstate|task) ?:"))
-		return false;
 	return matches(line->text->str, "^(?:\\[[\\w-]+(?: [[:xdigit:]]+)?\\]\\s*$|[[:xdigit:]]{16}\\b|#\\d)") ||
 	       matches(last, "(?:\\b(?:RIP|R[A-Z\\d]{2}|x\\d+ ?|address|at|in|for)|\\(|tainted|Tainted: [A-Z ]*):?\\s*$") ||
 	       (strstr(last, "Code: ") && matches(line->text->str, "^[<(]?[[:xdigit:]]{2,8}[>)]?(?: |$)")) ||

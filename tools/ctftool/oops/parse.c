@@ -4,6 +4,8 @@
 #include "crash_report.h"
 
 #define NUMBER		"(?:0x)?([[:xdigit:]]{1,16})\\b"
+/* One that a narrow window has cut short is not taken. */
+#define ADDRESS		"(?: +(?|0x([[:xdigit:]]{1,16}):|(?:0x)?([[:xdigit:]]{16})\\b))?"
 /* It takes the symbol, the offset, the size and the module. */
 #define LOCATION \
 	"(" SYMBOL_PATTERN ")\\+0x([[:xdigit:]]+)/0x([[:xdigit:]]+)(?: \\S+:\\d+)?(?:" MODULE_PATTERN ")?"
@@ -14,21 +16,23 @@ static const struct {
 	enum report_kind kind;
 	const char *pattern;
 } openings[] = {
-	{ REPORT_PAGE_FAULT, "^BUG: (?:kernel NULL pointer dereference,|unable to handle page fault for) +address: +" NUMBER },
-	{ REPORT_PAGE_FAULT, "^(?:BUG: u|U)nable to handle kernel .* at +(?:virtual +address +)?" NUMBER },
-	{ REPORT_PROTECTION_FAULT, "^(?:Oops: )?(?:general protection fault|stack segment)(?:.*? address +" NUMBER ")?" },
+	{ REPORT_PAGE_FAULT, "^BUG: (?:kernel NULL pointer dereference,|unable to handle page fault for) +address:" ADDRESS },
+	{ REPORT_PAGE_FAULT, "^(?:BUG: u|U)nable to handle kernel .* at\\b(?: +virtual +address)?" ADDRESS },
+	{ REPORT_PROTECTION_FAULT, "^(?:Oops: )?(?:general protection fault|stack segment)(?:.*? address" ADDRESS ")?" },
 	{ REPORT_WARNING, "^WARNING: (?:CPU: \\d+|.*, CPU#\\d+)" },
 	{ REPORT_BUG, "^kernel BUG at " },
 	{ REPORT_KASAN, "^BUG: KASAN: " },
 	{ REPORT_HUNG_TASK, "^INFO: task .* blocked (?:in I/O wait )?for more than" },
 	{ REPORT_OTHER, "^(?:watchdog: )?BUG: |^UBSAN: |^Kernel panic - not syncing: (?!Fatal exception|.*panic_on_warn)" },
+	{ REPORT_OTHER, "^(?:rcu: )?INFO: .* stall|^WARNING: [a-z]| invoked oom-killer: |: page allocation failure: " },
 };
 
 /* These start a report only if none is open that they could belong to. */
 #define TRAP	"^(?:Oops: |Internal error: |(?:invalid opcode|divide error): )"
 #define ENDING	"^(?:---\\[ end |={20}|Showing all locks)"
 /* The stacks that follow these are not of the place. */
-#define OTHER_STACK "^(?:Allocated by|Freed by|Last potentially|Second to last|page_owner|Sending NMI|NMI backtrace)"
+#define OTHER_STACK \
+	"^(?:</TASK>|Call [Tt]race:|CPU: \\d+ |Allocated by|Freed by|Last potentially|Second to last|page_owner|Sending NMI|NMI backtrace)"
 
 struct parser {
 	GPtrArray *reports;
@@ -103,6 +107,12 @@ static void open_report(struct parser *parser, enum report_kind kind, const char
 	parser->part = IN_HEADING;
 }
 
+static bool awaits_trap(const struct parser *parser)
+{
+	return parser->report && parser->part == IN_HEADING &&
+	       (parser->report->kind == REPORT_PAGE_FAULT || parser->report->kind == REPORT_BUG);
+}
+
 static void take_opening(struct parser *parser, const char *line)
 {
 	unsigned int i;
@@ -120,7 +130,7 @@ static void take_opening(struct parser *parser, const char *line)
 		return;
 	}
 	/* x86-64 gives the place and the registers again after the end. */
-	if (matches(line, TRAP) ? !parser->report || parser->part != IN_HEADING :
+	if (matches(line, TRAP) ? !awaits_trap(parser) :
 	    !parser->report && !parser->has_ended_one && matches(line, PLACE_LINE "|^Call [Tt]race:|^CPU: \\d+ "))
 		open_report(parser, REPORT_OTHER, line);
 }
@@ -128,7 +138,7 @@ static void take_opening(struct parser *parser, const char *line)
 static void take_heading(struct crash_report *report, const char *line)
 {
 	g_auto(GStrv) kernel = report->release ? NULL :
-		match_groups(line, "(?:Not +tainted|Tainted: ([A-Z ]*?)) +(\\d+\\.\\d+[\\w.+~-]*) +(#\\S+)");
+		match_groups(line, "(?:Not +tainted|Tainted: ([A-Za-z -]*?)) +(\\d+\\.\\d+[\\w.+~-]*) +(#\\S+)");
 	g_auto(GStrv) access = match_groups(line, "^(Read|Write) of size (\\d+) at addr +" NUMBER);
 
 	if (kernel) {
@@ -187,26 +197,25 @@ static void take_registers(struct crash_report *report, const char *line)
 	}
 }
 
-/* "48 8b <48> 8b" has bytes, and "aa0003e1 (f9402820)" has words. What cannot be read is left out whole. */
+/* "48 8b <48> 8b" has bytes, and "aa0003e1 (f9402820)" has words. Wrapping may have added or lost a space. */
 static void take_code(struct crash_report *report, const char *line)
 {
-	g_auto(GStrv) words = g_strsplit(line, " ", -1);
-	char **word;
+	unsigned int size = report->machine == &arm64_machine ? sizeof(u32) : 1, nr_digits = 0, i;
+	int mark = -1;
+	u32 value = 0;
 
-	for (word = words; *word; word++) {
-		bool is_marked = **word == '<' || **word == '(';
-		size_t size = strspn(*word + is_marked, "0123456789abcdef") / 2, i;
-		u64 value = strtoull(*word + is_marked, NULL, 16);
-
-		if (!**word)
-			continue;
-		if (strlen(*word) != 2 * size + 2 * is_marked || (size != 1 && size != 4) ||
-		    report->code_size + size > sizeof(report->code))
+	for (; *line && report->code_size + size <= sizeof(report->code); line++) {
+		if (strchr("<(", *line) && !nr_digits && mark < 0)
+			mark = report->code_size;
+		else if (strchr("0123456789abcdef", *line))
+			value = (nr_digits++ ? value << 4 : 0) | g_ascii_xdigit_value(*line);
+		else if (*line != ' ' && (*line != '>' || nr_digits))
 			break;
-		report->code_mark = is_marked ? (int)report->code_size : report->code_mark;
-		for (i = 0; i < size; i++)
+		for (i = 0; nr_digits == 2 * size && i < size; i++)
 			report->code[report->code_size++] = value >> 8 * i;
+		nr_digits %= 2 * size;
 	}
+	report->code_mark = mark < (int)report->code_size ? mark : -1;
 	report->code_size = report->code_mark < 0 ? 0 : report->code_size;
 }
 

@@ -23,7 +23,7 @@ static void print_access(json_object *fault)
 	bool has_offset = field(fault, "offset");
 
 	if (!strcmp(access ?: "", "call")) {
-		printf("call through %s", member ?: "a bad pointer");
+		fputs("call through a bad pointer", stdout);
 		return;
 	}
 	printf("%s of ", access ?: "use");

@@ -3,6 +3,16 @@
 
 #include "oops.h"
 
+#define MAX_PADDING 64
+
+/* Sections are laid out further apart than functions are. */
+static bool is_last_in_section(const struct code *code, const struct code_symbol *symbol)
+{
+	u64 end = symbol->address + symbol->size;
+
+	return code_symbol_at(code, end + MAX_PADDING - 1)->address < end;
+}
+
 /*
  * A symbol in the kernel's log reaches to the next. That may be the __pfx_ before a function, which an
  * archive leaves out. A module's own size has no padding.
@@ -12,7 +22,7 @@ static bool has_size(const struct code *code, const struct code_symbol *symbol, 
 	s64 prefix = symbol->size - frame->size;
 
 	if (code->is_module)
-		return prefix <= 0;
+		return prefix <= 0 && (prefix > -MAX_PADDING || is_last_in_section(code, symbol));
 	return !prefix || (code->machine == &x86_64_machine && (prefix == 16 || prefix == 32 || prefix == 64));
 }
 
@@ -75,12 +85,14 @@ enum site_result site_of_place(const struct code *code, const struct crash_repor
 	unsigned int nr_same = 0, nr_unsure = 0;
 	g_autofree char *name = g_strndup(place->symbol, kctf_source_name_length(place->symbol));
 
+	/* The kernel makes these as it runs. */
+	if (matches(name, "^(bpf_(prog_[[:xdigit:]]{16}|trampoline_\\d|dispatcher_)|ftrace_trampoline$)"))
+		return SITE_UNKNOWN;
 	while ((symbol = code_next_named(code, name, symbol))) {
 		u64 address = symbol->address + place->offset;
 		struct flow *flow = flow_with(code, symbol);
 		int agreed = flow && report->code_size ? compare_code(flow, report, address) : 0;
-		bool is_same = agreed >= 0 && place->offset <= symbol->size &&
-			       (has_size(code, symbol, place) || (agreed && code->is_module));
+		bool is_same = agreed >= 0 && place->offset <= symbol->size && has_size(code, symbol, place);
 
 		nr_unsure += !flow;
 		nr_same += flow && is_same;
