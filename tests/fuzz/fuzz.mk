@@ -23,14 +23,15 @@ $(CORE_FUZZ_TARGETS): build/fuzz/%: build/fuzz/obj/tests/fuzz/%.o $(FUZZ_SOURCES
 	$(call say,LD,$@)clang $(SANITIZE) -fsanitize=fuzzer $^ $(WRAP) \
 		$(EXERCISE_WRAP) -lz -o $@
 
-# These see a report's text. The rest of ctftool is linked as it is built for users.
+# These see a report's text. The rest of ctftool is linked as it is built for users, but
+# for its malloc().
 REPORT_SOURCES := tests/fuzz/reports.c $(wildcard tools/ctftool/oops/*.c) \
-	$(addprefix tools/ctftool/,flow/arm64.c flow/x86_64.c input/frame.c)
+	$(addprefix tools/ctftool/,flow/arm64.c flow/x86_64.c input/frame.c out_of_memory.c)
 
 build/fuzz/tool/%.o: %.c | need-host-tests
 	@mkdir -p $(@D)
 	$(call say,CC,$< (fuzzed))clang $(HOST_FLAGS) $(WARNINGS) -Werror $(SANITIZE) \
-		-fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
+		-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__=1 -MMD -MP -c $< -o $@
 
 build/fuzz/reports: $(REPORT_SOURCES:%.c=build/fuzz/tool/%.o) \
 	$(patsubst %.c,build/obj/%.o,$(filter-out %/main.c $(REPORT_SOURCES),$(TOOL_SOURCES)))

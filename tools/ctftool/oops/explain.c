@@ -120,7 +120,7 @@ static char *find_site(struct crashed_kernel *kernel, const struct crash_report 
 		*refusal = g_strdup_printf("%s is build %.*s, but the report is from another", kernel->image_path,
 					   (int)build_len, kernel->origin.version);
 	if (*refusal || kernel->refusal || !part->code || !place->size)
-		return g_strdup(part->lack);
+		return place->size || !part->view ? g_strdup(part->lack) : NULL;
 	if (report->machine && report->machine != part->code->machine) {
 		*refusal = g_strdup("the report is from another kind of machine");
 		return NULL;
