@@ -119,7 +119,7 @@ class FromHeaders(Jobs):
                 memory[at] = 0
         self.assertRegex(ctftool("build", "--core", guest.core, "-o", self.dir / "none").stderr,
                          "was built without BTF")
-        os.truncate(guest.core, guest.core.stat().st_size - 4096)
+        os.truncate(guest.core, guest.core.stat().st_size // 2)
         self.assertRegex(ctftool("build", "--core", guest.core, "-o", self.dir / "none").stderr,
                          "the dump is cut short")
 

@@ -10,6 +10,9 @@ from guest.relay import GuestCases, only_if_thorough
 from host.test_hex_dumps import DumpCases
 from support import BUILD, once, run
 
+# The kernel defines these, but its table for %pe may lack them.
+UNKNOWN_TO_PRINTK = {"-ENOGRACE": "-531", "-ENOPARAM": "-519", "-EFTYPE": "-134"}
+
 
 @once
 def hang_program(chosen):
@@ -57,9 +60,7 @@ class Flags(GuestCases, DumpCases):
         self.assertGreater(len(lines), 450)
         for what, theirs, ours in lines:
             if what == "errno":
-                # %pe has no names for two that only NFS uses, and one for a code of parisc's.
-                self.assertIn(theirs, [ours] if ours not in ("-ENOGRACE", "-ENOPARAM") else
-                              [ours, "-531", "-519"])
+                self.assertIn(theirs, [ours, UNKNOWN_TO_PRINTK.get(ours)])
                 continue
             their_names, their_rest = parts_of(re.sub(r".*\(|\)", "", theirs))
             our_names, our_rest = parts_of(ours)
