@@ -11,7 +11,7 @@
 #include "with_dict.h"
 
 enum fixture_colour { FIXTURE_RED, FIXTURE_GREEN, FIXTURE_BLUE, FIXTURE_GREY, FIXTURE_BLACK };
-enum fixture_flags { FIXTURE_READ = 1, FIXTURE_WRITE = 2, FIXTURE_SYNC = 8 };
+enum fixture_flags { FIXTURE_READ = 1, FIXTURE_WRITE = 2, FIXTURE_SYNC = 4 };
 
 struct fixture_bits {
 	u8 lead:3;
