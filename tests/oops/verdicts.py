@@ -16,7 +16,7 @@ class Verdicts:
 
     def __str__(self):
         return (f"{self.total} dereferences, {self.named / self.total:.1%} named, "
-                f"{self.counts['union'] / self.total:.1%} as a union's members; "
+                f"{self.counts['right'] / self.total:.1%} as one member; "
                 f"{self.counts['wrong']} wrong, {1000 * self.counts['wrong'] / self.named:.2f} in "
                 f"1,000; {self.in_clones['right'] / max(1, self.in_clones.total()):.1%} right in "
                 "clones")

@@ -239,10 +239,12 @@ static void name_member(struct inquiry *inquiry, const struct access *access, un
 
 	if (!access->fact.strides[0])
 		json_set_value(inquiry->fault, "offset", access->fact.offset, true);
-	if (members->len == 1)
+	if (members->len == 1) {
 		json_set_string(inquiry->fault, "member", members->pdata[0]);
-	else
-		set_candidates(inquiry->fault, members);
+		return;
+	}
+	set_candidates(inquiry->fault, members);
+	json_set(inquiry->fault, "is_overlaid", json_object_new_boolean(true));
 }
 
 static void guess_member(struct inquiry *inquiry, s64 offset, unsigned int size)

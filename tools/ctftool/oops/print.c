@@ -88,8 +88,8 @@ static void print_findings(json_object *fault)
 		putchar('\n');
 	}
 	for (i = 0; i < min(length_of(candidates), (size_t)MAX_CANDIDATES); i++)
-		printf("%s%s", i ? ", " : "  the member is not known; candidates are ",
-		       json_object_get_string(json_object_array_get_idx(candidates, i)));
+		printf("%s%s", i ? ", " : field(fault, "is_overlaid") ? "  several members share those bytes; candidates are " :
+		       "  the member is not known; candidates are ", json_object_get_string(json_object_array_get_idx(candidates, i)));
 	if (i < length_of(candidates))
 		printf(" and %zu more", length_of(candidates) - i);
 	if (i)
