@@ -57,7 +57,7 @@ sparse_tools() {
 
 # make test compiles the product itself with -Werror, for arm64.
 compile_tests() {
-	files tests/host tests/library tests/guest tests/bench -name '*.c' \
+	files tests/host tests/library tests/guest tests/oops tests/bench -name '*.c' \
 		-not -name kctf_bench.c -not -path '*/modules/*' |
 		xargs -n 1 -P "$(nproc)" \
 		gcc "${host_flags[@]}" -O2 -Werror -S -o /dev/null

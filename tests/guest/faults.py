@@ -111,8 +111,9 @@ def faults(kernel):
     for shape, (body, _) in SHAPES.items():
         member = f"m{chance.randrange(12, 24)}"
         cases.append((body.format(member=member), shape, member))
-    cases += [(f"long result = (long)({call}); barrier(); return result;", call, None)
-              for call in [*STOCK, *OTHERS, FOR_KASAN]]
+    # The kernel "debug" has no networking.
+    cases += [(f"long result = {'!IS_ENABLED(CONFIG_NET) ?: ' * (call in STOCK)}(long)({call});"
+               "barrier(); return result;", call, None) for call in [*STOCK, *OTHERS, FOR_KASAN]]
     functions = "".join(f"OPAQUE long case_{number}(struct top *top) {{ {body} }}\n"
                         for number, (body, _, _) in enumerate(cases))
     table = ", ".join(f"case_{number}" for number in range(len(cases)))

@@ -212,7 +212,7 @@ class Oops(Cases):
         verdicts = Verdicts(debug.dwarf_archive, debug.image, debug.kdir / "vmlinux", 3)
         self.figures = str(verdicts)
         self.assertGreater(verdicts.named / verdicts.total, 0.7, self.figures)
-        self.assertLess(verdicts.counts["wrong"] / verdicts.named, 0.002, self.figures)
+        self.assertLess(verdicts.counts["wrong"] / verdicts.named, 0.001, self.figures)
         self.assertGreater(verdicts.in_clones["right"] / verdicts.in_clones.total(), 0.5)
 
     def test_kasan(self):

@@ -335,21 +335,34 @@ static void explain_wild_call(struct inquiry *inquiry)
 	flow_free(call.flow);
 }
 
+/* KASAN faulted as it read the shadow of an address, and gives the eight bytes that one of its own stands for. */
+static void explain_shadow(struct inquiry *inquiry)
+{
+	const struct site_flow *site = inquiry->site;
+	const u8 registers[] = { inquiry->step.memory.base, inquiry->step.memory.index };
+	unsigned int i;
+
+	for (i = 0; site->flow && i < ARRAY_SIZE(registers); i++) {
+		const struct node *node = node_at(&site->flow->values, site->state.places[registers[i]].node);
+
+		if (node->kind == NODE_SHADOW) {
+			u64 address = inquiry->report->shadowed.value + (input_of(node, 0).offset & (WORD - 1));
+
+			explain_checked(inquiry, input_of(node, 0), (struct given) { address, true }, 0);
+			return;
+		}
+	}
+}
+
 static void explain_access(struct inquiry *inquiry)
 {
 	const struct crash_report *report = inquiry->report;
 	const struct step *step = &inquiry->step;
 	struct site_flow *site = inquiry->site;
-	struct value address = site->flow ? values_address(&site->flow->values, site->index, &site->state) :
-					    (struct value) {};
-	const struct node *node = site->flow ? node_at(&site->flow->values, address.node) : NULL;
 	struct access access;
 
 	if (report->shadowed.is_given) {
-		/* KASAN gives the eight bytes that one of its own stands for. */
-		if (node && node->kind == NODE_SHADOW)
-			explain_checked(inquiry, input_of(node, 0), (struct given) {
-				report->shadowed.value + (input_of(node, 0).offset & (WORD - 1)), true }, 0);
+		explain_shadow(inquiry);
 		return;
 	}
 	json_set_string(inquiry->fault, "access", access_by_error_code(report) ?: step->writes ? "write" : "read");
