@@ -30,10 +30,12 @@ check() {
 checkpatch() {
 	local run=(perl "$linux/scripts/checkpatch.pl" --file)
 
-	# port.h defines the very macros that these checks are about.
+	# port.h defines the very macros that these checks are about. The strings of
+	# families.c are lists of names, and not messages that somebody would search for.
 	"${run[@]}" kmod/core/port.h tools/libkctf/port/port.h \
 		--ignore EXPORT_SYMBOL,MACRO_ARG_UNUSED,PREFER_DEFINED_ATTRIBUTE_MACRO &&
-		files kmod tools tests -name '*.[ch]' -not -name port.h |
+		"${run[@]}" tools/ctftool/report/families.c --ignore SPLIT_STRING &&
+		files kmod tools tests -name '*.[ch]' -not -name port.h -not -path '*/report/families.c' |
 		xargs -n 20 -P "$(nproc)" "${run[@]}"
 }
 

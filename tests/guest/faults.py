@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""A seeded module whose functions fault in every way that ctftool oops follows, and some that it must not."""
+"""A seeded module that faults in every way that ctftool oops follows, and some that it must not."""
 
 import random
 import types
@@ -58,7 +58,8 @@ DEFINE_PER_CPU(struct leaf *, cpu_leaf);
 static struct top top = { .mid = &global_mid, .freed = (void *)0x6b6b6b6b6b6b6b6b, .choice = 1 };
 #define OPAQUE __attribute__((noipa)) static
 OPAQUE struct leaf *leaf_of(struct top *top) { return top->mid->leaf; }
-OPAQUE __maybe_unused struct leaf *new_leaf(void) { return kzalloc(sizeof(struct leaf), GFP_KERNEL); }
+OPAQUE __maybe_unused struct leaf *new_leaf(void)
+{ return kzalloc(sizeof(struct leaf), GFP_KERNEL); }
 OPAQUE __maybe_unused void drop(void *leaf) { kfree(leaf); }
 OPAQUE long use(struct leaf *leaf) { return 0; }
 OPAQUE void note(long number) { }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Flags and hex dumps, judged by the kernel's own words: printk, /proc and the formats of events."""
+"""Flags and hex dumps, judged by the kernel's own words: printk, /proc and events' formats."""
 
 import re
 import shutil
@@ -33,7 +33,7 @@ def parts_of(text):
 
 
 def plain(name):
-    """As printk spells it. It gives a field of 0 too, and has one name for the machine's own bit."""
+    """As printk spells it. It gives a field of 0 too, and one name for the machine's own bit."""
     name, _, number = re.sub("^(VM|PG)_", "", name).lower().partition("=")
     name = {"pat": "arch_1", "arm64_bti": "arch_1"}.get(name, name).replace("_read", "read")
     return name if not number else f"{name}={int(number, 0)}" if int(number, 0) else None

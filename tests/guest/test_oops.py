@@ -48,7 +48,8 @@ def in_other_forms(text):
     for prefix in ["", "> ", ">> [{0:>5}.{1}] ", "<4>[{0:>5}.{1}] ", "[{0:>5}.{1}][  T123] ",
                    "Dec 31 07:15:08 db1 kernel: ", "Dec  1 07:15:08 db1 kernel: [{0:>5}.{1}] ",
                    "2026-12-31T07:15:08.{1}+00:00 db1 kernel: ", "[{0:>5}.{1}] db1 kernel: ",
-                   "[Thu Dec 31 07:15:08 2026] ", "4,{0},{0}{1},-;", "kern  :warn  : [{0:>5}.{1}] "]:
+                   "[Thu Dec 31 07:15:08 2026] ", "4,{0},{0}{1},-;",
+                   "kern  :warn  : [{0:>5}.{1}] "]:
         form = "".join(f"{prefix.format(*line)}{line[2]}\n" for line in lines)
         yield form
         yield "".join(f"{piece}\n" for line in form.splitlines() for piece in textwrap.wrap(
@@ -104,16 +105,19 @@ class Oops(Cases):
                 elif shape in SHAPES:
                     self.assertIsNone(fault["member"], fault)
                 elif shape in STOCK:
-                    self.assertRegex(fault["member"] or fault["candidates"][0], rf"^{STOCK[shape]}\.")
+                    self.assertRegex(fault["member"] or fault["candidates"][0],
+                                     rf"^{STOCK[shape]}\.")
                 elif shape == OTHERS[0]:
                     self.assertEqual((fault["access"], fault["candidates"]), ("call", ["top.call"]))
                 else:
                     self.assertIn(got["kind"], ["warning", "BUG"])
                 if fault["member"] and shape not in ("poison", "container"):
                     is_interior = shape.startswith("mutex_lock")
-                    claims.append(("leaf.lock" if is_interior else fault["member"], fault["address"]))
+                    claims.append(("leaf.lock" if is_interior else fault["member"],
+                                   fault["address"]))
                 if shape.startswith("mutex_lock"):
-                    self.assertEqual([fault["callers"][0][key] for key in ("argument", "base_value")],
+                    caller = fault["callers"][0]
+                    self.assertEqual([caller["argument"], caller["base_value"]],
                                      ["&top->mid->leaf->lock", "0"])
                 if shape == "poison":
                     self.assertIn("POISON_FREE", fault["pointer"]["meaning"])
@@ -124,8 +128,7 @@ class Oops(Cases):
 
     def check_forms(self, text):
         def essence(explanation):
-            return [{key: each[key] for key in ("fault", "registers", "frames", "release", "taints")}
-                    for each in explanation]
+            return [{**each, "title": None} for each in explanation]
 
         expected = essence(self.explain(text, with_files=False))
         for form in in_other_forms(text):
@@ -136,7 +139,8 @@ class Oops(Cases):
         code = re.search(r"Code: .*", text)[0]
         other = re.sub(r"(?<= )[0-9a-f]", lambda digit: "01"[digit[0] == "0"], code)
         for changed in [text.replace(code, other), text.replace(self.kernel.release, "6.0.0-other"),
-                        re.sub(r" #\d+", " #987", text), re.sub(r"(skb_put\+\w+/0x)", r"\g<1>1", text)]:
+                        re.sub(r" #\d+", " #987", text),
+                        re.sub(r"(skb_put\+\w+/0x)", r"\g<1>1", text)]:
             done = self.oops(changed, "--json")
             self.assertEqual(done.returncode, 1, changed)
             self.assertRegex(done.stderr, b"another|but the report is from")
@@ -155,7 +159,8 @@ class Oops(Cases):
         self.assertIn(whole["fault"]["member"], bare["fault"]["candidates"])
         self.assertEqual(*([frame for frame in each["frames"] if "[faulty]" not in frame["frame"]]
                            for each in (bare, whole)))
-        no_archive = run(BUILD / "ctftool", "oops", "--json", "--image", self.kernel.image, input=text)
+        no_archive = run(BUILD / "ctftool", "oops", "--json", "--image", self.kernel.image,
+                         input=text)
         self.assertEqual(json.loads(no_archive)["fault"]["member"], whole["fault"]["member"])
         no_types = ctftool("oops", input=text)
         self.assertIn("no types of that kernel", no_types.stderr)
@@ -173,7 +178,8 @@ class Oops(Cases):
         stock = reports[len(SHAPES) + 1]
         self.check_forms(reports[0])
         self.check_other_builds(stock)
-        self.assertEqual(self.oops(re.sub(r"(case_0\+\w+/0x)", r"\g<1>9", reports[0])).returncode, 1)
+        longer = re.sub(r"(case_0\+\w+/0x)", r"\g<1>9", reports[0])
+        self.assertEqual(self.oops(longer).returncode, 1)
         self.check_with_less(stock)
         return stock
 

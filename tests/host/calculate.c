@@ -33,10 +33,11 @@ int main(int argc, char **argv)
 {
 	g_autoptr(GBytes) data = file_read(argv[2]);
 	struct bytes_target memory = target_of_bytes(bytes_of(data));
+	const struct options options = { .file = argv[1] };
 	struct selection selection;
 	char line[KCTF_MAX_QUERY];
 
-	if (selection_open(&selection, &(struct options) { .file = argv[1] }))
+	if (selection_open(&selection, &options))
 		return 1;
 	while (fgets(line, sizeof(line), stdin))
 		calculate(&memory.target, &selection.view, line);

@@ -25,7 +25,8 @@ Oops: Oops: 0002 [#1] PREEMPT SMP NOPTI
 Code: f3 0f 1e fa 0f 1f 44 00 00 <c6> 47 04 00 c3 cc cc
 {X86_REGISTERS.format(rdi=0)}{X86_TRACE}"""
 
-NULL_ARM64 = f"""Unable to handle kernel NULL pointer dereference at virtual address 0000000000000004
+NULL_ARM64 = f"""Unable to handle kernel NULL pointer dereference at virtual address \
+0000000000000004
 Mem abort info:
   ESR = 0x0000000096000044
 Internal error: Oops: 0000000096000044 [#1] SMP

@@ -11,7 +11,8 @@ struct root {
     signed char c; unsigned char uc; short s; unsigned short us; int i; unsigned u; long l;
     unsigned long ul; long least; unsigned narrow:5; int signed_bits:9; int list[5]; unsigned none;
     struct { int counter; } count; unsigned long half:32;
-} root = { -100, 200, -30000, 60000, -2000000000, 4000000000, -77777777777, -5, -1UL << 63, 31, -200,
+} root = { -100, 200, -30000, 60000, -2000000000, 4000000000, -77777777777, -5, -1UL << 63,
+    31, -200,
            {10, 11, 12, 13, 14}, 0, {3} };
 """
 MEMBERS = "c uc s us i u l ul narrow signed_bits half".split()
@@ -51,7 +52,8 @@ class Arithmetic(Cases):
             f"{self.chance.choice(cast)}$.{self.chance.choice(MEMBERS)}", 2) for _ in range(2000)]
         run("gcc", "-w", "-fwrapv", "-o", self.dir / "oracle", self.write("oracle.c", f"""{SOURCE}
             #define $ root
-            #define SHOW(x) printf("%llu %zu %d 0\\n", (long long)(x), sizeof(x), (typeof(x))-1 < 0);
+            #define SHOW(x) \\
+                printf("%llu %zu %d 0\\n", (long long)(x), sizeof(x), (typeof(x))-1 < 0);
             int main(void) {{ {"".join(f"SHOW({each})" for each in expressions)} }}"""))
         for expression, got, expected in zip(expressions, self.calculate(expressions),
                                              run(self.dir / "oracle").splitlines(), strict=True):
@@ -66,7 +68,8 @@ class Arithmetic(Cases):
             "list[0..list[0] - 9] + 1": "11 12 4 1 0", "list[0..uc]": "4 1 -34",
             "list[0..c]": "4 1 -34", "list[c..1]": "4 1 -34", "i / 0": "division by zero",
             "i % (SEVEN - 7)": "division by zero", "i << 32": "as wide as", "i >> -1": "as wide as",
-            "list[0..u]": "4 1 -34", "- 1": "or a member", "i + u": "must be constant", "i && 1": "unexpected text", "i + (1": "expected )",
+            "list[0..u]": "4 1 -34", "- 1": "or a member", "i + u": "must be constant",
+            "i && 1": "unexpected text", "i + (1": "expected )",
             "&i & 1": "cast it", "i +": "expected a", "i + 0050": "octal or hex",
             "list[0..list[..]]": "in a range's bound", "list[0..list]": "must be an integer",
             "i + " + "(" * 40: "too many operators", "i" + " + 1" * 40: "too many"}

@@ -108,7 +108,8 @@ class Decode(Cases):
         for contents, message in [
                 (lines[0] + lines[2], "line 2: its offset does not follow"),
                 (lines[0] + "Call Trace:\n" + lines[1], "line 2: it is not a line of a hex dump"),
-                (lines[0].replace("6120", "6220"), "line 1: it is not a line of a hex dump, or its text"),
+                (lines[0].replace("6120", "6220"),
+                 "line 1: it is not a line of a hex dump, or its text"),
                 ("01 02\n01\n01 02\n", "line 3: the line before it is shorter"),
                 ("Redzone: bb bb\nObject: 01 02\n", "line 2: it starts otherwise"),
                 (lines[0] + "*\n", "ends with *"), ("", "no bytes"), ("\n", "no bytes")]:

@@ -69,11 +69,15 @@ class Flags(Cases):
 
     def test_a_glob_never_mixes(self):
         self.check({
-            "value IFF_* 0x41": "IFF_802_1Q_VLAN|IFF_TEAM", "value AREA_* 3": "AREA_READ|AREA_WRITE",
-            "value PG_* 0xc": "PG_lru|PG_head", "value PG_* 2": "PG_lru", "value pageflags 2": "PG_lru",
+            "value IFF_* 0x41": "IFF_802_1Q_VLAN|IFF_TEAM",
+            "value AREA_* 3": "AREA_READ|AREA_WRITE",
+            "value PG_* 0xc": "PG_lru|PG_head", "value PG_* 2": "PG_lru",
+            "value pageflags 2": "PG_lru",
             "value pageflags 0xc": "PG_lru|PG_head",
-            "value AREA_* 0x25": "AREA_READ|AREA_EXEC|AREA_MAYWRITE", "value *_BIT 37": "AREA_EXTRA_BIT"}, {
-            "value IFF_* 0x9": r"flags IFF_UP\|IFF_LOOPBACK .*priv_flags IFF_802_1Q_VLAN\|IFF_ISATAP",
+            "value AREA_* 0x25": "AREA_READ|AREA_EXEC|AREA_MAYWRITE",
+            "value *_BIT 37": "AREA_EXTRA_BIT"}, {
+            "value IFF_* 0x9":
+                r"flags IFF_UP\|IFF_LOOPBACK .*priv_flags IFF_802_1Q_VLAN\|IFF_ISATAP",
             "value pageflags 0x2": "PG_dirty .* PG_lru", "value PG_* 0x2": "PG_dirty .* PG_lru",
             "value clock_kind 3": "no enumerator", "value side 3": "no enumerator",
             "value KIND_* 3": "no constant"})
@@ -81,7 +85,8 @@ class Flags(Cases):
     def test_values(self):
         for arguments, data, expected in [
                 ("other", "09000000 01010000 09000000 c1000000",
-                 "{ .flags = 9, .op = REQ_OP_WRITE|REQ_SYNC, .device = { .flags = IFF_UP|IFF_LOOPBACK"
+                 "{ .flags = 9, .op = REQ_OP_WRITE|REQ_SYNC, "
+                 ".device = { .flags = IFF_UP|IFF_LOOPBACK"
                  ", { .priv_flags = IFF_802_1Q_VLAN|IFF_TEAM|0x80 } } }"),
                 ("net_device -x", "09000000 ff000000", "{ .flags = 0x9, { .priv_flags = 0xff } }"),
                 ("net_device --json", "09000000 01000000", '{"flags":9,"priv_flags":1}'),
@@ -91,7 +96,8 @@ class Flags(Cases):
                 ("ethhdr -x", "525400123456 525400000001",
                  "{ .h_dest = 52:54:00:12:34:56, .pad = {0x52, 0x54, 0x0, 0x0, 0x0, 0x1} }"),
                 ("texts", "736800657200 00160a00 616200006300",
-                 r'{ .stale = "sh\000er", .binary = {0, 22, 10, 0}, .raw = {97, 98, 0, 0, 99, 0} }'),
+                 r'{ .stale = "sh\000er", .binary = {0, 22, 10, 0}, '
+                 '.raw = {97, 98, 0, 0, 99, 0} }'),
                 ("texts --json", "736800657200 7fc29b00 616200000000",
                  r'{"stale":"sh\u0000er","binary":"\u007f\u009b","raw":"ab"}')]:
             self.assertEqual(self.outcome("decode", "--dump", "bytes", *arguments.split(),
@@ -107,5 +113,6 @@ class Flags(Cases):
             for element in "char", "unsigned char":
                 got = json.loads(self.outcome("decode", "--json", f"{element}[4]",
                                               input=data.hex(" "))[1])
-                self.assertEqual((got.encode() if isinstance(got, str) else bytes(got)).ljust(4, b"\0"),
+                got = got.encode() if isinstance(got, str) else bytes(got)
+                self.assertEqual(got.ljust(4, b"\0"),
                                  data)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Random bytes, through each real tool and behind each prefix, come back the same or are refused."""
+"""Random bytes, through each real tool and each prefix, come back the same or are refused."""
 
 import json
 import random
@@ -33,13 +33,15 @@ def behind(prefix, text):
 
 def capture(data):
     """A pcap file with one packet, of a link type that is for private use."""
-    return struct.pack("<IHHiIII4I", 0xa1b2c3d4, 2, 4, 0, 0, 65535, 147, 1, 0, *[len(data)] * 2) + data
+    return struct.pack("<IHHiIII4I", 0xa1b2c3d4, 2, 4, 0, 0, 65535, 147,
+                       1, 0, *[len(data)] * 2) + data
 
 
 class DumpCases(Cases):
     def setUp(self):
         super().setUp()
-        self.types, self.chance = self.compile("typedef unsigned char u8; u8 one;"), random.Random(28)
+        self.types = self.compile("typedef unsigned char u8; u8 one;")
+        self.chance = random.Random(28)
 
     def decode(self, text, size, program=BUILD):
         """Returns the bytes, or None for a refusal."""
@@ -103,7 +105,8 @@ class HexDumps(DumpCases):
         for command in SETTLED[:-2] + ["xxd"]:
             rows = run(*command.split(), input=data, text=False).decode().splitlines(True)
             self.assertIsNone(self.decode("".join(rows[:1] + rows[2:]), 48), command)
-        self.assertIsNone(self.decode("00: 01 00 00 00 00 00 00 00\n10: 02 00 00 00 00 00 00 00", 16))
+        self.assertIsNone(
+            self.decode("00: 01 00 00 00 00 00 00 00\n10: 02 00 00 00 00 00 00 00", 16))
 
     def test_no_byte_is_taken_for_a_prefix_or_a_heading(self):
         for text in ["Code: 48 89 e5 <0f> 0b 11 22 33", "01 02 03 ?? 05 06 07 08", "01, 02, 03, 04",

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""What ctftool oops says with no code at hand. guest/test_oops.py has real reports, and the flow."""
+"""What ctftool oops says with no code at hand. guest/test_oops.py has real reports."""
 
 import gzip
 import json
@@ -40,10 +40,12 @@ class OopsText(Cases):
         return [json.loads(line) for line in done.stdout.splitlines()]
 
     def test_members_are_only_candidates(self):
-        for text, cause in (reports.NULL_X86, "error code 0x2"), (reports.NULL_ARM64, "ESR 0x96000044"):
+        for text, cause in [(reports.NULL_X86, "error code 0x2"),
+                            (reports.NULL_ARM64, "ESR 0x96000044")]:
             got, = self.explain(text)
-            self.assertEqual([got["fault"][key] for key in ("member", "candidates", "size", "cause")],
-                             [None, ["task.state"], 1, f"{cause}: a write of a page that is not mapped"])
+            self.assertEqual(
+                [got["fault"][key] for key in ("member", "candidates", "size", "cause")],
+                [None, ["task.state"], 1, f"{cause}: a write of a page that is not mapped"])
             self.assertEqual(got["frames"], [
                 {"frame": got["fault"]["place"], "prototype": "long int work(struct task *)"},
                 {"frame": got["frames"][1]["frame"]}])
@@ -52,7 +54,8 @@ class OopsText(Cases):
 
     def test_poisons_and_error_pointers(self):
         got, = self.explain(reports.POISON)
-        self.assertEqual({each["name"]: each["meaning"].split(":")[0] for each in got["registers"]}, {
+        meanings = {each["name"]: each["meaning"].split(":")[0] for each in got["registers"]}
+        self.assertEqual(meanings, {
             "RAX": "ERR_PTR(-ENOMEM)", "RBX": "LIST_POISON1", "RCX": "LIST_POISON2",
             "RDX": "POISON_FREE", "RSI": "ERR_PTR(-EPROBE_DEFER)"})
         self.assertEqual(got["fault"]["pointer"]["register"], "RBX")
@@ -88,7 +91,7 @@ class OopsText(Cases):
     def test_a_report_takes_nothing_from_the_next(self):
         stall = reports.WARNING.partition("work+0x9/0x20\n")[2]
         counter, _, hung, _ = self.explain(
-            f"BUG: Bad rss-counter state\nrcu: INFO: rcu_preempt self-detected stall on CPU\n{stall}"
+            f"BUG: Bad rss-counter state\nrcu: INFO: rcu_sched self-detected stall on CPU\n{stall}"
             f"{reports.HUNG}a invoked oom-killer: order=0\nCall Trace:\n dump_header+0x1/0x2\n")
         self.assertEqual((counter["fault"], counter["frames"]), ({"member": None}, []))
         self.assertEqual(hung, self.explain(reports.HUNG)[0])

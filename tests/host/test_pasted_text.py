@@ -139,14 +139,17 @@ class PastedText(Cases):
     def test_numbers_from_an_oops(self):
         self.assert_same("at task+0x28", *(f"at|{line}" for line in [
             "task+0000000000000028", "task+050", "task+0x28(%rdi)", "task|mov 0x28(%rdx),%rax",
-            "struct task|[rdi+0x28]", "task|ldr x0, [x1, #40]", "task|CR2: 00000028 [ext4]", "task|[rdi + 0x28]",
+            "struct task|[rdi+0x28]", "task|ldr x0, [x1, #40]", "task|CR2: 00000028 [ext4]",
+            "task|[rdi + 0x28]",
             "task|CR2: 0000000000000028 CR3: 0000000104ef2000",
             "task|BUG: kernel NULL pointer dereference, address: 0000000000000028"]))
         self.assert_same("at task+0xa8", "at|task+00000000000000a8", "at|task+A8", "at|task|0xa8")
-        self.assert_same("value state 0xa8", "value|state|00000000000000a8", "value|state|mode:0xa8")
+        self.assert_same("value state 0xa8", "value|state|00000000000000a8",
+                         "value|state|mode:0xa8")
         for line, message in {"task+0028": "octal or hex", "task+00000050": "octal or hex",
                               "task -0x8(%rbp)": "negative", "task [rbp - 0x8]": "negative",
-                              "task at:10000028": "eight digits", "task 0x1 0x2": "several"}.items():
+                              "task at:10000028": "eight digits",
+                              "task 0x1 0x2": "several"}.items():
             self.assertRegex(str(self.outcome("at", line)), rf"^\(2, '', .*{message}")
         self.assert_answers(self.path, {"at/task+034": "decimal", "at/task+028": "EINVAL",
                                         "at/task+0000000000000028": "hex", "at/task+a8": "EINVAL"})

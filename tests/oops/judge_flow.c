@@ -194,6 +194,7 @@ int main(int argc, char **argv)
 {
 	struct judge judge = { .truths = g_array_new(FALSE, FALSE, sizeof(struct truth)) };
 	Dwarf *dwarf = dwarf_begin(open(argv[3], O_RDONLY), DWARF_C_READ);
+	const struct options options = { .file = argv[1] };
 	struct selection selection;
 	struct kctf_error error;
 	GBytes *image = boot_image_unwrap(file_read(argv[2]), &error);
@@ -201,7 +202,7 @@ int main(int argc, char **argv)
 	Dwarf_Die top;
 
 	judge.every = argc > 4 ? atoi(argv[4]) : 1;
-	if (!dwarf || !image || selection_open(&selection, &(struct options) { .file = argv[1] }))
+	if (!dwarf || !image || selection_open(&selection, &options))
 		die("cannot read the files");
 	judge.code = code_of_kernel(bytes_of(image), ctf_file_symbol_table(selection.file), &selection.view, &error);
 	if (!judge.code)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The flow of types, judged by where the DWARF of Debian's kernels says that their variables are."""
+"""The flow of types, judged by where the DWARF of Debian's kernels puts their variables."""
 
 import pathlib
 

@@ -95,4 +95,14 @@ static inline struct kctf_dict kctf_view_of_own_names(const struct kctf_dict *vi
 	return narrow;
 }
 
+/* Return: a view with the same types, in which a name is not sought in the nearest of several dicts. */
+static inline struct kctf_dict kctf_view_of_other_names(const struct kctf_dict *view)
+{
+	struct kctf_dict rest = *view;
+
+	if (rest.nr_searched > 1)
+		memmove(rest.search_order, rest.search_order + 1, --rest.nr_searched);
+	return rest;
+}
+
 #endif /* KCTF_VIEW_H */

@@ -41,7 +41,7 @@ static inline void kctf_note_form(struct kctf_printer *p, enum kctf_form form, u
 /* Return: @value without the bits that extend its sign. */
 static inline u64 kctf_bits_of(const struct kctf_item *item, u64 value)
 {
-	return value & U64_MAX >> (64 - item->scalar.bits);
+	return value & (U64_MAX >> (64 - item->scalar.bits));
 }
 
 /* print_scalar.c */

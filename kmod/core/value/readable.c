@@ -158,14 +158,15 @@ static bool print_as_number(struct kctf_printer *p, const struct kctf_item *item
 	const struct kctf_family_details *family = KCTF_BIG_ENDIAN ? NULL : family_of(p, item);
 	bool is_owner = item->holder && item->name && !strcmp(item->name, "owner") &&
 			kctf_is_one_of(&p->ctx, kctf_id_name(&p->ctx, item->holder), owned);
+	struct kctf_scalar scalar = {};
 	u64 value;
 
 	if (!family && !is_owner &&
 	    (p->reading || size != sizeof(u32) || !kctf_is_one_of(&p->ctx, tag, spinning)))
 		return false;
 	kctf_charge(&p->ctx, KCTF_READ_WORK + NAME_WORK);
-	if (kctf_scalar_load(p->target, &p->meter, (struct kctf_scalar) { .bits = 8 * size },
-			     item->address, &value))
+	scalar.bits = 8 * size;
+	if (kctf_scalar_load(p->target, &p->meter, scalar, item->address, &value))
 		return false;
 	if (family)
 		kctf_print_family(&p->ctx, &p->text, family, value);

@@ -9,10 +9,10 @@ struct widget {
 	struct inode *inode;
 };
 
-struct widget spare_widget = { "spare" };
-loff_t widget_poke(struct widget *w);
+static struct widget spare_widget = { "spare" };
 
-noinline loff_t widget_poke(struct widget *w)
+/* The compiler must not learn that there is only one widget. */
+static __attribute__((noipa)) loff_t widget_poke(struct widget *w)
 {
 	return w->inode->i_size;
 }

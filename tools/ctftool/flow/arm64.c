@@ -229,7 +229,7 @@ static bool decode(const u8 *bytes, size_t size, u64 address, struct step *step,
 
 	if (!handle && (cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &handle) ||
 			cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON)))
-		die("this Capstone cannot decode arm64");
+		die("this Capstone does not know arm64");
 	insn = insn ?: cs_malloc(handle);
 	if (!insn)
 		die_of_no_memory();

@@ -56,7 +56,7 @@ static bool find_variable(const struct code *code, u64 address, bool is_percpu, 
 	const struct code_symbol *symbol = code_symbol_at(code, address);
 	struct kctf_type type = symbol ? code_symbol_type(code, symbol) : (struct kctf_type) {};
 
-	if (!type.dict || address - symbol->address >= max(symbol->size, (u64)1) ||
+	if (!type.dict || address - symbol->address >= (symbol->size ?: 1) ||
 	    is_percpu != (symbol->is_external ? kctf_type_is_percpu(type) : !!(symbol->flags & KCTF_KSYM_PERCPU)))
 		return false;
 	fact->type = layouts_id(code->layouts, type);

@@ -46,11 +46,10 @@ static guint hash_key(const void *key)
 struct layouts *layouts_new(const struct kctf_dict *view)
 {
 	struct layouts *layouts = g_new(struct layouts, 1);
-	struct kctf_dict *names = &layouts->kernels_names;
 
-	*layouts = (struct layouts) { view, *view, g_hash_table_new_full(hash_key, g_int64_equal, g_free, spot_free) };
-	if (names->nr_searched > 1)
-		memmove(names->search_order, names->search_order + 1, --names->nr_searched);
+	*layouts = (struct layouts) {
+		view, kctf_view_of_other_names(view), g_hash_table_new_full(hash_key, g_int64_equal, g_free, spot_free)
+	};
 	return layouts;
 }
 

@@ -244,7 +244,7 @@ static csh open_decoder(cs_opt_value syntax)
 	csh handle;
 
 	if (cs_open(CS_ARCH_X86, CS_MODE_64, &handle))
-		die("this Capstone cannot decode x86-64");
+		die("this Capstone does not know x86-64");
 	cs_option(handle, CS_OPT_DETAIL, CS_OPT_ON);
 	cs_option(handle, CS_OPT_SYNTAX, syntax);
 	return handle;

@@ -158,6 +158,11 @@ static const char *take_offset(const char *line, const char *text, struct row *r
 	return (gap == 1 ? is_word_size(group_at(after, false)) : group_at(after, false) == 1) ? after : NULL;
 }
 
+/* gdb's offset, or bytes that a marker such as "<0f>", "??" or a comma has cut off. */
+#define ENDS_IN_DATA \
+	"\\b0x[[:xdigit:]]+(?: <.*>)?:$|\\?\\?$|(?:^|[\\s{])(?:0x[[:xdigit:]]+,|" \
+	"[[:xdigit:]]{2}(?:,| <[[:xdigit:]]{2}>))$|^<[[:xdigit:]]{2}>$"
+
 /* With no offset to mark the start, a prefix must end in punctuation, as those of logs and mail do. */
 static bool may_be_prefix(const char *line, size_t len)
 {
@@ -168,10 +173,8 @@ static bool may_be_prefix(const char *line, size_t len)
 		return true;
 	if (!g_ascii_ispunct(prefix[kept - 1]) || (kept == len && !strchr(">]", prefix[kept - 1])))
 		return false;
-	/* gdb's offset, or bytes that a marker such as "<0f>", "??" or a comma has cut off. */
 	return !looks_like_row(prefix, kept) &&
-	       !matches(prefix, "\\b0x[[:xdigit:]]+(?: <.*>)?:$|\\?\\?$|(?:^|[\\s{])(?:0x[[:xdigit:]]+,|"
-				"[[:xdigit:]]{2}(?:,| <[[:xdigit:]]{2}>))$|^<[[:xdigit:]]{2}>$");
+	       !matches(prefix, ENDS_IN_DATA);
 }
 
 /* Adds the row's bytes to each reading. @line has no blanks at its end. Return: whether it is a row. */
@@ -197,12 +200,15 @@ bool read_row(const char *line, struct row *row, GByteArray *readings[NR_ORDERS]
 	return false;
 }
 
+#define HAS_DATA \
+	"(?<![\\w:.-])(?:(?:(?:0x)?(?:[[:xdigit:]]{2}){1,8},?[ \\t]+){3}(?:0x)?(?:[[:xdigit:]]{2})+(?![^\\s,])|" \
+	"(?:[[:xdigit:]]{8,16}:|0\\d{6}) +(?:[[:xdigit:]]{2})+(?!\\S)|" \
+	"0x[[:xdigit:]]+(?: <\\S*>)?:\\s+0x|[[:xdigit:]]{20,}$)"
+
 /* Whether some text that is no row would have been one, were it not damaged or in another base. */
 bool looks_like_row(const char *text, size_t len)
 {
 	g_autofree char *copy = g_strndup(text, len);
 
-	return matches(copy, "(?<![\\w:.-])(?:(?:(?:0x)?(?:[[:xdigit:]]{2}){1,8},?[ \\t]+){3}(?:0x)?(?:[[:xdigit:]]{2})+(?![^\\s,])|"
-			     "(?:[[:xdigit:]]{8,16}:|0\\d{6}) +(?:[[:xdigit:]]{2})+(?!\\S)|"
-			     "0x[[:xdigit:]]+(?: <\\S*>)?:\\s+0x|[[:xdigit:]]{20,}$)");
+	return matches(copy, HAS_DATA);
 }

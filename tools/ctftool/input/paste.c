@@ -266,19 +266,18 @@ static void clean(struct pasted *pasted, const char *command)
 		return;
 	}
 	take_module(pasted);
-	if (is_one_of(command, "sizeof offsetof bits alignof")) {
+	if (is_one_of(command, "sizeof offsetof bits alignof"))
 		clean_type_or_path(pasted, command);
-	} else if (!strcmp(command, "decode")) {
+	else if (!strcmp(command, "decode"))
 		drop_declared_name(pasted, drop_c_trimmings(pasted));
-	} else if (!strcmp(command, "at")) {
+	else if (!strcmp(command, "at"))
 		clean_offset(pasted);
-	} else if (!strcmp(command, "value")) {
+	else if (!strcmp(command, "value"))
 		clean_value(pasted);
-	} else if (!strcmp(command, "flags")) {
+	else if (!strcmp(command, "flags"))
 		take_number(pasted, "^(" PATH ")\\s*[\\s=:]\\s*(.+)$");
-	} else {
+	else
 		clean_name(pasted);
-	}
 	/* People write the first step as they would on a pointer to the type. */
 	rewrite(pasted, "^([^.\\[]*?)\\s*->\\s*", "\\1.");
 }

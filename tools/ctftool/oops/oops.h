@@ -66,6 +66,8 @@ GPtrArray *find_candidates(const struct kctf_dict *view, const struct flow *flow
 /* fault.c */
 void explain_fault(struct crashed_kernel *kernel, const struct crash_report *report, struct site_flow *site,
 		   json_object *fault);
+
+/* pointer.c */
 u32 first_caller(const struct crash_report *report);
 char *text_of_frame(const struct frame *frame);
 

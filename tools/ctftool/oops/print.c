@@ -87,7 +87,7 @@ static void print_findings(json_object *fault)
 			printf(", and %s is %s", json_text(caller, "base"), json_text(caller, "base_value"));
 		putchar('\n');
 	}
-	for (i = 0; i < min(length_of(candidates), (size_t)MAX_CANDIDATES); i++)
+	for (i = 0; i < length_of(candidates) && i < MAX_CANDIDATES; i++)
 		printf("%s%s", i ? ", " : field(fault, "is_overlaid") ? "  several members share those bytes; candidates are " :
 		       "  the member is not known; candidates are ", json_object_get_string(json_object_array_get_idx(candidates, i)));
 	if (i < length_of(candidates))
