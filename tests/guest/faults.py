@@ -7,7 +7,7 @@ import types
 from support import once
 
 HEADERS = "".join(f"#include <linux/{name}.h>\n" for name in """
-    module proc_fs slab fs mm blkdev bio skbuff netdevice seq_file pagemap""".split())
+    module proc_fs slab fs mm blkdev bio skbuff netdevice seq_file pagemap device-mapper""".split())
 KINDS = ["u8", "u16", "u32", "u64", "void *"]
 # The body of a function of "struct top *top", and a pattern for where its bad pointer came from.
 SHAPES = {
@@ -42,7 +42,7 @@ STOCK = {
     "generic_file_llseek(NULL, 0, 0)": "file", "skb_put(NULL, 1)": "sk_buff",
     "bio_add_page(NULL, NULL, 0, 0)": "bio", "seq_putc(NULL, 'x'), 0": "seq_file",
     "netif_carrier_off(NULL), 0": "net_device", "mutex_lock(&top->mid->leaf->lock), 0": "mutex",
-    "current->bio_list->tail": "bio_list",
+    "current->bio_list->tail": "bio_list", "dm_table_get_size(NULL)": "dm_table",
 }
 OTHERS = ["top->call(top) + 1", "WARN_ON(top->choice)", "({ BUG_ON(top->choice); 0; })"]
 FOR_KASAN = "({ struct leaf *leaf = new_leaf(); drop(leaf); (long)leaf->m3; })"
@@ -112,7 +112,7 @@ def faults(kernel):
     for shape, (body, _) in SHAPES.items():
         member = f"m{chance.randrange(12, 24)}"
         cases.append((body.format(member=member), shape, member))
-    # The kernel "debug" has no networking.
+    # The kernel "debug" has no networking or device mapper.
     cases += [(f"long result = {'!IS_ENABLED(CONFIG_NET) ?: ' * (call in STOCK)}(long)({call});"
                "barrier(); return result;", call, None) for call in [*STOCK, *OTHERS, FOR_KASAN]]
     functions = "".join(f"OPAQUE long case_{number}(struct top *top) {{ {body} }}\n"

@@ -16,6 +16,7 @@ from support import BUILD, ROOT, Cases, ctftool, run
 
 SCRIPT = """
 echo 0 >/proc/sys/kernel/panic_on_oops
+[ ! -e /dm-mod.ko ] || insmod /dm-mod.ko
 mkdir -p /tmp/modules && cp /faulty.ko /tmp/modules && insmod /faulty.ko || exit
 {first}
 for number in {numbers}; do
@@ -73,10 +74,15 @@ class Oops(Cases):
         self.faults = faults(self.kernel)
         self.archive = self.kernel.dwarf_archive if name == "debug" else self.kernel.full_archive
         self.write("modules/faulty.ko", self.faults.module.read_bytes())
+        files = {"faulty.ko": self.faults.module}
+        if name != "debug":
+            stock, = self.kernel.modules.rglob("dm-mod.ko*")
+            self.write(f"modules/{stock.name}", stock.read_bytes())
+            files["dm-mod.ko"] = self.kernel.module("dm-mod")
         numbers = numbers or range(len(self.faults.cases) - 1)
         script = SCRIPT.format(numbers=" ".join(map(str, numbers)), first=first, last=last)
         outcome = boot(self.kernel, script, {
-            **standard_files(self.kernel, archive=self.archive), "faulty.ko": self.faults.module})
+            **standard_files(self.kernel, archive=self.archive), **files})
         reports = outcome.output.split("=== case\n")[1:]
         self.assertGreater(len(reports), len(numbers), outcome.explain())
         return reports
@@ -111,7 +117,8 @@ class Oops(Cases):
                     self.assertEqual((fault["access"], fault["candidates"]), ("call", ["top.call"]))
                 else:
                     self.assertIn(got["kind"], ["warning", "BUG"])
-                if fault["member"] and shape not in ("poison", "container"):
+                # No header has struct dm_table.
+                if fault["member"] and not re.match("poison|container|dm_", shape):
                     is_interior = shape.startswith("mutex_lock")
                     claims.append(("leaf.lock" if is_interior else fault["member"],
                                    fault["address"]))
