@@ -24,12 +24,12 @@ static inline int stub(void) { return 0; }
 enum { COUNTED = 7, BOTH = 1 };
 #define BOTH 2
 #define shadowed 9
-#define O_RDONLY 0
-#define O_WRONLY 01
-#define O_RDWR 02
-#define O_NDELAY O_NONBLOCK
-#define O_NONBLOCK 04000
-#define O_CLOEXEC 02000000
+#define Q_RDONLY 0
+#define Q_WRONLY 01
+#define Q_RDWR 02
+#define Q_NDELAY Q_NONBLOCK
+#define Q_NONBLOCK 04000
+#define Q_CLOEXEC 02000000
 #define BIT(n) (1UL << (n))
 #define TOP BIT(63)
 #define MINUS (-22)
@@ -57,7 +57,7 @@ enum { COUNTED = 7, BOTH = 1 };
 #define AFTER_ALL_THAT 42
 """ + "".join(f"#define LITERAL_{i} ((struct core) {{ {i} }})\n" for i in range(20))
 MACROS = {"TOP": 1 << 63, "MINUS": -22, "ALL_ONES": (1 << 32) - 1, "BYTE": 255, "LETTER": 44,
-          "SIZED": 32, "FROM_ENUM": 11, "O_NDELAY": 0o4000, "AFTER_ALL_THAT": 42, "shadowed": 9}
+          "SIZED": 32, "FROM_ENUM": 11, "Q_NDELAY": 0o4000, "AFTER_ALL_THAT": 42, "shadowed": 9}
 NOT_MACROS = """TEXT REAL POINTER ADDRESS VARIABLE HERE WIDE UNKNOWN_SIZE OPEN UNFINISHED MEMBER_1
     MEMBER_2 LITERAL_0 EMPTY DISPUTED GONE BIT __GNUC__""".split()
 HEADERS = {"kernel.h": KERNEL_H, "fs.h": "#define DISPUTED 2\n"}
@@ -222,22 +222,20 @@ class Headers(DwarfCases):
         for arguments, expected in [
                 (["value", "-x", "MINUS"], "-0x16\n"),
                 (["value", "#define TOP BIT(63)"], f"{1 << 63}\n"),
-                (["value", "O_*", "0x80002"], "O_RDWR|O_CLOEXEC\n"),
-                (["value", "O_*", "0"], "O_RDONLY\n"),
-                (["value", "O_*", "0x811"], "O_WRONLY|O_NONBLOCK|0x10\n"),
-                (["value", "O_*", "2048"], "O_NONBLOCK\nO_NDELAY\n"),
+                (["value", "Q_*", "0x80002"], "Q_RDWR|Q_CLOEXEC\n"),
+                (["value", "Q_*", "0"], "Q_RDONLY\n"),
+                (["value", "Q_*", "0x811"], "Q_WRONLY|Q_NONBLOCK|0x10\n"),
+                (["value", "Q_*", "2048"], "Q_NONBLOCK\nQ_NDELAY\n"),
                 (["value", "M*=-22"], "MINUS\n"),
-                (["value", "O_RD*"], "O_RDONLY\t0\nO_RDWR\t2\n"),
-                (["list", "O_RD*", "--kind", "macro"], "macro\tO_RDONLY\nmacro\tO_RDWR\n"),
-                (["complete", "value", "O_C"], "O_CLOEXEC\n")]:
+                (["value", "Q_RD*"], "Q_RDONLY\t0\nQ_RDWR\t2\n"),
+                (["list", "Q_RD*", "--kind", "macro"], "macro\tQ_RDONLY\nmacro\tQ_RDWR\n"),
+                (["complete", "value", "Q_C"], "Q_CLOEXEC\n")]:
             self.assertEqual(self.answer(*arguments), expected)
         self.assertEqual(self.json("show", "BYTE"), [
             {"kind": "macro", "name": "BYTE", "value": 255, "size": 1, "is_signed": False}])
         self.assertRegex(self.answer("show", "MINUS"), r"#define MINUS -22 +/\* signed, size: 4 ")
         self.assertNotIn("macro", self.answer("list"))
-        done = ctftool("-f", self.output, "value", "O_*", "02000002")
-        self.assertEqual((done.stdout, done.stderr),
-                         ("O_RDWR|O_CLOEXEC\n", "ctftool: 02000002 is read as octal\n"))
+        self.assertEqual(self.answer("value", "Q_*", "02000002"), "Q_RDWR|Q_CLOEXEC\n")
 
     def test_an_enumerator_comes_before_a_macro(self):
         self.build(self.kernel({"a": "enum { BOTH = 1 } e;"}),
@@ -254,13 +252,13 @@ class Headers(DwarfCases):
 
         run(CHECKED / "ctftool", "build", "--image", self.image, "-o", self.output)
         self.assertRegex(miss("show", "first"), r"(?s)no ordinary globals.*--headers.*--dwarf")
-        self.assertRegex(miss("value", "O_RDWR"), r"to add macros: ctftool build .*--headers")
-        self.assertRegex(miss("value", "O_*", "2"), r"to add macros")
+        self.assertRegex(miss("value", "Q_RDWR"), r"to add macros: ctftool build .*--headers")
+        self.assertRegex(miss("value", "Q_*", "2"), r"to add macros")
         self.assertRegex(miss("offsetof", "core.grid[1][2]"), r"to add arrays of arrays: .*--dwarf")
         self.add_headers()
         self.assertRegex(miss("show", "hidden"),
                          r"common headers declare\n.*--declare FILE\n.*every variable: .*--dwarf")
-        self.assertRegex(miss("value", "O_RDRW"),
-                         r"(?s)only the integer macros.*did you mean O_RDWR")
+        self.assertRegex(miss("value", "Q_RDRW"),
+                         r"(?s)only the integer macros.*did you mean Q_RDWR")
         self.assertIn("there is a macro of that name", miss("sizeof", "TOP"))
-        self.assertIn("no constant that matches", miss("value", "O_*", "0x10"))
+        self.assertIn("no constant that matches", miss("value", "Q_*", "0x10"))

@@ -16,7 +16,7 @@ from support import CHECKED, ROOT, Cases, ctftool, run, without_comments
 
 KERNEL = """
 typedef int pid_t;
-enum mode { READ = 1, WRITE = 2, SYNC = 8 }; enum state { IDLE, BUSY, GONE = -1 };
+enum mode { READ = 1, WRITE = 4, SYNC = 8 }; enum state { IDLE, BUSY, GONE = -1 };
 struct node { struct node *next; };
 struct task { pid_t pid; char pad[70]; struct { struct node links[2]; } in; };
 struct waiter { struct task **tasks; int count; };
@@ -94,7 +94,7 @@ class Commands(Cases):
         self.assertEqual(answer("offsetof", "task.in")["offset"], 80)
         self.assertEqual(answer("bits", "task.pad")["bit_size"], 560)
         self.assertEqual(answer("value", "GONE")["value"], -1)
-        self.assertEqual(answer("value", "mode", "2")["names"], ["WRITE"])
+        self.assertEqual(answer("value", "mode", "4")["names"], ["WRITE"])
         self.assertEqual(answer("at", "task+75")["paths"], [])
         self.assertEqual(answer("at", "task+5")["paths"], ["pad[1]"])
         self.assertEqual(answer("show", "waiter")[0]["members"][1], {

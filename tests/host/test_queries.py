@@ -44,7 +44,7 @@ class Queries(Cases):
             "sizeof/node const": 16, "sizeof/struct node*": 8,
             "sizeof/node * const * *": 8, "sizeof/struct opaque *": 8,
             "sizeof/void *": 8, "sizeof/u8[16]": 16, "sizeof/u8[0]": 0,
-            "sizeof/u8 [ 0x10 ] [010]": 160, "sizeof/node*[2][3]": 48,
+            "sizeof/u8 [ 0x10 ] [010]": 128, "sizeof/node*[2][3]": 48,
             "sizeof/u8[2][2][2][2][2][2][2][2]": 256,
             "sizeof/u8[0x100000000]": 1 << 32, "sizeof/enum colour": 4,
             "sizeof/complex": 8, "offsetof/größe.maß": 0})

@@ -24,8 +24,10 @@ readable='{
 is "values are as people read them" "$readable" "$(cat $own/specimen)"
 is "by ctftool too" "$readable" "$(ctftool print kctf_specimen:specimen)"
 for group in 1 2 4 8; do
+	# These two have no column of text to show their order.
+	order=$([ $group -lt 4 ] || echo --dump=words)
 	is "decode reads the kernel's dump in groups of $group" "$readable" \
-		"$(dmesg | grep "dump$group: " | ctftool decode kctf_specimen:specimen 2>&1)"
+		"$(dmesg | grep "dump$group: " | ctftool decode ${order:+"$order"} kctf_specimen:specimen 2>&1)"
 done
 is "a member by itself keeps its meaning" "127.0.0.1 8080" "$(lines specimen.saddr) $(lines specimen.port)"
 is "a module's data, by symbol" "looped_nodes looped_nodes" \
