@@ -108,9 +108,10 @@ class Flags(GuestCases, DumpCases):
         data = self.chance.randbytes(32)
         output = self.boot(kernel("debug"), f"""
             . /checks.sh
-            mount -t debugfs none /sys/kernel/debug
             insmod /kctf_leaker.ko bytes={",".join(map(str, data))}
             until grep -m 1 -A 6 -B 3 '{data[:4].hex(" ")}' /sys/kernel/debug/kmemleak; do
                 sleep 3; echo scan >/sys/kernel/debug/kmemleak
-            done""").output
+            done
+            sleep 6; for word in scan scan clear; do echo $word >/sys/kernel/debug/kmemleak; done
+            """).output
         self.check(data, re.search(r"(?s)unreferenced object.*backtrace.*\+0x.*?\n", output)[0])

@@ -171,7 +171,7 @@ static void iterating_over_members_and_enumerators(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, sum, FIXTURE_READ + FIXTURE_WRITE + FIXTURE_SYNC);
 	KUNIT_ASSERT_EQ(test, kctf_enumerator_of(flags, FIXTURE_WRITE, &found), 0);
 	KUNIT_EXPECT_STREQ(test, found.name, "FIXTURE_WRITE");
-	KUNIT_EXPECT_EQ(test, kctf_enumerator_of(flags, 4, &found), -ENOENT);
+	KUNIT_EXPECT_EQ(test, kctf_enumerator_of(flags, 8, &found), -ENOENT);
 }
 
 static void iterating_over_a_whole_view(struct kunit *test)

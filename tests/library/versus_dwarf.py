@@ -58,9 +58,10 @@ def object_facts(prog, name):
 def size_facts(prog, name):
     """BTF flattens arrays, and a header need not give an array's length."""
     found = prog.variable(name)
-    while found.type_.kind == TypeKind.ARRAY:
-        found = found[0]
-    return [found.address_, drgn.sizeof(found) if found.type_.is_complete() else None]
+    element = found.type_
+    while element.kind == TypeKind.ARRAY:
+        element = element.type
+    return [found.address_, drgn.sizeof(element) if element.is_complete() else None]
 
 
 def is_another_instance(theirs, name, answers):
