@@ -77,16 +77,17 @@ class OnEachDebian:
             system.run(f"{script}; kctf-setup add || true")
             return system.run(f"ctftool -f {archive} info | sed -n 's/^sources: //p'").strip()
 
-        self.assertEqual(sources_after("true"), "btf")
+        self.assertEqual(sources_after("true"), "btf catalogue")
         system.run(f"mv /headers {modules}/build; ctftool build --best -o /made.ctfa"
                    f" --image /boot/vmlinuz-{system.release}; mv {modules}/build /headers")
-        self.assertEqual(sources_after("ctftool adopt /made.ctfa"), "btf headers")
+        self.assertEqual(sources_after("ctftool adopt /made.ctfa"), "btf headers catalogue")
         self.assertEqual(sources_after(
-            f"sha256sum {archive} >/var/lib/kctf/{system.release}/archive.sha256"), "btf headers")
+            f"sha256sum {archive} >/var/lib/kctf/{system.release}/archive.sha256"),
+            "btf headers catalogue")
         made = (system.root / "made.ctfa").read_bytes()
         build_id = recorded_build_id(made)
         (system.root / "made.ctfa").write_bytes(resealed(made.replace(build_id, build_id[::-1])))
-        self.assertEqual(sources_after(f"cp /made.ctfa {archive}"), "btf")
+        self.assertEqual(sources_after(f"cp /made.ctfa {archive}"), "btf catalogue")
 
     def test_lintian_reports_no_errors(self):
         shutil.copytree(self.deb.parent, self.system.root / "debs")
