@@ -34,12 +34,15 @@ char *escaped_member(const char *path, bool is_indexed)
 /* Whether the two are one member, which a struct_group() shows twice, or a private "__name" does. */
 static bool is_twin(const struct leaf *a, const struct leaf *b)
 {
-	g_autoptr(GString) public = g_string_new(b->path);
+	g_autoptr(GString) public = NULL;
 
+	if (a->start != b->start || kctf_type_resolve(a->type).id != kctf_type_resolve(b->type).id)
+		return false;
+	if (g_str_has_suffix(a->path, b->path) || g_str_has_suffix(b->path, a->path))
+		return true;
+	public = g_string_new(b->path);
 	g_string_replace(public, ".__", ".", 1);
-	return a->start == b->start && kctf_type_resolve(a->type).id == kctf_type_resolve(b->type).id &&
-	       (g_str_has_suffix(a->path, b->path) || g_str_has_suffix(b->path, a->path) ||
-		!strcmp(a->path, public->str));
+	return !strcmp(a->path, public->str);
 }
 
 /* Return: the members that may be meant: those of just that size, if there are any. */

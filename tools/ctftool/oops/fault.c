@@ -155,10 +155,11 @@ static void explain_wild_call(struct inquiry *inquiry)
 		return;
 	callee = flow_source_of(call.flow, values_callee(&call.flow->values, call.index, &call.state));
 	node = node_at(&call.flow->values, callee.node);
-	text = flow_describe(call.flow, callee);
-	if (callee.node != CONSTANT)
+	if (callee.node != CONSTANT) {
 		set_text(inquiry->fault, "place", text_of_frame(frame));
-	if (text && callee.node != CONSTANT)
+		text = flow_describe(call.flow, callee);
+	}
+	if (text)
 		set_text(inquiry->fault, "doubt", g_strconcat("the call there is through ", text,
 				"; either that is the bad pointer, or its function ended by calling one", NULL));
 	if (node->kind == NODE_LOADED && flow_locate(call.flow, input_of(node, 0), input_of(node, 0).offset, &access)) {
