@@ -8,6 +8,10 @@ until grep -qs '(holder) S' /proc/[0-9]*/stat; do :; done
 /hang &
 hung=$!
 until [ "$(cat /proc/$hung/task/*/stat | grep -c ') D ')" = 2 ]; do :; done
-ifconfig lo up && httpd -p 127.0.0.1:8080 || exit
-sleep 1000 | nc 127.0.0.1 8080 &
+ifconfig lo up || exit
+httpd -f -p 127.0.0.1:8080 &
+until grep -q ' 0A ' /proc/net/tcp; do :; done
+# A running httpd would hang up on a silent client after a minute.
+kill -STOP $!
+sleep 10000 | nc 127.0.0.1 8080 &
 until [ "$(grep -c ' 01 ' /proc/net/tcp)" = 2 ]; do :; done
