@@ -5,6 +5,8 @@
 
 insmod /kctf_judge.ko || exit
 until grep -qs '(holder) S' /proc/[0-9]*/stat; do :; done
+# They hang on purpose, so a slow guest must not report them as a fault.
+echo 0 >/proc/sys/kernel/hung_task_timeout_secs
 /hang &
 hung=$!
 until [ "$(cat /proc/$hung/task/*/stat | grep -c ') D ')" = 2 ]; do :; done
